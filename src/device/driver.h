@@ -1,0 +1,81 @@
+// What the files of this folder share: the OpenCL objects behind the handles of device.h, and the
+// checks around every driver call. No other folder includes this file or an OpenCL header.
+#ifndef GPUCOMPILE_DRIVER_H
+#define GPUCOMPILE_DRIVER_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#if __has_include(<CL/cl.h>)
+#include <CL/cl.h>
+#else // Apple's framework
+#define CL_SILENCE_DEPRECATION
+#include <OpenCL/opencl.h>
+#endif
+
+#include <pthread.h>
+
+#include "device/device.h"
+
+enum { FAULT_BYTES = 4096 };
+
+typedef enum { SETUP_PENDING, SETUP_DONE, SETUP_FAILED } SetupState;
+
+// Lets a thread of the driver wake the thread that waits for a launch.
+typedef struct {
+  pthread_mutex_t lock;
+  pthread_cond_t rung;
+  bool has_rung;
+} Bell;
+
+// A device lives as long as the process, so a late callback never meets freed memory.
+struct Device {
+  DeviceInfo info;
+  cl_device_id id;
+  bool has_own_memory;
+
+  SetupState setup;
+  char setup_fault[FAULT_BYTES];
+  cl_context context;
+  cl_command_queue queue;
+  bool shares_memory;
+
+  cl_event last_launch; // NULL once it has been seen to end
+  bool last_launch_rings;
+  Bell bell;
+};
+
+struct Program {
+  Device *device;
+  cl_program handle;
+  Kernel *kernels;
+};
+
+struct Kernel {
+  Device *device;
+  cl_kernel handle;
+  Kernel *next;
+  char name[];
+};
+
+struct Memory {
+  Device *device;
+  cl_mem handle; // NULL for zero bytes, which OpenCL refuses to allocate
+};
+
+// fault.c. fault_set() returns false, so that it can end a chain of checks. `action` completes
+// "OpenCL could not ...". allocate() gives zeroed bytes, or NULL with a fault.
+bool fault_set(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void fault_append_line(const char *text);
+bool succeeded(cl_int status, const char *action);
+void *allocate(size_t bytes);
+
+// list.c. NULL, with a fault, when there is no such device.
+Device *device_at(int index);
+
+// process.c. A require_ function sets the fault when it returns false.
+void driver_setup_begin(void);
+void driver_setup_end(void);
+bool in_forked_child(void);
+bool require_own_process(void);
+bool require_linker(const Device *device);
+
+#endif

@@ -1,0 +1,80 @@
+// Sets a device up on its first use: a context, a queue, and a probe kernel.
+//
+// A driver can report success and run nothing, so only the probe's result proves that the device
+// works. The outcome is kept either way: a failed set-up is slow, and would fail again.
+#include <stdalign.h>
+#include <stdio.h>
+
+#include "device/driver.h"
+
+static const char probe_source[] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                                   "kernel void probe(global double *x) { x[0] += x[1]; }\n";
+
+static bool require_doubles(const Device *device) {
+  return device->info.has_doubles ||
+         fault_set("The device \"%s\" has no double precision. Choose another from gpuDevices(); "
+                   "the PoCL driver makes the processor one.",
+                   device->info.name);
+}
+
+static bool create_queue(Device *device) {
+  cl_int status;
+  device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+  if (!succeeded(status, "create a context")) return false;
+  device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+  return succeeded(status, "create a command queue");
+}
+
+// The probe adds x[1] to x[0]. The host changes x[1] after wrapping it and looks at x[0] before
+// reading it back, so it finds the new sum only if neither side works on a copy.
+static bool run_probe(Device *device, Kernel *kernel) {
+  static alignas(16) double cells[3];
+  double *x = cells + 1; // no better aligned than an R vector has to be
+  x[0] = 1;
+  x[1] = 2;
+  Memory *memory = memory_wrap(device, x, 2 * sizeof *x);
+  x[1] = 4;
+  bool ran = memory && kernel_launch(kernel, &memory, 1, 1, 1) &&
+             succeeded(clFinish(device->queue), "run a test kernel");
+  device->shares_memory = ran && device->info.kind == DEVICE_CPU && x[0] == 1 + 4;
+
+  double sum = 0;
+  ran = ran && memory_read(memory, 0, sizeof sum, &sum);
+  memory_release(memory);
+  if (!ran) return false;
+  return sum == 1 + 2 || sum == 1 + 4 ||
+         fault_set("A test kernel gave a wrong result on \"%s\". Reinstall its OpenCL driver, or "
+                   "choose another device from gpuDevices().",
+                   device->info.name);
+}
+
+static bool probe(Device *device) {
+  Program *program = program_build(device, probe_source);
+  Kernel *kernel = program ? program_kernel(program, "probe") : NULL;
+  bool works = kernel && run_probe(device, kernel);
+  program_release(program);
+  return works;
+}
+
+static void set_up(Device *device) {
+  device->bell = (Bell){.lock = PTHREAD_MUTEX_INITIALIZER, .rung = PTHREAD_COND_INITIALIZER};
+  driver_setup_begin();
+  bool works = require_doubles(device) && create_queue(device) && probe(device);
+  driver_setup_end();
+  device->setup = works ? SETUP_DONE : SETUP_FAILED;
+  if (works) return;
+  snprintf(device->setup_fault, sizeof device->setup_fault, "%s", device_fault());
+  if (device->queue) clReleaseCommandQueue(device->queue);
+  if (device->context) clReleaseContext(device->context);
+}
+
+Device *device_open(int index) {
+  Device *device = device_at(index);
+  if (!device || !require_own_process()) return NULL;
+  if (device->setup == SETUP_PENDING) set_up(device);
+  if (device->setup == SETUP_DONE) return device;
+  fault_set("%s", device->setup_fault);
+  return NULL;
+}
+
+bool device_shares_memory(const Device *device) { return device->shares_memory; }

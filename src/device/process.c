@@ -1,0 +1,66 @@
+// Keeps a driver from harming the R process that it is loaded into.
+//
+// Starting a driver replaces R's signal handlers, its threads do not survive a fork, and PoCL
+// aborts when it cannot run the system's linker. None of these shows in a status code.
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "device/driver.h"
+
+// The signals that LLVM takes. SIGFPE is left to PoCL, whose handler lets a kernel survive an
+// integer division by zero; R has none of its own.
+static const int taken_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP,
+                                    SIGABRT, SIGBUS,  SIGUSR1, SIGSEGV, SIGUSR2,
+                                    SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
+enum { TAKEN_SIGNALS = sizeof taken_signals / sizeof *taken_signals };
+
+static struct sigaction saved_handlers[TAKEN_SIGNALS];
+static sigset_t saved_mask;
+static pid_t driver_process; // 0 until a driver is started
+
+// Ctrl-C is held back until R's handler is in place again. The threads that the driver starts
+// meanwhile keep that mask, so neither they nor a linker that they run is ever interrupted.
+void driver_setup_begin(void) {
+  driver_process = getpid();
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, &saved_mask);
+  for (int i = 0; i < TAKEN_SIGNALS; i++) sigaction(taken_signals[i], NULL, &saved_handlers[i]);
+}
+
+void driver_setup_end(void) {
+  for (int i = 0; i < TAKEN_SIGNALS; i++) sigaction(taken_signals[i], &saved_handlers[i], NULL);
+  pthread_sigmask(SIG_SETMASK, &saved_mask, NULL);
+}
+
+bool in_forked_child(void) { return driver_process != 0 && driver_process != getpid(); }
+
+bool require_own_process(void) {
+  return !in_forked_child() ||
+         fault_set("OpenCL does not work in a forked process, such as a worker of mclapply(), once "
+                   "its parent has used it. Use parallel::makeCluster() instead.");
+}
+
+static bool is_on_path(const char *command) {
+  for (const char *folder = getenv("PATH"); folder && *folder;) {
+    size_t length = strcspn(folder, ":");
+    char file[PATH_MAX];
+    snprintf(file, sizeof file, "%.*s/%s", (int)length, folder, command);
+    if (access(file, X_OK) == 0) return true;
+    folder += length + (folder[length] == ':');
+  }
+  return false;
+}
+
+bool require_linker(const Device *device) {
+  bool runs_linker = device->info.kind == DEVICE_CPU &&
+                     strcmp(device->info.platform, "Portable Computing Language") == 0;
+  return !runs_linker || is_on_path("ld") ||
+         fault_set("PoCL needs the linker `ld`, which is not on the PATH. Install binutils, or "
+                   "add its folder to the PATH, and restart R.");
+}
