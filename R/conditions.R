@@ -1,0 +1,31 @@
+# The package's errors and notes.
+#
+# A message is a character vector of finished text: a headline, then bullets. It never passes
+# through cli's templates or its wrapping, because it may quote the user's code, braces and
+# layout included. A bullet named "x" is a problem, "i" is advice and " " has no mark.
+
+abort <- function(message, class = NULL, call = NULL) {
+  stop(errorCondition(format_bullets(message), class = c(class, "gpucompile_error"), call = call))
+}
+
+note <- function(message) {
+  condition <- simpleMessage(paste0(format_bullets(message), "\n"))
+  class(condition) <- c("gpucompile_note", "message", "condition")
+  base::message(condition)
+}
+
+format_bullets <- function(message) {
+  kinds <- if (is.null(names(message))) character(length(message)) else names(message)
+  marks <- vapply(kinds[-1], bullet_mark, character(1))
+  bullets <- gsub("\n", "\n  ", message[-1], fixed = TRUE)
+  paste(c(message[1], paste(marks, bullets)), collapse = "\n")
+}
+
+bullet_mark <- function(kind) {
+  switch(kind,
+    "x" = cli::col_red(cli::symbol$cross),
+    "i" = cli::col_cyan(cli::symbol$info),
+    " " = " ",
+    cli::col_cyan(cli::symbol$bullet)
+  )
+}

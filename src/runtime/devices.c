@@ -1,0 +1,58 @@
+// Copies what the drivers say about their devices into R vectors. No device is set up for this.
+#include "runtime/devices.h"
+
+#include "device/device.h"
+
+typedef enum {
+  COLUMN_NAME,
+  COLUMN_TYPE,
+  COLUMN_DOUBLES,
+  COLUMN_UNITS,
+  COLUMN_MEMORY,
+  COLUMN_LARGEST_BUFFER,
+  COLUMN_PLATFORM,
+  COLUMN_DRIVER,
+  COLUMN_COUNT
+} Column;
+
+static const struct {
+  const char *name;
+  SEXPTYPE type;
+} columns[COLUMN_COUNT] = {
+    [COLUMN_NAME] = {"name", STRSXP},         [COLUMN_TYPE] = {"type", STRSXP},
+    [COLUMN_DOUBLES] = {"doubles", LGLSXP},   [COLUMN_UNITS] = {"units", INTSXP},
+    [COLUMN_MEMORY] = {"memory", REALSXP},    [COLUMN_LARGEST_BUFFER] = {"largest_buffer", REALSXP},
+    [COLUMN_PLATFORM] = {"platform", STRSXP}, [COLUMN_DRIVER] = {"driver", STRSXP},
+};
+
+static const char *const kind_names[] = {
+    [DEVICE_CPU] = "cpu", [DEVICE_GPU] = "gpu", [DEVICE_OTHER] = "other"};
+
+static void set_text(SEXP table, Column column, int row, const char *text) {
+  SET_STRING_ELT(VECTOR_ELT(table, column), row, Rf_mkChar(text));
+}
+
+static void fill_row(SEXP table, int row, const DeviceInfo *info) {
+  set_text(table, COLUMN_NAME, row, info->name);
+  set_text(table, COLUMN_TYPE, row, kind_names[info->kind]);
+  LOGICAL(VECTOR_ELT(table, COLUMN_DOUBLES))[row] = info->has_doubles;
+  INTEGER(VECTOR_ELT(table, COLUMN_UNITS))[row] = info->compute_units;
+  REAL(VECTOR_ELT(table, COLUMN_MEMORY))[row] = (double)info->memory_bytes;
+  REAL(VECTOR_ELT(table, COLUMN_LARGEST_BUFFER))[row] = (double)info->largest_buffer;
+  set_text(table, COLUMN_PLATFORM, row, info->platform);
+  set_text(table, COLUMN_DRIVER, row, info->driver);
+}
+
+SEXP ffi_devices(void) {
+  int count = device_count();
+  SEXP table = PROTECT(Rf_allocVector(VECSXP, COLUMN_COUNT));
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, COLUMN_COUNT));
+  for (int column = 0; column < COLUMN_COUNT; column++) {
+    SET_VECTOR_ELT(table, column, Rf_allocVector(columns[column].type, count));
+    SET_STRING_ELT(names, column, Rf_mkChar(columns[column].name));
+  }
+  Rf_setAttrib(table, R_NamesSymbol, names);
+  for (int row = 0; row < count; row++) fill_row(table, row, device_info(row));
+  UNPROTECT(2);
+  return table;
+}

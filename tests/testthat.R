@@ -1,0 +1,4 @@
+library(testthat)
+library(gpucompile)
+
+test_check("gpucompile")

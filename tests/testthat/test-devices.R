@@ -1,0 +1,100 @@
+laptop_devices <- function(rows = 1:4) {
+  columns <- list(
+    name = c("Intel(R) Arc(TM) A770", "NVIDIA RTX A2000", "pthread-Intel(R) Core", "FPGA {emu}"),
+    type = c("gpu", "gpu", "cpu", "other"),
+    doubles = c(FALSE, TRUE, TRUE, TRUE),
+    memory = c(16, 6, 32, 1) * 2^30
+  )
+  new_devices(lapply(columns, `[`, rows))
+}
+
+choose_from_laptop <- function(device, rows = 1:4) {
+  choose_device(device, quote(gpuCompile(f)), laptop_devices(rows))
+}
+
+test_that("gpuDevices() describes the real devices", {
+  skip_without_device()
+  devices <- gpuDevices()
+  expect_s3_class(devices, c("gpuDevices", "data.frame"), exact = TRUE)
+  expect_named(devices, c(
+    "name", "type", "doubles", "units", "memory", "largest_buffer", "platform", "driver"
+  ))
+  chosen <- devices[choose_device(NULL), ]
+  expect_true(chosen$doubles)
+  expect_gte(chosen$units, 1)
+  expect_gte(chosen$memory, chosen$largest_buffer)
+  expect_output(print(devices), chosen$name, fixed = TRUE)
+})
+
+test_that("without a driver the package loads and says what to install", {
+  skip_if(Sys.info()[["sysname"]] == "Darwin", "Apple's framework has no list of drivers")
+  skip_if_not(dir.exists(file.path(find.package("gpucompile"), "libs")), "not installed")
+  withr::local_envvar(
+    OCL_ICD_VENDORS = withr::local_tempdir(), OCL_ICD_FILENAMES = NA,
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = NA
+  )
+  rscript <- file.path(R.home("bin"), "Rscript")
+  output <- system2(rscript, c("-e", shQuote("gpucompile::gpuDevices()")), stdout = TRUE)
+  expect_match(output[1], "No OpenCL device with double precision")
+  expect_match(output[2], no_device_advice(), fixed = TRUE)
+})
+
+test_that("the default is a GPU with doubles, else a CPU with doubles", {
+  withr::local_options(gpucompile.device = NULL)
+  expect_identical(choose_from_laptop(NULL), 2L)
+  expect_identical(choose_from_laptop(NULL, rows = c(1, 3, 4)), 2L)
+  expect_identical(choose_from_laptop(NULL, rows = c(1, 4)), NA_integer_)
+  expect_identical(choose_from_laptop(NULL, rows = 0), NA_integer_)
+})
+
+test_that("a device is chosen by row, type or part of its name", {
+  expect_identical(choose_from_laptop(4), 4L)
+  expect_identical(choose_from_laptop("gpu"), 2L)
+  expect_identical(choose_from_laptop("CPU"), 3L)
+  expect_identical(choose_from_laptop("arc(tm)"), 1L)
+  expect_identical(choose_from_laptop("Intel"), 3L)
+})
+
+test_that("the option chooses a device unless the argument does", {
+  withr::local_options(gpucompile.device = "cpu")
+  expect_identical(choose_from_laptop(NULL), 3L)
+  expect_identical(choose_from_laptop("rtx"), 2L)
+  withr::local_options(gpucompile.device = "tpu")
+  expect_error(choose_from_laptop(NULL), 'option `gpucompile.device` is "tpu"', fixed = TRUE)
+})
+
+test_that("an unknown device is an error that names it and the choices", {
+  error <- expect_error(choose_from_laptop("{radeon}"), class = "gpucompile_bad_device")
+  expect_s3_class(error, "gpucompile_error")
+  expect_identical(conditionCall(error), quote(gpuCompile(f)))
+  expect_match(conditionMessage(error), '`device` is "{radeon}"', fixed = TRUE)
+  expect_match(conditionMessage(error), "4: FPGA {emu} (other)", fixed = TRUE)
+  for (row in c(0, 5, 1.5, -1, Inf)) expect_error(choose_from_laptop(row), "matches no")
+  expect_error(choose_from_laptop("gpu", rows = 3), 'a row number, "cpu", or', fixed = TRUE)
+  expect_error(choose_from_laptop("gpu", rows = 0), no_device_advice(), fixed = TRUE)
+})
+
+test_that("a value that cannot name a device is an error", {
+  for (bad in list(NA, NA_character_, TRUE, "", 1:2, character(), list(1), sum, factor("gpu"))) {
+    expect_error(choose_from_laptop(bad), "one number or one string", class = "gpucompile_error")
+  }
+})
+
+test_that("printing gives advice only when no device is usable", {
+  expect_output(print(laptop_devices(1)), "16.0 GB.*No OpenCL device with double precision")
+  expect_false(any(grepl("No OpenCL", capture.output(print(laptop_devices()[0, ])))))
+  expect_output(print(laptop_devices()["type"]), "other")
+})
+
+test_that("the advice fits the operating system", {
+  expect_match(no_device_advice("Ubuntu 24.04 LTS"), "apt-get install pocl-opencl-icd")
+  expect_match(no_device_advice("Fedora Linux 40"), "dnf install pocl")
+  expect_match(no_device_advice("macOS Sonoma 14.5"), "brew install pocl")
+  expect_match(no_device_advice(NULL), "portablecl.org")
+})
+
+test_that("a note keeps the braces and layout of the code it quotes", {
+  condition <- expect_message(note(c("In {f}:", " " = "{\n  x  }")), class = "gpucompile_note")
+  expect_identical(conditionMessage(condition), "In {f}:\n  {\n    x  }\n")
+  expect_message(note("Only a headline."), "^Only a headline.\n$")
+})
