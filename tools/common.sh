@@ -1,0 +1,50 @@
+# The set-up that the scripts in this folder share. Source it from bash. It moves to the root of
+# the repository and makes a scratch folder, which goes when the script ends.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs whichever are missing of the Debian packages that a build needs and those given.
+install_missing() {
+  local wanted=(r-base-dev ocl-icd-opencl-dev pocl-opencl-icd r-cran-cli "$@") missing=() package
+  if ! command -v apt-get >/dev/null; then
+    echo "Not Debian or Ubuntu: assuming that the equivalents of ${wanted[*]} are installed." >&2
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}"
+  as_root apt-get update -qq
+  quietly as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  "$@" >"$scratch/output" 2>&1 || { cat "$scratch/output" >&2; return 1; }
+}
+
+# Leaves the package's tarball in the scratch folder. Arguments go to R CMD build.
+build_tarball() {
+  (cd "$scratch" && quietly R CMD build "$@" "$root")
+}
+
+# Installs the package where only this script's R processes find it.
+install_privately() {
+  mkdir "$scratch/library"
+  export R_LIBS="$scratch/library${R_LIBS:+:$R_LIBS}"
+  build_tarball --no-build-vignettes &&
+    quietly R CMD INSTALL --library="$scratch/library" "$scratch"/gpucompile_*.tar.gz
+}
+
+cores=$(getconf _NPROCESSORS_ONLN)
+export MAKEFLAGS=${MAKEFLAGS:--j$cores}
