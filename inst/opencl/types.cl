@@ -1,18 +1,13 @@
-// The types that the rest of the library is written in, for the current value of LANES.
+// The types and primitives that the library is written in, for the current value of LANES.
 //
-// A program holds this file once for LANES = 1 and, on a CPU, again for a vector width, so every
-// name here is a macro that can be redefined or a function named through FN().
+// A program holds the library once for LANES = 1 and, on a CPU, again for 8 or 16, so every name in
+// it is a macro that can be redefined or goes through FN(). Both forms give the same bits, and no
+// lane's result depends on another lane. A true Mask is 1 with one lane and -1 with more: combine
+// masks with & | ^ !, choose with ?:, and never do arithmetic on them.
 
-#undef Real
-#undef Int
-#undef Bits
-#undef Mask
 #undef FN
 #undef WIDE
-
-#define INLINE static inline __attribute__((always_inline))
-#define JOIN_TOKENS(a, b) a##b
-#define JOIN(a, b) JOIN_TOKENS(a, b)
+#undef Mask
 
 #if LANES == 1
 #define FN(name) r_##name
@@ -24,15 +19,64 @@
 #define Mask WIDE(long)
 #endif
 
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+#define JOIN_TOKENS(a, b) a##b
+
 #define Real WIDE(double)
 #define Int WIDE(long)
 #define Bits WIDE(ulong)
-#define NA_REAL as_double(0x7ff80000000007a2L)
+#define AS_REAL(x) WIDE(as_double)(x)
+#define AS_BITS(x) WIDE(as_ulong)(x)
+
+#define NA_REAL as_double(0x7ff80000000007a2UL)
+#define NAN_REAL as_double(0x7ff8000000000000UL)
+#define INF_REAL as_double(0x7ff0000000000000UL)
+#define SIGN_BIT 0x8000000000000000UL
+
+#define INLINE static inline __attribute__((always_inline))
+
+// Marks a function for rare arguments, which is compiled once however many calls there are.
+#define COLD __attribute__((noinline, cold))
+
+// PoCL's builtins are library code: its vector floor() is 15 times slower than the instruction, and
+// inlining its fma() is slow to build. Where we know the CPU, we ask clang for the instruction.
+#if defined(__clang__) && defined(__AVX__) && defined(__FMA__)
+#if __has_builtin(__builtin_elementwise_roundeven)
+#define CLANG_X86
+#endif
+#endif
+
+#ifdef CLANG_X86
+#define RARELY(mask) __builtin_expect(FN(any)(mask), 0)
+#else
+#define RARELY(mask) FN(any)(mask)
+#endif
 
 INLINE bool FN(any)(Mask mask) {
 #if LANES == 1
   return mask;
 #else
-  return any(mask);
+#if LANES == 16
+  long8 eight = mask.lo | mask.hi;
+#else
+  long8 eight = mask;
+#endif
+  long4 four = eight.lo | eight.hi;
+#ifdef CLANG_X86
+  return __builtin_ia32_movmskpd256(as_double4(four));
+#else
+  long2 two = four.lo | four.hi;
+  return (two.lo | two.hi) < 0;
+#endif
+#endif
+}
+
+// a * b + c, rounded once. Unlike the builtin, it takes scalars among vectors.
+INLINE Real FN(fma)(Real a, Real b, Real c) {
+#ifdef CLANG_X86
+#pragma OPENCL FP_CONTRACT ON
+  return a * b + c;
+#else
+  return fma(a, b, c);
 #endif
 }
