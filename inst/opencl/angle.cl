@@ -59,23 +59,19 @@ static COLD double3 reduce_huge_angle(double x) {
 }
 #endif
 
-// Corrects the lanes where x is huge and finite.
-static COLD Angle FN(mend_huge_angles)(Real x, Angle angle) {
-  union {
-    Real all;
-    double lane[LANES];
-  } from = {x}, hi = {angle.r.hi}, lo = {angle.r.lo}, quadrant = {AS_REAL(angle.quadrant)};
+// Fills `parts` with what reduce_huge_angle() gives, in the lanes where x is huge and finite, and
+// with NaN elsewhere. It returns no struct, because Oclgrind cannot run what clang makes of that.
+static COLD void FN(reduce_huge_angles)(Real x, Real parts[3]) {
+  const double *from = (const double *)&x;
+  double *to = (double *)parts;
 #pragma unroll 1
   for (int i = 0; i < LANES; i++) {
-    double size = fabs(from.lane[i]);
-    if (!(size >= HUGE_ANGLE && size < INF_REAL)) continue;
-    double3 reduced = reduce_huge_angle(from.lane[i]);
-    hi.lane[i] = reduced.x;
-    lo.lane[i] = reduced.y;
-    quadrant.lane[i] = reduced.z + ROUNDER;
+    bool is_huge = fabs(from[i]) >= HUGE_ANGLE && fabs(from[i]) < INF_REAL;
+    double3 reduced = is_huge ? reduce_huge_angle(from[i]) : (double3)NAN_REAL;
+    to[i] = reduced.x;
+    to[LANES + i] = reduced.y;
+    to[2 * LANES + i] = reduced.z;
   }
-  Angle mended = {{hi.all, lo.all}, AS_BITS(quadrant.all)};
-  return mended;
 }
 
 // An infinite or NaN x gives a NaN r.
@@ -85,7 +81,14 @@ INLINE Angle FN(reduce_angle)(Real x) {
   Pair middle = FN(pair_product)(k, -HALF_PI_LO);
   Pair r = FN(pair_ordered_sum)(FN(fma)(k, -HALF_PI_HI, x), middle.hi);
   r.lo += FN(fma)(k, -HALF_PI_LOWER, middle.lo);
+  Mask is_huge = FN(abs)(x) >= HUGE_ANGLE;
+  if (RARELY(is_huge)) {
+    Real parts[3];
+    FN(reduce_huge_angles)(x, parts);
+    r.hi = is_huge ? parts[0] : r.hi;
+    r.lo = is_huge ? parts[1] : r.lo;
+    rounded = is_huge ? parts[2] + ROUNDER : rounded;
+  }
   Angle angle = {r, AS_BITS(rounded)};
-  if (RARELY(FN(abs)(x) >= HUGE_ANGLE)) angle = FN(mend_huge_angles)(x, angle);
   return angle;
 }

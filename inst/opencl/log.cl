@@ -17,18 +17,24 @@ INLINE Real FN(log_exponent)(Bits exponent_bits) {
 #endif
 }
 
-INLINE Mask FN(log_is_special)(Real x) { return !(x >= DBL_MIN) | (x == INF_REAL); }
+// Anything but a positive, normal, finite number. One unsigned comparison covers them all.
+INLINE Mask FN(log_is_special)(Real x) {
+  return AS_BITS(x) - as_ulong(DBL_MIN) >= as_ulong(INF_REAL) - as_ulong(DBL_MIN);
+}
 
-// Returns f and sets k, for a positive finite x.
-INLINE Real FN(log_reduce)(Real x, Real *k) {
-  Real shift = 0.0;
-  if (RARELY(FN(log_is_special)(x))) { // a subnormal has no exponent to take
-    shift = x < DBL_MIN ? 54.0 : 0.0;
-    x = x < DBL_MIN ? x * 0x1p54 : x;
-  }
+// Returns f and sets k, for a positive normal x.
+INLINE Real FN(log_reduce_normal)(Real x, Real *k) {
   Bits exponent_bits = FN(log_exponent_bits)(x);
-  *k = FN(log_exponent)(exponent_bits) - shift;
+  *k = FN(log_exponent)(exponent_bits);
   return AS_REAL(AS_BITS(x) - exponent_bits) - 1.0;
+}
+
+// The same for a subnormal x too, which must be scaled up before it has an exponent to take.
+INLINE Real FN(log_reduce)(Real x, Real *k) {
+  if (!RARELY(FN(log_is_special)(x))) return FN(log_reduce_normal)(x, k);
+  Real f = FN(log_reduce_normal)(x < DBL_MIN ? x * 0x1p54 : x, k);
+  *k -= x < DBL_MIN ? 54.0 : 0.0;
+  return f;
 }
 
 // u, and the remainder of the division. Rounding u lowers the logarithm by remainder / (1 + u / 2).

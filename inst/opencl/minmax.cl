@@ -5,7 +5,7 @@
 INLINE Real FN(unless_missing)(Real extreme, Real a, Real b) {
   if (RARELY(b != b)) {
     Mask a_is_na = (a != a) & ((AS_BITS(a) & 0xffffffffUL) == 1954UL);
-    extreme = (b != b) & !a_is_na ? b : extreme;
+    extreme = b != b && !a_is_na ? b : extreme;
   }
   return extreme;
 }

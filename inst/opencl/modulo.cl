@@ -28,7 +28,7 @@ INLINE Pair FN(long_remainder)(Real a, Real q, Real b) {
 
 // R's two steps. Returns the remainder and sets the quotient.
 static COLD Real FN(long_division)(Real a, Real b, Real *quotient) {
-  Real scale = (FN(abs)(a) > 0x1p1022) & (FN(abs)(b) > 1.0) ? 4.0 : 1.0; // q b must not overflow
+  Real scale = FN(abs)(a) > 0x1p1022 && FN(abs)(b) > 1.0 ? 4.0 : 1.0; // q b must not overflow
   a /= scale;
   b /= scale;
   Real q = FN(floor)(a / b);
@@ -45,7 +45,7 @@ static COLD Real FN(long_division)(Real a, Real b, Real *quotient) {
 
 static COLD Real FN(long_mod)(Real a, Real b) {
   Real quotient, rest = FN(long_division)(a, b, &quotient);
-  Mask is_within = (FN(abs)(b) > LONG_WHOLE) & (FN(abs)(a) <= FN(abs)(b)) & (a - a == 0.0);
+  Mask is_within = FN(abs)(b) > LONG_WHOLE && FN(abs)(a) <= FN(abs)(b) && FN(abs)(a) < INF_REAL;
   Real within = FN(abs)(a) == FN(abs)(b) ? 0.0 : FN(signs_differ)(a, b) ? a + b : a;
   return b == 0.0 ? NAN_REAL : a != a ? a : b != b ? b : is_within ? within : rest;
 }
@@ -57,22 +57,32 @@ static COLD Real FN(long_quotient)(Real a, Real b) {
   return FN(abs)(ratio) < 1.0 ? below_one : FN(abs)(ratio) <= LONG_WHOLE ? quotient : ratio;
 }
 
-// Whether a - q b might not be R's remainder. At most one of the two steps can round, so their
+// Where doubles might not give R's remainder. At most one of the two operations can round, so their
 // errors are equal only when both are zero. The sign is wrong if a / b underflowed.
-INLINE Mask FN(needs_long_division)(Real a, Real q, Real b) {
+INLINE Mask FN(rounds_in_double)(Real a, Real q, Real b) {
   Pair product = FN(pair_product)(q, b);
   Real rest = a - product.hi;
   return (product.lo != (rest + product.hi) - a) | (rest * b < 0.0) | (FN(abs)(b) > LONG_WHOLE);
 }
 
+// Where the 11 more bits of a long double hold a - q b, and it needs no second step. This covers
+// most fractions, such as an angle modulo 2 pi.
+INLINE Mask FN(is_exact_in_long)(Real a, Real q, Real b) {
+  Real ratio = FN(abs)(a / b);
+  return (ratio > 0x1p-11) & (ratio < 0x1p11) & (FN(fma)(-q, b, a) * b > 0.0);
+}
+
+INLINE bool FN(needs_long_division)(Real a, Real q, Real b) {
+  Mask rounds = FN(rounds_in_double)(a, q, b);
+  return RARELY(rounds) && RARELY(rounds & !FN(is_exact_in_long)(a, q, b));
+}
+
 INLINE Real FN(mod)(Real a, Real b) {
   Real q = FN(floor)(a / b);
-  if (RARELY(FN(needs_long_division)(a, q, b))) return FN(long_mod)(a, b);
-  return a - q * b;
+  return FN(needs_long_division)(a, q, b) ? FN(long_mod)(a, b) : FN(fma)(-q, b, a);
 }
 
 INLINE Real FN(quotient)(Real a, Real b) {
   Real q = FN(floor)(a / b);
-  if (RARELY(FN(needs_long_division)(a, q, b))) return FN(long_quotient)(a, b);
-  return q + 0.0; // never -0
+  return FN(needs_long_division)(a, q, b) ? FN(long_quotient)(a, b) : q + 0.0; // never -0
 }

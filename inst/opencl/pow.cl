@@ -45,9 +45,9 @@ static COLD Real FN(special_pow)(Real x, Real y, Real size) {
   Mask is_odd = FN(floor)(0.5 * y) != 0.5 * y;
   Mask is_limit = (x == 0.0) | (FN(abs)(x) == INF_REAL);
   size = is_limit ? ((x == 0.0) ^ (y < 0.0) ? 0.0 : INF_REAL) : size;
-  Real negative = is_odd & !(is_limit & (y < 0.0)) ? -size : size;
+  Real negative = is_odd && !(is_limit && y < 0.0) ? -size : size;
   Real power = x < 0.0 ? (is_whole ? negative : NAN_REAL) : size;
-  return (x == 1.0) | (y == 0.0) ? 1.0 : y != y ? y : x != x ? x : power;
+  return x == 1.0 || y == 0.0 ? 1.0 : y != y ? y : x != x ? x : power;
 }
 
 INLINE Real FN(pow)(Real x, Real y) {

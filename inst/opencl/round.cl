@@ -24,7 +24,8 @@ INLINE Real FN(nearest_decimal)(Real x, Real places) {
   Real whole = FN(floor)(scaled);
   Real down = whole / scale / rescale, up = FN(ceiling)(scaled) / scale / rescale;
   Mask is_even = FN(floor)(0.5 * whole) == 0.5 * whole;
-  return (x - down < up - x) | (is_even & (x - down == up - x)) ? down : up;
+  Mask goes_down = (x - down < up - x) | (is_even & (x - down == up - x));
+  return goes_down ? down : up;
 }
 
 // About log10(x), for a positive x, from its binary exponent alone.
@@ -40,6 +41,6 @@ INLINE Real FN(round_digits)(Real x, Real digits) {
   Real y = FN(flip_sign)(FN(nearest_decimal)(size, places), x);
   y = places + FN(rough_log10)(size) > (double)DBL_DIG ? x : y;
   y = digits == 0.0 ? FN(round)(x) : digits < -DBL_MAX_10_EXP ? 0.0 : y;
-  y = (size == INF_REAL) | (x == 0.0) | (digits > DBL_MAX_10_EXP + DBL_DIG) ? x : y;
-  return (x != x) | (digits != digits) ? x + digits : y;
+  y = size == INF_REAL || x == 0.0 || digits > DBL_MAX_10_EXP + DBL_DIG ? x : y;
+  return x != x || digits != digits ? x + digits : y;
 }

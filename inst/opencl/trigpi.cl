@@ -18,7 +18,7 @@ INLINE Real FN(sinpi)(Real x) {
 INLINE Real FN(cospi)(Real x) {
   Real rest = FN(abs)(x) - 2.0 * FN(floor)(0.5 * FN(abs)(x));
   Real y = FN(cos)(M_PI * rest);
-  return (rest == 0.5) | (rest == 1.5) ? 0.0 : y;
+  return rest == 0.5 || rest == 1.5 ? 0.0 : y;
 }
 
 INLINE Real FN(tanpi)(Real x) {

@@ -3,7 +3,7 @@
 // A program holds the library once for LANES = 1 and, on a CPU, again for 8 or 16, so every name in
 // it is a macro that can be redefined or goes through FN(). Both forms give the same bits, and no
 // lane's result depends on another lane. A true Mask is 1 with one lane and -1 with more: combine
-// masks with & | ^ !, choose with ?:, and never do arithmetic on them.
+// masks with logical or bitwise operators (not ~), choose with ?:, and never do arithmetic on them.
 
 #undef FN
 #undef WIDE
