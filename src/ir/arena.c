@@ -1,0 +1,77 @@
+// Arenas, and the lists and text that grow in them.
+#include "ir/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 32768, ALIGNMENT = 8 };
+
+Arena *arena_new(void) {
+  SEXP header = PROTECT(Rf_allocVector(RAWSXP, sizeof(Arena)));
+  Arena *arena = (Arena *)RAW(header);
+  *arena = (Arena){.owner = Rf_cons(header, R_NilValue)};
+  UNPROTECT(1);
+  return arena;
+}
+
+SEXP arena_keep(Arena *arena, SEXP object) {
+  SETCDR(arena->owner, Rf_cons(object, CDR(arena->owner)));
+  return object;
+}
+
+void arena_release(Arena *arena) {
+  for (SEXP cell = CDR(arena->owner); cell != R_NilValue; cell = CDR(cell))
+    if (TYPEOF(CAR(cell)) != RAWSXP) SETCAR(cell, R_NilValue);
+}
+
+void *arena_alloc(Arena *arena, size_t bytes) {
+  bytes = (bytes / ALIGNMENT + (bytes % ALIGNMENT != 0 || bytes == 0)) * ALIGNMENT;
+  if (bytes > arena->room) {
+    size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+    arena->free = (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)size)));
+    arena->room = size;
+  }
+  char *memory = arena->free;
+  arena->free += bytes;
+  arena->room -= bytes;
+  return memset(memory, 0, bytes);
+}
+
+void *arena_make_room(Arena *arena, void *items, int count, int *capacity, size_t item_bytes) {
+  if (count < *capacity) return items;
+  *capacity = 2 * count + 2;
+  void *larger = arena_alloc(arena, (size_t)*capacity * item_bytes);
+  return count ? memcpy(larger, items, (size_t)count * item_bytes) : larger;
+}
+
+Text text_new(Arena *arena) { return (Text){.arena = arena, .chars = NEW(arena, char, 1)}; }
+
+__attribute__((format(printf, 2, 0))) static void text_add_list(Text *text, const char *format,
+                                                                va_list values) {
+  va_list copy;
+  va_copy(copy, values);
+  size_t added = (size_t)vsnprintf(NULL, 0, format, copy);
+  va_end(copy);
+  if (text->length + added >= text->capacity) {
+    text->capacity = 2 * text->length + added + 1;
+    text->chars = memcpy(NEW(text->arena, char, text->capacity), text->chars, text->length);
+  }
+  text->length += (size_t)vsnprintf(text->chars + text->length, added + 1, format, values);
+}
+
+void text_add(Text *text, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  text_add_list(text, format, values);
+  va_end(values);
+}
+
+const char *arena_format(Arena *arena, const char *format, ...) {
+  Text text = text_new(arena);
+  va_list values;
+  va_start(values, format);
+  text_add_list(&text, format, values);
+  va_end(values);
+  return text.chars;
+}

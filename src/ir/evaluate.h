@@ -1,0 +1,16 @@
+// What each scalar machine operation computes. Constant folding and the host share this.
+#ifndef GPUCOMPILE_EVALUATE_H
+#define GPUCOMPILE_EVALUATE_H
+
+#include "ir/ir.h"
+
+enum { MAX_SCALAR_OPERANDS = 3 };
+
+Scalar evaluate(const Node *node, const Scalar operands[MAX_SCALAR_OPERANDS]);
+
+// The value of a carry that no iteration has touched, and its partner's.
+Scalar combine_identity(const Node *carry);
+// Folds the carry and its partner from later iterations into `total`.
+void combine(const Node *carry, Scalar total[2], const Scalar later[2]);
+
+#endif

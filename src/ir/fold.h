@@ -1,0 +1,9 @@
+#ifndef GPUCOMPILE_FOLD_H
+#define GPUCOMPILE_FOLD_H
+
+#include "ir/ir.h"
+
+// A simpler node with the same value, or NULL. Anything new is built in front of `node`.
+Node *fold(Func *fn, Node *node);
+
+#endif

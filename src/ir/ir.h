@@ -1,0 +1,244 @@
+// The intermediate form that every stage shares: SSA with structured loops and ifs.
+//
+// A function starts as R operations on R values and is lowered, in place, to machine operations.
+// Every node yields at most one value. Constants belong to no block. Read operands with arg(),
+// which follows replacements.
+#ifndef GPUCOMPILE_IR_H
+#define GPUCOMPILE_IR_H
+
+#include "ir/ops.h"
+#include "ir/type.h"
+
+// How a value is held.
+typedef enum {
+  REP_NONE,
+  REP_R,
+  REP_BOOL,
+  REP_INT,
+  REP_REAL,
+  REP_LOGICALS, // the arrays, laid out as R's are
+  REP_INTS,
+  REP_REALS
+} Rep;
+
+#define INT_NA ((int64_t)INT_MIN)
+// The count of a loop that only its condition ends.
+#define UNBOUNDED ((int64_t)1 << 62)
+
+typedef enum {
+  FLAG_LIKELY = 1 << 0,      // if: the first arm is the normal course, not a special case
+  FLAG_EXACT = 1 << 1,       // r.subset, r.assign: [[ rather than [
+  FLAG_OVERFLOW = 1 << 2,    // check: of an integer sum
+  FLAG_SPECULATED = 1 << 3,  // load, read: moved above its bounds check
+  FLAG_WRITTEN = 1 << 4,     // loop: R would interpret each iteration
+  FLAG_INDEPENDENT = 1 << 5, // loop: its iterations may run in any order
+  FLAG_KERNEL = 1 << 6,      // loop: can be launched
+  FLAG_GRID = 1 << 7,        // kernel: spread over work-items
+  FLAG_STEPPED = 1 << 8,     // loop: the host can run it, launching the kernels within
+  FLAG_LANES = 1 << 9,       // loop: spread over the lanes of a vector register
+  FLAG_UNSUPPORTED = 1 << 10 // check: stands for code that cannot be compiled
+} Flag;
+
+// What compiled code takes for granted until a check shows otherwise. It is then compiled again
+// without that guess at that site. A check that guards no guess hands the region back to R.
+typedef enum {
+  GUESS_NONE,
+  GUESS_SAME_LENGTH, // nothing is recycled
+  GUESS_POSITIVE,    // a subscript has the sign that it appears to have, and is not 0 or NA
+  GUESS_WITHIN,      // a subscript is not past the end
+  GUESS_DIRECTION,   // a:b counts the way it appears to
+  GUESS_WHOLE,       // a double that is used as an index is a whole number
+  GUESS_WHOLE_START, // a:b is an integer vector
+  GUESS_NOT_NA,      // integer arithmetic meets no NA
+  GUESS_FINITE,      // a sum is not infinite or NaN
+  GUESS_COUNTING,    // an integer accumulator only grows
+  GUESS_DISJOINT,    // iterations write to separate stretches of a vector
+  GUESS_USUAL,       // what the vocabulary expects
+  GUESS_COUNT
+} Guess;
+
+// How the carries of iterations that ran apart are put together. A sum may have a partner that
+// holds its rounding error; a last value has one that holds the iteration that assigned it.
+typedef enum {
+  COMBINE_NONE,
+  COMBINE_SUM,
+  COMBINE_PRODUCT,
+  COMBINE_MIN,
+  COMBINE_MAX,
+  COMBINE_LAST,
+  COMBINE_PARTNER
+} Combine;
+
+// The machine values that make up an R vector. A label part is a handle: the position of the
+// first name in a table of strings that the host keeps, or 0. Names are the first dimension's
+// labels. PART_EXTRAS is a handle to the remaining attributes, negative once they are lost track
+// of.
+typedef enum {
+  PART_DATA,
+  PART_LENGTH,
+  PART_TAG,
+  PART_RANK,
+  PART_EXTENT,
+  PART_LABELS = PART_EXTENT + MAX_RANK,
+  PART_EXTRAS = PART_LABELS + MAX_RANK,
+  PART_COUNT
+} Part;
+
+// What an output tells the host: a variable's new value, or how and with what the function returns.
+typedef enum { OUTPUT_VARIABLE, OUTPUT_RESULT, OUTPUT_VISIBLE, OUTPUT_RETURNS } Output;
+
+// What the rest of the region wants of an R value.
+typedef enum { NEED_VALUE = 1 << 0, NEED_TYPE = 1 << 1, NEED_LABELS = 1 << 2, NEED_ALL = 7 } Need;
+
+// How a value differs between the lanes of a vector: not at all, by 1 from each to the next, or so.
+typedef enum { UNIFORM, CONSECUTIVE, VARYING } Variance;
+
+typedef struct {
+  int64_t low, high;
+} Range;
+
+typedef union {
+  int64_t integer; // and bool
+  double real;
+} Scalar;
+
+typedef struct Node Node;
+typedef LIST_OF(Node *) Nodes;
+
+typedef struct {
+  Node *owner; // NULL for the function's body
+  Node *first, *last;
+} Block;
+
+struct Node {
+  Op op;
+  Rep rep;
+  int id;
+  Nodes args;
+  Block *blocks[2]; // an if's arms; the body of a loop or a probe
+  Block *parent;
+  Node *prev, *next;
+  Node *replacement;
+
+  unsigned flags;
+  int which;        // the Math, Guess, Combine, Part or Output; an input's position
+  Scalar value;     // of a machine constant
+  const char *text; // a trap's cause, why a loop is serial, an output's variable
+  const char *name; // the user's name for the value
+  int origin;       // the statement it comes from
+  int site;         // the R operation it comes from, which guesses are about
+
+  Type *type;          // of an R value
+  unsigned need;       // of an R value
+  struct Parts *parts; // what an R value was lowered to
+  Range range;         // of an integer
+  Variance variance;   // in a loop that has lanes
+
+  // Scratch space, which whoever sets it may rely on until its pass ends.
+  Nodes users;
+  Node *copy;
+  int position, mark;
+};
+
+typedef struct {
+  int site; // or ANY_SITE
+  Guess guess;
+} WrongGuess;
+typedef LIST_OF(WrongGuess) WrongGuesses;
+enum { ANY_SITE = -1 };
+
+typedef struct {
+  Arena *arena;
+  Block body;
+  int node_count;
+  int last_mark;
+  Nodes constants;
+  LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
+  WrongGuesses wrong_guesses;
+} Func;
+
+// Null-terminated. The flags have a word for each bit.
+extern const char *const rep_names[], *const flag_names[];
+// The words for a node's `which`, or NULL if it is a plain number.
+const char *const *which_names(Op op);
+
+Func *func_new(Arena *arena);
+bool trusts(const Func *fn, int site, Guess guess);
+// A value that no node's `mark` has yet.
+int new_mark(Func *fn);
+
+// A node in no block, with the blocks that its op calls for.
+Node *node_new(Func *fn, Op op, Rep rep);
+void add_arg(Func *fn, Node *node, Node *operand);
+// The signature's letter for an operand, or 0 if there is no such operand.
+char operand_letter(Op op, int position);
+// What the signature implies for the result, or REP_NONE if it implies nothing.
+Rep implied_rep(const Node *node);
+
+// Puts a node, taken from wherever it is, in front of `before`, or last if that is NULL.
+void place(Node *node, Block *block, Node *before);
+void remove_node(Node *node);
+// Removes the node and redirects its uses.
+void replace(Node *node, Node *by);
+
+static inline Node *resolve(Node *node) {
+  while (node->replacement) node = node->replacement;
+  return node;
+}
+static inline Node *arg(const Node *node, int i) { return resolve(node->args.at[i]); }
+static inline bool has(const Node *node, OpProperty p) { return op_info[node->op].properties & p; }
+static inline bool is_array(Rep rep) { return rep >= REP_LOGICALS; }
+static inline Rep element_rep(Rep array) { return array == REP_REALS ? REP_REAL : REP_INT; }
+static inline bool is_const(const Node *node) { return node->op == OP_CONST; }
+static inline bool is_r_op(Op op) { return op >= OP_R_STOP && op <= OP_R_LIKE; }
+static inline bool is_scalar_op(Op op) { return op >= OP_ADD && op <= OP_TO_INDEX; }
+static inline Node *owner_of(const Node *node) { return node->parent ? node->parent->owner : NULL; }
+static inline Node *partner_of(const Node *carry) {
+  return carry->args.count > 2 ? arg(carry, 2) : NULL;
+}
+
+bool is_int(const Node *node, int64_t value);
+bool is_bool(const Node *node, bool value);
+// True if the loop runs exactly `count` times.
+bool is_counted(const Node *loop);
+// A loop's body starts with its index, which its carries follow.
+static inline Node *index_of(const Node *loop) { return loop->blocks[0]->first; }
+// The first node after a loop or an if that is not one of its results.
+Node *after_results(const Node *owner);
+
+bool is_within(const Node *node, const Node *owner);
+bool block_encloses(const Block *outer, const Block *inner);
+// True if the blocks lie in opposite arms of one if.
+bool are_exclusive(const Block *a, const Block *b);
+Node *enclosing_loop(const Node *node);
+// The node after this one in program order, at any depth below `root` (NULL for the function).
+Node *following(const Node *node, const Node *root);
+Node *first_within(const Node *root);
+bool contains_op(const Node *root, Op op);
+// The last node of a loop or an if, at any depth, or the node itself if it holds none.
+const Node *last_within(const Node *node);
+// A rough count of the additions that one evaluation costs.
+int node_cost(const Node *node);
+
+// The first two allow the current node to be removed or moved.
+#define EACH_NODE(node, block)                                                                     \
+  for (Node *node = (block)->first, *node##_next; (node) && (node##_next = (node)->next, true);    \
+       (node) = node##_next)
+#define EACH_NODE_BACKWARD(node, block)                                                            \
+  for (Node *node = (block)->last, *node##_prev; (node) && (node##_prev = (node)->prev, true);     \
+       (node) = node##_prev)
+#define EACH_NODE_WITHIN(node, root)                                                               \
+  for (Node *node = first_within(root); node; (node) = following(node, root))
+#define EACH_NODE_OF(node, fn)                                                                     \
+  for (Node *node = (fn)->body.first; node; (node) = following(node, NULL))
+#define EACH_CARRY(carry, loop)                                                                    \
+  for (Node *carry = index_of(loop)->next; (carry) && (carry)->op == OP_CARRY;                     \
+       (carry) = (carry)->next)
+#define EACH_RESULT(result, owner)                                                                 \
+  for (Node *result = (owner)->next;                                                               \
+       (result) && ((result)->op == OP_PHI || (result)->op == OP_EXIT); (result) = (result)->next)
+
+// Sets every node's `users` and `position`.
+void find_users(Func *fn);
+
+#endif

@@ -1,0 +1,209 @@
+// Every operation of the IR, described once. The builder, verifier, printer, parser, reader and
+// type inference all expand these tables.
+//
+// A signature lists the operands, then `>` and the result:
+//   r an R value    b bool     i 64-bit integer    d double    n i or d, the same throughout
+//   a an array      e its element    x anything, the same throughout    _ anything
+//   o a loop or an if    ? stated by the node    - no result    * the operand before, repeated
+#ifndef GPUCOMPILE_OPS_H
+#define GPUCOMPILE_OPS_H
+
+typedef enum {
+  PURE = 1 << 0,     // may be moved, shared or dropped
+  EFFECT = 1 << 1,   // is kept even if nothing uses it
+  COMMUTES = 1 << 2, // for every value, NaN payloads aside
+  HOST = 1 << 3,     // touches R objects, so no kernel can hold it
+  PRIMITIVE = 1 << 4 // the vocabulary calls `r.name` as `.name()`
+} OpProperty;
+
+// clang-format off
+
+// Control is structured, and a value that depends on the path is a node of its own.
+#define CONTROL_OPS(X) \
+  X(CONST,  "const",  ">?",     PURE) \
+  X(IF,     "if",     "_>-",    0) \
+  X(PHI,    "phi",    "oxx>x",  0) /* after its if: the value from each arm */ \
+  X(LOOP,   "loop",   "__>-",   0) /* at most `count` times, and again only if `go` */ \
+  X(INDEX,  "index",  "o>?",    0) /* counts from 0, or from 1 as an R value */ \
+  X(CARRY,  "carry",  "xx_*>x", 0) /* first value, next value, and any partner (see Combine) */ \
+  X(EXIT,   "exit",   "ox>x",   0) /* after its loop: what a carry ended as */ \
+  X(INPUT,  "input",  ">r",     HOST) \
+  X(OUTPUT, "output", "r>-",    HOST | EFFECT)
+
+// What R code means. The last column is the typing rule.
+#define R_OPS(X) \
+  X(R_STOP,        "r.stop",        ">r",     0,         stop) /* R would signal a condition */ \
+  X(R_UNSUPPORTED, "r.unsupported", ">r",     0,         unsupported) \
+  X(R_VARIABLE,    "r.variable",    "r>r",    0,         variable) /* it must have a value */ \
+  X(R_IS_UNSET,    "r.is_unset",    "r>r",    0,         is_unset) \
+  X(R_TEST,        "r.test",        "r>r",    0,         test) /* an operand of && or || */ \
+  X(R_ASSUME,      "r.assume",      "rr>r",   PRIMITIVE, assume) /* or replay, for this cause */ \
+  X(R_EXPECT,      "r.expect",      "r>r",    PRIMITIVE, expect) /* TRUE, until found otherwise */ \
+  X(R_PROBE,       "r.probe",       "r>r",    0,         probe) /* shaped as its block's value */ \
+  X(R_ADD,         "r.add",         "rr>r",   0,         arithmetic) \
+  X(R_SUB,         "r.sub",         "rr>r",   0,         arithmetic) \
+  X(R_MUL,         "r.mul",         "rr>r",   0,         arithmetic) \
+  X(R_MOD,         "r.mod",         "rr>r",   PRIMITIVE, arithmetic) \
+  X(R_QUOTIENT,    "r.quotient",    "rr>r",   PRIMITIVE, arithmetic) \
+  X(R_PMIN,        "r.pmin",        "rr>r",   PRIMITIVE, arithmetic) \
+  X(R_PMAX,        "r.pmax",        "rr>r",   PRIMITIVE, arithmetic) \
+  X(R_NEGATE,      "r.negate",      "r>r",    0,         arithmetic) \
+  X(R_PLUS,        "r.plus",        "r>r",    0,         arithmetic) \
+  X(R_ABS,         "r.abs",         "r>r",    PRIMITIVE, arithmetic) \
+  X(R_DIV,         "r.div",         "rr>r",   0,         real) \
+  X(R_POW,         "r.pow",         "rr>r",   0,         real) \
+  X(R_MATH,        "r.math",        "rr*>r",  0,         real) \
+  X(R_EQ,          "r.eq",          "rr>r",   0,         comparison) \
+  X(R_NE,          "r.ne",          "rr>r",   0,         comparison) \
+  X(R_LT,          "r.lt",          "rr>r",   0,         comparison) \
+  X(R_LE,          "r.le",          "rr>r",   0,         comparison) \
+  X(R_GT,          "r.gt",          "rr>r",   0,         comparison) \
+  X(R_GE,          "r.ge",          "rr>r",   0,         comparison) \
+  X(R_AND,         "r.and",         "rr>r",   0,         logic) \
+  X(R_OR,          "r.or",          "rr>r",   0,         logic) \
+  X(R_NOT,         "r.not",         "r>r",    0,         logic) \
+  X(R_IS_NA,       "r.is_na",       "r>r",    PRIMITIVE, predicate) \
+  X(R_IS_NAN,      "r.is_nan",      "r>r",    PRIMITIVE, predicate) \
+  X(R_AS_LOGICAL,  "r.as_logical",  "r>r",    PRIMITIVE, conversion) /* attributes stay */ \
+  X(R_AS_INTEGER,  "r.as_integer",  "r>r",    PRIMITIVE, conversion) \
+  X(R_AS_DOUBLE,   "r.as_double",   "r>r",    PRIMITIVE, conversion) \
+  X(R_SELECT,      "r.select",      "rrr>r",  PRIMITIVE, select) /* ifelse(), all evaluated */ \
+  X(R_SUM,         "r.sum",         "rr*>r",  PRIMITIVE, summary) /* na.rm, then the vectors */ \
+  X(R_MEAN,        "r.mean",        "rr>r",   PRIMITIVE, summary) \
+  X(R_PROD,        "r.prod",        "rr*>r",  PRIMITIVE, summary) \
+  X(R_MIN,         "r.min",         "rr*>r",  PRIMITIVE, summary) \
+  X(R_MAX,         "r.max",         "rr*>r",  PRIMITIVE, summary) \
+  X(R_ANY,         "r.any",         "rr*>r",  PRIMITIVE, summary) \
+  X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE, summary) \
+  X(R_COLON,       "r.colon",       "rr>r",   0,         colon) \
+  X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE, count_to) /* seq_len() */ \
+  X(R_BLANK,       "r.blank",       "r>r",    PRIMITIVE, blank) /* takes the kind put into it */ \
+  X(R_COMBINE,     "r.combine",     "r*>r",   PRIMITIVE, combine) /* name, value, name, ... */ \
+  X(R_LIST,        "r.list",        "r*>r",   PRIMITIVE, list) /* likewise */ \
+  X(R_FIELD,       "r.field",       "rr>r",   0,         field) \
+  X(R_SET_FIELD,   "r.set_field",   "rrr>r",  0,         set_field) \
+  X(R_SUBSET,      "r.subset",      "rrr*>r", 0,         subset) /* x, drop, the subscripts */ \
+  X(R_ASSIGN,      "r.assign",      "rrr*>r", 0,         assign) /* x, value, the subscripts */ \
+  X(R_LENGTH,      "r.length",      "r>r",    PRIMITIVE, measure) \
+  X(R_RANK,        "r.rank",        "r>r",    PRIMITIVE, measure) /* 1 without a dim */ \
+  X(R_EXTENT,      "r.extent",      "rr>r",   PRIMITIVE, measure) \
+  X(R_LABELS,      "r.labels",      "rr>r",   PRIMITIVE, measure) /* a handle: see Part */ \
+  X(R_NEW_LABELS,  "r.new_labels",  "r>r",    PRIMITIVE, measure) /* gathers handles into one */ \
+  X(R_IS,          "r.is",          "rr>r",   PRIMITIVE, is) /* of the kind with this name */ \
+  X(R_IS_SCALAR,   "r.is_scalar",   "r>r",    PRIMITIVE, is_scalar) /* known to be, that is */ \
+  X(R_SCALAR,      "r.scalar",      "r>r",    PRIMITIVE, scalar) /* bare; it must have length 1 */ \
+  X(R_RESHAPE,     "r.reshape",     "rr*>r",  PRIMITIVE, reshape) /* bare, with these extents */ \
+  X(R_RELABEL,     "r.relabel",     "rrr>r",  PRIMITIVE, relabel) /* x, dimension, handle */ \
+  X(R_LIKE,        "r.like",        "rr>r",   PRIMITIVE, like) /* x with the attributes of y */
+
+// What a machine does. The last column is the OpenCL operator or library function.
+#define SCALAR_OPS(X) \
+  X(ADD,       "add",       "nn>n",  PURE | COMMUTES, "+") \
+  X(SUB,       "sub",       "nn>n",  PURE,            "-") \
+  X(MUL,       "mul",       "nn>n",  PURE | COMMUTES, "*") \
+  X(DIV,       "div",       "dd>d",  PURE,            "/") \
+  X(NEGATE,    "negate",    "d>d",   PURE,            "-") \
+  X(MIN,       "min",       "nn>n",  PURE,            "min") /* NA beats NaN beats numbers */ \
+  X(MAX,       "max",       "nn>n",  PURE,            "max") \
+  X(QUOTIENT,  "quotient",  "nn>n",  PURE,            "quotient") /* floored; 0 by integer 0 */ \
+  X(MOD,       "mod",       "nn>n",  PURE,            "mod") \
+  X(MATH,      "math",      "dd*>d", PURE,            NULL) \
+  X(ADD_ERROR, "add_error", "dd>d",  PURE,            "add_error") /* what a + b rounds away */ \
+  X(DIV_REST,  "div_rest",  "dd>d",  PURE,            "div_rest") /* a - (a / b) * b, exactly */ \
+  X(OFFSET,    "offset",    "iii>i", PURE,            NULL) /* i + extent * j, for i < extent */ \
+  X(EQ,        "eq",        "nn>b",  PURE | COMMUTES, "==") \
+  X(LT,        "lt",        "nn>b",  PURE,            "<") \
+  X(LE,        "le",        "nn>b",  PURE,            "<=") \
+  X(UNORDERED, "unordered", "dd>b",  PURE | COMMUTES, "unordered") /* either is NaN */ \
+  X(IS_NA,     "is_na",     "d>b",   PURE,            "is_na") /* NA, and no other NaN */ \
+  X(IS_WHOLE,  "is_whole",  "d>b",   PURE,            "is_whole") /* and fits an R integer */ \
+  X(AND,       "and",       "bb>b",  PURE | COMMUTES, "&") \
+  X(OR,        "or",        "bb>b",  PURE | COMMUTES, "|") \
+  X(NOT,       "not",       "b>b",   PURE,            "!") \
+  X(SELECT,    "select",    "bxx>x", PURE,            NULL) \
+  X(TO_REAL,   "to_real",   "i>d",   PURE,            "to_real") \
+  X(TO_INDEX,  "to_index",  "d>i",   PURE,            "to_index") /* saturates; NaN gives NA */
+
+#define MEMORY_OPS(X) \
+  X(CHECK,      "check",      "bb>-",  EFFECT) /* traps unless the first holds, when the second does */ \
+  /* Arrays begin as values that never change... */ \
+  X(ALLOCATE,   "allocate",   "i>?",   0) \
+  X(RESIZE,     "resize",     "ai>a",  0) \
+  X(LOAD,       "load",       "ai>e",  0) \
+  X(STORE,      "store",      "aie>a", 0) \
+  /* ...and end as buffers that do. */ \
+  X(BUFFER,     "buffer",     ">?",    0) \
+  X(RESERVE,    "reserve",    "ai>-",  EFFECT) /* room for this many, keeping what is there */ \
+  X(READ,       "read",       "ai>e",  0) \
+  X(WRITE,      "write",      "aie>-", EFFECT) \
+  X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; `from` is spoilt */ \
+  /* R objects are taken apart on the way in and put together on the way out. */ \
+  X(PART,       "part",       "r>?",   HOST | PURE) \
+  X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* of a list */ \
+  X(NEW_LABELS, "new_labels", "ai>i",  HOST) \
+  X(BOX,        "box",        "_*>r",  HOST) /* each Part, or a tag and an object */ \
+  X(BOX_LIST,   "box_list",   "ir*>r", HOST) /* tag, name, value, name, ... */
+
+// Functions of doubles: arity, cost in additions, whether a NaN from numbers is R's warning, and
+// the host's implementation. The device library has each under the same name.
+#define MATH_FUNCTIONS(X) \
+  X(SQRT,    "sqrt",    1, 6,  true,  sqrt) \
+  X(ABS,     "abs",     1, 1,  false, fabs) \
+  X(FLOOR,   "floor",   1, 1,  false, floor) \
+  X(CEILING, "ceiling", 1, 1,  false, ceil) \
+  X(TRUNC,   "trunc",   1, 1,  false, trunc) \
+  X(ROUND,   "round",   1, 1,  false, nearbyint) \
+  X(SIGN,    "sign",    1, 2,  false, Rf_sign) \
+  X(EXP,     "exp",     1, 25, false, exp) \
+  X(EXPM1,   "expm1",   1, 30, false, expm1) \
+  X(LOG,     "log",     1, 30, true,  log) \
+  X(LOG1P,   "log1p",   1, 35, true,  log1p) \
+  X(LOG2,    "log2",    1, 35, true,  log2) \
+  X(LOG10,   "log10",   1, 35, true,  log10) \
+  X(SIN,     "sin",     1, 35, true,  sin) \
+  X(COS,     "cos",     1, 35, true,  cos) \
+  X(TAN,     "tan",     1, 50, true,  tan) \
+  X(ASIN,    "asin",    1, 40, true,  asin) \
+  X(ACOS,    "acos",    1, 40, true,  acos) \
+  X(ATAN,    "atan",    1, 40, false, atan) \
+  X(SINH,    "sinh",    1, 50, false, sinh) \
+  X(COSH,    "cosh",    1, 50, false, cosh) \
+  X(TANH,    "tanh",    1, 50, false, tanh) \
+  X(ASINH,   "asinh",   1, 60, false, asinh) \
+  X(ACOSH,   "acosh",   1, 60, true,  acosh) \
+  X(ATANH,   "atanh",   1, 60, true,  atanh) \
+  X(COSPI,   "cospi",   1, 40, true,  cospi) \
+  X(SINPI,   "sinpi",   1, 40, true,  sinpi) \
+  X(TANPI,   "tanpi",   1, 50, true,  Rtanpi) \
+  X(ATAN2,   "atan2",   2, 60, false, atan2) \
+  X(POW,     "pow",     2, 90, false, R_pow) \
+  X(ROUND_DIGITS, "round_digits", 2, 40, false, Rf_fround) \
+  X(SIGNIF,  "signif",  2, 80, false, Rf_fprec)
+
+// clang-format on
+
+#define ALL_OPS(X) CONTROL_OPS(X) R_OPS(X) SCALAR_OPS(X) MEMORY_OPS(X)
+
+#define AS_OP(id, ...) OP_##id,
+typedef enum { ALL_OPS(AS_OP) OP_COUNT } Op;
+#undef AS_OP
+
+#define AS_MATH(id, ...) MATH_##id,
+typedef enum { MATH_FUNCTIONS(AS_MATH) MATH_COUNT } Math;
+#undef AS_MATH
+
+typedef struct {
+  const char *name, *signature;
+  unsigned properties;
+} OpInfo;
+
+typedef struct {
+  int arity, cost;
+  _Bool warns;
+} MathInfo;
+
+extern const OpInfo op_info[OP_COUNT];
+extern const MathInfo math_info[MATH_COUNT];
+extern const char *const math_names[MATH_COUNT + 1];
+
+#endif

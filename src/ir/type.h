@@ -1,0 +1,85 @@
+// What is known of an R value before it exists.
+//
+// Kinds and shapes are sets, so the lattice is
+//   unreached  <  logical, integer, double  <  numeric (two or three of them)  <  any.
+// A value of more than one kind carries a run-time tag, which is one of the Kind constants.
+#ifndef GPUCOMPILE_TYPE_H
+#define GPUCOMPILE_TYPE_H
+
+#include <limits.h>
+
+#include "ir/arena.h"
+
+enum { MAX_RANK = 4, MAX_LENGTH = INT_MAX - 1 };
+
+// Ordered as R promotes, so that the tag of c(x, y) is the larger tag.
+typedef enum {
+  KIND_VOID = 1 << 0,  // the NULL that a loop over nothing leaves in its variable
+  KIND_UNSET = 1 << 1, // a variable that compiled code has not assigned and cannot read
+  KIND_NULL = 1 << 2,
+  KIND_LOGICAL = 1 << 3,
+  KIND_INTEGER = 1 << 4,
+  KIND_DOUBLE = 1 << 5,
+  KIND_STRING = 1 << 6, // one constant string
+  KIND_LIST = 1 << 7,   // with constant names and length
+  KIND_EMPTY = 1 << 8,  // the empty subscript of x[i, ]
+  KIND_ANY = 1 << 9,
+  KINDS_ABSENT = KIND_VOID | KIND_UNSET,
+  KINDS_NUMERIC = KIND_LOGICAL | KIND_INTEGER | KIND_DOUBLE,
+  KINDS_VECTOR = KINDS_NUMERIC | KIND_NULL
+} Kind;
+typedef unsigned Kinds;
+
+// An array of rank r has the shape 1 << r.
+typedef enum {
+  SHAPE_SCALAR = 1 << 0,
+  SHAPE_VECTOR = 1 << 1,
+  SHAPE_MATRIX = 1 << 2,
+  SHAPES_FLAT = SHAPE_SCALAR | SHAPE_VECTOR
+} Shape;
+typedef unsigned Shapes;
+
+typedef struct Field Field;
+
+typedef struct {
+  Kinds kinds;
+  Shapes shapes;
+  bool may_be_na; // of logicals and integers; a double always may
+  bool labelled;  // may have names, dimnames or attributes that R attaches no meaning to
+  bool negated;   // written as -i, so probably a subscript that excludes
+  bool constant;  // a scalar whose value is `value`, or the string `text`
+  double value;
+  const char *text;
+  int field_count;
+  const Field *fields;
+} Type;
+
+struct Field {
+  const char *name; // "" if it has none
+  Type type;
+};
+
+// Null-terminated, a word for each bit.
+extern const char *const kind_names[], *const shape_names[];
+
+Kind kind_named(const char *name);
+Type type_of(Kinds kinds, Shapes shapes);
+Type type_constant(Kind kind, double value);
+Type type_string(const char *text);
+Type type_join(Arena *arena, Type a, Type b);
+bool type_equal(Type a, Type b);
+
+// The position of the field with exactly this name, or -1.
+int type_field(Type list, const char *name);
+// The kinds that can result from promoting one of `a` with one of `b`.
+Kinds kinds_promote(Kinds a, Kinds b);
+
+static inline bool is_unreached(Type type) { return !type.kinds && !type.shapes; }
+static inline bool is_scalar(Type type) { return !(type.shapes & ~(Shapes)SHAPE_SCALAR); }
+static inline bool may_have_dim(Type type) { return type.shapes & ~(Shapes)SHAPES_FLAT; }
+static inline bool can_be_na(Type type) { return type.may_be_na || type.kinds & KIND_DOUBLE; }
+static inline bool is_only(Kinds kinds, Kinds allowed) { return !(kinds & ~allowed); }
+static inline bool has_several(unsigned set) { return set & (set - 1); }
+static inline unsigned lowest_of(unsigned set) { return set & -set; }
+
+#endif
