@@ -1,0 +1,29 @@
+// Calls from C into the package's R code.
+#include "bytecode/callback.h"
+
+#include <string.h>
+
+SEXP call_package(const char *function, const SEXP *arguments) {
+  SEXP namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("gpucompile"))));
+  SEXP call = PROTECT(Rf_lang1(Rf_install(function)));
+  for (SEXP last = call; *arguments; arguments++, last = CDR(last))
+    SETCDR(last, Rf_list1(Rf_lang2(Rf_install("quote"), *arguments)));
+  SEXP result = Rf_eval(call, namespace);
+  UNPROTECT(3);
+  return result;
+}
+
+SEXP member(SEXP object, const char *name) {
+  if (TYPEOF(object) == ENVSXP) {
+    SEXP symbol = Rf_install(name);
+    return R_existsVarInFrame(object, symbol) ? Rf_eval(symbol, object) : R_NilValue;
+  }
+  SEXP names = Rf_getAttrib(object, R_NamesSymbol);
+  for (int i = 0; i < Rf_length(names); i++)
+    if (!strcmp(CHAR(STRING_ELT(names, i)), name)) return VECTOR_ELT(object, i);
+  return R_NilValue;
+}
+
+SEXP utf8_string(const char *text) { return Rf_ScalarString(Rf_mkCharCE(text, CE_UTF8)); }
+
+const char *symbol_text(SEXP symbol) { return CHAR(PRINTNAME(symbol)); }

@@ -1,0 +1,16 @@
+// Calls from C into the package's R code.
+#ifndef GPUCOMPILE_CALLBACK_H
+#define GPUCOMPILE_CALLBACK_H
+
+#include <Rinternals.h>
+
+// The arguments, which the caller protects, are passed as they are and end with NULL.
+SEXP call_package(const char *function, const SEXP *arguments);
+#define CALL_PACKAGE(function, ...) call_package(function, (const SEXP[]){__VA_ARGS__, NULL})
+
+// An element of a named list, or a variable of an environment.
+SEXP member(SEXP object, const char *name);
+SEXP utf8_string(const char *text);
+const char *symbol_text(SEXP symbol);
+
+#endif

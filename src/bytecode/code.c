@@ -1,0 +1,74 @@
+// Decodes bytecode, and answers the questions about it that need a look ahead.
+#include "bytecode/code.h"
+
+#define AS_ROW(name, operands, ...) {#name, #name ".OP", operands},
+static const struct {
+  const char *name, *symbol;
+  int operands;
+} opcodes[BC_UNKNOWN] = {OPCODES(AS_ROW)};
+
+const char *opcode_name(Opcode opcode) { return opcodes[opcode].name; }
+
+static Opcode find_opcode(SEXP symbol) {
+  static SEXP symbols[BC_UNKNOWN];
+  Opcode opcode = 0;
+  for (; opcode < BC_UNKNOWN; opcode++) {
+    if (!symbols[opcode]) symbols[opcode] = Rf_install(opcodes[opcode].symbol);
+    if (symbols[opcode] == symbol) break;
+  }
+  return opcode;
+}
+
+// `next` jumps back to the head too, but only the loop's own jump is followed by its NULL value.
+static bool closes_loop(const Code *code, int pc) {
+  const Instruction *jump = &code->at[pc];
+  return jump->opcode == BC_GOTO && jump->operands[0] <= pc && jump->next < code->end &&
+         code->at[jump->next].opcode == BC_LDNULL;
+}
+
+const Code *decode(Arena *arena, SEXP disassembly) {
+  SEXP words = VECTOR_ELT(disassembly, 1);
+  Code *code = NEW(arena, Code, 1);
+  code->end = Rf_length(words);
+  code->at = NEW(arena, Instruction, code->end + 1);
+  code->constants = VECTOR_ELT(disassembly, 2);
+  for (int pc = CODE_START; pc < code->end; pc = code->at[pc].next) {
+    Instruction *instruction = &code->at[pc];
+    instruction->opcode = find_opcode(VECTOR_ELT(words, pc));
+    if (instruction->opcode == BC_UNKNOWN) return NULL;
+    instruction->next = pc + 1 + opcodes[instruction->opcode].operands;
+    if (instruction->next > code->end) return NULL;
+    for (int i = 0; i < opcodes[instruction->opcode].operands; i++)
+      instruction->operands[i] = Rf_asInteger(VECTOR_ELT(words, pc + 1 + i));
+    code->at[instruction->next].previous = pc;
+  }
+  for (int pc = CODE_START; pc < code->end; pc = code->at[pc].next)
+    if (closes_loop(code, pc)) code->at[code->at[pc].operands[0]].loop_end = pc;
+  return code;
+}
+
+int loop_end_before(const Code *code, int head, int limit) {
+  for (int pc = code->at[head].loop_end; pc > head; pc = code->at[pc].previous)
+    if (pc < limit && closes_loop(code, pc) && code->at[pc].operands[0] == head) return pc;
+  return 0;
+}
+
+bool has_symbol(const Symbols *symbols, SEXP symbol) {
+  for (int i = 0; i < symbols->count; i++)
+    if (symbols->at[i] == symbol) return true;
+  return false;
+}
+
+void find_assigned(Arena *arena, const Code *code, int from, int to, Symbols *symbols) {
+  for (int pc = from; pc < to; pc = code->at[pc].next) {
+    const Instruction *instruction = &code->at[pc];
+    Opcode opcode = instruction->opcode;
+    if (opcode == BC_SETVAR || opcode == BC_ENDASSIGN || opcode == BC_STARTFOR) {
+      SEXP symbol = code_constant(code, instruction, opcode == BC_STARTFOR);
+      if (!has_symbol(symbols, symbol)) PUSH(arena, *symbols, symbol);
+    } else if (opcode == BC_MAKEPROM && TYPEOF(code_constant(code, instruction, 0)) == VECSXP) {
+      const Code *promise = decode(arena, code_constant(code, instruction, 0));
+      if (promise) find_assigned(arena, promise, CODE_START, promise->end, symbols);
+    }
+  }
+}

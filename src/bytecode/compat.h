@@ -1,0 +1,30 @@
+// The parts of R's C API that differ between versions.
+#ifndef GPUCOMPILE_COMPAT_H
+#define GPUCOMPILE_COMPAT_H
+
+#include <stdbool.h>
+
+#include <Rinternals.h>
+#include <Rversion.h>
+
+#if R_VERSION < R_Version(4, 5, 0)
+#define R_ClosureFormals FORMALS
+#define R_ClosureBody BODY
+#define R_ClosureEnv CLOENV
+#define R_ParentEnv ENCLOS
+#define ANY_ATTRIB(x) (ATTRIB(x) != R_NilValue)
+#endif
+
+typedef enum { BINDING_NONE, BINDING_VALUE, BINDING_PROMISE, BINDING_UNREADABLE } BindingState;
+
+typedef struct {
+  BindingState state;
+  SEXP value;       // or the expression of a promise that is not yet forced
+  SEXP environment; // of that promise
+} Binding;
+
+// Looks in one environment, and runs no R code.
+Binding peek_binding(SEXP environment, SEXP symbol);
+int count_attributes(SEXP object);
+
+#endif

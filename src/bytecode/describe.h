@@ -1,0 +1,16 @@
+// The types of R objects.
+#ifndef GPUCOMPILE_DESCRIBE_H
+#define GPUCOMPILE_DESCRIBE_H
+
+#include "ir/type.h"
+
+// KIND_ANY for whatever compiled code cannot hold.
+Type describe(Arena *arena, SEXP object);
+// Whether describe() would give this type. Allocates nothing that lasts.
+bool is_described_by(SEXP object, Type type);
+// "a character vector", for an object that compiled code cannot hold.
+const char *describe_in_words(Arena *arena, SEXP object);
+// True if it has attributes other than names, dim and dimnames.
+bool has_extras(SEXP vector);
+
+#endif

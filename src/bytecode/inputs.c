@@ -1,0 +1,178 @@
+// Names that the region finds in R's environments.
+//
+// A promise that R is certain to force here is forced now. One that it may not reach stays
+// pending: its input has no value, and reading it traps, upon which the runtime forces it.
+#include "bytecode/compat.h"
+#include "bytecode/describe.h"
+#include "bytecode/reader.h"
+
+Node *new_entry(Reader *r) {
+  Builder top = {r->b.fn, &r->b.fn->body, r->b.fn->body.first, 0, 0};
+  Node *input = build_bare(&top, OP_INPUT, REP_R);
+  *input->type = type_of(KIND_UNSET, 0);
+  return input;
+}
+
+Node *checked_variable(Reader *r, Node *value, SEXP symbol) {
+  Node *checked = BUILD(&r->b, OP_R_VARIABLE, value);
+  checked->name = symbol_text(symbol);
+  return checked;
+}
+
+static int find_lookup(const Reader *r, const Lookup *wanted) {
+  for (int i = 0; i < r->reading.lookups.count; i++) {
+    const Lookup *known = &r->reading.lookups.at[i];
+    if (known->symbol == wanted->symbol && known->from == wanted->from &&
+        known->mode == wanted->mode)
+      return i;
+  }
+  return -1;
+}
+
+static bool is_certain(const Reader *r) {
+  return !r->b.block->owner && !r->displacement && !r->has_pending && !r->is_dead;
+}
+
+static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
+  return TYPEOF(value) == CLOSXP &&
+         CALL_PACKAGE("identify_builtin", value, symbol, r->source->frame) == R_NilValue;
+}
+
+// A default is evaluated in the frame, which does not yet show what the region has assigned.
+static int resolve_name(Reader *r, Lookup lookup) {
+  int at = find_lookup(r, &lookup);
+  if (at >= 0) return at;
+  SEXP frame = r->source->frame;
+  Found found = look_up(&lookup, frame, r->found.at);
+  lookup.forces = is_certain(r) && !(found.is_default && r->has_assigned);
+  if (lookup.forces) found = look_up(&lookup, frame, r->found.at);
+  arena_keep(r->scratch, found.value);
+  expect(r->arena, &lookup, found, frame,
+         found.state == FOUND_VALUE && is_inlined(r, found.value, lookup.symbol));
+  PUSH(r->arena, r->reading.lookups, lookup);
+  PUSH(r->arena, r->found, found);
+  PUSH(r->arena, r->inputs, NULL);
+  return r->found.count - 1;
+}
+
+// Whether an expression might notice the variables that the region assigns.
+static bool may_see_region(const Reader *r, SEXP expression) {
+  if (TYPEOF(expression) == SYMSXP && expression != R_MissingArg) {
+    Binding binding = peek_binding(r->source->frame, expression);
+    const Variable *variable = own_variable(r->frame, expression);
+    if (variable && variable->changed_at) return true;
+    if (binding.state == BINDING_PROMISE && binding.environment == r->source->frame)
+      return TYPEOF(binding.value) == SYMSXP || TYPEOF(binding.value) == LANGSXP;
+    return binding.state == BINDING_VALUE && Rf_isFunction(binding.value);
+  }
+  for (; TYPEOF(expression) == LANGSXP || TYPEOF(expression) == LISTSXP;
+       expression = CDR(expression))
+    if (may_see_region(r, CAR(expression))) return true;
+  return false;
+}
+
+// A pending promise must be forced before the region does anything, so it starts a region.
+static void admit_pending(Reader *r, int at) {
+  const Found *found = &r->found.at[at];
+  const char *name = symbol_text(r->reading.lookups.at[at].symbol);
+  r->has_pending = true;
+  if (r->statement > 0) {
+    Builder here = r->b;
+    r->b = build_in(&here, &r->b.fn->body);
+    REFUSE(r, "`%s` is not yet evaluated", name);
+    r->b = here;
+  } else if (found->is_default && may_see_region(r, found->value)) {
+    REFUSE(r, "the default of `%s` depends on a variable that this statement assigns", name);
+  } else {
+    may_affect(r, NULL);
+  }
+}
+
+static Node *input_node(Reader *r, int at) {
+  if (r->inputs.at[at]) return r->inputs.at[at];
+  const Lookup *lookup = &r->reading.lookups.at[at];
+  const Variable *variable =
+      lookup->from == FROM_FRAME ? own_variable(r->frame, lookup->symbol) : NULL;
+  Node *input = r->inputs.at[at] = variable ? variable->entry : new_entry(r);
+  input->which = at;
+  input->name = symbol_text(lookup->symbol);
+  if (lookup->state == FOUND_VALUE && !Rf_isFunction(r->found.at[at].value))
+    *input->type = lookup->type;
+  return input;
+}
+
+void bind_entry(Reader *r, Variable *variable) {
+  // Whether the old value is wanted depends on the path, so it is not forced here.
+  bool had_pending = r->has_pending;
+  r->has_pending = true;
+  int at = resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = variable->symbol});
+  r->has_pending = had_pending;
+  input_node(r, at);
+  if (r->found.at[at].state == FOUND_PENDING) admit_pending(r, at);
+}
+
+static Value found_function(Reader *r, int at) {
+  const Lookup *lookup = &r->reading.lookups.at[at];
+  SEXP function = r->found.at[at].value, frame = r->source->frame;
+  const char *name = symbol_text(lookup->symbol);
+  if (!lookup->formals)
+    return identified_builtin(
+        r, arena_keep(r->arena, CALL_PACKAGE("identify_builtin", function, lookup->symbol, frame)));
+  Scope *scope = r->frame;
+  if (!lookup->encloses_frame) {
+    scope = NEW(r->arena, Scope, 1);
+    scope->from = at;
+  }
+  SEXP definition =
+      arena_keep(r->arena, CALL_PACKAGE("define_helper", r->source->report, function));
+  check_syntax(r, scope, definition);
+  return new_closure(r, name, member(definition, "code"), R_ClosureFormals(function), scope);
+}
+
+static Value found_data(Reader *r, int at) {
+  const Lookup *lookup = &r->reading.lookups.at[at];
+  SEXP value = r->found.at[at].value;
+  if (lookup->type.kinds == KIND_ANY)
+    return REFUSE(r, "`%s` is %s", symbol_text(lookup->symbol), describe_in_words(r->arena, value));
+  bool is_fixed =
+      lookup->type.kinds == KIND_STRING || (lookup->same && lookup->type.shapes == SHAPE_SCALAR);
+  return is_fixed ? read_constant(r, value) : data(input_node(r, at));
+}
+
+// A frame variable that the region assigns hides its old value from closures made elsewhere, and
+// from calls.
+static bool is_hidden(const Reader *r, const Lookup *lookup) {
+  const Variable *variable = own_variable(r->frame, lookup->symbol);
+  if (!variable || !lookup->in_frame || lookup->mode == LOOKUP_MISSING) return false;
+  return lookup->from != FROM_FRAME || (lookup->mode == LOOKUP_FUNCTION && variable->was_passed);
+}
+
+Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode) {
+  const char *name = symbol_text(symbol);
+  int at = resolve_name(r, (Lookup){.mode = mode, .from = root->from, .symbol = symbol});
+  if (is_hidden(r, &r->reading.lookups.at[at]))
+    return REFUSE(r, "`%s` changes while a function uses it", name);
+  switch (r->found.at[at].state) {
+  case FOUND_NOTHING:
+    return mode == LOOKUP_MISSING ? data(r_nothing(r)) : REFUSE(r, "`%s` has no value", name);
+  case FOUND_VALUE:
+    return Rf_isFunction(r->found.at[at].value) ? found_function(r, at) : found_data(r, at);
+  default: break;
+  }
+  admit_pending(r, at);
+  if (!r->is_dead) checked_variable(r, r_kind(r, KIND_UNSET), symbol);
+  r->is_dead = true;
+  return data(r_nothing(r));
+}
+
+// The bytecode takes `+`, `[`, `if` and their like to be base R's.
+void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
+  SEXP symbols = member(definition, "syntax");
+  for (int i = 0; i < Rf_length(symbols); i++) {
+    Lookup lookup = {
+        .mode = LOOKUP_FUNCTION, .from = scope->from, .symbol = VECTOR_ELT(symbols, i)};
+    int at = resolve_name(r, lookup);
+    if (r->found.at[at].value != Rf_findFun(lookup.symbol, R_BaseEnv))
+      REFUSE(r, "`%s` has been redefined", symbol_text(lookup.symbol));
+  }
+}

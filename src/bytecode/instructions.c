@@ -1,0 +1,275 @@
+// The abstract stack machine: one handler for each row of the opcode table.
+//
+// A range of code is always a whole expression, so it starts on an empty stack and leaves one
+// value.
+#include "bytecode/reader.h"
+
+// `detail` is the table's last column.
+typedef void Handler(Reader *r, Cursor *c, int detail);
+#define HANDLER(name)                                                                              \
+  static void on_##name(Reader *r __attribute__((unused)), Cursor *c __attribute__((unused)),      \
+                        int detail __attribute__((unused)))
+
+void push(Reader *r, Cursor *c, Value value) { PUSH(r->arena, c->stack, value); }
+Value pop(Cursor *c) { return c->stack.at[--c->stack.count]; }
+static Value *peek(const Cursor *c, int depth) { return &c->stack.at[c->stack.count - 1 - depth]; }
+static SEXP operand(const Cursor *c, int i) { return code_constant(c->code, c->instruction, i); }
+static bool is_at(const Cursor *c, Opcode opcode) { return c->instruction->opcode == opcode; }
+
+void set_origin(Reader *r, SEXP marker) {
+  Reading *reading = &r->reading;
+  int at = 0;
+  while (at < reading->origins.count && (reading->origins.at[at].marker != marker ||
+                                         reading->origins.at[at].statement != r->statement))
+    at++;
+  if (at == reading->origins.count)
+    PUSH(r->arena, reading->origins, (Origin){marker, r->statement});
+  r->b.origin = at;
+}
+
+// Values and variables
+
+static Value constant_of(Reader *r, const Cursor *c) {
+  if (is_at(c, BC_LDNULL) || is_at(c, BC_PUSHNULLARG)) return read_constant(r, R_NilValue);
+  if (is_at(c, BC_LDTRUE) || is_at(c, BC_PUSHTRUEARG)) return data(r_logical(r, true));
+  if (is_at(c, BC_LDFALSE) || is_at(c, BC_PUSHFALSEARG)) return data(r_logical(r, false));
+  if (!Rf_inherits(operand(c, 0), "gpucompile_marker")) return read_constant(r, operand(c, 0));
+  set_origin(r, operand(c, 0));
+  return data(r_nothing(r));
+}
+
+HANDLER(constant) { push(r, c, constant_of(r, c)); }
+HANDLER(nothing) {}
+HANDLER(pop) { pop(c); }
+HANDLER(duplicate_second) { push(r, c, *peek(c, 1)); }
+HANDLER(invisible) { r->visible = r_logical(r, false); }
+
+HANDLER(swap) {
+  Value top = *peek(c, 0);
+  *peek(c, 0) = *peek(c, 1);
+  *peek(c, 1) = top;
+}
+
+HANDLER(refused) {
+  if (is_at(c, BC_RETURNJMP))
+    refuse(r, "`return()` is used inside an argument");
+  else if (is_at(c, BC_STARTLOOPCNTXT))
+    refuse(r, "the loop calls `eval()`, or has `break` or `next` inside a call");
+  else
+    REFUSE(r, "it needs R's own evaluator (%s)", opcode_name(c->instruction->opcode));
+}
+
+HANDLER(get_variable) { push(r, c, get_variable(r, r->scope, operand(c, 0))); }
+
+HANDLER(set_variable) {
+  bool is_local = is_at(c, BC_SETVAR) || is_at(c, BC_ENDASSIGN);
+  (is_local ? set_variable : set_enclosing)(r, operand(c, 0), *peek(c, 0));
+}
+
+// v  =>  v, x, v
+HANDLER(start_assignment) {
+  SEXP symbol = operand(c, 0);
+  push(r, c,
+       is_at(c, BC_STARTASSIGN) ? get_variable(r, r->scope, symbol) : get_enclosing(r, symbol));
+  push(r, c, *peek(c, 1));
+}
+
+HANDLER(end_assignment) {
+  on_set_variable(r, c, detail);
+  pop(c);
+}
+
+// Control
+
+HANDLER(if) { read_if(r, c); }
+HANDLER(short_circuit) { read_short_circuit(r, c, detail); }
+HANDLER(switch) { read_switch(r, c); }
+HANDLER(for) { read_for(r, c); }
+
+// The jumps that shape ifs and loops lie outside the ranges that are read.
+HANDLER(jump) {
+  set_flow(r, c->instruction->operands[0] == r->activation->next_label ? FLOW_NEXT : FLOW_BREAK);
+}
+
+HANDLER(return ) {
+  r->activation->result->value = pop(c);
+  r->activation->visible->value = data(r->visible);
+  set_flow(r, FLOW_RETURN);
+}
+
+// Operators
+
+HANDLER(unary) { push(r, c, data(BUILD(&r->b, detail, as_data(r, pop(c))))); }
+
+HANDLER(binary) {
+  Node *y = as_data(r, pop(c)), *x = as_data(r, pop(c));
+  push(r, c, data(BUILD(&r->b, detail, x, y)));
+}
+
+// Calls
+
+static void open_call(Reader *r, Cursor *c, const Function *function) {
+  Call *call = NEW(r->arena, Call, 1);
+  call->function = function;
+  push(r, c, (Value){VALUE_CALL, .call = call});
+}
+
+static void add_argument(Reader *r, const Cursor *c, Argument argument) {
+  PUSH(r->arena, peek(c, 0)->call->arguments, argument);
+}
+
+HANDLER(check_function) {
+  Value callee = pop(c);
+  if (callee.kind == VALUE_FUNCTION)
+    open_call(r, c, callee.function);
+  else
+    refuse(r, "the function to call is only known at run time");
+}
+
+HANDLER(get_function) {
+  push(r, c, get_function(r, r->scope, operand(c, 0)));
+  on_check_function(r, c, detail);
+}
+
+HANDLER(closure) {
+  SEXP parts = operand(c, 0);
+  push(r, c, new_closure(r, "function", VECTOR_ELT(parts, 1), VECTOR_ELT(parts, 0), r->scope));
+}
+
+HANDLER(promise) { add_argument(r, c, (Argument){NULL, new_promise(r, operand(c, 0))}); }
+HANDLER(constant_argument) { add_argument(r, c, (Argument){NULL, constant_of(r, c)}); }
+HANDLER(missing_argument) { add_argument(r, c, (Argument){NULL, {.kind = VALUE_MISSING}}); }
+HANDLER(argument) { add_argument(r, c, (Argument){NULL, pop(c)}); }
+
+HANDLER(tag) {
+  Call *call = peek(c, 0)->call;
+  call->arguments.at[call->arguments.count - 1].tag = operand(c, 0);
+}
+
+HANDLER(dots) {
+  const Call *dots = get_dots(r);
+  for (int i = 0; dots && i < dots->arguments.count; i++) add_argument(r, c, dots->arguments.at[i]);
+}
+
+HANDLER(call) { push(r, c, call_function(r, pop(c).call)); }
+
+// x, v, call  =>  x, v, f(x, ...)
+HANDLER(getter_call) {
+  peek(c, 0)->call->arguments.at[0].value = *peek(c, 2);
+  on_call(r, c, detail);
+}
+
+// x, v, call  =>  `f<-`(x, ..., value = v)
+HANDLER(setter_call) {
+  add_argument(r, c, (Argument){Rf_install("value"), *peek(c, 1)});
+  Call *call = pop(c).call;
+  pop(c);
+  call->arguments.at[0].value = pop(c);
+  push(r, c, call_function(r, call));
+}
+
+// Subscripts
+
+HANDLER(open_subscripts) { open_call(r, c, NULL); }
+
+// They are either on the stack, or collected in a call when some are empty or named.
+static const Call *pop_subscripts(Reader *r, Cursor *c) {
+  if (peek(c, 0)->kind == VALUE_CALL) return pop(c).call;
+  bool is_matrix = is_at(c, BC_MATSUBSET) || is_at(c, BC_MATSUBSET2) || is_at(c, BC_MATSUBASSIGN) ||
+                   is_at(c, BC_MATSUBASSIGN2);
+  int count = c->instruction->operands[1] ? c->instruction->operands[1] : 1 + is_matrix;
+  Call *call = NEW(r->arena, Call, 1);
+  for (int i = count - 1; i >= 0; i--)
+    PUSH(r->arena, call->arguments, (Argument){NULL, *peek(c, i)});
+  c->stack.count -= count;
+  return call;
+}
+
+// `second` is the value to assign, or for a subset the default of `drop`.
+static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node *second,
+                             int flags) {
+  Nodes operands = {0};
+  PUSH(r->arena, operands, as_data(r, pop(c)));
+  PUSH(r->arena, operands, second);
+  for (int i = 0; i < call->arguments.count; i++) {
+    Argument argument = call->arguments.at[i];
+    Node *node =
+        argument.value.kind == VALUE_MISSING ? r_kind(r, KIND_EMPTY) : as_data(r, argument.value);
+    if (!argument.tag)
+      PUSH(r->arena, operands, node);
+    else if (op == OP_R_SUBSET && argument.tag == R_DropSymbol)
+      operands.at[1] = node;
+    else
+      REFUSE(r, "a subscript is named `%s`", symbol_text(argument.tag));
+  }
+  if (operands.count == 2) PUSH(r->arena, operands, r_kind(r, KIND_EMPTY));
+  Node *result = build_bare(&r->b, op, REP_R);
+  result->args = operands;
+  result->flags = flags;
+  push(r, c, data(result));
+}
+
+HANDLER(subset) {
+  push_subscripted(r, c, OP_R_SUBSET, pop_subscripts(r, c), r_logical(r, true), detail);
+}
+
+HANDLER(subassign) {
+  const Call *subscripts = pop_subscripts(r, c);
+  push_subscripted(r, c, OP_R_ASSIGN, subscripts, as_data(r, pop(c)), detail);
+}
+
+static Node *field_name(Reader *r, const Cursor *c) {
+  return r_string(r, symbol_text(operand(c, 1)));
+}
+
+HANDLER(field) { push(r, c, data(BUILD(&r->b, OP_R_FIELD, as_data(r, pop(c)), field_name(r, c)))); }
+
+HANDLER(set_field) {
+  Node *value = as_data(r, pop(c)), *list = as_data(r, pop(c));
+  push(r, c, data(BUILD(&r->b, OP_R_SET_FIELD, list, field_name(r, c), value)));
+}
+
+// The machine
+
+static void step(Reader *r, Cursor *c) {
+#define AS_HANDLER(name, operands, handler, detail) {on_##handler, detail},
+  static const struct {
+    Handler *handler;
+    int detail;
+  } table[BC_UNKNOWN] = {OPCODES(AS_HANDLER)};
+  int closing_jump = loop_end_before(c->code, c->pc, c->end);
+  if (closing_jump) {
+    read_while(r, c, closing_jump);
+    return;
+  }
+  c->instruction = &c->code->at[c->pc];
+  c->pc = c->instruction->next;
+  if (!is_at(c, BC_RETURN)) r->visible = r_logical(r, true);
+  table[c->instruction->opcode].handler(r, c, table[c->instruction->opcode].detail);
+}
+
+// After an `if (done) break`, the rest of the range goes inside an if of its own.
+Value read_on(Reader *r, Cursor *c) {
+  enum { MAX_DEPTH = 500, MAX_NODES = 50000 };
+  if (r->depth >= MAX_DEPTH) return refuse(r, "the code is nested too deeply");
+  r->depth++;
+  while (c->pc < c->end && !r->is_dead && !may_leave(r)) {
+    if (r->b.fn->node_count > MAX_NODES)
+      refuse(r, "the code is too large once its calls are inlined");
+    else
+      step(r, c);
+  }
+  Value value = data(r_nothing(r));
+  if (!has_left(r) && c->pc < c->end) {
+    Fork fork = begin_unless_left(r);
+    value = end_unless_left(r, &fork, read_on(r, c));
+  } else if (!has_left(r)) {
+    value = pop(c);
+  }
+  r->depth--;
+  return value;
+}
+
+Value read_range(Reader *r, const Code *code, int from, int to) {
+  return read_on(r, &(Cursor){.code = code, .pc = from, .end = to});
+}

@@ -1,0 +1,195 @@
+// The functions that the vocabulary is built from: primitives, which are IR operations, and the few
+// that must see their arguments unevaluated.
+#include <string.h>
+
+#include "bytecode/reader.h"
+
+static Value argument(const Call *call, int i) {
+  return i < call->arguments.count ? call->arguments.at[i].value : (Value){.kind = VALUE_MISSING};
+}
+
+static SEXP argument_symbol(const Call *call, int i) {
+  Value value = argument(call, i);
+  return value.kind == VALUE_PROMISE ? promised_symbol(value.promise) : NULL;
+}
+
+static Value primitive(Reader *r, const Call *call) {
+  Op op = call->function->op;
+  Nodes operands = {0};
+  for (int i = 0; i < call->arguments.count; i++) {
+    SEXP tag = call->arguments.at[i].tag;
+    Node *value = as_data(r, argument(call, i));
+    if (op == OP_R_COMBINE || op == OP_R_LIST)
+      PUSH(r->arena, operands, r_string(r, tag ? symbol_text(tag) : ""));
+    PUSH(r->arena, operands, value);
+  }
+  Node *node = build_bare(&r->b, op, REP_R);
+  node->args = operands;
+  node->which = op == OP_R_MATH ? (int)call->function->math : 0;
+  r->visible = r_logical(r, true);
+  return data(node);
+}
+
+// R/mark.R starts each function with a `*default*`(name, value) for each default that it has.
+static Value bind_default(Reader *r, const Call *call) {
+  Variable *formal = own_variable(r->scope, argument_symbol(call, 0));
+  if (formal && formal->was_missing) formal->value = argument(call, 1);
+  return data(r_nothing(r));
+}
+
+static Value is_missing(Reader *r, const Scope *scope, SEXP symbol) {
+  const Variable *variable = own_variable(scope, symbol);
+  if (scope == r->frame && (!variable || !variable->changed_at))
+    return get_input(r, scope, symbol, LOOKUP_MISSING);
+  if (!variable || variable->changed_at) return data(r_nothing(r));
+  if (variable->value.kind == VALUE_CALL)
+    return data(r_logical(r, !variable->value.call->arguments.count));
+  if (variable->was_missing || variable->value.kind != VALUE_PROMISE)
+    return data(r_logical(r, variable->was_missing));
+  // An argument that is passed on is missing if the caller's is, and has no default.
+  const Promise *promise = variable->value.promise;
+  SEXP passed = promised_symbol(promise);
+  const Variable *callers = passed ? own_variable(promise->scope, passed) : NULL;
+  if (passed && promise->scope == r->frame && (!callers || !callers->is_assigned))
+    get_input(r, r->frame, passed, LOOKUP_VARIABLE); // refuses one that has no value
+  if (!callers || callers->changed_at || promise->scope == r->frame)
+    return data(r_logical(r, false));
+  if (callers->was_missing) return data(r_logical(r, callers->value.kind == VALUE_MISSING));
+  return is_missing(r, promise->scope, passed);
+}
+
+static Value missing(Reader *r, const Call *call) {
+  SEXP symbol = argument_symbol(call, 0);
+  Value answer = symbol ? is_missing(r, r->scope, symbol) : data(r_nothing(r));
+  return answer.node != r_nothing(r)
+             ? answer
+             : refuse(r, "`missing()` is asked of something other than an untouched argument");
+}
+
+static Value invisible(Reader *r, const Call *call) {
+  if (call->arguments.count > 1) return refuse(r, "`invisible()` has several arguments");
+  Value value = call->arguments.count ? force(r, argument(call, 0)) : read_constant(r, R_NilValue);
+  r->visible = r_logical(r, false);
+  return value;
+}
+
+// R evaluates the arguments when it replays the region.
+static Value signal_condition(Reader *r, const Call *call) {
+  build_bare(&r->b, OP_R_STOP, REP_R)->text =
+      arena_format(r->arena, "`%s()` is called", call->function->name);
+  r->is_dead = true;
+  return data(r_nothing(r));
+}
+
+static Value from_namespace(Reader *r, const Call *call) {
+  SEXP package = argument_symbol(call, 0), name = argument_symbol(call, 1);
+  if (!package || !name) return refuse(r, "`::` is not given two names");
+  return identified_builtin(
+      r, arena_keep(r->arena, CALL_PACKAGE("identify_export", package, name, r->source->frame)));
+}
+
+static Value nothing(Reader *r, const Call *call) {
+  (void)call;
+  return data(r_nothing(r));
+}
+
+// .unsupported(reason)
+static Value unsupported(Reader *r, const Call *call) {
+  return refuse(r, argument(call, 0).node->type->text);
+}
+
+// .function(f): match.fun(), from the point of view of the user's code.
+static Value match_function(Reader *r, const Call *call) {
+  Value value = force(r, argument(call, 0));
+  if (value.kind == VALUE_FUNCTION) return value;
+  Node *name = as_data(r, value);
+  if (!is_const(name) || !name->type->text || !*name->type->text)
+    return refuse(r, "the function to apply is not known beforehand");
+  Scope *scope = r->scope;
+  while (scope->is_vocabulary) scope = scope->caller;
+  return get_function(r, scope, Rf_install(name->type->text));
+}
+
+// .fold(f, first, ...): f(f(first, ..1), ..2) and so on.
+static Value fold_arguments(Reader *r, const Call *call) {
+  Value function = force(r, argument(call, 0)), total = argument(call, 1);
+  for (int i = 2; i < call->arguments.count && !r->is_dead; i++) {
+    Call step = {.function = function.function};
+    PUSH(r->arena, step.arguments, (Argument){NULL, total});
+    PUSH(r->arena, step.arguments, (Argument){NULL, argument(call, i)});
+    total = call_function(r, &step);
+  }
+  return data(as_data(r, total));
+}
+
+// .probe(x): a value with the type, length and labels of x, whose effects are undone.
+static Value probe(Reader *r, const Call *call) {
+  int variable_count = r->variables.count;
+  const Value *before = save_variables(r);
+  Node *node = build_bare(&r->b, OP_R_PROBE, REP_R);
+  Builder outside = r->b;
+  r->b = build_in(&outside, node->blocks[0]);
+  add_arg(outside.fn, node, as_data(r, argument(call, 0)));
+  r->b = outside;
+  for (int i = 0; i < variable_count; i++) r->variables.at[i]->value = before[i];
+  return data(node);
+}
+
+// .provided(check, x): x, which R would evaluate only if `check` passes. That matters, and is
+// checked, only if x has effects.
+static Value provided(Reader *r, const Call *call) {
+  Displacement displacement = {r->displacement, r->variables.count, INT_MAX,
+                               argument(call, 0).promise};
+  r->displacement = &displacement;
+  Value value = force(r, argument(call, 1));
+  r->displacement = displacement.outer;
+  return value;
+}
+
+static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_default},
+                                      {.name = "missing", .intrinsic = missing},
+                                      {.name = "invisible", .intrinsic = invisible},
+                                      {.name = "stop", .intrinsic = signal_condition},
+                                      {.name = "warning", .intrinsic = signal_condition},
+                                      {.name = "::", .intrinsic = from_namespace},
+                                      {.name = ".nothing", .intrinsic = nothing},
+                                      {.name = ".unsupported", .intrinsic = unsupported},
+                                      {.name = ".function", .intrinsic = match_function},
+                                      {.name = ".fold", .intrinsic = fold_arguments},
+                                      {.name = ".probe", .intrinsic = probe},
+                                      {.name = ".provided", .intrinsic = provided}};
+
+static bool find_primitive(Function *function, const char *name) {
+  *function = (Function){.name = name, .intrinsic = primitive};
+  for (function->op = 0; function->op < OP_COUNT; function->op++) {
+    const OpInfo *info = &op_info[function->op];
+    if (info->properties & PRIMITIVE && !strcmp(info->name + strlen("r"), name)) return true;
+  }
+  function->op = OP_R_MATH;
+  for (; function->math < MATH_COUNT; function->math++)
+    if (name[0] == '.' && !strcmp(math_names[function->math], name + 1)) return true;
+  return false;
+}
+
+Value find_builtin(Reader *r, const char *name, bool allow_primitives) {
+  if (name[0] == '.' && !allow_primitives) return REFUSE(r, "`%s()` cannot be compiled", name);
+  for (int i = 0; i < COUNT_OF(intrinsics); i++)
+    if (!strcmp(intrinsics[i].name, name))
+      return (Value){VALUE_FUNCTION, .function = &intrinsics[i]};
+  Function *function = NEW(r->arena, Function, 1);
+  if (!find_primitive(function, name)) {
+    SEXP definition = arena_keep(r->arena, CALL_PACKAGE("define_vocabulary", Rf_install(name)));
+    if (definition == R_NilValue) return REFUSE(r, "`%s()` cannot be compiled", name);
+    *function = (Function){.name = name,
+                           .code = member(definition, "code"),
+                           .formals = member(definition, "formals"),
+                           .scope = r->vocabulary,
+                           .is_eager = Rf_asLogical(member(definition, "eager"))};
+  }
+  return (Value){VALUE_FUNCTION, .function = function};
+}
+
+Value identified_builtin(Reader *r, SEXP identity) {
+  if (TYPEOF(identity) == SYMSXP) return find_builtin(r, symbol_text(identity), false);
+  return REFUSE(r, "%s", Rf_translateCharUTF8(STRING_ELT(identity, 0)));
+}

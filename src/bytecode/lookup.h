@@ -1,0 +1,48 @@
+// What compiled code depends on in R's environments.
+//
+// The reader records each name that it resolves, and what it found. A guard repeats the lookups
+// in the same order, and the code is valid if they find the like.
+#ifndef GPUCOMPILE_LOOKUP_H
+#define GPUCOMPILE_LOOKUP_H
+
+#include "ir/type.h"
+
+typedef enum { LOOKUP_VARIABLE, LOOKUP_FUNCTION, LOOKUP_MISSING } LookupMode;
+
+// A lookup starts from the frame, or from the environment of the closure that an earlier
+// lookup found, given by its position.
+enum { FROM_FRAME = -1 };
+
+typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_PENDING } FoundState;
+
+typedef struct {
+  FoundState state;
+  SEXP value;       // or the expression of a pending promise
+  SEXP environment; // where the binding is
+  bool is_default;  // a pending promise that will be evaluated in the frame
+  bool peeked;      // the value of a promise that is still to be forced
+} Found;
+
+typedef struct {
+  LookupMode mode;
+  int from;
+  SEXP symbol;
+  bool forces; // R is certain to force the promise at this point
+
+  FoundState state;
+  bool in_frame;
+  Type type;           // of data
+  SEXP same;           // what must be found again: a function, its body, or a constant of base R
+  SEXP formals;        // of a closure that is inlined
+  bool encloses_frame; // that closure was made in the frame
+} Lookup;
+
+typedef LIST_OF(Lookup) Lookups;
+
+// `earlier` holds what the lookups before this one found.
+Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier);
+// Remembers what was found. A closure that is `inlined` may later be any with the same code.
+void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined);
+bool is_as_expected(const Lookup *lookup, Found found, SEXP frame);
+
+#endif

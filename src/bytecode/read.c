@@ -1,0 +1,105 @@
+// Reads a run of statements as one region: declares the frame's variables, reads each statement,
+// and hands back what later code may want.
+#include "bytecode/reader.h"
+
+// A statement that is not the function's last is compiled as `{ statement; NULL }`.
+static int statement_end(const Code *code, SEXP definition) {
+  enum { POP_LDNULL_RETURN = 3 };
+  return code->end - (Rf_asLogical(member(definition, "tail")) ? 0 : POP_LDNULL_RETURN);
+}
+
+static const Code *decode_statement(Reader *r, SEXP definition) {
+  SEXP code = member(definition, "code");
+  return code == R_NilValue ? NULL : decode(r->arena, code);
+}
+
+static void declare_variables(Reader *r) {
+  Symbols symbols = {0};
+  for (int i = 0; i < r->superassigned->count; i++)
+    PUSH(r->arena, symbols, r->superassigned->at[i]);
+  for (int i = 0; i < r->source->count; i++) {
+    const Code *code = decode_statement(r, VECTOR_ELT(r->source->statements, i));
+    if (code) find_assigned(r->arena, code, CODE_START, code->end, &symbols);
+  }
+  for (int i = 0; i < symbols.count; i++) {
+    Node *entry = new_entry(r);
+    new_variable(r, r->frame, symbols.at[i], data(entry))->entry = entry;
+  }
+}
+
+static void read_statements(Reader *r, int first) {
+  for (int i = first; i < r->source->count && !has_left(r); i++) {
+    if (may_leave(r)) {
+      Fork fork = begin_unless_left(r);
+      read_statements(r, i);
+      end_unless_left(r, &fork, data(r_nothing(r)));
+      return;
+    }
+    SEXP definition = VECTOR_ELT(r->source->statements, i);
+    const Code *code = decode_statement(r, definition);
+    r->statement = i;
+    set_origin(r, member(definition, "marker"));
+    check_syntax(r, r->frame, definition);
+    if (code)
+      read_range(r, code, CODE_START, statement_end(code, definition));
+    else
+      refuse(r, "R cannot compile it to bytecode that can be read");
+  }
+}
+
+static bool is_live(const Source *source, SEXP symbol) {
+  for (int i = 0; i < Rf_length(source->live); i++)
+    if (VECTOR_ELT(source->live, i) == symbol) return true;
+  return source->live == R_NilValue;
+}
+
+static Node *add_output(Reader *r, Output what, Value value) {
+  Node *node = value.kind == VALUE_DATA ? value.node : r_kind(r, KIND_ANY);
+  Builder b = r->b;
+  if (!is_const(node) && node->op != OP_INPUT) b.origin = node->origin;
+  return build_op(&b, OP_OUTPUT, what, (Node *const[]){node, NULL});
+}
+
+static void add_outputs(Reader *r) {
+  for (int i = 0; i < r->frame->variables.count; i++) {
+    const Variable *variable = r->frame->variables.at[i];
+    if (variable->is_assigned && is_live(r->source, variable->symbol))
+      add_output(r, OUTPUT_VARIABLE, variable->value)->text = symbol_text(variable->symbol);
+  }
+  if (!may_flow(r, FLOW_RETURN)) return;
+  add_output(r, OUTPUT_RESULT, r->activation->result->value);
+  add_output(r, OUTPUT_VISIBLE, r->activation->visible->value);
+  add_output(r, OUTPUT_RETURNS, data(flow_is(r, FLOW_RETURN)));
+}
+
+static Reading read_once(Arena *arena, const Source *source, Symbols *superassigned) {
+  Func *fn = func_new(arena);
+  Scope frame = {.from = FROM_FRAME}, vocabulary = {.is_vocabulary = true};
+  Reader reader = {.arena = arena,
+                   .source = source,
+                   .reading = {.fn = fn},
+                   .b = {.fn = fn, .block = &fn->body},
+                   .superassigned = superassigned,
+                   .scope = &frame,
+                   .frame = &frame,
+                   .vocabulary = &vocabulary};
+  Activation activation = new_activation(&reader);
+  reader.activation = &activation;
+  reader.scratch = arena_new();
+  PROTECT(reader.scratch->owner);
+  declare_variables(&reader);
+  read_statements(&reader, 0);
+  if (!reader.is_dead) add_outputs(&reader);
+  arena_release(reader.scratch);
+  UNPROTECT(1);
+  return reader.reading;
+}
+
+Reading read_region(Arena *arena, const Source *source) {
+  Symbols superassigned = {0};
+  for (;;) {
+    int known = superassigned.count;
+    Reading reading = read_once(arena, source, &superassigned);
+    if (superassigned.count == known) return reading;
+  }
+}

@@ -1,0 +1,32 @@
+// From R statements to IR.
+#ifndef GPUCOMPILE_READ_H
+#define GPUCOMPILE_READ_H
+
+#include "bytecode/code.h"
+#include "bytecode/lookup.h"
+
+typedef struct {
+  SEXP frame;      // where the statements are about to run
+  SEXP report;     // the compiled function's records (R/report.R)
+  SEXP statements; // their definitions (R/bytecode.R)
+  int count;       // how many of them to read
+  SEXP live;       // the symbols that later code may read, or NULL for all
+} Source;
+
+// A statement of the user's, in the region or in a helper.
+typedef struct {
+  SEXP marker;   // R/mark.R
+  int statement; // the statement of the region that it runs under
+} Origin;
+
+typedef struct {
+  Func *fn; // an input's `which` is its place among the lookups
+  Lookups lookups;
+  LIST_OF(Origin) origins; // a node's `origin` is a place here
+} Reading;
+
+// Never fails: what cannot be read becomes an r.unsupported node. It forces those of the frame's
+// promises that R is certain to force.
+Reading read_region(Arena *arena, const Source *source);
+
+#endif

@@ -1,0 +1,224 @@
+// The bytecode reader's own state, shared by its files.
+//
+// The reader runs R's stack machine abstractly. Data become IR nodes. Functions, promises and
+// `...` exist only while reading, since every call is inlined. It knows no types but its inputs'.
+#ifndef GPUCOMPILE_READER_H
+#define GPUCOMPILE_READER_H
+
+#include "bytecode/callback.h"
+#include "bytecode/read.h"
+#include "ir/build.h"
+
+typedef struct Reader Reader;
+typedef struct Scope Scope;
+typedef struct Function Function;
+typedef struct Promise Promise;
+typedef struct Call Call;
+
+typedef enum { VALUE_MISSING, VALUE_DATA, VALUE_FUNCTION, VALUE_PROMISE, VALUE_CALL } ValueKind;
+
+typedef struct {
+  ValueKind kind;
+  union {
+    Node *node;
+    const Function *function;
+    Promise *promise;
+    Call *call; // under construction, or the contents of `...`
+  };
+} Value;
+typedef LIST_OF(Value) Values;
+
+typedef struct {
+  SEXP tag; // NULL if it has none
+  Value value;
+} Argument;
+
+struct Call {
+  const Function *function;
+  LIST_OF(Argument) arguments;
+};
+
+typedef Value Intrinsic(Reader *r, const Call *call);
+
+struct Function {
+  const char *name;
+  Intrinsic *intrinsic; // if the reader itself implements it
+  Op op;                // of a primitive
+  Math math;
+  SEXP code, formals; // of a closure
+  Scope *scope;
+  bool is_eager; // one of R's builtins, whose arguments are evaluated before the call
+};
+
+typedef struct {
+  SEXP symbol; // NULL for an activation's own state
+  Value value;
+  int position, changed_at;
+  bool was_missing, is_assigned;
+  bool held_function; // on some path
+  bool was_passed;    // by a search for a function
+  Node *entry;        // in the frame: the input that it holds until it is assigned
+} Variable;
+typedef LIST_OF(Variable *) Variables;
+
+// The variables of an inlined call. A scope with no parent stands for one of R's environments.
+struct Scope {
+  Scope *parent, *caller;
+  Variables variables;
+  SEXP code;
+  int from; // as in Lookup
+  bool is_vocabulary;
+};
+
+struct Promise {
+  const Code *code;
+  Scope *scope;
+  int origin, made_at;
+  Value value;
+  Block *block; // where it was last evaluated, or NULL
+  int forced_at;
+};
+
+// How the current statement is being left.
+typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
+
+// One run of a function's body or a promise.
+typedef struct {
+  Variable *flow, *result, *visible;
+  int next_label; // of the innermost loop
+} Activation;
+
+typedef struct OpenLoop {
+  struct OpenLoop *outer;
+  Node *node;
+  int opened_at, variable_count, outer_next_label;
+  Node **carries; // by variable; NULL for those that the loop cannot assign
+} OpenLoop;
+
+// Set while code is read at another time than R would run it (see promises.c).
+typedef struct Displacement {
+  struct Displacement *outer;
+  int variable_count; // those that it may not assign,
+  int since;          // nor read if they changed after this
+  Promise *proviso;   // or else: a check that makes its effects right
+} Displacement;
+
+typedef struct {
+  const Code *code;
+  int pc, end;
+  Values stack;
+  const Instruction *instruction;
+} Cursor;
+
+struct Reader {
+  Arena *arena;
+  Arena *scratch; // keeps the user's data alive, but only while reading
+  const Source *source;
+  Reading reading;
+  Builder b;
+  LIST_OF(Found) found; // by lookup
+  Nodes inputs;         // by lookup; NULL until wanted
+  Variables variables;
+  Symbols *superassigned;
+  Scope *scope, *frame, *vocabulary;
+  Activation *activation;
+  OpenLoop *loop;
+  Displacement *displacement;
+  Node *visible; // whether the last value was
+  int statement, clock, depth;
+  bool is_dead;      // nothing after this point runs
+  bool has_assigned; // a variable of the frame
+  bool has_pending;  // a promise may or may not have been forced
+};
+
+static inline Value data(Node *node) { return (Value){VALUE_DATA, .node = node}; }
+
+// constants.c
+Node *r_nothing(Reader *r); // the value on a path that gives none
+Node *r_kind(Reader *r, Kind kind);
+Node *r_logical(Reader *r, bool value);
+Node *r_integer(Reader *r, int value);
+Node *r_string(Reader *r, const char *text);
+Value read_constant(Reader *r, SEXP constant);
+// Ends this path, as something that compiled code cannot do.
+Value refuse(Reader *r, const char *reason);
+#define REFUSE(r, ...) refuse(r, arena_format((r)->arena, __VA_ARGS__))
+Node *as_data(Reader *r, Value value);
+
+// instructions.c
+Value read_range(Reader *r, const Code *code, int from, int to);
+Value read_on(Reader *r, Cursor *c);
+void push(Reader *r, Cursor *c, Value value);
+Value pop(Cursor *c);
+void set_origin(Reader *r, SEXP marker);
+
+// control.c
+typedef struct {
+  Node *branch;
+  Builder outside;
+  Value *saved; // the variables before the if, and then after its first arm
+  int variable_count;
+  Value first_value;
+  bool first_is_dead, first_runs_on;
+} Fork;
+
+Fork begin_if(Reader *r, Node *condition, unsigned flags);
+void begin_else(Reader *r, Fork *fork, Value first_value);
+Value end_if(Reader *r, Fork *fork, Value second_value);
+Value *save_variables(Reader *r);
+bool may_flow(Reader *r, Flow flow);
+bool may_leave(Reader *r);
+bool has_left(Reader *r);
+void set_flow(Reader *r, Flow flow);
+Node *flow_is(Reader *r, Flow flow);
+// Opens an if around what runs only when nothing has left.
+Fork begin_unless_left(Reader *r);
+Value end_unless_left(Reader *r, Fork *fork, Value value);
+void read_if(Reader *r, Cursor *c);
+void read_short_circuit(Reader *r, Cursor *c, Op op);
+void read_switch(Reader *r, Cursor *c);
+
+// loops.c
+void read_for(Reader *r, Cursor *c);
+void read_while(Reader *r, Cursor *c, int closing_jump);
+
+// variables.c
+Variable *new_variable(Reader *r, Scope *scope, SEXP symbol, Value value);
+Variable *own_variable(const Scope *scope, SEXP symbol);
+Value get_variable(Reader *r, Scope *scope, SEXP symbol);
+Value get_enclosing(Reader *r, SEXP symbol);
+void set_variable(Reader *r, SEXP symbol, Value value);
+void set_enclosing(Reader *r, SEXP symbol, Value value);
+Value get_function(Reader *r, Scope *scope, SEXP symbol);
+const Call *get_dots(Reader *r);
+
+// inputs.c
+Node *new_entry(Reader *r);
+void bind_entry(Reader *r, Variable *variable);
+Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode);
+Node *checked_variable(Reader *r, Node *value, SEXP symbol);
+void check_syntax(Reader *r, const Scope *scope, SEXP definition);
+
+// promises.c
+Value new_promise(Reader *r, SEXP disassembly);
+// Gives anything but a promise back as it is.
+Value force(Reader *r, Value value);
+// The variable that a promise consists of, or NULL.
+SEXP promised_symbol(const Promise *promise);
+bool may_read(Reader *r, const Variable *variable);
+// Call before an effect: assigning this variable, or with NULL, forcing one of R's promises.
+bool may_affect(Reader *r, const Variable *variable);
+
+// calls.c
+Activation new_activation(Reader *r);
+Value activate(Reader *r, const Code *code, Scope *scope);
+Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope);
+Value call_function(Reader *r, const Call *call);
+
+// intrinsics.c
+// A function of base R, or a primitive if the vocabulary is asking.
+Value find_builtin(Reader *r, const char *name, bool allow_primitives);
+// The builtin that R/bytecode.R has identified.
+Value identified_builtin(Reader *r, SEXP identity);
+
+#endif

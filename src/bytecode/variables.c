@@ -1,0 +1,141 @@
+// Reads and assigns variables through the scopes of inlined calls, as R's lexical scoping does.
+#include "bytecode/reader.h"
+
+Variable *new_variable(Reader *r, Scope *scope, SEXP symbol, Value value) {
+  Variable *variable = NEW(r->arena, Variable, 1);
+  *variable = (Variable){.symbol = symbol, .value = value, .position = r->variables.count};
+  PUSH(r->arena, r->variables, variable);
+  if (scope) PUSH(r->arena, scope->variables, variable);
+  return variable;
+}
+
+Variable *own_variable(const Scope *scope, SEXP symbol) {
+  for (int i = 0; i < scope->variables.count; i++)
+    if (scope->variables.at[i]->symbol == symbol) return scope->variables.at[i];
+  return NULL;
+}
+
+static bool holds(const Variable *variable, const Node *node) {
+  return variable->value.kind == VALUE_DATA && resolve(variable->value.node) == node;
+}
+
+// True if every path here leaves the name to an enclosing scope, or to the frame's old value.
+static bool is_untouched(Reader *r, const Variable *variable) {
+  return !variable || holds(variable, variable->entry) ||
+         (holds(variable, r_kind(r, KIND_UNSET)) && !variable->was_missing);
+}
+
+// In a loop, a local that is assigned further down is the enclosing variable only at first.
+static Value get_until_assigned(Reader *r, const Scope *scope, const Variable *variable) {
+  Node *node = variable->value.node;
+  Fork fork = begin_if(r, BUILD(&r->b, OP_R_IS_UNSET, node), 0);
+  begin_else(r, &fork, data(as_data(r, get_variable(r, scope->parent, variable->symbol))));
+  return end_if(r, &fork, data(checked_variable(r, node, variable->symbol)));
+}
+
+static Value get_own(Reader *r, const Scope *scope, Variable *variable) {
+  switch (variable->value.kind) {
+  case VALUE_MISSING: return REFUSE(r, "argument `%s` is missing", symbol_text(variable->symbol));
+  case VALUE_PROMISE: return force(r, variable->value);
+  case VALUE_DATA: break;
+  default: return variable->value;
+  }
+  if (scope->parent && !variable->is_assigned) return get_until_assigned(r, scope, variable);
+  Node *node = resolve(variable->value.node);
+  bool is_join = node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
+  if (!is_join && !(is_const(node) && node->type->kinds & (KIND_ANY | KINDS_ABSENT)))
+    return data(node);
+  if (variable->entry) bind_entry(r, variable);
+  return data(checked_variable(r, node, variable->symbol));
+}
+
+Value get_variable(Reader *r, Scope *scope, SEXP symbol) {
+  for (;; scope = scope->parent) {
+    Variable *variable = own_variable(scope, symbol);
+    if (variable && !may_read(r, variable)) return data(r_nothing(r));
+    if (!is_untouched(r, variable)) return get_own(r, scope, variable);
+    if (scope->parent) continue;
+    if (scope->is_vocabulary) return find_builtin(r, symbol_text(symbol), true);
+    return get_input(r, scope, symbol, LOOKUP_VARIABLE);
+  }
+}
+
+Value get_function(Reader *r, Scope *scope, SEXP symbol) {
+  for (;; scope = scope->parent) {
+    Variable *variable = own_variable(scope, symbol);
+    if (variable && !is_untouched(r, variable)) {
+      Value value =
+          variable->value.kind == VALUE_DATA ? variable->value : get_own(r, scope, variable);
+      if (value.kind == VALUE_FUNCTION) return may_read(r, variable) ? value : data(r_nothing(r));
+      if (variable->held_function)
+        return REFUSE(r, "which function `%s` is depends on the path taken", symbol_text(symbol));
+      variable->was_passed = true;
+    }
+    if (scope->parent) continue;
+    if (scope->is_vocabulary || symbol == Rf_install("*default*"))
+      return find_builtin(r, symbol_text(symbol), true);
+    return get_input(r, scope, symbol, LOOKUP_FUNCTION);
+  }
+}
+
+const Call *get_dots(Reader *r) {
+  for (const Scope *scope = r->scope; scope; scope = scope->parent) {
+    const Variable *dots = own_variable(scope, R_DotsSymbol);
+    if (dots && dots->value.kind == VALUE_CALL) return dots->value.call;
+  }
+  refuse(r, "the `...` of the compiled function is only known at run time");
+  return NULL;
+}
+
+static bool is_carried(const Reader *r, const Variable *variable) {
+  return !r->loop || variable->position >= r->loop->variable_count ||
+         r->loop->carries[variable->position];
+}
+
+static void assign(Reader *r, Variable *variable, Value value) {
+  const char *name = symbol_text(variable->symbol);
+  if (r->is_dead || !may_affect(r, variable)) return;
+  if (!is_carried(r, variable)) REFUSE(r, "`%s` is assigned from inside an argument", name);
+  if (value.kind == VALUE_FUNCTION && variable->was_passed && r->loop)
+    REFUSE(r, "the loop redefines the function `%s`", name);
+  if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name &&
+      !r->scope->is_vocabulary)
+    value.node->name = name;
+  variable->value = value;
+  variable->changed_at = ++r->clock;
+  variable->is_assigned = true;
+  variable->held_function |= value.kind == VALUE_FUNCTION;
+  r->has_assigned |= variable->entry != NULL;
+}
+
+void set_variable(Reader *r, SEXP symbol, Value value) {
+  assign(r, own_variable(r->scope, symbol), value);
+}
+
+// Loops opened before a `<<-` was seen have no carry for it, so the region is then read again.
+static Scope *superassigned_scope(Reader *r, SEXP symbol) {
+  if (!has_symbol(r->superassigned, symbol)) {
+    PUSH(r->arena, *r->superassigned, symbol);
+    refuse(r, "`<<-` has a new target");
+    return NULL;
+  }
+  for (Scope *scope = r->scope->parent; scope; scope = scope->parent) {
+    Variable *variable = own_variable(scope, symbol);
+    if (variable && variable->is_assigned) return scope;
+    if (variable && scope == r->frame &&
+        get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r))
+      return scope;
+  }
+  REFUSE(r, "`<<-` assigns `%s` outside the function", symbol_text(symbol));
+  return NULL;
+}
+
+Value get_enclosing(Reader *r, SEXP symbol) {
+  Scope *scope = superassigned_scope(r, symbol);
+  return scope ? get_variable(r, scope, symbol) : data(r_nothing(r));
+}
+
+void set_enclosing(Reader *r, SEXP symbol, Value value) {
+  const Scope *scope = superassigned_scope(r, symbol);
+  if (scope) assign(r, own_variable(scope, symbol), value);
+}
