@@ -1,0 +1,132 @@
+// Type inference to a fixed point.
+//
+// Types start at "unreached" and only widen, and the lattice is finite, so each loop is walked
+// until its carries settle: `s <- 0L; for (v in x) s <- s + v` takes two rounds when x is double.
+// The arm of an if is reached only once its condition may select it, which is how the vocabulary
+// branches on types at no cost. A refusal holds for one round only, since a variable that has no
+// value in the first may have one in the second.
+#include "infer/infer.h"
+
+#include "infer/rules.h"
+#include "ir/build.h"
+
+typedef struct {
+  Func *fn;
+  bool prunes; // on the last walk, when nothing changes any more
+} Inference;
+
+typedef struct {
+  bool runs_on;
+  const Node *blocker; // what is unsupported on the normal course
+} Outcome;
+
+static Outcome infer_block(const Inference *in, Block *block);
+
+static bool widen(const Inference *in, Node *node, Type type) {
+  Type wider = type_join(in->fn->arena, *node->type, type);
+  bool changed = !type_equal(wider, *node->type);
+  *node->type = wider;
+  return changed;
+}
+
+static Node *nothing(const Inference *in) { return const_r(in->fn, type_of(0, 0)); }
+
+static void prune_from(const Inference *in, Node *node) {
+  for (Node *next; in->prunes && node; node = next) {
+    next = node->next;
+    replace(node, nothing(in));
+  }
+}
+
+static Outcome refused(const Inference *in, Builder b, Typing typing) {
+  if (!in->prunes) return (Outcome){false, NULL};
+  Node *trap = build_bare(&b, typing.is_error ? OP_R_STOP : OP_R_UNSUPPORTED, REP_R);
+  trap->text = typing.refusal;
+  if (b.before && b.before->op == OP_R_VARIABLE) trap->name = b.before->name;
+  prune_from(in, b.before);
+  // A variable without a value may be a promise, which the runtime then forces.
+  bool ends_region = !typing.is_error || (!b.block->owner && !trap->name);
+  return (Outcome){false, ends_region ? trap : NULL};
+}
+
+static const Typing bad_condition = {.refusal = "a condition is not logical or numeric"};
+
+static bool may_select(Type condition, int arm) {
+  return !condition.constant || condition.may_be_na || (condition.value == 0) == arm;
+}
+
+static Outcome infer_if(const Inference *in, Node *branch) {
+  Type condition = *arg(branch, 0)->type;
+  if (!is_only(condition.kinds, KINDS_VECTOR))
+    return refused(in, build_before(in->fn, branch), bad_condition);
+  Outcome arms[2] = {{0}};
+  for (int arm = 0; arm < 2; arm++) {
+    if (may_select(condition, arm))
+      arms[arm] = infer_block(in, branch->blocks[arm]);
+    else
+      prune_from(in, branch->blocks[arm]->first);
+    EACH_RESULT (phi, branch) {
+      if (arms[arm].runs_on)
+        widen(in, phi, *arg(phi, 1 + arm)->type);
+      else if (in->prunes)
+        phi->args.at[1 + arm] = nothing(in);
+    }
+  }
+  Outcome outcome = {arms[0].runs_on || arms[1].runs_on, NULL};
+  if (branch->flags & FLAG_LIKELY || !may_select(condition, 1))
+    outcome.blocker = arms[0].blocker;
+  else if (!outcome.runs_on || !may_select(condition, 0))
+    outcome.blocker = arms[1].blocker ? arms[1].blocker : arms[0].blocker;
+  return outcome;
+}
+
+static Outcome infer_body(const Inference *in, Node *loop) {
+  Outcome body = infer_block(in, loop->blocks[0]);
+  if (body.runs_on && !is_only(arg(loop, 1)->type->kinds, KINDS_VECTOR))
+    body = refused(in, (Builder){in->fn, loop->blocks[0], NULL, loop->origin, 0}, bad_condition);
+  if (!body.runs_on && in->prunes) {
+    loop->args.at[1] = const_r(in->fn, type_constant(KIND_LOGICAL, true));
+    EACH_CARRY (carry, loop) carry->args.at[1] = carry;
+  }
+  return body;
+}
+
+static Outcome infer_loop(const Inference *in, Node *loop) {
+  widen(in, index_of(loop), type_of(KIND_INTEGER, SHAPE_SCALAR));
+  EACH_CARRY (carry, loop) widen(in, carry, *arg(carry, 0)->type);
+  Outcome body;
+  bool changed;
+  do {
+    body = infer_body(in, loop);
+    changed = false;
+    EACH_CARRY (carry, loop) changed |= body.runs_on && widen(in, carry, *arg(carry, 1)->type);
+  } while (changed);
+  EACH_RESULT (exit, loop) widen(in, exit, *arg(exit, 1)->type);
+  return (Outcome){true, body.blocker};
+}
+
+static Outcome infer_node(const Inference *in, Node *node) {
+  if (node->op == OP_IF) return infer_if(in, node);
+  if (node->op == OP_LOOP) return infer_loop(in, node);
+  if (!is_r_op(node->op) && node->op != OP_OUTPUT) return (Outcome){true, NULL};
+  Outcome outcome = node->blocks[0] ? infer_block(in, node->blocks[0]) : (Outcome){true, NULL};
+  Typing typing = apply_rule(in->fn, node);
+  if (typing.refusal) return refused(in, build_before(in->fn, node), typing);
+  if (node->type) widen(in, node, typing.type);
+  return outcome;
+}
+
+static Outcome infer_block(const Inference *in, Block *block) {
+  Outcome outcome = {true, NULL};
+  for (Node *node = block->first; node && outcome.runs_on; node = node->next) {
+    Outcome last = infer_node(in, node);
+    if (!last.runs_on && node->parent) prune_from(in, after_results(node));
+    outcome = (Outcome){last.runs_on, outcome.blocker ? outcome.blocker : last.blocker};
+  }
+  return outcome;
+}
+
+const Node *infer_types(Func *fn) {
+  infer_block(&(Inference){fn, false}, &fn->body);
+  return infer_block(&(Inference){fn, true}, &fn->body).blocker;
+}

@@ -1,0 +1,16 @@
+#ifndef GPUCOMPILE_INFER_H
+#define GPUCOMPILE_INFER_H
+
+#include "ir/ir.h"
+
+// Gives every R value a type, and removes the code that is never reached. What cannot be typed
+// becomes an r.unsupported node, which traps if it is reached.
+//
+// Returns such a node if it lies on the normal course of the code, so that the region would be
+// replayed every time. Otherwise NULL.
+const Node *infer_types(Func *fn);
+
+// Sets every R value's `need`, from the outputs backward.
+void find_needs(Func *fn);
+
+#endif

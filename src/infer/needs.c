@@ -1,0 +1,61 @@
+// The backward half of inference: what is wanted of each value.
+//
+// A numeric value, one whose kind depends on the path, is held as a double. It gets a run-time tag
+// only if its kind can reach the caller or change a result: `s <- 0L; s <- s + x[i]; s / n` has
+// none. Likewise names are followed only where they can come out.
+#include "infer/infer.h"
+
+// Whether the operand's kind tells on the result, given that it may be of several.
+static bool kind_matters(const Node *node, int operand) {
+  bool passes_on = has_several(node->type ? node->type->kinds : 0) && node->need & NEED_TYPE;
+  switch (node->op) {
+  case OP_R_SUBSET:
+  case OP_R_ASSIGN: return passes_on || operand >= 2; // a logical subscript is a mask
+  case OP_R_IS:
+  case OP_R_ANY:
+  case OP_R_ALL: return true;
+  case OP_R_ADD:
+  case OP_R_SUB:
+  case OP_R_MUL:
+  case OP_R_MOD:
+  case OP_R_QUOTIENT:
+  case OP_R_SUM:
+  case OP_R_NEGATE: return has_several(node->type->kinds); // integers overflow, and have no -0
+  default: return passes_on;
+  }
+}
+
+static bool is_join(const Node *node) {
+  return node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
+}
+
+// An operation may signal a condition, so it wants its operands even if nothing wants it.
+static unsigned need_of_operand(const Node *node, int operand) {
+  if (node->op == OP_OUTPUT) return NEED_ALL;
+  if (is_join(node)) return node->need;
+  if (node->op == OP_R_LIST || node->op == OP_R_FIELD || node->op == OP_R_SET_FIELD ||
+      arg(node, operand)->type->kinds & KIND_LIST)
+    return node->need | NEED_VALUE;
+  bool wants_labels = node->op == OP_R_LABELS || (node->need & NEED_LABELS && node->type->labelled);
+  return NEED_VALUE | (kind_matters(node, operand) ? NEED_TYPE : 0) |
+         (wants_labels ? NEED_LABELS : 0);
+}
+
+static bool spread_needs(const Block *block) {
+  bool changed = false;
+  EACH_NODE_BACKWARD (node, block) {
+    for (int i = 0; i < node->args.count; i++) {
+      Node *operand = arg(node, i);
+      unsigned added = operand->type ? need_of_operand(node, i) & ~operand->need : 0;
+      operand->need |= added;
+      changed |= added != 0;
+    }
+    for (int i = 0; i < 2 && node->blocks[i]; i++) changed |= spread_needs(node->blocks[i]);
+  }
+  return changed;
+}
+
+void find_needs(Func *fn) {
+  while (spread_needs(&fn->body)) {
+  }
+}

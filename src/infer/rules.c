@@ -1,0 +1,384 @@
+// What type each R operation gives. A rule must give a wider type for wider operands, or refuse.
+#include "infer/rules.h"
+
+#include <math.h>
+#include <string.h>
+
+#define RULE(name)                                                                                 \
+  static Typing rule_##name(Func *fn __attribute__((unused)),                                      \
+                            const Node *node __attribute__((unused)))
+
+static Type operand(const Node *node, int i) { return *arg(node, i)->type; }
+static Typing gives(Type type) { return (Typing){.type = type}; }
+static Typing refuses(const char *reason) { return (Typing){.refusal = reason}; }
+static Typing gives_logical(bool value) { return gives(type_constant(KIND_LOGICAL, value)); }
+static bool is_known_number(Type type) { return type.constant && !type.text && !isnan(type.value); }
+
+static bool takes_vectors(const Node *node, int from, int step) {
+  for (int i = from; i < node->args.count; i += step)
+    if (!is_only(operand(node, i).kinds, KINDS_VECTOR)) return false;
+  return true;
+}
+
+static const Typing not_numbers = {.refusal =
+                                       "a string or a list is used where numbers are wanted"};
+
+// Logicals and NULL count as integers in arithmetic.
+static Kinds arithmetic_kinds(const Node *node, int from) {
+  Kinds kinds = KIND_INTEGER;
+  for (int i = from; i < node->args.count; i++)
+    if (operand(node, i).kinds) kinds = kinds_promote(kinds, operand(node, i).kinds);
+  return kinds;
+}
+
+// The result of an operation on each element, with the shape and labels of its operands.
+static Typing elementwise(const Node *node, Kinds kinds, bool keeps_na) {
+  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  Type type = type_of(kinds, SHAPE_SCALAR);
+  for (int i = 0; i < node->args.count; i++) {
+    Type each = operand(node, i);
+    if (each.shapes) type.shapes = kinds_promote(type.shapes, each.shapes);
+    type.labelled |= each.labelled;
+    type.may_be_na |= keeps_na && kinds != KIND_DOUBLE && can_be_na(each);
+  }
+  return gives(type);
+}
+
+// Conditions and variables
+
+RULE(stop) { return (Typing){.refusal = node->text, .is_error = true}; }
+RULE(unsupported) { return refuses(node->text); }
+
+RULE(variable) {
+  Type type = operand(node, 0);
+  if (type.kinds & KIND_ANY)
+    return refuses(
+        arena_format(fn->arena, "`%s` is not always logical, integer or double", node->name));
+  type.kinds &= ~(Kinds)KINDS_ABSENT;
+  if (!is_unreached(type) || is_unreached(operand(node, 0))) return gives(type);
+  return (Typing){.refusal = arena_format(fn->arena, "`%s` has no value", node->name),
+                  .is_error = true};
+}
+
+static Typing is_one_of(Type type, Kinds kinds) {
+  if (type.kinds & KIND_ANY) return refuses("a value's type is only known at run time");
+  if (!(type.kinds & kinds) || is_only(type.kinds, kinds)) return gives_logical(type.kinds & kinds);
+  return gives(type_of(KIND_LOGICAL, SHAPE_SCALAR));
+}
+
+RULE(is_unset) { return is_one_of(operand(node, 0), KIND_UNSET); }
+RULE(is_scalar) { return gives_logical(is_scalar(operand(node, 0)) && takes_vectors(node, 0, 1)); }
+
+RULE(is) { return is_one_of(operand(node, 0), kind_named(operand(node, 1).text)); }
+
+RULE(test) {
+  Type type = operand(node, 0), result = type_of(KIND_LOGICAL, SHAPE_SCALAR);
+  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  result.may_be_na = can_be_na(type);
+  return is_known_number(type) ? gives_logical(type.value != 0) : gives(result);
+}
+
+RULE(assume) {
+  Type condition = operand(node, 0);
+  if (condition.constant && (condition.text || condition.value != 1))
+    return refuses(operand(node, 1).text);
+  return is_only(condition.kinds, KINDS_VECTOR) ? gives_logical(true) : not_numbers;
+}
+
+RULE(expect) {
+  bool is_guessed = trusts(fn, node->site, GUESS_USUAL) && !operand(node, 0).constant;
+  return is_guessed ? gives_logical(true) : rule_test(fn, node);
+}
+
+RULE(probe) {
+  Type type = operand(node, 0);
+  type.constant = false;
+  return takes_vectors(node, 0, 1) ? gives(type)
+                                   : refuses("the function applied gives a string or a list");
+}
+
+// Operations on each element
+
+RULE(arithmetic) {
+  bool expects_na = !trusts(fn, node->site, GUESS_NOT_NA);
+  Typing result = elementwise(node, arithmetic_kinds(node, 0), false);
+  result.type.may_be_na =
+      result.type.kinds != KIND_DOUBLE && (expects_na || result.type.kinds != KIND_INTEGER);
+  result.type.negated = node->op == OP_R_NEGATE && !operand(node, 0).negated;
+  return result;
+}
+
+RULE(real) { return elementwise(node, KIND_DOUBLE, false); }
+
+static bool holds(Op op, double x, double y) {
+  switch (op) {
+  case OP_R_EQ: return x == y;
+  case OP_R_NE: return x != y;
+  case OP_R_LT: return x < y;
+  case OP_R_LE: return x <= y;
+  case OP_R_GT: return x > y;
+  case OP_R_GE: return x >= y;
+  case OP_R_AND: return x != 0 && y != 0;
+  case OP_R_OR: return x != 0 || y != 0;
+  default: return x == 0;
+  }
+}
+
+RULE(logic) {
+  Type x = operand(node, 0), y = operand(node, node->args.count - 1);
+  if (is_known_number(x) && is_known_number(y))
+    return gives_logical(holds(node->op, x.value, y.value));
+  return elementwise(node, KIND_LOGICAL, true);
+}
+
+RULE(comparison) {
+  const char *x = operand(node, 0).text, *y = operand(node, 1).text;
+  bool compares_strings = x && y && (node->op == OP_R_EQ || node->op == OP_R_NE);
+  return compares_strings ? gives_logical(holds(node->op, strcmp(x, y), 0)) : rule_logic(fn, node);
+}
+
+RULE(predicate) {
+  return is_known_number(operand(node, 0)) ? gives_logical(false)
+                                           : elementwise(node, KIND_LOGICAL, false);
+}
+
+RULE(conversion) {
+  Op op = node->op;
+  return elementwise(node,
+                     op == OP_R_AS_DOUBLE    ? KIND_DOUBLE
+                     : op == OP_R_AS_INTEGER ? KIND_INTEGER
+                                             : KIND_LOGICAL,
+                     true);
+}
+
+// ifelse() is logical if it chooses nothing.
+RULE(select) {
+  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  Type type = operand(node, 0), yes = operand(node, 1), no = operand(node, 2);
+  bool may_choose_nothing = !trusts(fn, node->site, GUESS_NOT_NA);
+  type.kinds = (yes.kinds | no.kinds | (may_choose_nothing ? KIND_LOGICAL : 0)) & KINDS_NUMERIC;
+  if (!type.kinds) type.kinds = KIND_LOGICAL;
+  type.may_be_na = may_choose_nothing || yes.may_be_na || no.may_be_na;
+  type.constant = type.negated = false;
+  return gives(type);
+}
+
+RULE(summary) {
+  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  Type type = type_of(arithmetic_kinds(node, 1), SHAPE_SCALAR);
+  if (node->op == OP_R_MEAN || node->op == OP_R_PROD) type.kinds = KIND_DOUBLE;
+  if (node->op == OP_R_ANY || node->op == OP_R_ALL) type.kinds = KIND_LOGICAL;
+  for (int i = 1; i < node->args.count; i++)
+    type.may_be_na |= type.kinds != KIND_DOUBLE && can_be_na(operand(node, i));
+  return gives(type);
+}
+
+// New vectors and lists
+
+static Typing new_vector(const Node *node, Kinds kinds) {
+  return takes_vectors(node, 0, 1) ? gives(type_of(kinds, SHAPE_VECTOR)) : not_numbers;
+}
+
+RULE(count_to) { return new_vector(node, KIND_INTEGER); }
+RULE(blank) { return new_vector(node, 0); }
+
+RULE(colon) {
+  return new_vector(node,
+                    KIND_INTEGER | (trusts(fn, node->site, GUESS_WHOLE_START) ? 0 : KIND_DOUBLE));
+}
+
+RULE(combine) {
+  if (!takes_vectors(node, 1, 2)) return not_numbers;
+  bool is_single = node->args.count == 2 && is_scalar(operand(node, 1));
+  Type type = type_of(KIND_NULL, is_single ? SHAPE_SCALAR : SHAPE_VECTOR);
+  for (int i = 0; i < node->args.count; i += 2) {
+    const char *name = operand(node, i).text;
+    Type each = operand(node, i + 1);
+    if (!strcmp(name, "recursive") || !strcmp(name, "use.names"))
+      return refuses("`c()` is given an option");
+    if (each.kinds) type.kinds = kinds_promote(type.kinds, each.kinds);
+    type.may_be_na |= each.may_be_na;
+    type.labelled |= each.labelled || *name;
+  }
+  return gives(type);
+}
+
+RULE(list) {
+  Field *fields = NEW(fn->arena, Field, node->args.count / 2);
+  for (int i = 0; i < node->args.count; i += 2) {
+    fields[i / 2] = (Field){operand(node, i).text, operand(node, i + 1)};
+    for (int j = 0; j < fields[i / 2].type.field_count; j++) // keeps `x <- list(x)` finite
+      if (fields[i / 2].type.fields[j].type.field_count)
+        return refuses("lists are nested too deeply");
+  }
+  return gives((Type){.kinds = KIND_LIST, .field_count = node->args.count / 2, .fields = fields});
+}
+
+int selected_field(Type list, Type key) {
+  if (key.text) return type_field(list, key.text);
+  bool is_position = is_known_number(key) && key.kinds != KIND_LOGICAL && key.value >= 1 &&
+                     key.value <= list.field_count;
+  return is_position ? (int)key.value - 1 : -1;
+}
+
+RULE(field) {
+  Type list = operand(node, 0);
+  int at = list.kinds == KIND_LIST ? selected_field(list, operand(node, node->args.count - 1)) : -1;
+  if (at < 0)
+    return refuses("an element of a list is not known beforehand by its exact name or position");
+  if (!(list.fields[at].type.kinds & KIND_ANY)) return gives(list.fields[at].type);
+  return refuses(arena_format(fn->arena, "the element `%s` is not a plain number, vector or matrix",
+                              list.fields[at].name));
+}
+
+RULE(set_field) {
+  Type list = operand(node, 0), value = operand(node, 2);
+  if (list.kinds != KIND_LIST || list.labelled || !is_only(value.kinds, KINDS_NUMERIC))
+    return refuses("`$<-` is compiled only for putting numbers in a plain list");
+  const char *name = operand(node, 1).text;
+  int at = type_field(list, name);
+  Field *fields = NEW(fn->arena, Field, list.field_count + 1);
+  for (int i = 0; i < list.field_count; i++) fields[i] = list.fields[i];
+  fields[at < 0 ? list.field_count++ : at] = (Field){name, value};
+  list.fields = fields;
+  return gives(list);
+}
+
+// Subscripts
+
+Selection selection_of(const Func *fn, const Node *node, Type subscript) {
+  if (subscript.kinds == KIND_EMPTY) return SELECTS_ALL;
+  if (node->flags & FLAG_EXACT) return SELECTS_ONE;
+  if (subscript.kinds == KIND_LOGICAL) return SELECTS_BY_MASK;
+  if (!trusts(fn, node->site, GUESS_POSITIVE)) return SELECTS_ANYHOW;
+  if (is_scalar(subscript)) return subscript.negated ? SELECTS_ALL_BUT_ONE : SELECTS_ONE;
+  return subscript.negated ? SELECTS_ANYHOW : SELECTS_LISTED;
+}
+
+bool stays_within(const Func *fn, const Node *node) {
+  if (node->args.count > 3) return true; // anything else is an error
+  if (node->op == OP_R_SUBSET && node->flags & FLAG_EXACT) return true;
+  return trusts(fn, node->site, GUESS_WITHIN) && !(operand(node, 0).kinds & KIND_NULL);
+}
+
+static const char *subscript_fault(const Node *node) {
+  int count = node->args.count - 2;
+  for (int i = 0; i < node->args.count; i++) {
+    Kinds kinds = operand(node, i).kinds;
+    if (kinds == KIND_EMPTY ? node->flags & FLAG_EXACT : !is_only(kinds, KINDS_VECTOR))
+      return i < 2 ? "a list or a string is subscripted or assigned"
+                   : "a subscript is not a number or a logical";
+  }
+  if (count > 1 && (count > MAX_RANK || !(operand(node, 0).shapes >> count & 1)))
+    return "the number of subscripts is not the number of dimensions";
+  return NULL;
+}
+
+static Shapes subset_shapes(const Func *fn, const Node *node) {
+  int rank = node->args.count - 2, wide = 0;
+  for (int i = 0; i < rank; i++)
+    wide += selection_of(fn, node, operand(node, 2 + i)) != SELECTS_ONE;
+  Shapes dropped = wide ? (2U << wide) - SHAPE_VECTOR : SHAPE_SCALAR;
+  Type drop = operand(node, 1);
+  if (rank == 1) return dropped;
+  if (!is_known_number(drop)) return dropped | 1U << rank;
+  return drop.value != 0 ? dropped : 1U << rank;
+}
+
+RULE(subset) {
+  Type x = operand(node, 0);
+  if (x.kinds == KIND_LIST && node->flags & FLAG_EXACT && node->args.count == 3)
+    return rule_field(fn, node);
+  if (subscript_fault(node)) return refuses(subscript_fault(node));
+  if (node->args.count == 3 && operand(node, 2).kinds == KIND_EMPTY) return gives(x);
+  Type type = type_of(x.kinds & KINDS_NUMERIC ? x.kinds & KINDS_NUMERIC : KIND_LOGICAL,
+                      subset_shapes(fn, node));
+  Selection first = selection_of(fn, node, operand(node, 2));
+  type.labelled = x.labelled && !(node->flags & FLAG_EXACT);
+  type.may_be_na =
+      x.may_be_na || !stays_within(fn, node) || first == SELECTS_BY_MASK || first == SELECTS_ANYHOW;
+  return gives(type);
+}
+
+RULE(assign) {
+  if (subscript_fault(node)) return refuses(subscript_fault(node));
+  Type x = operand(node, 0), value = operand(node, 1);
+  Kinds put = value.kinds & KINDS_NUMERIC ? value.kinds & KINDS_NUMERIC : KIND_LOGICAL;
+  Type type =
+      type_of(x.kinds ? kinds_promote(x.kinds, put) : put, x.shapes & ~(Shapes)SHAPE_SCALAR);
+  if (is_scalar(x) || x.shapes & SHAPE_SCALAR) type.shapes |= SHAPE_VECTOR;
+  type.labelled = x.labelled;
+  type.may_be_na = x.may_be_na || value.may_be_na || !stays_within(fn, node);
+  return gives(type);
+}
+
+// Attributes
+
+static Typing gives_integer(int value) { return gives(type_constant(KIND_INTEGER, value)); }
+
+RULE(measure) {
+  Type x = operand(node, 0);
+  if (node->op == OP_R_LENGTH && x.kinds == KIND_LIST) return gives_integer(x.field_count);
+  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (node->op == OP_R_LENGTH && is_scalar(x)) return gives_integer(1);
+  if (node->op == OP_R_LABELS && !x.labelled) return gives_integer(0);
+  if (node->op == OP_R_RANK && !may_have_dim(x)) return gives_integer(1);
+  if (node->op == OP_R_RANK && !has_several(x.shapes))
+    return gives_integer(__builtin_ctz(x.shapes));
+  return gives(type_of(KIND_INTEGER, SHAPE_SCALAR));
+}
+
+static Typing with_attributes(const Node *node, Shapes shapes, bool labelled) {
+  Type type = operand(node, 0);
+  type.shapes = shapes;
+  type.labelled = labelled;
+  type.constant &= is_scalar(type) && !labelled;
+  return takes_vectors(node, 0, 1) ? gives(type) : not_numbers;
+}
+
+static Shapes flat_shapes(Type x) {
+  return (x.shapes & SHAPE_SCALAR) | (is_scalar(x) ? 0 : SHAPE_VECTOR);
+}
+
+RULE(scalar) {
+  Typing result = with_attributes(node, SHAPE_SCALAR, false);
+  result.type.kinds =
+      result.type.kinds & KINDS_NUMERIC ? result.type.kinds & KINDS_NUMERIC : KIND_LOGICAL;
+  return result;
+}
+
+RULE(reshape) {
+  int rank = node->args.count - 1;
+  return with_attributes(node, rank ? 1U << rank : flat_shapes(operand(node, 0)), false);
+}
+
+RULE(relabel) {
+  Type x = operand(node, 0), handle = operand(node, 2);
+  return with_attributes(node, x.shapes, x.labelled || !handle.constant || handle.value != 0);
+}
+
+RULE(like) {
+  Type x = operand(node, 0), model = operand(node, 1);
+  return with_attributes(node, flat_shapes(x) | (model.shapes & ~(Shapes)SHAPES_FLAT),
+                         model.labelled);
+}
+
+static bool can_be_rebuilt(Type type) {
+  for (int i = 0; i < type.field_count; i++)
+    if (!can_be_rebuilt(type.fields[i].type)) return false;
+  return !(type.kinds & KIND_ANY) && !(type.kinds & KIND_LIST && type.labelled);
+}
+
+RULE(output) {
+  if (can_be_rebuilt(operand(node, 0))) return gives(type_of(0, 0));
+  if (!node->text) return refuses("the result is not always numbers, or a list of them");
+  return refuses(
+      arena_format(fn->arena, "`%s` is not always numbers, or a list of them", node->text));
+}
+
+Typing apply_rule(Func *fn, const Node *node) {
+#define AS_RULE(id, name, signature, properties, rule) [OP_##id] = rule_##rule,
+  static Typing (*const rules[OP_COUNT])(Func *, const Node *) = {[OP_OUTPUT] = rule_output,
+                                                                  R_OPS(AS_RULE)};
+  return rules[node->op](fn, node);
+}

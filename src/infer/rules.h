@@ -1,0 +1,31 @@
+// The typing rule of each R operation, as named in the op table.
+#ifndef GPUCOMPILE_RULES_H
+#define GPUCOMPILE_RULES_H
+
+#include "ir/ir.h"
+
+typedef struct {
+  Type type;
+  const char *refusal; // why there is no type, if there is none
+  bool is_error;       // R itself would not go on here, so nothing is lost by trapping
+} Typing;
+
+Typing apply_rule(Func *fn, const Node *node);
+
+// How a subscript selects, which both its type and its lowering follow.
+typedef enum {
+  SELECTS_ALL,
+  SELECTS_ONE,
+  SELECTS_ALL_BUT_ONE,
+  SELECTS_LISTED,
+  SELECTS_BY_MASK,
+  SELECTS_ANYHOW
+} Selection;
+
+Selection selection_of(const Func *fn, const Node *node, Type subscript);
+// Whether an assignment is taken to stay within its vector, or a read to.
+bool stays_within(const Func *fn, const Node *node);
+// The field that `x$name` or `x[[i]]` selects, or -1.
+int selected_field(Type list, Type key);
+
+#endif
