@@ -1,0 +1,198 @@
+// Gives each array a buffer, so that stores happen in place.
+//
+// The rule is that no two live arrays share a buffer. An operation that changes an array takes its
+// buffer over if that is the array's last use, and copies it otherwise. Where paths join, arrays
+// are moved into the buffer of the join, which for the host is a swap of pointers.
+//
+// An array's `copy` is its buffer. At the end each array node becomes its own length, so that
+// lengths travel through ifs and loops just as the arrays did.
+#include "passes/pass.h"
+
+// Where an operand is read. The ends of blocks fall between nodes, so positions are doubled.
+typedef struct {
+  const Block *block;
+  int position;
+} Point;
+
+static Point point_of_use(const Node *user, int operand) {
+  if (user->op == OP_PHI)
+    return (Point){arg(user, 0)->blocks[operand - 1], 2 * arg(user, 0)->mark + 1};
+  if (user->op != OP_CARRY) return (Point){user->parent, 2 * user->position};
+  const Node *loop = owner_of(user);
+  return operand ? (Point){user->parent, 2 * loop->mark + 1}
+                 : (Point){loop->parent, 2 * loop->position};
+}
+
+// A loop's or an if's `mark` is the position of its last node.
+static void number_nodes(Func *fn) {
+  find_users(fn);
+  EACH_NODE_OF (node, fn) node->mark = last_within(node)->position;
+}
+
+static const Node *loop_around(const Block *block) {
+  return !block->owner || block->owner->op == OP_LOOP ? block->owner : enclosing_loop(block->owner);
+}
+
+static bool is_read_later(const Node *array, const Node *user, Point here) {
+  for (int i = 0; i < array->users.count; i++) {
+    const Node *other = array->users.at[i];
+    for (int k = 0; k < other->args.count && other->op != OP_EXIT; k++) {
+      if (arg(other, k) != array) continue;
+      Point there = point_of_use(other, k);
+      bool is_later = there.position > here.position ||
+                      (there.position == here.position && other->id > user->id);
+      if (is_later && !are_exclusive(there.block, here.block)) return true;
+    }
+  }
+  return false;
+}
+
+static bool can_take_over(const Node *user, int operand) {
+  const Node *array = arg(user, operand);
+  Point here = point_of_use(user, operand);
+  return array->copy->op == OP_BUFFER && loop_around(array->parent) == loop_around(here.block) &&
+         !is_read_later(array, user, here);
+}
+
+// A length that is still an array node does not fit the signature, so this bypasses the builder.
+static Node *build_raw(Builder *b, Op op, Rep rep, Node *const *operands) {
+  Node *node = build_bare(b, op, rep);
+  for (; *operands; operands++) add_arg(b->fn, node, *operands);
+  return node;
+}
+#define BUILD_RAW(b, op, rep, ...) build_raw(b, op, rep, (Node *const[]){__VA_ARGS__, NULL})
+
+static Node *new_buffer(Builder *b, const Node *array) {
+  Node *buffer = build_bare(b, OP_BUFFER, array->rep);
+  buffer->name = array->name;
+  return buffer;
+}
+
+static Node *copy_to_new_buffer(Builder *b, Node *array) {
+  Node *buffer = new_buffer(b, array);
+  BUILD_RAW(b, OP_RESERVE, REP_NONE, buffer, array);
+  Node *loop = build_loop(b, const_int(b->fn, MAX_LENGTH));
+  loop->args.at[0] = array;
+  Builder body = build_in(b, loop->blocks[0]);
+  BUILD(&body, OP_WRITE, buffer, index_of(loop),
+        BUILD(&body, OP_READ, array->copy, index_of(loop)));
+  return buffer;
+}
+
+static Node *own_buffer(Builder *b, const Node *user, int operand) {
+  Node *array = arg(user, operand);
+  return can_take_over(user, operand) ? array->copy : copy_to_new_buffer(b, array);
+}
+
+typedef struct {
+  Node *to, *from, *length;
+} Move;
+typedef LIST_OF(Move) Moves;
+
+static int find_unblocked(const Moves *moves) {
+  for (int i = 0; i < moves->count; i++) {
+    int reader = 0;
+    while (reader < moves->count && moves->at[reader].from != moves->at[i].to) reader++;
+    if (reader == moves->count) return i;
+  }
+  return -1;
+}
+
+// As if all at once: a buffer is filled only after it has been emptied.
+static void build_moves(Builder *b, Moves moves) {
+  while (moves.count) {
+    int at = find_unblocked(&moves);
+    Move move = moves.at[at < 0 ? 0 : at];
+    if (at < 0)
+      moves.at[0].from = move.to = new_buffer(b, move.from);
+    else
+      moves.at[at] = moves.at[--moves.count];
+    BUILD_RAW(b, OP_MOVE, REP_NONE, move.to, move.from, move.length);
+  }
+}
+
+// At the end of a block, for the phis or carries that start at `join`.
+static void move_into_joins(Func *fn, Block *block, Node *join, Op op, int operand) {
+  Builder b = {fn, block, NULL, block->owner->origin, 0};
+  Moves moves = {0};
+  for (; join && join->op == op; join = join->next) {
+    if (!is_array(join->rep)) continue;
+    Node *from = own_buffer(&b, join, operand);
+    if (from != join->copy) PUSH(fn->arena, moves, (Move){join->copy, from, arg(join, operand)});
+  }
+  build_moves(&b, moves);
+}
+
+// The older buffer is preferred, so that an arm which changes nothing moves nothing.
+static Node *buffer_for_phi(Func *fn, Node *branch, const Node *phi) {
+  Node *best = NULL;
+  for (int operand = 1; operand <= 2; operand++) {
+    Node *buffer = can_take_over(phi, operand) ? arg(phi, operand)->copy : NULL;
+    for (const Node *earlier = branch->next; buffer && earlier != phi; earlier = earlier->next)
+      if (is_array(earlier->rep) && earlier->copy == buffer) buffer = NULL;
+    if (buffer && (!best || buffer->id < best->id)) best = buffer;
+  }
+  Builder b = build_before(fn, branch);
+  if (best && is_within(best, branch)) hoist_out_of(best, branch);
+  return best ? best : new_buffer(&b, phi);
+}
+
+static bool join_buffers(const Context *context, Node *owner) {
+  Func *fn = context->fn;
+  if (owner->op == OP_LOOP) {
+    move_into_joins(fn, owner->blocks[0], index_of(owner)->next, OP_CARRY, 1);
+    return true;
+  }
+  EACH_RESULT (phi, owner)
+    if (is_array(phi->rep)) phi->copy = buffer_for_phi(fn, owner, phi);
+  for (int arm = 0; arm < 2; arm++)
+    move_into_joins(fn, owner->blocks[arm], owner->next, OP_PHI, 1 + arm);
+  return true;
+}
+
+static bool assign_buffer(const Context *context, Node *node) {
+  Builder b = build_before(context->fn, node->op == OP_CARRY ? context->loop : node);
+  if (!is_array(node->rep) || node->op == OP_PHI) return false;
+  if (node->op == OP_PART)
+    node->copy = BUILD_RAW(&b, OP_PART, node->rep, arg(node, 0));
+  else if (node->op == OP_EXIT)
+    node->copy = arg(node, 1)->copy;
+  else if (node->op == OP_ALLOCATE)
+    node->copy = new_buffer(&b, node);
+  else
+    node->copy = own_buffer(&b, node, 0);
+  if (!node->copy->name) node->copy->name = node->name;
+  if (node->op == OP_STORE) BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2));
+  if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
+    BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));
+  return true;
+}
+
+static void become_length(Node *array) {
+  array->name = NULL;
+  array->rep = REP_INT;
+  if (array->op == OP_PART)
+    array->which = PART_LENGTH;
+  else if (array->op == OP_STORE)
+    replace(array, arg(array, 0));
+  else if (array->op == OP_ALLOCATE || array->op == OP_RESIZE)
+    replace(array, arg(array, array->args.count - 1));
+}
+
+static void retire_arrays(Func *fn) {
+  Nodes arrays = {0};
+  EACH_NODE_OF (node, fn) {
+    bool reads = node->op == OP_LOAD || node->op == OP_BOX || node->op == OP_NEW_LABELS;
+    if (reads && is_array(arg(node, 0)->rep)) node->args.at[0] = arg(node, 0)->copy;
+    if (node->op == OP_LOAD) node->op = OP_READ;
+    if (is_array(node->rep) && node->copy) PUSH(fn->arena, arrays, node);
+    node->mark = 0;
+  }
+  for (int i = 0; i < arrays.count; i++) become_length(arrays.at[i]);
+}
+
+const Pass pass_bufferize = {.name = "bufferize",
+                             .prepare = number_nodes,
+                             .rewrite = assign_buffer,
+                             .update = join_buffers,
+                             .finish = retire_arrays};

@@ -1,0 +1,36 @@
+// Decides which loops become kernels.
+//
+// An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
+// one work-item. If it has parallel work inside, the host can also step it, launching that work
+// each time round; which is quicker depends on sizes, so the runtime chooses.
+#include "passes/pass.h"
+
+// Not worth a launch, let alone a build.
+static bool is_tiny(const Node *loop) {
+  enum { MAX_COUNT = 16 };
+  return !(loop->flags & FLAG_WRITTEN) && arg(loop, 0)->range.high <= MAX_COUNT &&
+         !contains_op(loop, OP_LOOP);
+}
+
+static bool has_parallel_work(const Node *loop) {
+  EACH_NODE_WITHIN (inner, loop)
+    if (inner->flags & FLAG_INDEPENDENT && !is_tiny(inner)) return true;
+  return false;
+}
+
+static bool is_reached_by_host(const Context *context, const Node *node) {
+  return node->op == OP_LOOP && (!context->loop || context->loop->flags & FLAG_STEPPED);
+}
+
+static bool cut(const Context *context, Node *loop) {
+  (void)context;
+  if (is_tiny(loop))
+    loop->flags |= FLAG_STEPPED;
+  else if (loop->flags & FLAG_INDEPENDENT)
+    loop->flags |= FLAG_KERNEL | FLAG_GRID;
+  else
+    loop->flags |= FLAG_KERNEL | (has_parallel_work(loop) ? FLAG_STEPPED : 0);
+  return true;
+}
+
+const Pass pass_cut = {.name = "cut", .check = is_reached_by_host, .rewrite = cut};

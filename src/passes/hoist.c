@@ -1,0 +1,64 @@
+// Moves out of a loop what does not depend on the iteration, and the checks that follow its index.
+//
+// A trap discards all that the region has done, so a check may run early. It must not run when its
+// loop would not, so it applies only when the count is positive.
+#include "ir/affine.h"
+#include "passes/pass.h"
+
+static bool is_invariant(const Node *node, const Node *loop) {
+  for (int i = 0; i < node->args.count; i++)
+    if (is_within(arg(node, i), loop)) return false;
+  return true;
+}
+
+// a <= b holds throughout if it holds at the end of the loop where b - a is least.
+static Node *worst_case(Builder *b, const Node *condition, const Node *loop) {
+  if ((condition->op != OP_LE && condition->op != OP_LT) || arg(condition, 0)->rep != REP_INT ||
+      !is_counted(loop))
+    return NULL;
+  Affine slack = affine_difference(arg(condition, 1), arg(condition, 0)),
+         index = affine_of(index_of(loop));
+  if (!affine_follows_index(&slack, loop)) return NULL;
+  int64_t slope = affine_factor(&slack, index_of(loop));
+  affine_add(&slack, &index, -slope);
+  Affine last = affine_difference(arg(loop, 0), const_int(b->fn, 1));
+  if (slope < 0) affine_add(&slack, &last, slope);
+  return slack.overflowed ? NULL
+                          : BUILD(b, condition->op, const_int(b->fn, 0), build_affine(b, &slack));
+}
+
+static bool hoist_check(Func *fn, Node *check, Node *loop) {
+  Builder b = build_before(fn, loop);
+  if (is_within(arg(check, 1), loop)) return false;
+  Node *condition =
+      is_within(arg(check, 0), loop) ? worst_case(&b, arg(check, 0), loop) : arg(check, 0);
+  if (!condition) return false;
+  check->args.at[0] = condition;
+  check->args.at[1] =
+      BUILD(&b, OP_AND, arg(check, 1), BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)));
+  hoist_out_of(check, loop);
+  return true;
+}
+
+static bool hoist_from(Func *fn, Block *block, Node *loop) {
+  bool changed = false, always_runs = block->owner == loop;
+  EACH_NODE (node, block) {
+    if (node->op == OP_IF) {
+      for (int arm = 0; arm < 2; arm++) changed |= hoist_from(fn, node->blocks[arm], loop);
+    } else if (node->op == OP_CHECK) {
+      changed |= always_runs && hoist_check(fn, node, loop);
+    } else if ((has(node, PURE) || (node->op == OP_LOAD && always_runs)) &&
+               is_invariant(node, loop)) {
+      if (node->op == OP_LOAD) node->flags |= FLAG_SPECULATED;
+      hoist_out_of(node, loop);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+static bool hoist(const Context *context, Node *owner) {
+  return owner->op == OP_LOOP && hoist_from(context->fn, owner->blocks[0], owner);
+}
+
+const Pass pass_hoist = {.name = "hoist", .update = hoist};

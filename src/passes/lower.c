@@ -1,0 +1,252 @@
+// Lowers control: a value that is joined or carried becomes one phi or carry for each part of it
+// that can vary and is needed. The other operations are handed to their own files.
+#include "passes/lower.h"
+
+#include "infer/infer.h"
+
+static void lower_block(Builder *b, const Block *block);
+
+typedef LIST_OF(Node **) Slots;
+
+static bool can_vary(Type type, unsigned need, Part part) {
+  bool has_dimension = may_have_dim(type) && type.shapes >> (1 + (part - PART_EXTENT) % MAX_RANK);
+  switch (part) {
+  case PART_DATA: return type.shapes;
+  case PART_LENGTH: return !is_scalar(type);
+  case PART_TAG:
+    return has_several(type.kinds) && (need & NEED_TYPE || !is_only(type.kinds, KINDS_NUMERIC));
+  case PART_RANK: return may_have_dim(type) && has_several(type.shapes);
+  default: break;
+  }
+  if (part < PART_LABELS) return has_dimension;
+  return type.labelled && need & NEED_LABELS &&
+         (has_dimension || part == PART_LABELS || part == PART_EXTRAS);
+}
+
+static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {
+  if (!need || x->type.kinds & KIND_ANY) return;
+  for (Part part = 0; part < PART_COUNT; part++)
+    if (can_vary(x->type, need, part)) PUSH(arena, *slots, &x->of[part]);
+  for (int i = 0; i < x->type.field_count; i++) collect_slots(arena, x->fields[i], need, slots);
+}
+
+// Where the varying parts of a value are, once it is held as `join` holds its values.
+static Slots incoming_slots(Builder *b, const Node *join, const Node *value) {
+  Slots slots = {0};
+  if (join->need)
+    collect_slots(b->fn->arena, coerce(b, parts_of(b, value), *join->type), join->need, &slots);
+  return slots;
+}
+
+// Gives the join its parts, of which the varying ones are still to be filled in.
+static Slots own_slots(Builder *b, Node *join, unsigned need) {
+  Slots slots = {0};
+  join->parts = placeholder(b, *join->type);
+  collect_slots(b->fn->arena, join->parts, need, &slots);
+  return slots;
+}
+
+static void name_data(Node *value, const char *name) {
+  if (value && !is_const(value) && !value->name) value->name = name;
+}
+
+static void lower_if(Builder *b, const Node *source) {
+  Node *condition = lower_condition(b, parts_of(b, arg(source, 0)));
+  if (is_const(condition)) {
+    int arm = !condition->value.integer;
+    lower_block(b, source->blocks[arm]);
+    EACH_RESULT (phi, source)
+      if (phi->need) phi->parts = coerce(b, parts_of(b, arg(phi, 1 + arm)), *phi->type);
+    return;
+  }
+  Node *branch = build_if(b, condition);
+  Builder arms[2] = {build_in(b, branch->blocks[0]), build_in(b, branch->blocks[1])};
+  Builder ahead = build_before(b->fn, branch);
+  for (int arm = 0; arm < 2; arm++) lower_block(&arms[arm], source->blocks[arm]);
+  EACH_RESULT (phi, source) {
+    Slots yes = incoming_slots(&arms[0], phi, arg(phi, 1)),
+          no = incoming_slots(&arms[1], phi, arg(phi, 2));
+    Slots own = own_slots(&ahead, phi, phi->need);
+    for (int i = 0; i < own.count; i++)
+      *own.at[i] = build_phi(b->fn, branch, *yes.at[i], *no.at[i]);
+    name_data(phi->parts->of[PART_DATA], phi->name);
+  }
+}
+
+static void open_carry(Builder *ahead, Node *loop, Node *source) {
+  Slots first = incoming_slots(ahead, source, arg(source, 0)),
+        own = own_slots(ahead, source, source->need);
+  for (int i = 0; i < own.count; i++)
+    *own.at[i] = build_carry(ahead->fn, loop, resolve(*first.at[i]));
+  name_data(source->parts->of[PART_DATA], source->name);
+}
+
+static Slots carried_slots(Func *fn, const Node *source) {
+  Slots slots = {0};
+  collect_slots(fn->arena, source->parts, source->need, &slots);
+  return slots;
+}
+
+static void lower_loop(Builder *b, const Node *source) {
+  Func *fn = b->fn;
+  const Parts *count = parts_of(b, arg(source, 0));
+  Node *loop = build_loop(b, count->type.kinds == KIND_EMPTY ? const_int(fn, UNBOUNDED)
+                                                             : count->of[PART_DATA]);
+  loop->flags = source->flags;
+  Builder ahead = build_before(fn, loop), body = build_in(b, loop->blocks[0]);
+  EACH_CARRY (carry, source) open_carry(&ahead, loop, carry);
+  index_of(source)->parts =
+      new_parts(b, *index_of(source)->type, build_plus(&body, index_of(loop), 1), NULL);
+  lower_block(&body, source->blocks[0]);
+  body.origin = source->origin;
+  loop->args.at[1] = lower_condition(&body, parts_of(&body, arg(source, 1)));
+  EACH_CARRY (carry, source) {
+    Slots next = incoming_slots(&body, carry, arg(carry, 1)), own = carried_slots(fn, carry);
+    for (int i = 0; i < own.count; i++) (*own.at[i])->args.at[1] = *next.at[i];
+  }
+  EACH_RESULT (exit, source) {
+    if (!exit->need) continue;
+    Slots carried = carried_slots(fn, arg(exit, 1)),
+          own = own_slots(&ahead, exit, arg(exit, 1)->need);
+    for (int i = 0; i < own.count; i++)
+      *own.at[i] = close_carry(fn, *carried.at[i], arg(*carried.at[i], 1));
+  }
+}
+
+// Whether a value that was built since `first_id` takes more than arithmetic to compute.
+static bool reads_memory(Node *node, int first_id, int mark) {
+  if (is_const(node) || node->id < first_id || node->mark == mark) return false;
+  if (!is_scalar_op(node->op) && node->op != OP_CHECK) return true;
+  for (int i = 0; i < node->args.count; i++)
+    if (reads_memory(arg(node, i), first_id, mark)) return true;
+  node->mark = mark;
+  return false;
+}
+
+// The probed code runs again for real, checks and all. So if its shape follows from arithmetic
+// alone, dropping the checks on its elements lets the rest of it be swept away.
+static Parts *lower_probe(Builder *b, const Node *probe) {
+  if (is_scalar(*probe->type) && !wants_labels(probe)) return placeholder(b, *probe->type);
+  int first_id = b->fn->node_count, mark = new_mark(b->fn);
+  Node *last_before = b->before ? b->before->prev : b->block->last;
+  lower_block(b, probe->blocks[0]);
+  Parts *shape = coerce(b, parts_of(b, arg(probe, 0)), *probe->type);
+  shape->of[PART_TAG] = placeholder(b, *probe->type)->of[PART_TAG];
+  for (Part part = PART_LENGTH; part < PART_COUNT; part++)
+    if (reads_memory(resolve(shape->of[part]), first_id, mark)) return shape;
+  for (Node *node = last_before ? last_before->next : b->block->first; node != b->before;
+       node = node->next)
+    if (reads_memory(node, first_id, mark)) remove_node(node);
+  shape->of[PART_DATA] = placeholder(b, *probe->type)->of[PART_DATA];
+  return shape;
+}
+
+static Parts *lower_trap(Builder *b, const Node *node) {
+  Node *check = build_check(b, const_bool(b->fn, false), node->text);
+  check->name = node->name;
+  check->flags = node->op == OP_R_UNSUPPORTED ? FLAG_UNSUPPORTED : 0;
+  return NULL;
+}
+
+static Parts *lower_variable(Builder *b, const Node *node) {
+  Parts *x = parts_of(b, arg(node, 0));
+  if (!(x->type.kinds & KINDS_ABSENT)) return x;
+  Node *check = build_check(b, BUILD(b, OP_LT, const_int(b->fn, KIND_UNSET), x->of[PART_TAG]),
+                            arena_format(b->fn->arena, "`%s` has no value", node->name));
+  if (check) check->name = node->name;
+  x = copy_parts(b, x, *node->type);
+  if (!has_several(x->type.kinds)) x->of[PART_TAG] = const_int(b->fn, x->type.kinds);
+  return x;
+}
+
+static Parts *lower_predicate(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  Node *answer =
+      node->op == OP_R_IS_SCALAR
+          ? const_bool(b->fn, is_scalar(x->type))
+          : build_equals(b, x->of[PART_TAG],
+                         node->op == OP_R_IS ? kind_named(arg(node, 1)->type->text) : KIND_UNSET);
+  return new_parts(b, *node->type, logical_from(b, const_bool(b->fn, false), answer), NULL);
+}
+
+static Parts *lower_test(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  Truth truth = truth_of(b, only_element(b, x, rep_of_element(x->type)), x->type);
+  Node *is_true = BUILD(b, OP_AND, BUILD(b, OP_NOT, truth.is_na), BUILD(b, OP_NOT, truth.is_zero));
+  if (node->op == OP_R_ASSUME)
+    build_check(b, is_true, arg(node, 1)->type->text);
+  else if (node->op == OP_R_EXPECT && node->type->constant && !x->type.constant)
+    build_guess(b, is_true, GUESS_USUAL);
+  return new_parts(b, *node->type, logical_from(b, truth.is_na, BUILD(b, OP_NOT, truth.is_zero)),
+                   NULL);
+}
+
+static Parts *lower_blank(Builder *b, const Node *node) {
+  Node *length = count_from(b, parts_of(b, arg(node, 0)));
+  return new_parts(b, *node->type, build_allocate(b, storage_of(*node->type), length), length);
+}
+
+static Lowering *lowering_for(Op op) {
+  if (op >= OP_R_ADD && op <= OP_R_AS_DOUBLE) return lower_elementwise;
+  if (op >= OP_R_SUM && op <= OP_R_ALL) return lower_summary;
+  if (op >= OP_R_LENGTH && op <= OP_R_NEW_LABELS) return lower_measure;
+  if (op >= OP_R_SCALAR && op <= OP_R_LIKE) return lower_attributes;
+  static Lowering *const others[OP_COUNT] = {
+      [OP_INPUT] = lower_input,           [OP_R_STOP] = lower_trap,
+      [OP_R_UNSUPPORTED] = lower_trap,    [OP_R_VARIABLE] = lower_variable,
+      [OP_R_IS_UNSET] = lower_predicate,  [OP_R_IS] = lower_predicate,
+      [OP_R_IS_SCALAR] = lower_predicate, [OP_R_TEST] = lower_test,
+      [OP_R_ASSUME] = lower_test,         [OP_R_EXPECT] = lower_test,
+      [OP_R_PROBE] = lower_probe,         [OP_R_SELECT] = lower_select,
+      [OP_R_COLON] = lower_colon,         [OP_R_COUNT_TO] = lower_count_to,
+      [OP_R_BLANK] = lower_blank,         [OP_R_COMBINE] = lower_combine,
+      [OP_R_LIST] = lower_list,           [OP_R_FIELD] = lower_field,
+      [OP_R_SET_FIELD] = lower_set_field, [OP_R_SUBSET] = lower_subset,
+      [OP_R_ASSIGN] = lower_assign};
+  return others[op];
+}
+
+// Comparing strings, say, leaves nothing to do at run time.
+static bool is_settled(const Node *node) {
+  if (!node->type || !node->type->constant || node->op == OP_R_ASSUME || node->op == OP_R_EXPECT)
+    return false;
+  return node->op != OP_R_VARIABLE;
+}
+
+static void lower_node(Builder *b, Node *node) {
+  b->origin = node->origin;
+  b->site = node->site;
+  if (node->op == OP_IF)
+    lower_if(b, node);
+  else if (node->op == OP_LOOP)
+    lower_loop(b, node);
+  else if (node->op == OP_OUTPUT)
+    lower_output(b, node);
+  else if (lowering_for(node->op) && !is_settled(node))
+    node->parts = lowering_for(node->op)(b, node);
+  if (node->parts && node->op != OP_R_VARIABLE) name_data(node->parts->of[PART_DATA], node->name);
+}
+
+static void lower_block(Builder *b, const Block *block) {
+  EACH_NODE (node, block) lower_node(b, node);
+}
+
+static bool is_unlowered(const Context *context, const Node *node) {
+  if (context->place != AT_TOP) return false;
+  if (node->op == OP_INPUT) return true;
+  if (node->op == OP_OUTPUT) return arg(node, 0)->op != OP_BOX && arg(node, 0)->op != OP_BOX_LIST;
+  if (node->op == OP_IF || node->op == OP_LOOP) return arg(node, 0)->rep == REP_R;
+  return is_r_op(node->op) || (node->rep == REP_R && !has(node, HOST));
+}
+
+// An input stays, as the object that its parts are taken from.
+static bool lower_statement(const Context *context, Node *node) {
+  Builder b =
+      node->op == OP_INPUT ? build_after(context->fn, node) : build_before(context->fn, node);
+  lower_node(&b, node);
+  if (node->op != OP_INPUT) remove_node(node);
+  return true;
+}
+
+const Pass pass_lower = {
+    .name = "lower", .prepare = find_needs, .check = is_unlowered, .rewrite = lower_statement};

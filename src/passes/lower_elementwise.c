@@ -1,0 +1,331 @@
+// Lowers arithmetic, comparison and logic: recycling, attributes, NA and overflow.
+#include "passes/lower.h"
+
+#include <math.h>
+
+Truth truth_of(Builder *b, Node *value, Type type) {
+  if (value->rep == REP_REAL)
+    return (Truth){BUILD(b, OP_UNORDERED, value, value),
+                   BUILD(b, OP_EQ, value, const_real(b->fn, 0))};
+  return (Truth){type.may_be_na ? build_equals(b, value, INT_NA) : const_bool(b->fn, false),
+                 build_equals(b, value, 0)};
+}
+
+Node *logical_from(Builder *b, Node *is_na, Node *is_true) {
+  Node *known = BUILD(b, OP_SELECT, is_true, const_int(b->fn, 1), const_int(b->fn, 0));
+  return BUILD(b, OP_SELECT, is_na, const_int(b->fn, INT_NA), known);
+}
+
+Node *lower_condition(Builder *b, const Parts *x) {
+  Truth truth = truth_of(b, only_element(b, x, rep_of_element(x->type)), x->type);
+  build_check(b, BUILD(b, OP_NOT, truth.is_na), "a condition is NA");
+  return BUILD(b, OP_NOT, truth.is_zero);
+}
+
+// One element of each operand. An operation of one operand sees it twice.
+typedef struct {
+  Builder *b;
+  const Node *node;
+  Node *x, *y, *tag;
+  Truth truth[2];
+  Node *any_na;
+} Elements;
+
+static Op machine_op(Op op) {
+  static const Op ops[OP_COUNT] = {
+      [OP_R_ADD] = OP_ADD,  [OP_R_SUB] = OP_SUB, [OP_R_MUL] = OP_MUL,
+      [OP_R_DIV] = OP_DIV,  [OP_R_MOD] = OP_MOD, [OP_R_QUOTIENT] = OP_QUOTIENT,
+      [OP_R_PMIN] = OP_MIN, [OP_R_PMAX] = OP_MAX};
+  return ops[op];
+}
+
+static bool divides(Op op) { return op == OP_R_MOD || op == OP_R_QUOTIENT; }
+
+static Node *plain_integer_result(const Elements *e) {
+  Node *negated = BUILD(e->b, OP_SUB, const_int(e->b->fn, 0), e->x);
+  switch (e->node->op) {
+  case OP_R_PLUS: return e->x;
+  case OP_R_NEGATE: return negated;
+  case OP_R_ABS: return BUILD(e->b, OP_MAX, e->x, negated);
+  default: return BUILD(e->b, machine_op(e->node->op), e->x, e->y);
+  }
+}
+
+static void check_overflow(Builder *b, Node *result) {
+  Node *bounds[] = {BUILD(b, OP_LE, result, const_int(b->fn, INT_MAX)),
+                    BUILD(b, OP_LE, const_int(b->fn, -INT_MAX), result)};
+  for (int i = 0; i < COUNT_OF(bounds); i++) {
+    Node *check = build_check(b, bounds[i], "an integer overflows");
+    if (check) check->flags = FLAG_OVERFLOW;
+  }
+}
+
+static Node *integer_arithmetic(const Elements *e) {
+  Builder *b = e->b;
+  Op op = e->node->op;
+  Node *gives_na = divides(op) ? BUILD(b, OP_OR, e->any_na, e->truth[1].is_zero) : e->any_na;
+  if (!e->node->type->may_be_na) {
+    build_guess(b, BUILD(b, OP_NOT, gives_na), GUESS_NOT_NA);
+    gives_na = const_bool(b->fn, false);
+  }
+  Node *result = plain_integer_result(e);
+  if (op == OP_R_ADD || op == OP_R_SUB || op == OP_R_MUL)
+    check_overflow(b, BUILD(b, OP_SELECT, gives_na, const_int(b->fn, 0), result));
+  return BUILD(b, OP_SELECT, gives_na, const_int(b->fn, INT_NA), result);
+}
+
+static Node *magnitude(Builder *b, Node *x) { return BUILD_MATH(b, MATH_ABS, x); }
+static Node *exceeds(Builder *b, Node *x, double limit) {
+  return BUILD(b, OP_LT, const_real(b->fn, limit), magnitude(b, x));
+}
+
+static void check_modulus(const Elements *e) {
+  Builder *b = e->b;
+  Node *limit = BUILD(b, OP_MUL, magnitude(b, e->y), const_real(b->fn, 0x1p62)),
+       *size = magnitude(b, e->x);
+  Node *is_huge = BUILD(b, OP_AND, BUILD(b, OP_LT, limit, size),
+                        BUILD(b, OP_LT, size, const_real(b->fn, INFINITY)));
+  build_check(b, BUILD(b, OP_OR, e->truth[1].is_zero, BUILD(b, OP_NOT, is_huge)),
+              "a modulus loses all its accuracy");
+}
+
+static Node *plain_real_result(const Elements *e) {
+  Builder *b = e->b;
+  switch (e->node->op) {
+  case OP_R_PLUS: return e->x;
+  case OP_R_NEGATE: return BUILD(b, OP_NEGATE, e->x);
+  case OP_R_ABS: return magnitude(b, e->x);
+  case OP_R_POW:
+    return e->y == const_real(b->fn, 2) ? BUILD(b, OP_MUL, e->x, e->x)
+                                        : BUILD_MATH(b, MATH_POW, e->x, e->y);
+  case OP_R_MOD: check_modulus(e); return BUILD(b, OP_MOD, e->x, e->y);
+  default: return BUILD(b, machine_op(e->node->op), e->x, e->y);
+  }
+}
+
+// A double that stands for an integer must overflow like one, and has no negative zero.
+static Node *real_arithmetic(const Elements *e) {
+  Builder *b = e->b;
+  Node *result = plain_real_result(e), *is_integer = build_differs(b, e->tag, KIND_DOUBLE);
+  if (is_bool(is_integer, false)) return result;
+  Node *goes_wrong = divides(e->node->op) ? e->truth[1].is_zero : exceeds(b, result, INT_MAX);
+  build_check(b, BUILD(b, OP_NOT, BUILD(b, OP_AND, is_integer, goes_wrong)),
+              "an integer overflows");
+  return BUILD(b, OP_SELECT, is_integer, BUILD(b, OP_ADD, result, const_real(b->fn, 0)), result);
+}
+
+static Node *math(const Elements *e) {
+  Builder *b = e->b;
+  Math function = e->node->which;
+  Node *result =
+      build_op(b, OP_MATH, function,
+               (Node *const[]){e->x, math_info[function].arity == 2 ? e->y : NULL, NULL});
+  if (!math_info[function].warns) return result;
+  bool fails_below_zero = function == MATH_SQRT || function == MATH_LOG || function == MATH_LOG2 ||
+                          function == MATH_LOG10;
+  Node *makes_nan = fails_below_zero ? BUILD(b, OP_LT, e->x, const_real(b->fn, 0))
+                                     : BUILD(b, OP_AND, BUILD(b, OP_UNORDERED, result, result),
+                                             BUILD(b, OP_NOT, e->any_na));
+  build_check(b, BUILD(b, OP_NOT, makes_nan),
+              arena_format(b->fn->arena, "`%s()` produces NaN", math_names[function]));
+  return result;
+}
+
+static Node *comparison(const Elements *e) {
+  Builder *b = e->b;
+  Op op = e->node->op;
+  bool is_reversed = op == OP_R_GT || op == OP_R_GE;
+  Op test = op == OP_R_EQ || op == OP_R_NE ? OP_EQ : op == OP_R_LT || op == OP_R_GT ? OP_LT : OP_LE;
+  Node *holds = BUILD(b, test, is_reversed ? e->y : e->x, is_reversed ? e->x : e->y);
+  return logical_from(b, e->any_na, op == OP_R_NE ? BUILD(b, OP_NOT, holds) : holds);
+}
+
+// FALSE & NA is FALSE, and TRUE | NA is TRUE.
+static Node *connective(const Elements *e) {
+  Builder *b = e->b;
+  bool is_or = e->node->op == OP_R_OR;
+  Node *decides[2];
+  for (int i = 0; i < 2; i++)
+    decides[i] = is_or ? BUILD(b, OP_NOT, BUILD(b, OP_OR, e->truth[i].is_na, e->truth[i].is_zero))
+                       : e->truth[i].is_zero;
+  return BUILD(b, OP_SELECT, BUILD(b, OP_OR, decides[0], decides[1]), const_int(b->fn, is_or),
+               logical_from(b, e->any_na, const_bool(b->fn, !is_or)));
+}
+
+static Node *as_integer(const Elements *e) {
+  if (e->x->rep == REP_INT) return e->x;
+  build_check(e->b, BUILD(e->b, OP_NOT, exceeds(e->b, e->x, nextafter(0x1p31, 0))),
+              "a number is outside the integer range");
+  return BUILD(e->b, OP_TO_INDEX, e->x);
+}
+
+static Node *is_nan(const Elements *e) {
+  if (e->x->rep == REP_INT) return const_bool(e->b->fn, false);
+  return BUILD(e->b, OP_AND, e->any_na, BUILD(e->b, OP_NOT, BUILD(e->b, OP_IS_NA, e->x)));
+}
+
+static Node *operate(const Elements *e) {
+  Builder *b = e->b;
+  Node *never = const_bool(b->fn, false);
+  switch (e->node->op) {
+  case OP_R_MATH: return math(e);
+  case OP_R_EQ:
+  case OP_R_NE:
+  case OP_R_LT:
+  case OP_R_LE:
+  case OP_R_GT:
+  case OP_R_GE: return comparison(e);
+  case OP_R_AND:
+  case OP_R_OR: return connective(e);
+  case OP_R_NOT: return logical_from(b, e->any_na, e->truth[0].is_zero);
+  case OP_R_IS_NA: return logical_from(b, never, e->any_na);
+  case OP_R_IS_NAN: return logical_from(b, never, is_nan(e));
+  case OP_R_AS_LOGICAL: return logical_from(b, e->any_na, BUILD(b, OP_NOT, e->truth[0].is_zero));
+  case OP_R_AS_INTEGER: return as_integer(e);
+  case OP_R_AS_DOUBLE: return e->x;
+  default: return e->x->rep == REP_INT ? integer_arithmetic(e) : real_arithmetic(e);
+  }
+}
+
+// Lengths
+
+bool check_recycling(Builder *b, const Parts *x, Node *length, bool expects_same) {
+  if (is_scalar(x->type)) return false;
+  if (expects_same && !(x->type.shapes & SHAPE_SCALAR) &&
+      trusts(b->fn, b->site, GUESS_SAME_LENGTH)) {
+    build_guess(b, BUILD(b, OP_EQ, length, length_of(x)), GUESS_SAME_LENGTH);
+    return false;
+  }
+  Node *divides_evenly = BUILD(b, OP_AND, build_differs(b, length_of(x), 0),
+                               build_equals(b, BUILD(b, OP_MOD, length, length_of(x)), 0));
+  build_check(b, BUILD(b, OP_OR, build_equals(b, length, 0), divides_evenly),
+              "a length is not a multiple of another");
+  return true;
+}
+
+Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled) {
+  return is_recycled ? BUILD(b, OP_MOD, k, length_of(x)) : k;
+}
+
+// A matrix with a vector usually means recycling, and so does a value that began as a scalar.
+static bool expects_same_length(const Builder *b, Type x, Type y) {
+  return x.shapes & y.shapes && !((x.shapes | y.shapes) & SHAPE_SCALAR) &&
+         trusts(b->fn, b->site, GUESS_SAME_LENGTH);
+}
+
+static Node *result_length(Builder *b, const Parts *x, const Parts *y, bool *is_recycled) {
+  *is_recycled = false;
+  if (is_scalar(x->type)) return length_of(y);
+  if (is_scalar(y->type) || x == y) return length_of(x);
+  bool expects_same = expects_same_length(b, x->type, y->type);
+  Node *length = length_of(x);
+  if (!expects_same) {
+    Node *is_empty = build_equals(b, BUILD(b, OP_MIN, length_of(x), length_of(y)), 0);
+    length = BUILD(b, OP_SELECT, is_empty, const_int(b->fn, 0),
+                   BUILD(b, OP_MAX, length_of(x), length_of(y)));
+    check_recycling(b, x, length, false);
+  }
+  *is_recycled = check_recycling(b, y, length, expects_same);
+  return length;
+}
+
+// Attributes
+
+static Node *has_dim(Builder *b, const Parts *x) { return build_differs(b, x->of[PART_RANK], 1); }
+
+static void merge_dims(Builder *b, Parts *result, const Parts *const operands[2]) {
+  const Parts *x = operands[0], *y = operands[1];
+  for (Part part = PART_RANK; part < PART_LABELS; part++)
+    result->of[part] = BUILD(b, OP_SELECT, has_dim(b, x), x->of[part], y->of[part]);
+  for (int i = 0; i < 2; i++) {
+    Node *agrees = BUILD(b, OP_EQ, length_of(operands[i]), length_of(result));
+    for (Part part = PART_RANK; part < PART_LABELS; part++)
+      agrees = BUILD(b, OP_AND, agrees, BUILD(b, OP_EQ, operands[i]->of[part], result->of[part]));
+    build_check(b, BUILD(b, OP_OR, BUILD(b, OP_NOT, has_dim(b, operands[i])), agrees),
+                "arrays are not conformable");
+  }
+}
+
+// The labels come from the first operand that has the result's shape and any labels at all.
+static void take_labels(Builder *b, Parts *result, const Parts *x) {
+  Node *has_labels = const_bool(b->fn, false);
+  for (Part part = PART_LABELS; part < PART_EXTRAS; part++)
+    has_labels = BUILD(b, OP_OR, has_labels, build_differs(b, x->of[part], 0));
+  Node *fits = BUILD(b, OP_AND, BUILD(b, OP_EQ, x->of[PART_RANK], result->of[PART_RANK]),
+                     BUILD(b, OP_EQ, length_of(x), length_of(result)));
+  for (Part part = PART_LABELS; part < PART_EXTRAS; part++)
+    result->of[part] =
+        BUILD(b, OP_SELECT, BUILD(b, OP_AND, fits, has_labels), x->of[part], result->of[part]);
+}
+
+// Arithmetic keeps the other attributes. We follow them while they come from one operand.
+static Node *merged_extras(Builder *b, const Parts *result, const Parts *x, const Parts *y) {
+  Node *merged = const_int(b->fn, 0), *lost = const_int(b->fn, -1);
+  for (int i = 0; i < 2; i++) {
+    const Parts *each = i ? y : x;
+    Node *extras = each->of[PART_EXTRAS];
+    Node *is_sole = BUILD(b, OP_OR, build_equals(b, merged, 0), BUILD(b, OP_EQ, merged, extras));
+    Node *is_kept = BUILD(b, OP_AND, is_sole, BUILD(b, OP_EQ, length_of(each), length_of(result)));
+    merged = BUILD(b, OP_SELECT, build_equals(b, extras, 0), merged,
+                   BUILD(b, OP_SELECT, is_kept, extras, lost));
+  }
+  return merged;
+}
+
+static void set_attributes(Builder *b, const Node *node, Parts *result,
+                           const Parts *const operands[2]) {
+  if (may_have_dim(result->type)) merge_dims(b, result, operands);
+  if (!wants_labels(node)) return;
+  take_labels(b, result, operands[1]);
+  take_labels(b, result, operands[0]);
+  bool keeps_extras = result->type.kinds != KIND_LOGICAL || node->op == OP_R_AS_LOGICAL ||
+                      (node->op == OP_R_NOT && operands[0]->type.kinds == KIND_LOGICAL);
+  if (keeps_extras) result->of[PART_EXTRAS] = merged_extras(b, result, operands[0], operands[1]);
+}
+
+static bool accepts_null(const Node *node) {
+  if (node->op == OP_R_MATH || node->op == OP_R_PMIN || node->op == OP_R_PMAX) return false;
+  return node->args.count == 2 || (node->op >= OP_R_IS_NA && node->op <= OP_R_AS_DOUBLE);
+}
+
+static Node *result_element(Builder *b, const Node *node, const Parts *const operands[2], Node *tag,
+                            Node *k, bool is_recycled) {
+  bool is_real = rep_of_element(*node->type) == REP_REAL ||
+                 rep_of_element(operands[0]->type) == REP_REAL ||
+                 rep_of_element(operands[1]->type) == REP_REAL;
+  Elements e = {.b = b, .node = node, .tag = tag};
+  Node *values[2];
+  for (int i = 0; i < 2; i++) {
+    values[i] = element(b, operands[i], recycled_index(b, operands[i], k, is_recycled),
+                        is_real ? REP_REAL : REP_INT);
+    if (i == 1 && operands[0] == operands[1]) values[1] = values[0];
+    e.truth[i] = truth_of(b, values[i], operands[i]->type);
+  }
+  e.x = values[0];
+  e.y = values[1];
+  e.any_na = is_real ? BUILD(b, OP_UNORDERED, e.x, e.y)
+                     : BUILD(b, OP_OR, e.truth[0].is_na, e.truth[1].is_na);
+  return operate(&e);
+}
+
+Parts *lower_elementwise(Builder *b, const Node *node) {
+  Type type = *node->type;
+  const Parts *x = parts_of(b, arg(node, 0)),
+              *y = node->args.count == 2 ? parts_of(b, arg(node, 1)) : x;
+  const Parts *const operands[2] = {x, y};
+  for (int i = 0; i < 2 && !accepts_null(node); i++) check_not_null(b, operands[i]);
+  bool is_recycled;
+  Parts *result = new_parts(b, type, NULL, result_length(b, x, y, &is_recycled));
+  if (has_several(type.kinds))
+    result->of[PART_TAG] = promoted_tag(b, promoted_tag(b, const_int(b->fn, KIND_INTEGER), x), y);
+  set_attributes(b, node, result, operands);
+  Node *tag = result->of[PART_TAG];
+  if (is_scalar(type)) {
+    result->of[PART_DATA] = result_element(b, node, operands, tag, const_int(b->fn, 0), false);
+  } else {
+    Fill fill = begin_fill(b, storage_of(type), length_of(result));
+    result->of[PART_DATA] =
+        end_fill(&fill, result_element(&fill.body, node, operands, tag, fill.index, is_recycled));
+  }
+  return result;
+}

@@ -1,0 +1,89 @@
+// The walk that every pass shares, and the order of the passes.
+#include "passes/pass.h"
+
+#include <string.h>
+
+static const Pass *const general_passes[] = {
+    &pass_lower, &pass_simplify, &pass_sweep,
+    // Fusing a loop with its sequence shows its subscripts for what they are...
+    &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify,
+    &pass_sweep,
+    // ...and with their checks gone, the user's own loops can be fused.
+    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep, &pass_bufferize,
+    &pass_simplify, &pass_sweep, &pass_dependence, &pass_cut, NULL};
+
+static const Pass *const target_passes[] = {&pass_lanes, &pass_reassociate, &pass_sweep, NULL};
+
+static bool walk_block(const Pass *pass, const Context *context, Block *block);
+
+static bool walk_contents(const Pass *pass, const Context *context, Node *owner) {
+  Context inside = *context;
+  inside.place = owner->op == OP_LOOP ? IN_LOOP_BODY : IN_BRANCH;
+  if (owner->op == OP_LOOP) inside.loop = owner;
+  bool changed = false;
+  for (int i = 0; i < 2 && owner->blocks[i]; i++)
+    changed |= walk_block(pass, &inside, owner->blocks[i]);
+  return (pass->update && pass->update(context, owner)) || changed;
+}
+
+static bool visit(const Pass *pass, const Context *context, Node *node) {
+  bool applies = pass->rewrite && (!pass->check || pass->check(context, node));
+  bool changed = applies && pass->rewrite(context, node);
+  return (node->parent && node->blocks[0] && walk_contents(pass, context, node)) || changed;
+}
+
+static bool walk_block(const Pass *pass, const Context *context, Block *block) {
+  bool changed = false;
+  for (Node *node = pass->backward ? block->last : block->first; node;) {
+    Node *prev = node->prev;
+    changed |= visit(pass, context, node);
+    if (pass->backward)
+      node = prev;
+    else if (node->parent == block)
+      node = node->next;
+    else
+      node = prev ? prev->next : block->first;
+  }
+  return changed;
+}
+
+void run_pass(Func *fn, const Target *target, const Pass *pass) {
+  enum { MAX_ROUNDS = 12 }; // stopping early loses speed, never correctness
+  const Context top = {.fn = fn, .target = target, .place = AT_TOP};
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    if (pass->prepare) pass->prepare(fn);
+    if (!walk_block(pass, &top, &fn->body) || !pass->repeats) break;
+  }
+  if (pass->finish) pass->finish(fn);
+}
+
+void hoist_out_of(Node *node, Node *owner) { place(node, owner->parent, owner); }
+
+bool is_loop(const Context *context, const Node *node) {
+  (void)context;
+  return node->op == OP_LOOP;
+}
+
+static void run_passes(Func *fn, const Target *target, const Pass *const *passes,
+                       Observer *observer) {
+  for (; *passes; passes++) {
+    run_pass(fn, target, *passes);
+    if (observer) observer(fn, (*passes)->name);
+  }
+}
+
+void optimise(Func *fn, Observer *observer) { run_passes(fn, NULL, general_passes, observer); }
+
+void specialise(Func *fn, const Target *target, Observer *observer) {
+  run_passes(fn, target, target_passes, observer);
+}
+
+static const Pass *find_among(const Pass *const *passes, const char *name) {
+  while (*passes && strcmp((*passes)->name, name) != 0) passes++;
+  return *passes;
+}
+
+const Pass *find_pass(const char *name) {
+  const Pass *general = find_among(general_passes, name);
+  return general ? general : find_among(target_passes, name);
+}

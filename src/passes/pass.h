@@ -1,0 +1,55 @@
+// The pass framework: one walk over the loops and ifs of a function, with callbacks.
+//
+// A pass says which nodes it is about (check), changes one (rewrite), and may act on a loop or an
+// if once its contents are done (update). To insert code it uses build_before() or build_after(),
+// to move code hoist_out_of(), and to rename a value replace().
+#ifndef GPUCOMPILE_PASS_H
+#define GPUCOMPILE_PASS_H
+
+#include "ir/build.h"
+
+typedef struct {
+  int lanes; // 1 on a GPU
+} Target;
+
+typedef enum { AT_TOP, IN_LOOP_BODY, IN_BRANCH } Place;
+
+typedef struct {
+  Func *fn;
+  const Target *target;
+  Place place;
+  Node *loop; // the innermost around the node, or NULL
+} Context;
+
+typedef struct {
+  const char *name;
+  bool backward; // visits the last node of a block first
+  bool repeats;  // until it changes nothing
+  void (*prepare)(Func *fn);
+  bool (*check)(const Context *context, const Node *node); // NULL for every node
+  // These two report whether they changed anything. Going forward, a rewrite may remove the node
+  // and those after it, and what it put in the node's place is visited next.
+  bool (*rewrite)(const Context *context, Node *node);
+  bool (*update)(const Context *context, Node *owner);
+  void (*finish)(Func *fn);
+} Pass;
+
+void run_pass(Func *fn, const Target *target, const Pass *pass);
+// Moves a node to just before a loop or an if that contains it.
+void hoist_out_of(Node *node, Node *owner);
+bool is_loop(const Context *context, const Node *node);
+
+extern const Pass pass_lower, pass_simplify, pass_sweep, pass_fuse, pass_narrow, pass_hoist,
+    pass_bufferize, pass_dependence, pass_cut, pass_lanes, pass_reassociate;
+
+// Called after each pass.
+typedef void Observer(Func *fn, const char *stage);
+
+// Takes a typed function to loops over buffers, cut into kernels.
+void optimise(Func *fn, Observer *observer);
+// The rest, which is put off until a device is needed.
+void specialise(Func *fn, const Target *target, Observer *observer);
+// NULL if there is no pass of that name.
+const Pass *find_pass(const char *name);
+
+#endif

@@ -1,0 +1,23 @@
+// Recognises carries whose iterations can be run apart and combined afterwards.
+#ifndef GPUCOMPILE_REDUCTION_H
+#define GPUCOMPILE_REDUCTION_H
+
+#include "ir/build.h"
+
+// The values that a carry takes during one iteration, through ifs and inner loops.
+typedef struct {
+  Nodes nodes; // the carry first
+  int mark;    // which they all have
+  Combine combine;
+  bool may_overflow; // it has checks that hold only for the total in R's order
+} Chain;
+
+// The chain's `combine` is COMBINE_NONE if the order of iterations matters. Needs `users`.
+Chain find_chain(Func *fn, Node *carry);
+static inline bool in_chain(const Chain *chain, const Node *node) {
+  return node->mark == chain->mark;
+}
+// The operand of a chain's sum that is added to it.
+Node *term_of(const Chain *chain, const Node *sum);
+
+#endif

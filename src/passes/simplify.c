@@ -1,0 +1,154 @@
+// Folds what can be folded, shares equal nodes, uses what earlier checks and enclosing ifs have
+// established, and flattens ifs that are decided or small.
+//
+// A node's `users` are those visited so far, which are marked, so they are where an equal node or a
+// fact is found.
+#include "ir/affine.h"
+#include "ir/fold.h"
+#include "passes/pass.h"
+
+static void forget_users(Func *fn) {
+  new_mark(fn);
+  EACH_NODE_OF (node, fn) node->users.count = 0;
+}
+
+static bool precedes(const Node *earlier, const Node *node) {
+  return earlier->mark == node->mark && earlier != node && earlier->parent &&
+         block_encloses(earlier->parent, node->parent);
+}
+
+// Whether a condition is known to have this value where `node` stands.
+static bool is_known(const Node *condition, bool value, const Node *node, int depth) {
+  for (int i = 0; depth > 0 && i < condition->users.count; i++) {
+    const Node *user = condition->users.at[i];
+    if (!user->parent) continue;
+    if (user->op == OP_IF && block_encloses(user->blocks[!value], node->parent)) return true;
+    if (user->op == OP_CHECK && value && arg(user, 0) == condition && is_bool(arg(user, 1), true) &&
+        precedes(user, node))
+      return true;
+    if (user->op == OP_NOT && is_known(user, !value, node, depth - 1)) return true;
+    if (user->op == (value ? OP_AND : OP_OR) && is_known(user, value, node, depth - 1)) return true;
+  }
+  return false;
+}
+
+static bool apply_facts(Func *fn, Node *node) {
+  enum { MAX_DEPTH = 4 };
+  bool changed = false;
+  for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {
+    if (arg(node, i)->rep != REP_BOOL || is_const(arg(node, i))) continue;
+    for (int value = 0; value < 2; value++) {
+      if (is_const(arg(node, i)) || !is_known(arg(node, i), value, node, MAX_DEPTH)) continue;
+      node->args.at[i] = const_bool(fn, value);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+static bool are_equal(const Node *a, const Node *b) {
+  if (a->op != b->op || a->which != b->which || a->args.count != b->args.count) return false;
+  if (has(a, COMMUTES) && a->rep != REP_REAL && arg(a, 0) == arg(b, 1) && arg(a, 1) == arg(b, 0))
+    return true;
+  for (int i = 0; i < a->args.count; i++)
+    if (arg(a, i) != arg(b, i)) return false;
+  return true;
+}
+
+static Node *find_equal(const Node *node) {
+  if (!has(node, PURE) && node->op != OP_LOAD && node->op != OP_CHECK && node->op != OP_PHI &&
+      node->op != OP_BOX)
+    return NULL;
+  const Node *rarest = NULL;
+  for (int i = 0; i < node->args.count; i++)
+    if (!is_const(arg(node, i)) && (!rarest || arg(node, i)->users.count < rarest->users.count))
+      rarest = arg(node, i);
+  for (int i = 0; rarest && i < rarest->users.count; i++)
+    if (are_equal(rarest->users.at[i], node) && precedes(rarest->users.at[i], node))
+      return rarest->users.at[i];
+  return NULL;
+}
+
+static Node *value_just_stored(const Node *node) {
+  if (node->op != OP_LOAD || arg(node, 0)->op != OP_STORE) return NULL;
+  return arg(arg(node, 0), 1) == arg(node, 1) ? arg(arg(node, 0), 2) : NULL;
+}
+
+static void keep_one_arm(Node *branch, int arm) {
+  EACH_RESULT (phi, branch) replace(phi, arg(phi, 1 + arm));
+  EACH_NODE (node, branch->blocks[arm]) hoist_out_of(node, branch);
+  remove_node(branch);
+}
+
+static void remove_empty_loop(Node *loop) {
+  EACH_RESULT (exit, loop) {
+    Node *carry = arg(exit, 1);
+    replace(exit, carry->op == OP_CARRY && owner_of(carry) == loop ? arg(carry, 0) : carry);
+  }
+  remove_node(loop);
+}
+
+static bool remove_if_decided(Node *node) {
+  if (node->op == OP_IF && is_const(arg(node, 0)))
+    keep_one_arm(node, !arg(node, 0)->value.integer);
+  else if (node->op == OP_LOOP && arg(node, 0)->range.high <= 0)
+    remove_empty_loop(node);
+  else if (node->op == OP_CHECK && (is_bool(arg(node, 0), true) || is_bool(arg(node, 1), false)))
+    remove_node(node);
+  return !node->parent;
+}
+
+static bool simplify(const Context *context, Node *node) {
+  Func *fn = context->fn;
+  node->mark = fn->last_mark;
+  bool changed = apply_facts(fn, node);
+  if (remove_if_decided(node)) return true;
+  if (node->rep == REP_INT) node->range = find_range(node);
+  Node *simpler = fold(fn, node);
+  if (!simpler) simpler = value_just_stored(node);
+  if (!simpler) simpler = find_equal(node);
+  if (simpler) {
+    replace(node, simpler);
+    return true;
+  }
+  for (int i = 0; i < node->args.count; i++)
+    if (!is_const(arg(node, i))) PUSH(fn->arena, arg(node, i)->users, node);
+  return changed;
+}
+
+static bool is_worth_flattening(const Node *branch) {
+  enum { MAX_COST = 16 };
+  int cost = 0;
+  EACH_NODE_WITHIN (node, branch) {
+    if (!is_scalar_op(node->op) && node->op != OP_CHECK) return false;
+    cost += node_cost(node);
+  }
+  EACH_RESULT (phi, branch)
+    if (is_array(phi->rep)) return false;
+  return cost <= MAX_COST;
+}
+
+// if (c) a else b  =>  select(c, a, b)
+// Both arms now run, which scalar operations may. A check still applies only under its condition.
+static bool flatten_if(const Context *context, Node *branch) {
+  if (branch->op != OP_IF || !is_worth_flattening(branch)) return false;
+  Builder b = build_before(context->fn, branch);
+  for (int arm = 0; arm < 2; arm++) {
+    Node *is_taken = arm ? BUILD(&b, OP_NOT, arg(branch, 0)) : arg(branch, 0);
+    EACH_NODE (node, branch->blocks[arm]) {
+      if (node->op == OP_CHECK) node->args.at[1] = BUILD(&b, OP_AND, arg(node, 1), is_taken);
+      hoist_out_of(node, branch);
+      node->mark = 0; // to be visited again
+    }
+  }
+  EACH_RESULT (phi, branch)
+    replace(phi, BUILD(&b, OP_SELECT, arg(branch, 0), arg(phi, 1), arg(phi, 2)));
+  remove_node(branch);
+  return true;
+}
+
+const Pass pass_simplify = {.name = "simplify",
+                            .repeats = true,
+                            .prepare = forget_users,
+                            .rewrite = simplify,
+                            .update = flatten_if};

@@ -1,0 +1,13 @@
+#ifndef GPUCOMPILE_VARIANCE_H
+#define GPUCOMPILE_VARIANCE_H
+
+#include "ir/ir.h"
+
+// Sets the `variance` of every node in a loop, for when consecutive iterations fill the lanes.
+// An if or a loop is VARYING if the lanes may part ways in it. A buffer is if each lane has its
+// own.
+void find_variance(Node *loop);
+// Makes them all UNIFORM again.
+void clear_variance(Node *loop);
+
+#endif
