@@ -1,0 +1,65 @@
+// Moving vectors to and from memory, for kernels that run LANES iterations at once.
+//
+// A lane that is idle may hold any index, so nothing here goes outside a buffer on its behalf.
+
+#if LANES > 1
+
+#if LANES == 8
+#define LANE ((Int)(0, 1, 2, 3, 4, 5, 6, 7))
+#define EACH_LANE(p, i) p[i.s0], p[i.s1], p[i.s2], p[i.s3], p[i.s4], p[i.s5], p[i.s6], p[i.s7]
+#else
+#define LANE ((Int)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define EACH_LANE(p, i)                                                                            \
+  p[i.s0], p[i.s1], p[i.s2], p[i.s3], p[i.s4], p[i.s5], p[i.s6], p[i.s7], p[i.s8], p[i.s9],        \
+      p[i.sa], p[i.sb], p[i.sc], p[i.sd], p[i.se], p[i.sf]
+#endif
+
+// `name` is real or int, `Value` its type in a register and `Stored` its type in memory. Only a
+// CPU has lanes, and its compiler is clang, which lets a vector be unaligned and be subscripted.
+#define MEMORY_FUNCTIONS(name, Value, Stored)                                                      \
+  typedef WIDE(Stored) __attribute__((aligned(4))) Unaligned_##name;                               \
+                                                                                                   \
+  INLINE Value v_load_##name(__global const Stored *p) {                                           \
+    return __builtin_convertvector(*(__global const Unaligned_##name *)p, Value);                  \
+  }                                                                                                \
+  INLINE void v_store_##name(__global Stored *p, Value x) {                                        \
+    *(__global Unaligned_##name *)p = __builtin_convertvector(x, WIDE(Stored));                    \
+  }                                                                                                \
+  INLINE Value v_gather_##name(__global const Stored *p, Int at, Mask active) {                    \
+    at &= active;                                                                                  \
+    return (Value)(EACH_LANE(p, at));                                                              \
+  }                                                                                                \
+  INLINE void v_scatter_##name(__global Stored *p, Int at, Value x, Mask active) {                 \
+    for (int lane = 0; lane < LANES; lane++)                                                       \
+      if (active[lane]) p[at[lane]] = x[lane];                                                     \
+  }                                                                                                \
+  /* Consecutive elements of a buffer of `size`, of which those outside it may be anything. */     \
+  INLINE Value v_read_##name(__global const Stored *p, long at, long size) {                       \
+    if (__builtin_expect(at >= 0 && at <= size - LANES, 1)) return v_load_##name(p + at);          \
+    Stored some[LANES];                                                                            \
+    _Pragma("nounroll") for (int lane = 0; lane < LANES; lane++) some[lane] =                      \
+        p[(ulong)(at + lane) < (ulong)size ? at + lane : 0];                                       \
+    return __builtin_convertvector(*(Unaligned_##name *)some, Value);                              \
+  }                                                                                                \
+  INLINE void v_write_##name(__global Stored *p, long at, Value x, Mask active) {                  \
+    if (__builtin_expect(!v_any(~active), 1))                                                      \
+      v_store_##name(p + at, x);                                                                   \
+    else                                                                                           \
+      v_scatter_##name(p, at + LANE, x, active);                                                   \
+  }                                                                                                \
+  /* For memory that no other work-item touches. */                                                \
+  INLINE void v_blend_##name(__global Stored *p, Value x, Mask active) {                           \
+    v_store_##name(p, active ? x : v_load_##name(p));                                              \
+  }
+
+MEMORY_FUNCTIONS(real, Real, double)
+MEMORY_FUNCTIONS(int, Int, int)
+
+INLINE long FN(greatest)(Int x, Mask active) {
+  long greatest = 0;
+  for (int lane = 0; lane < LANES; lane++)
+    if (active[lane] && x[lane] > greatest) greatest = x[lane];
+  return greatest;
+}
+
+#endif

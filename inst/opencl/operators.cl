@@ -1,0 +1,37 @@
+// The IR's scalar operations that are not an OpenCL operator. src/ir/evaluate.c has their twins.
+//
+// Integers are held in 64 bits but stay below 2^51, so they convert to and from doubles by adding
+// and subtracting ROUNDER.
+// Needs: pair.cl
+
+INLINE Mask FN(unordered)(Real a, Real b) { return (a != a) | (b != b); }
+INLINE Mask FN(is_na)(Real x) { return (x != x) & ((AS_BITS(x) & 0xffffffffUL) == 1954UL); }
+INLINE Mask FN(is_whole)(Real x) { return (FN(trunc)(x) == x) & (FN(abs)(x) <= INT_MAX); }
+
+INLINE Real FN(add_error)(Real a, Real b) { return FN(pair_sum)(a, b).lo; }
+INLINE Real FN(div_rest)(Real a, Real b) { return FN(fma)(-(a / b), b, a); }
+
+INLINE Int FN(min_int)(Int a, Int b) { return b < a ? b : a; }
+INLINE Int FN(max_int)(Int a, Int b) { return b > a ? b : a; }
+
+#if LANES == 1
+INLINE Real FN(to_real)(Int i) { return i; }
+INLINE Int FN(from_whole)(Real x) { return x; }
+#else
+INLINE Real FN(to_real)(Int i) { return AS_REAL(i + as_long(ROUNDER)) - ROUNDER; }
+INLINE Int FN(from_whole)(Real x) { return WIDE(as_long)(x + ROUNDER) - as_long(ROUNDER); }
+#endif
+
+INLINE Int FN(to_index)(Real x) {
+  Real limit = INT_MAX;
+  Real bounded = x > limit ? limit : x < -limit ? -limit : x;
+  return FN(from_whole)(FN(trunc)(x != x ? -limit - 1 : bounded));
+}
+
+// Dividing as doubles is exact at these sizes, quicker than dividing integers, and cannot fault.
+INLINE Int FN(quotient_int)(Int a, Int b) {
+  Real quotient = FN(floor)(FN(to_real)(a) / FN(to_real)(b));
+  return FN(from_whole)(b == 0 ? (Real)0 : quotient);
+}
+
+INLINE Int FN(mod_int)(Int a, Int b) { return b == 0 ? b : a - FN(quotient_int)(a, b) * b; }

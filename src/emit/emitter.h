@@ -1,0 +1,55 @@
+// The emitter's own state, shared by its files.
+//
+// Within a loop that has lanes, a UNIFORM value is still a scalar, a CONSECUTIVE one is the scalar
+// of its first lane, and a VARYING one is a vector. Code runs only while some lane is active.
+#ifndef GPUCOMPILE_EMITTER_H
+#define GPUCOMPILE_EMITTER_H
+
+#include "emit/emit.h"
+
+typedef struct {
+  Arena *arena;
+  Func *fn;
+  Text out;
+  int lanes, indent;
+  const char *mask; // the active lanes, or NULL outside a loop that has lanes
+} Emitter;
+
+#define FORMAT(e, ...) arena_format((e)->arena, __VA_ARGS__)
+// A line that ends with `{` indents what follows, up to a line that starts with `}`.
+void emit_line(Emitter *e, const char *line);
+#define LINE(e, ...) emit_line(e, FORMAT(e, __VA_ARGS__))
+
+// expressions.c
+const char *variable_of(const Emitter *e, const Node *node);
+const char *type_name(const Emitter *e, Rep rep, bool is_wide);
+const char *literal(const Emitter *e, Rep rep, Scalar value);
+const char *value_of(const Emitter *e, const Node *node);
+const char *wide_value_of(const Emitter *e, const Node *node);
+const char *value_as(const Emitter *e, const Node *node, bool is_wide);
+const char *expression_for(const Emitter *e, const Node *node);
+// Whether it is written out where it is used, rather than given a variable.
+bool is_inlined(const Node *node);
+static inline bool is_wide(const Node *node) { return node->variance == VARYING; }
+
+// memory.c
+const char *read_expression(const Emitter *e, const Node *read);
+void emit_write(Emitter *e, const Node *write);
+void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *length);
+void emit_move(Emitter *e, const Node *move);
+
+// statements.c
+void emit_block(Emitter *e, const Block *block);
+
+// loops.c
+// The iterations to run, as OpenCL expressions. A part of a loop starts its carries afresh.
+typedef struct {
+  const char *from, *to, *stride;
+  bool is_part;
+} Span;
+void emit_loop(Emitter *e, Node *loop, Span span);
+Span whole_span(const Emitter *e, const Node *loop);
+// The variable that holds a carry's value after its loop.
+const char *final_value(const Emitter *e, const Node *carry);
+
+#endif

@@ -1,0 +1,101 @@
+// Names, constants and expressions.
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "emit/emitter.h"
+
+void emit_line(Emitter *e, const char *line) {
+  size_t length = strlen(line);
+  e->indent -= line[0] == '}';
+  text_add(&e->out, "%*s%s\n", length ? 2 * e->indent : 0, "", line);
+  e->indent += length && line[length - 1] == '{';
+}
+
+static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+// Only letters and digits of the user's name get through. The number keeps it from being a keyword,
+// and the prefix from being one of OpenCL's macros, such as M_PI_2.
+const char *variable_of(const Emitter *e, const Node *node) {
+  enum { MAX_NAME = 40 };
+  if (!node->name) return FORMAT(e, "%c%d", node->op == OP_INDEX ? 'i' : 't', node->position);
+  char name[MAX_NAME + 1] = {0};
+  for (int i = 0; i < MAX_NAME && node->name[i]; i++) {
+    char c = node->name[i];
+    name[i] = (char)(is_letter(c) || (c >= '0' && c <= '9') ? c : '_');
+  }
+  bool is_safe = is_letter(name[0]) && (name[0] >= 'a' || !strchr(name, '_'));
+  return FORMAT(e, "%s%s_%d", is_safe ? "" : "u", name, node->position);
+}
+
+const char *type_name(const Emitter *e, Rep rep, bool is_wide) {
+  if (is_array(rep)) return rep == REP_REALS ? "double" : "int";
+  if (is_wide) return FORMAT(e, "%s%d", rep == REP_REAL ? "double" : "long", e->lanes);
+  return rep == REP_REAL ? "double" : rep == REP_INT ? "long" : "bool";
+}
+
+static const char *real_literal(const Emitter *e, double value) {
+  if (isnan(value)) return R_IsNA(value) ? "NA_REAL" : "NAN_REAL";
+  if (isinf(value)) return value > 0 ? "INF_REAL" : "(-INF_REAL)";
+  const char *digits = FORMAT(e, "%.17g", value);
+  return FORMAT(e, signbit(value) ? "(%s%s)" : "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+}
+
+const char *literal(const Emitter *e, Rep rep, Scalar value) {
+  if (rep == REP_REAL) return real_literal(e, value.real);
+  if (rep == REP_BOOL) return value.integer ? "true" : "false";
+  return FORMAT(e, value.integer < 0 ? "(%" PRId64 "L)" : "%" PRId64 "L", value.integer);
+}
+
+bool is_inlined(const Node *node) {
+  enum { MAX_DEPTH = 4 };
+  int depth = 0;
+  for (; is_scalar_op(node->op) && !node->name && node->users.count == 1; depth++) {
+    const Node *user = node->users.at[0];
+    if (user->parent != node->parent || !(is_scalar_op(user->op) || user->op == OP_CHECK)) break;
+    node = user;
+  }
+  return depth % (MAX_DEPTH + 1) != 0;
+}
+
+const char *value_of(const Emitter *e, const Node *node) {
+  if (is_const(node)) return literal(e, node->rep, node->value);
+  if (!is_inlined(node)) return variable_of(e, node);
+  const char *expression = expression_for(e, node);
+  return expression[1] == '_' && node->op == OP_MATH ? expression : FORMAT(e, "(%s)", expression);
+}
+
+const char *wide_value_of(const Emitter *e, const Node *node) {
+  if (node->variance == VARYING) return value_of(e, node);
+  if (node->variance == CONSECUTIVE) return FORMAT(e, "(%s + LANE)", value_of(e, node));
+  return FORMAT(e, node->rep == REP_BOOL ? "(%s)(-(long)%s)" : "(%s)%s",
+                type_name(e, node->rep, true), value_of(e, node));
+}
+
+const char *value_as(const Emitter *e, const Node *node, bool is_wide) {
+  return is_wide ? wide_value_of(e, node) : value_of(e, node);
+}
+
+static const char *library_call(const Emitter *e, const Node *node, const char *function,
+                                const char *const *operands) {
+  bool on_integers = node->rep == REP_INT && arg(node, 0)->rep == REP_INT;
+  return FORMAT(e, "%c_%s%s(%s%s%s)", is_wide(node) ? 'v' : 'r', function,
+                on_integers ? "_int" : "", operands[0], operands[1] ? ", " : "",
+                operands[1] ? operands[1] : "");
+}
+
+const char *expression_for(const Emitter *e, const Node *node) {
+#define AS_SPELLING(id, name, signature, properties, spelling) [OP_##id] = (spelling),
+  static const char *const spellings[OP_COUNT] = {SCALAR_OPS(AS_SPELLING)};
+  const char *of[3] = {NULL},
+             *spelling = node->op == OP_MATH ? math_names[node->which] : spellings[node->op];
+  for (int i = 0; i < node->args.count; i++) {
+    bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
+    of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
+  }
+  if (node->op == OP_SELECT) return FORMAT(e, "%s ? %s : %s", of[0], of[1], of[2]);
+  if (node->op == OP_OFFSET) return FORMAT(e, "%s + %s * %s", of[0], of[1], of[2]);
+  if (is_letter(spelling[0])) return library_call(e, node, spelling, of);
+  if (node->op == OP_NOT && is_wide(node)) spelling = "~";
+  return of[1] ? FORMAT(e, "%s %s %s", of[0], spelling, of[1]) : FORMAT(e, "%s%s", spelling, of[0]);
+}

@@ -1,0 +1,141 @@
+// Loops, of three sorts: one that all lanes go round together, one that lanes leave at different
+// times, and the one whose iterations are the lanes.
+#include "emit/emitter.h"
+#include "ir/evaluate.h"
+
+Span whole_span(const Emitter *e, const Node *loop) {
+  return (Span){"0", value_of(e, arg(loop, 0)), "1", false};
+}
+
+const char *final_value(const Emitter *e, const Node *carry) {
+  const Node *loop = owner_of(carry);
+  return FORMAT(e, "%s%s", variable_of(e, carry),
+                is_wide(loop) || loop->flags & FLAG_LANES ? "_end" : "");
+}
+
+static const char *identity_of(const Emitter *e, const Node *carry) {
+  return literal(e, carry->rep, combine_identity(carry));
+}
+
+static const char *first_value(const Emitter *e, const Node *carry, Span span, bool wide) {
+  return span.is_part ? identity_of(e, carry) : value_as(e, arg(carry, 0), wide);
+}
+
+static void declare_variable(Emitter *e, Rep rep, bool wide, const char *name, const char *value) {
+  LINE(e, "%s %s = %s;", type_name(e, rep, wide), name, value);
+}
+
+// All at once, since one carry's next value may be another's present one.
+static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
+  EACH_CARRY (carry, loop)
+    if (arg(carry, 1)->op == OP_CARRY)
+      declare_variable(e, carry->rep, is_wide(carry), FORMAT(e, "%s_next", variable_of(e, carry)),
+                       value_as(e, arg(carry, 1), is_wide(carry)));
+  EACH_CARRY (carry, loop) {
+    const char *name = variable_of(e, carry);
+    const char *next = arg(carry, 1)->op == OP_CARRY ? FORMAT(e, "%s_next", name)
+                                                     : value_as(e, arg(carry, 1), is_wide(carry));
+    if (mask)
+      LINE(e, "%s = %s ? %s : %s;", name, mask, next, name);
+    else
+      LINE(e, "%s = %s;", name, next);
+  }
+}
+
+// Reading the flag is cheap on a CPU, where it also lets the host interrupt.
+static void emit_body(Emitter *e, const Node *loop) {
+  bool is_long = loop->flags & FLAG_KERNEL && !(loop->flags & FLAG_INDEPENDENT);
+  if (is_int(arg(loop, 0), UNBOUNDED) || (e->lanes > 1 && (is_long || contains_op(loop, OP_LOOP))))
+    LINE(e, "LEAVE_IF_STOPPED();");
+  emit_block(e, loop->blocks[0]);
+}
+
+static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
+  const char *i = variable_of(e, index_of(loop));
+  EACH_CARRY (carry, loop)
+    declare_variable(e, carry->rep, is_wide(carry), variable_of(e, carry),
+                     first_value(e, carry, span, is_wide(carry)));
+  LINE(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i, span.stride);
+  emit_body(e, loop);
+  advance_carries(e, loop, NULL);
+  if (!is_bool(arg(loop, 1), true)) LINE(e, "if (!%s) break;", value_of(e, arg(loop, 1)));
+  LINE(e, "}");
+}
+
+// A lane that has left goes on computing nonsense, which spares each carry a wait for the mask.
+static void emit_divergent_loop(Emitter *e, const Node *loop) {
+  const char *i = variable_of(e, index_of(loop)), *outer = e->mask,
+             *count = wide_value_of(e, arg(loop, 0));
+  bool is_bounded = !is_int(arg(loop, 0), UNBOUNDED);
+  EACH_CARRY (carry, loop) {
+    declare_variable(e, carry->rep, is_wide(carry), variable_of(e, carry),
+                     value_as(e, arg(carry, 0), is_wide(carry)));
+    declare_variable(e, carry->rep, true, final_value(e, carry), wide_value_of(e, arg(carry, 0)));
+  }
+  e->mask = FORMAT(e, "running%d", loop->position);
+  declare_variable(e, REP_BOOL, true, e->mask,
+                   is_bounded ? FORMAT(e, "%s & (0L < %s)", outer, count) : outer);
+  LINE(e, "for (long %s = 0; v_any(%s); %s++) {", i, e->mask, i);
+  emit_body(e, loop);
+  EACH_CARRY (carry, loop)
+    LINE(e, "%s = %s ? %s : %s;", final_value(e, carry), e->mask, wide_value_of(e, arg(carry, 1)),
+         final_value(e, carry));
+  if (!is_bool(arg(loop, 1), true)) LINE(e, "%s &= %s;", e->mask, wide_value_of(e, arg(loop, 1)));
+  if (is_bounded) LINE(e, "%s &= %s + 1 < %s;", e->mask, i, count);
+  advance_carries(e, loop, NULL);
+  LINE(e, "}");
+  e->mask = outer;
+}
+
+// The twin of combine() in ir/evaluate.c.
+static void combine_lane(Emitter *e, const Node *carry) {
+  const Node *partner = partner_of(carry);
+  const char *total = final_value(e, carry), *part = FORMAT(e, "%s[lane]", variable_of(e, carry));
+  const char *other = partner ? final_value(e, partner) : NULL,
+             *other_part = partner ? FORMAT(e, "%s[lane]", variable_of(e, partner)) : NULL;
+  const char *of_integers = carry->rep == REP_INT ? "_int" : "";
+  switch ((Combine)carry->which) {
+  case COMBINE_LAST:
+    LINE(e, "%s = %s > %s ? %s : %s;", total, other_part, other, part, total);
+    LINE(e, "%s = %s > %s ? %s : %s;", other, other_part, other, other_part, other);
+    break;
+  case COMBINE_SUM:
+    if (partner) LINE(e, "%s += %s + r_add_error(%s, %s);", other, other_part, total, part);
+    LINE(e, "%s += %s;", total, part);
+    break;
+  case COMBINE_PRODUCT: LINE(e, "%s *= %s;", total, part); break;
+  case COMBINE_MIN: LINE(e, "%s = r_min%s(%s, %s);", total, of_integers, total, part); break;
+  case COMBINE_MAX: LINE(e, "%s = r_max%s(%s, %s);", total, of_integers, total, part); break;
+  default: break;
+  }
+}
+
+// The last round runs the same code under a mask, so no result depends on its position.
+static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
+  const char *i = variable_of(e, index_of(loop));
+  EACH_CARRY (carry, loop)
+    declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
+  LINE(e, "for (long %s = %s; %s < %s; %s += %d) {", i, span.from, i, span.to, i, e->lanes);
+  e->mask = FORMAT(e, "active%d", loop->position);
+  LINE(e, "const long%d %s = LANE < %s - %s;", e->lanes, e->mask, span.to, i);
+  emit_body(e, loop);
+  advance_carries(e, loop, e->mask);
+  e->mask = NULL;
+  LINE(e, "}");
+  if (!index_of(loop)->next || index_of(loop)->next->op != OP_CARRY) return;
+  EACH_CARRY (carry, loop)
+    declare_variable(e, carry->rep, false, final_value(e, carry),
+                     first_value(e, carry, span, false));
+  LINE(e, "for (int lane = 0; lane < %d; lane++) {", e->lanes);
+  EACH_CARRY (carry, loop) combine_lane(e, carry);
+  LINE(e, "}");
+}
+
+void emit_loop(Emitter *e, Node *loop, Span span) {
+  if (loop->flags & FLAG_LANES)
+    emit_lanes_loop(e, loop, span);
+  else if (is_wide(loop))
+    emit_divergent_loop(e, loop);
+  else
+    emit_uniform_loop(e, loop, span);
+}

@@ -1,0 +1,87 @@
+// Reads and writes. When each lane has a buffer of its own they are interleaved, so that the lanes'
+// elements at one index are a vector.
+#include "emit/emitter.h"
+
+static const char *suffix(const Node *buffer) { return buffer->rep == REP_REALS ? "real" : "int"; }
+static const char *size_of(const Emitter *e, const Node *buffer) {
+  return FORMAT(e, "%s_size", variable_of(e, buffer));
+}
+
+static const char *lane_offsets(const Emitter *e, const Node *buffer, const Node *index) {
+  return is_wide(buffer) ? FORMAT(e, "%s * %dL + LANE", wide_value_of(e, index), e->lanes)
+                         : wide_value_of(e, index);
+}
+
+static const char *scalar_index(const Emitter *e, const Node *read) {
+  const char *index = value_of(e, arg(read, 1));
+  if (!(read->flags & FLAG_SPECULATED)) return index;
+  return FORMAT(e, "((ulong)%s < (ulong)%s ? %s : 0)", index, size_of(e, arg(read, 0)), index);
+}
+
+const char *read_expression(const Emitter *e, const Node *read) {
+  const Node *buffer = arg(read, 0), *index = arg(read, 1);
+  const char *name = variable_of(e, buffer), *active = e->mask;
+  if (!is_wide(read)) return FORMAT(e, "%s[%s]", name, scalar_index(e, read));
+  if (index->variance == UNIFORM)
+    return FORMAT(e, "v_load_%s(%s + %s * %d)", suffix(buffer), name, scalar_index(e, read),
+                  e->lanes);
+  if (index->variance == CONSECUTIVE && !is_wide(buffer))
+    return FORMAT(e, "v_read_%s(%s, %s, %s)", suffix(buffer), name, value_of(e, index),
+                  size_of(e, buffer));
+  if (read->flags & FLAG_SPECULATED)
+    active = FORMAT(e, "AS_BITS(%s) < (ulong)%s", wide_value_of(e, index), size_of(e, buffer));
+  return FORMAT(e, "v_gather_%s(%s, %s, %s)", suffix(buffer), name, lane_offsets(e, buffer, index),
+                active);
+}
+
+void emit_write(Emitter *e, const Node *write) {
+  const Node *buffer = arg(write, 0), *index = arg(write, 1);
+  const char *name = variable_of(e, buffer), *value = value_as(e, arg(write, 2), e->mask);
+  if (!e->mask)
+    LINE(e, "%s[%s] = %s;", name, value_of(e, index), value);
+  else if (is_wide(buffer) && index->variance == UNIFORM)
+    LINE(e, "v_blend_%s(%s + %s * %d, %s, %s);", suffix(buffer), name, value_of(e, index), e->lanes,
+         value, e->mask);
+  else if (!is_wide(buffer) && index->variance == CONSECUTIVE)
+    LINE(e, "v_write_%s(%s, %s, %s, %s);", suffix(buffer), name, value_of(e, index), value,
+         e->mask);
+  else
+    LINE(e, "v_scatter_%s(%s, %s, %s, %s);", suffix(buffer), name, lane_offsets(e, buffer, index),
+         value, e->mask);
+}
+
+static const char *greatest(const Emitter *e, const Node *length) {
+  return length->variance == UNIFORM
+             ? value_of(e, length)
+             : FORMAT(e, "v_greatest(%s, %s)", wide_value_of(e, length), e->mask);
+}
+
+// A kernel cannot allocate. The host enlarges the buffer and runs the region again.
+void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *length) {
+  const char *size = size_of(e, buffer);
+  const char *lacks_room =
+      length->variance == UNIFORM
+          ? FORMAT(e, "%s > %s", value_of(e, length), size)
+          : FORMAT(e, "v_any(%s & (%s > %s))", e->mask, wide_value_of(e, length), size);
+  LINE(e, "if (UNLIKELY(%s)) TRAP(%d, %s);", lacks_room, node->position + 1, greatest(e, length));
+}
+
+// Only the host can swap buffers. A kernel copies.
+void emit_move(Emitter *e, const Node *move) {
+  const char *to = variable_of(e, arg(move, 0)), *from = variable_of(e, arg(move, 1)),
+             *type = suffix(arg(move, 0));
+  emit_reserve(e, move, arg(move, 0), arg(move, 2));
+  LINE(e, "for (long k = 0, n = %s; k < n; k++) {", greatest(e, arg(move, 2)));
+  if (e->mask)
+    LINE(e, "v_blend_%s(%s + k * %d, v_load_%s(%s + k * %d), %s);", type, to, e->lanes, type, from,
+         e->lanes, e->mask);
+  else
+    LINE(e, "%s[k] = %s[k];", to, from);
+  LINE(e, "}");
+}
+
+bool writes_to(const Node *loop, const Node *buffer) {
+  EACH_NODE_WITHIN (node, loop)
+    if ((node->op == OP_WRITE || node->op == OP_MOVE) && arg(node, 0) == buffer) return true;
+  return false;
+}
