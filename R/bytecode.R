@@ -1,0 +1,77 @@
+# Bytecode for the reader in src/bytecode, which calls these functions as it meets names.
+#
+# A definition is a list of `code`, as compiler::disassemble() gives it or NULL, and `syntax`, the
+# symbols that the code takes to mean what they do in base R.
+
+# R's compiler is kept from inlining anything else, so that every other call looks alike.
+syntax_names <- c(
+  "{", "(", "if", "for", "while", "repeat", "break", "next", "return", "function", "switch",
+  "<-", "=", "<<-", "+", "-", "*", "/", "^", "==", "!=", "<", "<=", ">", ">=", "&", "|", "!",
+  "&&", "||", ":", "[", "[[", "$", "[<-", "[[<-", "$<-"
+)
+
+define <- function(formals, marked) {
+  names <- unique(all.names(marked))
+  names <- c(names, paste0(names, "<-"))
+  masked <- setdiff(names, syntax_names)
+  masks <- list2env(structure(as.list(masked), names = masked), parent = globalenv())
+  fun <- as.function(c(formals, list(marked)), masks)
+  list(
+    code = tryCatch(disassemble(compile_closure(fun)), error = function(e) NULL),
+    syntax = lapply(intersect(names, syntax_names), as.name)
+  )
+}
+
+compile_closure <- function(fun) {
+  compiler::cmpfun(fun, options = list(optimize = 2, suppressAll = TRUE))
+}
+
+disassemble <- function(compiled) {
+  sink(nullfile())
+  on.exit(sink())
+  with_closures_disassembled(compiler::disassemble(compiled))
+}
+
+# R leaves the body of a function literal as it is.
+with_closures_disassembled <- function(code) {
+  code[[3]] <- lapply(code[[3]], function(constant) {
+    if (typeof(constant) != "list" || length(constant) < 2) {
+      return(constant)
+    }
+    if (typeof(constant[[2]]) == "bytecode") {
+      constant[[2]] <- with_closures_disassembled(compiler::disassemble(constant[[2]]))
+    }
+    if (identical(constant[[1]], quote(.Code))) with_closures_disassembled(constant) else constant
+  })
+  code
+}
+
+# `first` and `count` are integers that pick out statements of a stretch (see guard.R).
+define_statements <- function(stretch, first, count) {
+  lapply(seq(first, length.out = count), function(i) {
+    marker <- stretch$markers[[i]]
+    is_tail <- stretch$ends_function && i == length(stretch$markers)
+    if (is.null(marker$definition)) {
+      marker$definition <- define(NULL, if (is_tail) marker$marked else call("{", marker$marked, NULL))
+    }
+    c(marker$definition, list(marker = marker, tail = is_tail))
+  })
+}
+
+# Closures from one factory, or from one statement run again, share a definition.
+define_helper <- function(report, fun) {
+  state <- state_of(fun)
+  fun <- original_function(fun)
+  key <- list(formals(fun), body(fun))
+  known <- Find(function(helper) identical(helper$key, key, num.eq = FALSE), report$helpers)
+  if (!is.null(known)) {
+    return(known)
+  }
+  marked <- if (!is.null(state) && identical(cache_of(state)$report, report)) cache_of(state)$marked
+  definition <- tryCatch(
+    define(formals(fun), if (is.null(marked)) mark_function(fun, report) else marked),
+    error = function(e) list()
+  )
+  report$helpers <- c(report$helpers, list(c(definition, list(key = key))))
+  definition
+}

@@ -1,0 +1,96 @@
+#' Compile an R function to OpenCL kernels
+#'
+#' Returns a function that behaves as `f` does, but runs its loops and vector arithmetic on a
+#' graphics card or on all the cores of the processor. `f` needs no annotations. Whatever cannot be
+#' compiled stays in R, and [gpuExplain()] says what ran where.
+#'
+#' Code is compiled when it is called, once for each combination of argument types and ranks rather
+#' than for each size or value. The result can be saved with [saveRDS()].
+#'
+#' `vignette("gpucompile")` lists what is compiled and the few ways in which results may differ
+#' from R's.
+#'
+#' @param f A function written in R.
+#' @param device `NULL` for the option `gpucompile.device`, or failing that the best graphics card
+#'   that has doubles, or failing that the processor. Otherwise a row number of [gpuDevices()],
+#'   `"gpu"`, `"cpu"`, or a string that is part of a device's name.
+#' @param precision A string. `"single"` permits single precision; kernels are at present always
+#'   in double.
+#' @param rng A string. `"parallel"` permits a random number stream other than R's; draws are at
+#'   present always made by R.
+#' @param offload A string. `"auto"` leaves work that is too small to pay for a kernel in R.
+#'   `"always"` offloads at any size.
+#' @param strict `TRUE` or `FALSE`. If `TRUE`, a loop or apply call that has to stay in R is an
+#'   error of class `gpucompile_unsupported`.
+#'
+#' @returns A function of class `gpuFunction`, with the arguments and environment of `f`. Its own
+#'   messages have the class `gpucompile_note`.
+#' @export
+#' @examples
+#' kernel_density <- function(x, grid, h) {
+#'   density <- numeric(length(grid))
+#'   for (i in seq_along(grid)) {
+#'     density[i] <- mean(exp(-((grid[i] - x) / h)^2 / 2)) / (h * sqrt(2 * pi))
+#'   }
+#'   density
+#' }
+#' fast_density <- gpuCompile(kernel_density)
+#'
+#' x <- rnorm(100)
+#' grid <- seq(-3, 3, by = 0.5)
+#' all.equal(fast_density(x, grid, 0.3), kernel_density(x, grid, 0.3))
+gpuCompile <- function(f, device = NULL, precision = c("double", "single"),
+                       rng = c("R", "parallel"), offload = c("auto", "always"), strict = FALSE) {
+  call <- sys.call()
+  check_closure(f, call)
+  options <- list(
+    device = device,
+    precision = check_choice(precision, "`precision`", c("double", "single"), call),
+    rng = check_choice(rng, "`rng`", c("R", "parallel"), call),
+    offload = check_choice(offload, "`offload`", c("auto", "always"), call),
+    strict = check_flag(strict, "`strict`", call)
+  )
+  # Listing devices bars forked children from them, so it waits unless there is a choice to check.
+  if (!is.null(device) || !is.null(getOption("gpucompile.device"))) choose_device(device, call)
+  forces_gpu_shape(call)
+  state <- new_state(original_function(f), options)
+  structure(
+    as.function(c(formals(f), list(entry_call(state))), environment(f)),
+    class = c("gpuFunction", "function")
+  )
+}
+
+#' @export
+print.gpuFunction <- function(x, ...) {
+  cat("<gpuFunction>\n")
+  print(original_function(x), ...)
+  invisible(x)
+}
+
+# All that a compiled function stores. Saved functions hold this environment and the call below, so
+# a change to either needs a new `format` and a way to read the old.
+new_state <- function(fun, options) {
+  list2env(list(format = 1L, fun = fun, options = options), parent = emptyenv())
+}
+
+entry_call <- function(state) {
+  call(".External2", as.call(list(`$`, topenv(), quote(C_enter))), state)
+}
+
+# The state of a compiled function, or NULL for any other.
+state_of <- function(fun) {
+  code <- body(fun)
+  is_entry <- is.call(code) && length(code) == 3 && is.environment(code[[3]]) &&
+    identical(code, entry_call(code[[3]]))
+  if (is_entry) code[[3]]
+}
+
+original_function <- function(fun) {
+  state <- state_of(fun)
+  if (is.null(state)) {
+    return(fun)
+  }
+  original <- state$fun
+  environment(original) <- environment(fun)
+  original
+}

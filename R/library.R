@@ -1,0 +1,43 @@
+# Puts a region's kernels together with the files of inst/opencl that they call.
+#
+# Every file is parsed at each build, so the others are left out. A file is written once for any
+# number of lanes, and is included for one lane and again for the kernels' own number.
+
+device_library <- function() {
+  if (is.null(the$library)) {
+    paths <- list.files(system.file("opencl", package = "gpucompile"), full.names = TRUE)
+    the$library <- lapply(structure(paths, names = basename(paths)), function(path) {
+      lines <- readLines(path)
+      list(
+        text = paste(lines, collapse = "\n"),
+        defines = captures("^(?:INLINE|static)[^(]*FN\\((\\w+)\\).*", lines),
+        needs = captures("^// Needs: (.*)", lines)
+      )
+    })
+  }
+  the$library
+}
+
+captures <- function(pattern, lines) {
+  sub(pattern, "\\1", grep(pattern, lines, value = TRUE, perl = TRUE), perl = TRUE)
+}
+
+# Each file after those that it needs.
+with_needed <- function(files) {
+  unique(unlist(lapply(files, function(file) c(with_needed(device_library()[[file]]$needs), file))))
+}
+
+library_for <- function(kernels, lanes) {
+  pattern <- sprintf("(?<=\\b%s_)\\w+(?=\\()", if (lanes == 1) "r" else "v")
+  called <- regmatches(kernels, gregexpr(pattern, kernels, perl = TRUE))[[1]]
+  defining <- Filter(function(file) any(called %in% file$defines), device_library())
+  files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", names(defining)))
+  texts <- vapply(device_library()[files], function(file) file$text, "")
+  c("#undef LANES", paste("#define LANES", lanes), texts)
+}
+
+# `kernels` is a string and `lanes` an integer.
+link_library <- function(kernels, lanes) {
+  library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels))
+  paste(c(device_library()$kernel.cl$text, library, kernels), collapse = "\n")
+}

@@ -1,0 +1,89 @@
+# The private copy of a function that the compiler reads.
+#
+# Bytecode does not say where a statement begins, so in this copy every statement stands in braces
+# after a marker: an environment that describes it and collects what gpuExplain() shows. A
+# function's defaults, which R does not compile, become calls at the top of its body.
+
+apply_family <- c(
+  "sapply", "vapply", "lapply", "apply", "mapply", "Map", "Reduce", "replicate", "outer", "tapply"
+)
+loop_words <- c("for", "while", "repeat")
+
+calls <- function(code, names) {
+  is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
+}
+
+# The positions of the parts of a call that are calls themselves.
+nested_calls <- function(code) which(vapply(as.list(code), is.call, NA))
+
+# The positions of the parts of a call that are run as statements.
+body_positions <- function(code) {
+  positions <- switch(if (is.name(code[[1]])) as.character(code[[1]]) else "",
+    "if" = 3:4,
+    "for" = 4,
+    "while" = 3,
+    "repeat" = 2
+  )
+  positions[positions <= length(code)]
+}
+
+first_line <- function(srcref, otherwise) if (is.null(srcref)) otherwise else srcref[[1]]
+
+mark_function <- function(fun, report) {
+  mark_body(formals(fun), body(fun), first_line(attr(fun, "srcref"), NA_integer_), report)
+}
+
+mark_body <- function(formals, body, line, report) {
+  formals <- as.list(formals)
+  has_default <- !vapply(formals, function(x) is.name(x) && !nzchar(x), NA)
+  defaults <- lapply(names(formals)[has_default], function(name) {
+    call("*default*", as.name(name), mark_code(formals[[name]], line, report))
+  })
+  as.call(append(as.list(mark_block(body, line, report)), defaults, after = 1))
+}
+
+mark_block <- function(code, line, report) {
+  is_braced <- calls(code, "{")
+  statements <- if (is_braced) as.list(code)[-1] else list(code)
+  srcrefs <- if (is_braced) attr(code, "srcref")[-1]
+  marked <- lapply(seq_along(statements), function(i) {
+    if (is.null(report)) { # the vocabulary's code counts as that of the statement which calls it
+      return(list(mark_code(statements[[i]], line, report)))
+    }
+    marker <- new_marker(statements[[i]], first_line(srcrefs[[i]], line), report)
+    list(marker, marker$marked)
+  })
+  as.call(c(quote(`{`), unlist(marked, recursive = FALSE)))
+}
+
+mark_code <- function(code, line, report) {
+  if (!is.call(code)) {
+    return(code)
+  }
+  if (calls(code, "{")) {
+    return(mark_block(code, line, report))
+  }
+  if (calls(code, "function")) {
+    line <- first_line(if (length(code) == 4) code[[4]], line)
+    return(call("function", code[[2]], mark_body(code[[2]], code[[3]], line, report)))
+  }
+  bodies <- body_positions(code)
+  for (i in union(nested_calls(code), bodies)) {
+    code[[i]] <- (if (i %in% bodies) mark_block else mark_code)(code[[i]], line, report)
+  }
+  code
+}
+
+new_marker <- function(code, line, report) {
+  marker <- structure(new.env(parent = emptyenv()), class = "gpucompile_marker")
+  marker$code <- code
+  marker$line <- line
+  marker$tally <- numeric(4) # where, launches, replays and seconds, which C updates in place
+  report$markers <- c(report$markers, marker)
+  marker$marked <- mark_code(code, line, report)
+  marker
+}
+
+is_marker <- function(x) inherits(x, "gpucompile_marker")
+
+markers_of <- function(marked_block) Filter(is_marker, as.list(marked_block))

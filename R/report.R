@@ -1,0 +1,95 @@
+# What a compiled function learns as it runs, which the runtime records here and which is not saved
+# with it.
+
+new_report <- function(options) {
+  report <- new.env(parent = emptyenv())
+  report$options <- options
+  report$markers <- list()
+  report$helpers <- list()
+  report$regions <- list()
+  report$in_r_since <- numeric(1) # the guards update this in place
+  report
+}
+
+forces_gpu_shape <- function(call = NULL) {
+  shape <- getOption("gpucompile.shape", "auto")
+  check_choice(shape, "The option `gpucompile.shape`", c("auto", "gpu"), call) == "gpu"
+}
+
+# The device for all of a function's regions, or a string that says why there is none.
+choose_target <- function(report) {
+  if (is.null(report$target)) {
+    device <- tryCatch(choose_device(report$options$device), gpucompile_bad_device = conditionMessage)
+    report$target <- if (is.character(device)) {
+      device
+    } else if (is.na(device)) {
+      paste(c("There is no usable OpenCL device.", no_device_advice()), collapse = "\n")
+    } else {
+      list(device = device, forces_gpu_shape = forces_gpu_shape())
+    }
+  }
+  report$target
+}
+
+record_source <- function(report, statements, ir, opencl) {
+  report$regions <- c(report$regions, list(list(statements = statements, ir = ir, opencl = opencl)))
+}
+
+# A statement stays in R. Returns whether that is worth a note, should it prove slow.
+record_refusal <- function(report, marker, reason, has_vector_work, frame) {
+  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code)
+  has_own_guards <- calls(marker$code, "if")
+  if (is_loop || (!has_own_guards && (has_vector_work || computes_on_vectors(marker$code, frame)))) {
+    marker$tally <- replace(marker$tally, 1, match("R", places))
+    marker$reason <- reason
+  }
+  if (!is_loop) {
+    return(FALSE)
+  }
+  if (report$options$strict) {
+    headline <- "Can't compile this code, and `strict = TRUE`."
+    abort(c(headline, describe_refusal(marker)), "gpucompile_unsupported")
+  }
+  if (is.null(report$refused)) report$refused <- marker
+  if (report$options$offload == "always") note_slow_work(report)
+  !isTRUE(report$has_noted)
+}
+
+has_apply_call <- function(code) contains_call(code, apply_family, c("{", "if", loop_words))
+
+computes_on_vectors <- function(code, frame) {
+  while (calls(code, c("<-", "=", "return", "(")) && length(code) > 1) code <- code[[length(code)]]
+  is_vector <- function(name) {
+    value <- .Call(C_peek, as.name(name), frame, FALSE)
+    is.numeric(value) && length(value) > 1
+  }
+  calls(code, c("+", "-", "*", "/", "^", "sum", "prod", "mean", "min", "max")) &&
+    any(vapply(all.vars(code), is_vector, NA))
+}
+
+describe_refusal <- function(marker) {
+  line <- if (is.na(marker$line)) "" else sprintf("line %d | ", marker$line)
+  c(" " = paste0(line, code_summary(marker$code)), x = paste0("Because ", marker$reason, "."))
+}
+
+note_once <- function(report, message) {
+  if (!isTRUE(report$has_noted)) {
+    report$has_noted <- TRUE
+    note(message)
+  }
+}
+
+note_slow_work <- function(report) {
+  note_once(report, c(
+    "Some of this function runs in R.", describe_refusal(report$refused),
+    i = "`gpuExplain()` shows what runs where."
+  ))
+}
+
+record_fault <- function(report, fault) {
+  if (report$options$strict) {
+    headline <- "Can't use the device, and `strict = TRUE`."
+    abort(c(headline, x = fault), "gpucompile_unsupported")
+  }
+  note_once(report, c("This function runs in R, because it can't use the device.", x = fault))
+}

@@ -1,0 +1,82 @@
+# The functions of base R that compiled code can call. Each is a short R definition in
+# inst/vocabulary, over primitives whose names start with a dot, and is read like the user's code.
+
+the <- new.env(parent = emptyenv())
+
+base_packages <- c(
+  "base", "stats", "utils", "methods", "graphics", "grDevices", "tools", "parallel", "compiler",
+  "splines", "grid", "stats4"
+)
+
+vocabulary <- function() {
+  if (is.null(the$vocabulary)) {
+    files <- list.files(system.file("vocabulary", package = "gpucompile"), full.names = TRUE)
+    assignments <- unlist(lapply(files, function(file) as.list(parse(file, keep.source = FALSE))))
+    functions <- lapply(assignments, function(code) eval(code[[3]], baseenv()))
+    names(functions) <- vapply(assignments, function(code) as.character(code[[2]]), "")
+    the$vocabulary <- functions
+  }
+  the$vocabulary
+}
+
+# `name` is a symbol. NULL if the vocabulary lacks it.
+define_vocabulary <- function(name) {
+  name <- as.character(name)
+  fun <- vocabulary()[[name]]
+  if (!is.null(fun) && is.null(the$definitions[[name]])) {
+    the$definitions[[name]] <- c(
+      define(formals(fun), mark_function(fun, NULL)),
+      list(formals = formals(fun), eager = typeof(base_function(name)) == "builtin")
+    )
+  }
+  the$definitions[[name]]
+}
+
+base_function <- function(name) {
+  get0(name, baseenv(), ifnotfound = get0(name, asNamespace("stats"), inherits = FALSE))
+}
+
+# What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of
+# R's; or a string that says why it cannot be used. `symbol` is the name that it was found under.
+identify_builtin <- function(fun, symbol, frame) {
+  name <- as.character(symbol)
+  if (isS4(fun)) {
+    return(sprintf("`%s()` is an S4 generic", name))
+  }
+  if (!is_base_function(fun)) {
+    return(NULL)
+  }
+  name <- Find(function(x) identical(base_function(x), fun), c(name, names(vocabulary())))
+  if (is.null(name)) {
+    return(sprintf("`%s()` cannot be compiled", as.character(symbol)))
+  }
+  method <- method_in_the_way(fun, name, frame)
+  if (is.null(method)) as.name(name) else sprintf("the method `%s()` is defined", method)
+}
+
+is_base_function <- function(fun) {
+  home <- environment(fun)
+  is.null(home) || (isNamespace(home) && getNamespaceName(home) %in% base_packages)
+}
+
+identify_export <- function(package, name, frame) {
+  is_base <- as.character(package) %in% base_packages && isNamespaceLoaded(as.character(package))
+  fun <- if (is_base) get0(as.character(name), asNamespace(package), mode = "function")
+  identity <- if (!is.null(fun)) identify_builtin(fun, name, frame)
+  if (is.null(identity)) sprintf("`%s::%s` cannot be compiled", package, name) else identity
+}
+
+# mean() and its like dispatch even on plain numbers.
+method_in_the_way <- function(generic, name, frame) {
+  if (!"UseMethod" %in% all.names(body(generic))) {
+    return(NULL)
+  }
+  classes <- c("logical", "integer", "double", "numeric", "matrix", "array", "default")
+  registry <- environment(generic)$.__S3MethodsTable__.
+  Find(function(method) {
+    found <- c(peek_function(method, frame), peek_function(method, registry))
+    !all(vapply(found, is_base_function, NA))
+  }, paste(name, classes, sep = "."))
+}
+
+peek_function <- function(name, environment) .Call(C_peek, as.name(name), environment, TRUE)

@@ -1,0 +1,81 @@
+# Functions of each element.
+
+abs <- function(x) .abs(x)
+sqrt <- function(x) .sqrt(x)
+exp <- function(x) .exp(x)
+expm1 <- function(x) .expm1(x)
+log1p <- function(x) .log1p(x)
+log2 <- function(x) .log2(x)
+log10 <- function(x) .log10(x)
+sin <- function(x) .sin(x)
+cos <- function(x) .cos(x)
+tan <- function(x) .tan(x)
+asin <- function(x) .asin(x)
+acos <- function(x) .acos(x)
+atan <- function(x) .atan(x)
+sinh <- function(x) .sinh(x)
+cosh <- function(x) .cosh(x)
+tanh <- function(x) .tanh(x)
+asinh <- function(x) .asinh(x)
+acosh <- function(x) .acosh(x)
+atanh <- function(x) .atanh(x)
+cospi <- function(x) .cospi(x)
+sinpi <- function(x) .sinpi(x)
+tanpi <- function(x) .tanpi(x)
+floor <- function(x) .floor(x)
+ceiling <- function(x) .ceiling(x)
+trunc <- function(x) .trunc(x)
+sign <- function(x) .sign(x)
+atan2 <- function(y, x) .atan2(y, x)
+
+log <- function(x, base) {
+  if (missing(base)) {
+    return(.log(x))
+  }
+  force(x)
+  base <- .scalar(base)
+  if (base == 10) .log10(x) else if (base == 2) .log2(x) else .log(x) / .log(base)
+}
+
+round <- function(x, digits) if (missing(digits)) .round(x) else .round_digits(x, digits)
+signif <- function(x, digits = 6) .signif(x, digits)
+
+is.na <- function(x) .is_na(x)
+is.nan <- function(x) .is_nan(x)
+is.finite <- function(x) !.is_na(x) & .abs(.as_double(x)) != Inf
+is.infinite <- function(x) !.is_na(x) & .abs(.as_double(x)) == Inf
+
+# R evaluates an arm only if some element chooses it.
+ifelse <- function(test, yes, no) {
+  test <- .as_logical(test)
+  yes <- if (!.is_scalar(test) || isTRUE(test)) {
+    .provided(.assume(any(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), yes)
+  } else {
+    .nothing()
+  }
+  no <- if (!.is_scalar(test) || isFALSE(test)) {
+    .provided(.assume(!all(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), no)
+  } else {
+    .nothing()
+  }
+  .select(test, yes, no)
+}
+
+pmin <- function(..., na.rm = FALSE) .parallel_extreme(.pmin, na.rm, ...)
+pmax <- function(..., na.rm = FALSE) .parallel_extreme(.pmax, na.rm, ...)
+
+.parallel_extreme <- function(choose, na.rm, first, ...) {
+  step <- function(x, y) {
+    y <- .reshape(y)
+    if (!na.rm) {
+      return(choose(x, y))
+    }
+    both <- choose(x, y)
+    x <- .recycle(x, both)
+    y <- .recycle(y, both)
+    choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y))
+  }
+  .like(.fold(step, .reshape(first), ...), first)
+}
+
+.recycle <- function(x, model) if (.is_scalar(model)) x else rep_len(x, length(model))

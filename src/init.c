@@ -1,0 +1,22 @@
+// Registers what R may call.
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+#include "runtime/devices.h"
+#include "runtime/guard.h"
+
+// The cast through void (*)(void) says that the change of type is meant.
+#define ROUTINE(name, arity)                                                                       \
+  { #name, (DL_FUNC)(void (*)(void))ffi_##name, arity }
+
+attribute_visible void R_init_gpucompile(DllInfo *dll);
+
+void R_init_gpucompile(DllInfo *dll) {
+  static const R_CallMethodDef calls[] = {
+      ROUTINE(devices, 0),     ROUTINE(cache, 1),        ROUTINE(peek, 3), ROUTINE(new_guards, 3),
+      ROUTINE(take_result, 1), ROUTINE(note_if_slow, 2), {NULL, NULL, 0}};
+  static const R_ExternalMethodDef externals[] = {
+      ROUTINE(enter, 1), ROUTINE(guard, 2), {NULL, NULL, 0}};
+  R_registerRoutines(dll, NULL, calls, NULL, externals);
+  R_useDynamicSymbols(dll, FALSE);
+}

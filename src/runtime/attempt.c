@@ -1,0 +1,155 @@
+// One attempt at a region: whether to run it, and what to do about how it ends.
+#include "runtime/attempt.h"
+
+#include <string.h>
+
+#include "bytecode/callback.h"
+#include "runtime/run.h"
+
+static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
+
+void report_refusal(Region *region, const Site *site) {
+  SEXP reason = PROTECT(utf8_string(region->refusal)),
+       marker = region->reading.origins.at[0].marker;
+  region->deserves_note =
+      Rf_asLogical(CALL_PACKAGE("record_refusal", region->report, marker, reason,
+                                Rf_ScalarLogical(region->is_reported[0]), site->frame));
+  region->is_refusal_known = true;
+  UNPROTECT(1);
+}
+
+static Attempt give_up(Region *region, const Site *site, const char *reason) {
+  region->refusal = reason;
+  report_refusal(region, site);
+  return ends(ATTEMPT_DECLINED);
+}
+
+static Attempt device_failed(const Region *region, const char *fault) {
+  publish_left_to_r(region, fault);
+  CALL_PACKAGE("record_fault", region->report, PROTECT(utf8_string(fault)));
+  UNPROTECT(1);
+  return ends(ATTEMPT_LEFT_TO_R);
+}
+
+// The pending promise that a trap is for, or -1.
+static int wanted_promise(const Region *region, const Node *trap) {
+  for (int i = 0; trap && trap->name && i < region->reading.lookups.count; i++) {
+    const Lookup *lookup = &region->reading.lookups.at[i];
+    if (lookup->state == FOUND_PENDING && !strcmp(symbol_text(lookup->symbol), trap->name))
+      return i;
+  }
+  return -1;
+}
+
+static int count_pending(const Region *region) {
+  int count = 0;
+  for (int i = 0; i < region->reading.lookups.count; i++)
+    count += region->reading.lookups.at[i].state == FOUND_PENDING;
+  return count;
+}
+
+static Attempt force_promise(const Region *region, const Found *found, int at) {
+  Rf_eval(region->reading.lookups.at[at].symbol, found[at].environment);
+  return ends(ATTEMPT_FORCED);
+}
+
+// The host runs the start of the region in R's order, to see which pending promise R wants first.
+static int scout(Region *region, const Found *found) {
+  enum { MAX_STEPS = 100000 };
+  Run *run = run_new(region, found, false);
+  PROTECT(run->arena->owner);
+  run->step_limit = MAX_STEPS;
+  run_plan(run);
+  UNPROTECT(1);
+  return wanted_promise(region, run->trap);
+}
+
+// A build pays once the work that was left to R for want of it would have covered a part of it.
+static bool pays(Region *region, const Found *found) {
+  const double seconds_before_building = 0.03;
+  Run *run = run_new(region, found, false);
+  PROTECT(run->arena->owner);
+  Seconds seconds = estimate_region(run);
+  UNPROTECT(1);
+  if (seconds.in_r <= seconds.on_device) return false;
+  region->seconds_left_to_r += seconds.in_r;
+  return region->seconds_left_to_r >= seconds_before_building;
+}
+
+// A promise that was only peeked at is forced now, as R would have by this point.
+static Attempt commit(const Run *run, SEXP frame) {
+  const Reading *reading = &run->region->reading;
+  Attempt attempt = ends(ATTEMPT_DONE);
+  for (int i = 0; i < reading->lookups.count; i++)
+    if (run->found[i].peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
+  EACH_NODE (node, &reading->fn->body) {
+    SEXP value = node->op == OP_OUTPUT ? slot_of(run, node)->object : NULL;
+    if (!value) continue;
+    if (node->which == OUTPUT_VARIABLE)
+      Rf_defineVar(Rf_install(node->text), value, frame);
+    else if (node->which == OUTPUT_RESULT)
+      attempt.value = value;
+    else if (node->which == OUTPUT_VISIBLE)
+      attempt.is_visible = Rf_asLogical(value);
+    else if (Rf_asLogical(value))
+      attempt.outcome = ATTEMPT_RETURNED;
+  }
+  run->region->successes++;
+  return attempt;
+}
+
+// A region that keeps trapping gives way to the ones inside it.
+static Attempt replay(Region *region, const Site *site, const Node *trap) {
+  enum { TOLERATED_REPLAYS = 3 };
+  publish_replay(region, trap);
+  region->replays++;
+  if (trap->flags & FLAG_UNSUPPORTED && region->replays > region->successes)
+    return give_up(region, site, trap->text);
+  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = trap->text;
+  return ends(ATTEMPT_LEFT_TO_R);
+}
+
+static Attempt after_trap(const Run *run, const Site *site) {
+  Region *region = run->region;
+  const Node *trap = run->trap;
+  // Among several, a parallel loop does not say which R would have forced first.
+  int promise = count_pending(region) == 1 ? wanted_promise(region, trap) : -1;
+  if (promise >= 0) return force_promise(region, run->found, promise);
+  if (trap->which != GUESS_NONE && trusts(region->reading.fn, trap->site, trap->which))
+    return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {trap->site, trap->which}};
+  return replay(region, site, trap);
+}
+
+static Attempt run_region(Region *region, const Site *site, const Found *found,
+                          bool always_offloads) {
+  for (;;) {
+    Run *run = run_new(region, found, always_offloads);
+    PROTECT(run->arena->owner);
+    run_plan(run);
+    publish_accounts(run);
+    bool lacked_room = run->state == RUN_TRAPPED && run->trap->op != OP_CHECK;
+    Attempt attempt = {0};
+    if (run->state == RUN_GOING)
+      attempt = commit(run, site->frame);
+    else if (run->state == RUN_FAILED)
+      attempt = device_failed(region, run->fault);
+    else if (!lacked_room)
+      attempt = after_trap(run, site);
+    arena_release(run->arena);
+    UNPROTECT(1);
+    if (!lacked_room) return attempt;
+  }
+}
+
+Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
+  int promise = count_pending(region) ? scout(region, found) : -1;
+  if (promise >= 0) return force_promise(region, found, promise);
+  if (!region->has_work) return ends(ATTEMPT_LEFT_TO_R);
+  if (!always_offloads && !pays(region, found)) {
+    publish_left_to_r(region, "too little work to pay for a kernel");
+    return ends(ATTEMPT_LEFT_TO_R);
+  }
+  if (!region->program && !region->fault) region->fault = build_region(region);
+  return region->fault ? device_failed(region, region->fault)
+                       : run_region(region, site, found, always_offloads);
+}

@@ -1,0 +1,28 @@
+#ifndef GPUCOMPILE_ATTEMPT_H
+#define GPUCOMPILE_ATTEMPT_H
+
+#include "runtime/region.h"
+
+typedef enum {
+  ATTEMPT_DONE,      // the frame is as R would have left it
+  ATTEMPT_RETURNED,  // and the function returns `value`
+  ATTEMPT_LEFT_TO_R, // R is to run the region's statements, with no further guards
+  ATTEMPT_DECLINED,  // R is to run the first statement, whose inner guards may do better
+  ATTEMPT_FORCED,    // a promise has been forced, so another region applies
+  ATTEMPT_MISGUESSED // the region must be compiled again without `wrong`
+} AttemptOutcome;
+
+typedef struct {
+  AttemptOutcome outcome;
+  SEXP value; // unprotected
+  bool is_visible;
+  WrongGuess wrong;
+  int statement_count;
+} Attempt;
+
+// Runs a region whose lookups gave `found`, if that pays and is possible.
+Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads);
+// Tells R that the region's first statement stays there, and why.
+void report_refusal(Region *region, const Site *site);
+
+#endif

@@ -1,0 +1,107 @@
+// The arrays of a run. Each is an R vector from the start, so that a result needs no copy, and
+// data cross to or from a device with memory of its own only when the other side wants them.
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise()
+#include <string.h>
+#include <sys/mman.h>
+
+#include "runtime/run.h"
+
+Buffer *buffer_new(Run *run, Rep rep) {
+  Buffer *buffer = NEW(run->arena, Buffer, 1);
+  buffer->rep = rep;
+  PUSH(run->arena, run->buffers, buffer);
+  return buffer;
+}
+
+// Two wrappers of the same memory would be undefined, so f(x, x) gets one buffer.
+Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep) {
+  char *host = (char *)DATAPTR_RO(vector);
+  for (int i = 0; i < run->buffers.count; i++)
+    if (run->buffers.at[i]->host == host && run->buffers.at[i]->size == XLENGTH(vector))
+      return run->buffers.at[i];
+  Buffer *buffer = buffer_new(run, rep);
+  *buffer = (Buffer){
+      rep, vector, NULL, host, XLENGTH(vector), .device_is_stale = true, .is_spoken_for = true};
+  return buffer;
+}
+
+static size_t bytes_of(const Buffer *buffer) {
+  return (size_t)buffer->size * element_bytes(buffer->rep);
+}
+
+// Faulting in a large result page by page can take longer than computing it.
+static void ask_for_huge_pages(char *start, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const size_t page = (size_t)1 << 21, lead = -(uintptr_t)start % page;
+  if (bytes >= lead + page)
+    (void)madvise(start + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
+#else
+  (void)start, (void)bytes;
+#endif
+}
+
+// Doubling keeps a vector that grows by one at a time linear.
+void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
+  if (size <= buffer->size) return;
+  if (size < 2 * buffer->size) size = 2 * buffer->size;
+  buffer_to_host(run, buffer);
+  buffer_release(buffer);
+  if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
+  SEXP vector = Rf_allocVector(buffer->rep == REP_REALS  ? REALSXP
+                               : buffer->rep == REP_INTS ? INTSXP
+                                                         : LGLSXP,
+                               size);
+  char *host = buffer->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);
+  ask_for_huge_pages(host, (size_t)size * element_bytes(buffer->rep));
+  if (buffer->size) memcpy(host, buffer->host, bytes_of(buffer));
+  buffer->device_is_stale = buffer->size > 0;
+  buffer->vector = SET_VECTOR_ELT(buffer->holder, 0, vector);
+  buffer->host = host;
+  buffer->size = size;
+}
+
+void buffer_to_host(Run *run, Buffer *buffer) {
+  if (buffer->host_is_stale)
+    device_did(run, memory_read(buffer->memory, 0, bytes_of(buffer), buffer->host));
+  buffer->host_is_stale = false;
+}
+
+// Even an empty buffer has an element on the device, which idle lanes read.
+Memory *buffer_to_device(Run *run, Buffer *buffer) {
+  Device *device = run->region->device;
+  bool wraps = run->region->shares_memory && buffer->size > 0;
+  if (!buffer->memory)
+    buffer->memory = wraps ? memory_wrap(device, buffer->host, bytes_of(buffer))
+                           : memory_new(device, buffer->size ? bytes_of(buffer) : sizeof(double));
+  if (device_did(run, buffer->memory) && !wraps && buffer->device_is_stale)
+    device_did(run, memory_write(buffer->memory, 0, bytes_of(buffer), buffer->host));
+  buffer->device_is_stale = false;
+  return buffer->memory;
+}
+
+// A read that was moved above its bounds check may be outside, and then its value is not used.
+Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
+  if (at < 0 || at >= buffer->size) return (Scalar){0};
+  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
+  if (buffer->host_is_stale)
+    device_did(run, memory_read(buffer->memory, offset, bytes, buffer->host + offset));
+  return buffer->rep == REP_REALS ? (Scalar){.real = ((double *)buffer->host)[at]}
+                                  : (Scalar){((int *)buffer->host)[at]};
+}
+
+void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
+  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
+  if (buffer->rep == REP_REALS)
+    ((double *)buffer->host)[at] = value.real;
+  else
+    ((int *)buffer->host)[at] = (int)value.integer;
+  if (buffer->host_is_stale)
+    device_did(run, memory_write(buffer->memory, offset, bytes, buffer->host + offset));
+  else
+    buffer->device_is_stale = true;
+}
+
+void buffer_release(Buffer *buffer) {
+  memory_release(buffer->memory);
+  buffer->memory = NULL;
+}

@@ -1,0 +1,137 @@
+// Guesses how long loops will take, from the sizes at hand. Only speed depends on these guesses.
+#include <math.h>
+
+#include "ir/evaluate.h"
+#include "runtime/run.h"
+
+// Seconds, for one addition or the like unless the name says otherwise.
+static const double INTERPRETED = 12e-9, VECTORISED = 0.6e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
+                    ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6;
+
+enum {
+  UNKNOWN_VALUE = 32,
+  UNKNOWN_INNER_COUNT = 30,
+  UNKNOWN_OUTER_COUNT = 100000,
+  GPU_THREADS = 4096
+};
+
+// What lies outside `root` has been computed. With no root, nothing has.
+typedef struct {
+  Run *run;
+  const Node *root;
+  int mark;
+} Estimator;
+
+static Estimator estimator(Run *run, const Node *root) {
+  return (Estimator){run, root, new_mark(run->region->reading.fn)};
+}
+
+static Scalar guess(const Estimator *e, Node *node);
+
+static double count_of(const Estimator *e, const Node *loop) {
+  if (is_int(arg(loop, 0), UNBOUNDED))
+    return enclosing_loop(loop) ? UNKNOWN_INNER_COUNT : UNKNOWN_OUTER_COUNT;
+  return fmin(fmax((double)guess(e, arg(loop, 0)).integer, 0), MAX_LENGTH);
+}
+
+static Slot input_slot(const Estimator *e, const Node *node) {
+  if (e->root) return *slot_of(e->run, node);
+  if (node->args.count) input_slot(e, arg(node, 0));
+  return *slot_of(e->run, node) = run_object_op(e->run, node);
+}
+
+static Scalar guess_afresh(const Estimator *e, const Node *node) {
+  Scalar operands[MAX_SCALAR_OPERANDS] = {{0}};
+  switch (node->op) {
+  case OP_PART: return input_slot(e, node).scalar;
+  case OP_INDEX: return (Scalar){(int64_t)(count_of(e, arg(node, 0)) / 2)};
+  case OP_CARRY: return guess(e, arg(node, 0));
+  case OP_PHI: return guess(e, arg(node, guess(e, arg(arg(node, 0), 0)).integer ? 1 : 2));
+  case OP_EXIT: // probably a count of some of the iterations
+    if (node->rep == REP_INT) return (Scalar){(int64_t)(count_of(e, arg(node, 0)) / 2)};
+    break;
+  case OP_READ:
+    if (arg(node, 0)->op == OP_PART)
+      return buffer_read(e->run, input_slot(e, arg(node, 0)).buffer,
+                         guess(e, arg(node, 1)).integer);
+    break;
+  default:
+    for (int i = 0; is_scalar_op(node->op) && i < node->args.count; i++)
+      operands[i] = guess(e, arg(node, i));
+    if (is_scalar_op(node->op)) return evaluate(node, operands);
+  }
+  return node->rep == REP_REAL ? (Scalar){.real = UNKNOWN_VALUE} : (Scalar){UNKNOWN_VALUE};
+}
+
+// Only a constant has a `value` of its own, so the others remember their guess there.
+static Scalar guess(const Estimator *e, Node *node) {
+  if (is_const(node) || (e->root && !is_within(node, e->root))) return scalar_of(e->run, node);
+  if (node->mark != e->mark) node->value = guess_afresh(e, node);
+  node->mark = e->mark;
+  return node->value;
+}
+
+int64_t estimate_integer(Run *run, const Node *loop, const Node *value) {
+  enum { MAX_GUESS = 1 << 24 };
+  Estimator e = estimator(run, loop);
+  return (int64_t)fmin(fmax((double)guess_afresh(&e, value).integer, 0), MAX_GUESS);
+}
+
+static bool is_on_gpu(const Estimator *e) {
+  return e->run->region->device_info && e->run->region->device_info->kind != DEVICE_CPU;
+}
+
+typedef double Timing(const Estimator *e, const Node *node);
+
+static double contents_seconds(const Estimator *e, const Node *owner, Timing *timing) {
+  double seconds = 0;
+  for (int i = 0; i < 2 && owner->blocks[i]; i++)
+    EACH_NODE (node, owner->blocks[i]) seconds += timing(e, node);
+  return owner->op == OP_LOOP ? count_of(e, owner) * seconds : seconds;
+}
+
+static double seconds_in_r(const Estimator *e, const Node *node) {
+  const Node *loop = enclosing_loop(node);
+  double own =
+      !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : VECTORISED * sqrt(node_cost(node));
+  return own + contents_seconds(e, node, seconds_in_r);
+}
+
+static double seconds_in_one_item(const Estimator *e, const Node *node) {
+  enum { GAIN_FROM_LANES = 3 };
+  double own = node_cost(node) * (is_on_gpu(e) ? ON_GPU : ON_CPU);
+  return own + contents_seconds(e, node, seconds_in_one_item) /
+                   (node->flags & FLAG_LANES ? GAIN_FROM_LANES : 1);
+}
+
+static double seconds_launched(const Estimator *e, const Node *loop) {
+  const DeviceInfo *device = e->run->region->device_info;
+  double threads = !(loop->flags & FLAG_GRID) || !device ? 1
+                   : is_on_gpu(e)                        ? GPU_THREADS
+                                                         : device->compute_units;
+  return PER_LAUNCH + seconds_in_one_item(e, loop) / fmax(fmin(threads, count_of(e, loop)), 1);
+}
+
+static double seconds_from_host(const Estimator *e, const Node *node) {
+  if (!(node->flags & FLAG_KERNEL)) return ON_HOST + contents_seconds(e, node, seconds_from_host);
+  double launched = seconds_launched(e, node);
+  return node->flags & FLAG_STEPPED ? fmin(launched, contents_seconds(e, node, seconds_from_host))
+                                    : launched;
+}
+
+// offload = "always" asks for launches even where they cost a little.
+bool stepping_pays(Run *run, const Node *loop) {
+  const double tolerance = run->always_offloads ? 2e-3 : 0;
+  Estimator e = estimator(run, loop);
+  return contents_seconds(&e, loop, seconds_from_host) < seconds_launched(&e, loop) + tolerance;
+}
+
+Seconds estimate_region(Run *run) {
+  Estimator e = estimator(run, NULL);
+  Seconds seconds = {0, PER_RUN};
+  EACH_NODE (node, &run->region->reading.fn->body) {
+    seconds.in_r += seconds_in_r(&e, node);
+    seconds.on_device += seconds_from_host(&e, node);
+  }
+  return seconds;
+}

@@ -1,0 +1,170 @@
+// Guards: each finds or compiles the region that starts at its statement, and tells R what is left
+// to do.
+//
+// A region may cover several statements. R still arrives at each of their guards, which then only
+// repeat the answer.
+#include "runtime/guard.h"
+
+#include "bytecode/callback.h"
+#include "runtime/attempt.h"
+#include "runtime/run.h"
+
+// The arm of the switch() that R is to take.
+typedef enum { RUN_NOTHING, RUN_PLAIN, RUN_GUARDED, RETURN_VISIBLY, RETURN_INVISIBLY } Answer;
+
+enum { MAX_REGIONS = 24 }; // for one statement; further combinations of types stay in R
+
+typedef struct {
+  Region *regions[MAX_REGIONS];
+  int count;
+  bool may_return;
+} Guard;
+
+// The answer that an earlier guard has settled for those after it.
+typedef struct {
+  SEXP frame;
+  int next, end;
+  Answer answer;
+} Settled;
+
+typedef struct {
+  SEXP stretch;
+  SEXP kept; // a list: the result to return, then the arena of each region
+  Guard *at;
+  int count;
+  bool always_offloads;
+  Settled settled;
+  double *in_r_since; // when this call first left a loop to R, or 0 (R/report.R)
+} Guards;
+
+SEXP ffi_new_guards(SEXP stretch, SEXP returns, SEXP always_offloads) {
+  Arena *arena = arena_new();
+  PROTECT(arena->owner);
+  Guards *guards = NEW(arena, Guards, 1);
+  *guards = (Guards){.stretch = arena_keep(arena, stretch),
+                     .count = LENGTH(returns),
+                     .always_offloads = Rf_asLogical(always_offloads)};
+  guards->kept = arena_keep(arena, Rf_allocVector(VECSXP, 1 + guards->count * MAX_REGIONS));
+  guards->in_r_since = REAL(member(member(stretch, "report"), "in_r_since"));
+  guards->at = NEW(arena, Guard, guards->count);
+  for (int i = 0; i < guards->count; i++) guards->at[i].may_return = LOGICAL_ELT(returns, i);
+  SEXP handle = R_MakeExternalPtr(guards, R_NilValue, arena->owner);
+  UNPROTECT(1);
+  return handle;
+}
+
+SEXP ffi_take_result(SEXP handle) {
+  const Guards *guards = R_ExternalPtrAddr(handle);
+  SEXP result = VECTOR_ELT(guards->kept, 0);
+  SET_VECTOR_ELT(guards->kept, 0, R_NilValue);
+  return result;
+}
+
+SEXP ffi_note_if_slow(SEXP handle, SEXP value) {
+  const double slow_seconds = 0.1;
+  const Guards *guards = R_ExternalPtrAddr(handle);
+  if (!guards || *guards->in_r_since <= 0 || seconds_now() - *guards->in_r_since < slow_seconds)
+    return value;
+  *guards->in_r_since = -1;
+  CALL_PACKAGE("note_slow_work", member(guards->stretch, "report"));
+  return value;
+}
+
+static void compile_into(Guards *guards, const Site *site, int slot, int limit,
+                         WrongGuesses wrong) {
+  Region *region = compile_region(site, limit, wrong);
+  SET_VECTOR_ELT(guards->kept, 1 + site->first * MAX_REGIONS + slot, region->arena->owner);
+  guards->at[site->first].regions[slot] = region;
+}
+
+// Each recompilation costs a build, so a guess that keeps failing is dropped everywhere.
+static void compile_without(Guards *guards, const Site *site, int slot, const Region *old,
+                            WrongGuess wrong) {
+  enum { TOLERATED_MISTAKES = 2 };
+  Func *fn = old->reading.fn;
+  int mistakes = 0;
+  for (int i = 0; i < fn->wrong_guesses.count; i++)
+    mistakes += fn->wrong_guesses.at[i].guess == wrong.guess;
+  if (mistakes >= TOLERATED_MISTAKES) wrong.site = ANY_SITE;
+  WrongGuesses all = {0};
+  for (int i = 0; i < fn->wrong_guesses.count; i++) PUSH(fn->arena, all, fn->wrong_guesses.at[i]);
+  PUSH(fn->arena, all, wrong);
+  compile_into(guards, site, slot, old->statement_count, all);
+}
+
+// Repeats the region's lookups, protecting what they find. Returns how many it got through.
+static int repeat_lookups(const Region *region, SEXP frame, Found *found, bool *all_match) {
+  const Lookups *lookups = &region->reading.lookups;
+  int done = 0;
+  for (*all_match = true; *all_match && done < lookups->count; done++) {
+    found[done] = look_up(&lookups->at[done], frame, found);
+    PROTECT(found[done].value);
+    *all_match = is_as_expected(&lookups->at[done], found[done], frame);
+  }
+  return done;
+}
+
+// False if the region is for other values.
+static bool try_region(Guards *guards, const Site *site, int slot, Attempt *attempt) {
+  Region *region = guards->at[site->first].regions[slot];
+  PROTECT(region->arena->owner);
+  Found found[region->reading.lookups.count + 1];
+  bool matches;
+  int protected = repeat_lookups(region, site->frame, found, &matches);
+  if (matches && region->refusal) {
+    *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
+    if (!region->is_refusal_known) report_refusal(region, site);
+    if (region->deserves_note && *guards->in_r_since == 0) *guards->in_r_since = seconds_now();
+  } else if (matches) {
+    *attempt = attempt_region(region, site, found, guards->always_offloads);
+    if (attempt->outcome == ATTEMPT_RETURNED) SET_VECTOR_ELT(guards->kept, 0, attempt->value);
+    if (attempt->outcome == ATTEMPT_MISGUESSED)
+      compile_without(guards, site, slot, region, attempt->wrong);
+  }
+  attempt->statement_count = region->statement_count;
+  UNPROTECT(protected + 1);
+  return matches;
+}
+
+static Attempt attempt_site(Guards *guards, const Site *site) {
+  Guard *guard = &guards->at[site->first];
+  Attempt attempt = {0};
+  for (int slot = 0; slot < MAX_REGIONS; slot++) {
+    if (slot == guard->count) {
+      compile_into(guards, site, slot, guards->count - site->first, (WrongGuesses){0});
+      if (guard->count <= slot) guard->count = slot + 1; // forcing a promise may have come this way
+    }
+    if (try_region(guards, site, slot, &attempt)) return attempt;
+  }
+  return (Attempt){.outcome = ATTEMPT_DECLINED};
+}
+
+static Settled settle(Guards *guards, const Site *site) {
+  Attempt attempt;
+  do {
+    attempt = attempt_site(guards, site);
+  } while (attempt.outcome == ATTEMPT_FORCED || attempt.outcome == ATTEMPT_MISGUESSED);
+  Settled settled = {site->frame, site->first, site->first + attempt.statement_count, RUN_NOTHING};
+  if (attempt.outcome == ATTEMPT_DECLINED)
+    return (Settled){site->frame, site->first, site->first + 1, RUN_GUARDED};
+  if (attempt.outcome == ATTEMPT_LEFT_TO_R) settled.answer = RUN_PLAIN;
+  if (attempt.outcome == ATTEMPT_RETURNED)
+    settled.answer = attempt.is_visible ? RETURN_VISIBLY : RETURN_INVISIBLY;
+  return settled;
+}
+
+SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
+  (void)call, (void)op;
+  Guards *guards = R_ExternalPtrAddr(CADR(arguments));
+  if (!guards) return Rf_ScalarInteger(RUN_PLAIN); // a call that was saved and loaded
+  ffi_note_if_slow(CADR(arguments), R_NilValue);
+  int position = Rf_asInteger(CADDR(arguments)) - 1;
+  Settled *settled = &guards->settled;
+  if (settled->frame != frame || settled->next != position || position >= settled->end)
+    *settled = settle(guards, &(Site){guards->stretch, position, frame});
+  Answer answer = settled->answer;
+  settled->next++;
+  if (answer >= RETURN_VISIBLY && !guards->at[position].may_return) answer = RUN_NOTHING;
+  if (answer >= RETURN_VISIBLY) settled->frame = NULL;
+  return Rf_ScalarInteger(answer);
+}

@@ -1,0 +1,132 @@
+// Executes the part of a region that lies outside its kernels: sizes, checks, scalars, and the
+// loops that step kernels.
+#include "ir/evaluate.h"
+#include "runtime/run.h"
+
+Run *run_new(Region *region, const Found *found, bool always_offloads) {
+  Arena *arena = arena_new();
+  PROTECT(arena->owner);
+  Run *run = NEW(arena, Run, 1);
+  *run =
+      (Run){.arena = arena, .region = region, .found = found, .always_offloads = always_offloads};
+  run->slots = NEW(arena, Slot, region->node_count);
+  run->is_accounted = NEW(arena, bool, region->node_count);
+  run->accounts = NEW(arena, Account, region->reading.origins.count);
+  UNPROTECT(1);
+  return run;
+}
+
+bool device_did(Run *run, bool succeeded) {
+  if (succeeded || run->state == RUN_FAILED) return succeeded;
+  run->state = RUN_FAILED;
+  run->fault = arena_format(run->region->arena, "%s", device_fault());
+  return false;
+}
+
+static void run_block(Run *run, const Block *block);
+
+static void run_if(Run *run, const Node *branch) {
+  int arm = !integer_of(run, arg(branch, 0));
+  run_block(run, branch->blocks[arm]);
+  EACH_RESULT (phi, branch) slot_of(run, phi)->scalar = scalar_of(run, arg(phi, 1 + arm));
+}
+
+static void step_loop(Run *run, const Node *loop) {
+  int carries = 0;
+  EACH_CARRY (carry, loop) carries++;
+  Scalar next[carries + 1];
+  int64_t count = integer_of(run, arg(loop, 0));
+  for (int64_t i = 0, goes_on = true; i < count && goes_on && run->state == RUN_GOING; i++) {
+    slot_of(run, index_of(loop))->scalar.integer = i;
+    run_block(run, loop->blocks[0]);
+    goes_on = integer_of(run, arg(loop, 1));
+    int k = 0;
+    EACH_CARRY (carry, loop) next[k++] = scalar_of(run, arg(carry, 1));
+    k = 0;
+    EACH_CARRY (carry, loop) slot_of(run, carry)->scalar = next[k++];
+  }
+}
+
+static void run_loop(Run *run, const Node *loop) {
+  EACH_CARRY (carry, loop) slot_of(run, carry)->scalar = scalar_of(run, arg(carry, 0));
+  bool is_launched = loop->flags & FLAG_KERNEL && !run->step_limit &&
+                     !(loop->flags & FLAG_STEPPED && stepping_pays(run, loop));
+  account_for_loop(run, loop, is_launched);
+  if (integer_of(run, arg(loop, 0)) <= 0) return;
+  if (is_launched)
+    launch(run, loop);
+  else
+    step_loop(run, loop);
+}
+
+static Scalar compute(const Run *run, const Node *node) {
+  Scalar operands[MAX_SCALAR_OPERANDS] = {{0}};
+  for (int i = 0; i < node->args.count; i++) operands[i] = scalar_of(run, arg(node, i));
+  return evaluate(node, operands);
+}
+
+static void swap_buffers(const Run *run, const Node *move) {
+  Buffer *spoilt = buffer_of(run, arg(move, 0));
+  slot_of(run, arg(move, 0))->buffer = buffer_of(run, arg(move, 1));
+  slot_of(run, arg(move, 1))->buffer = spoilt;
+}
+
+static void run_check(Run *run, const Node *check) {
+  if (integer_of(run, arg(check, 0)) || !integer_of(run, arg(check, 1))) return;
+  run->state = RUN_TRAPPED;
+  run->trap = check;
+}
+
+static void run_node(Run *run, const Node *node) {
+  Slot *slot = slot_of(run, node);
+  switch (node->op) {
+  case OP_IF: run_if(run, node); break;
+  case OP_LOOP: run_loop(run, node); break;
+  case OP_EXIT: *slot = *slot_of(run, arg(node, 1)); break;
+  case OP_CHECK: run_check(run, node); break;
+  case OP_BUFFER: slot->buffer = slot->buffer ? slot->buffer : buffer_new(run, node->rep); break;
+  case OP_RESERVE:
+    buffer_reserve(run, buffer_of(run, arg(node, 0)), integer_of(run, arg(node, 1)));
+    break;
+  case OP_READ:
+    slot->scalar = buffer_read(run, buffer_of(run, arg(node, 0)), integer_of(run, arg(node, 1)));
+    break;
+  case OP_WRITE:
+    buffer_write(run, buffer_of(run, arg(node, 0)), integer_of(run, arg(node, 1)),
+                 scalar_of(run, arg(node, 2)));
+    break;
+  case OP_MOVE: swap_buffers(run, node); break;
+  default:
+    if (has(node, HOST))
+      *slot = run_object_op(run, node);
+    else if (is_scalar_op(node->op))
+      slot->scalar = compute(run, node);
+  }
+}
+
+static void run_block(Run *run, const Block *block) {
+  enum { STEPS_BETWEEN_INTERRUPTS = 1024 };
+  for (const Node *node = block->first; node && run->state == RUN_GOING; node = node->next) {
+    run_node(run, node);
+    if (++run->steps == run->step_limit && run->state == RUN_GOING) run->state = RUN_OUT_OF_STEPS;
+    if (run->steps % STEPS_BETWEEN_INTERRUPTS == 0) R_CheckUserInterrupt();
+  }
+}
+
+static SEXP run_body(void *data) {
+  Run *run = data;
+  run_block(run, &run->region->reading.fn->body);
+  return R_NilValue;
+}
+
+static void clean_up(void *data) {
+  Run *run = data;
+  abandon_launch(run);
+  for (int i = 0; i < run->buffers.count; i++) {
+    Buffer *buffer = run->buffers.at[i];
+    buffer_release(buffer);
+    if (buffer->holder) SET_VECTOR_ELT(buffer->holder, 0, R_NilValue);
+  }
+}
+
+void run_plan(Run *run) { R_ExecWithCleanup(run_body, run, clean_up, run); }

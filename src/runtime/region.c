@@ -1,0 +1,118 @@
+// Takes a region through the stages of the compiler.
+#include "runtime/region.h"
+
+#include "bytecode/callback.h"
+#include "infer/infer.h"
+#include "ir/text.h"
+
+// With the option `gpucompile.observe`, a function of a stage's name and the IR that it left.
+static void observe(Func *fn, const char *stage) {
+  SEXP observer = Rf_GetOption1(Rf_install("gpucompile.observe"));
+  if (Rf_isFunction(observer)) {
+    SEXP text = PROTECT(utf8_string(print_func(fn)));
+    Rf_eval(PROTECT(Rf_lang3(observer, PROTECT(Rf_mkString(stage)), text)), R_BaseEnv);
+    UNPROTECT(3);
+  }
+  if (observer != R_NilValue) verify(fn, stage);
+}
+
+static bool is_vector_work(const Node *node) {
+  if (node->op == OP_LOOP) return node->flags & FLAG_WRITTEN;
+  for (int i = 0; node->op >= OP_R_ADD && node->op <= OP_R_ALL && i < node->args.count; i++)
+    if (!is_scalar(*arg(node, i)->type)) return true;
+  return false;
+}
+
+static void find_reported(Region *region) {
+  region->is_reported = NEW(region->arena, bool, region->reading.origins.count);
+  EACH_NODE_OF (node, region->reading.fn) region->is_reported[node->origin] |= is_vector_work(node);
+}
+
+// Returns what keeps the statements from being compiled, or NULL.
+static const Node *translate(Region *region, const Site *site, WrongGuesses wrong) {
+  SEXP first = PROTECT(Rf_ScalarInteger(site->first + 1)),
+       count = PROTECT(Rf_ScalarInteger(region->statement_count));
+  SEXP live = PROTECT(CALL_PACKAGE("live_symbols", site->stretch, first, count, site->frame));
+  region->statements =
+      arena_keep(region->arena, CALL_PACKAGE("define_statements", site->stretch, first, count));
+  region->reading =
+      read_region(region->arena, &(Source){site->frame, region->report, region->statements,
+                                           region->statement_count, live});
+  UNPROTECT(3);
+  Func *fn = region->reading.fn;
+  for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);
+  observe(fn, "read");
+  const Node *blocker = infer_types(fn);
+  observe(fn, "infer");
+  find_reported(region);
+  if (blocker) return blocker;
+  optimise(fn, observe);
+  EACH_NODE_OF (node, fn) {
+    region->has_work |= (node->flags & FLAG_KERNEL) != 0;
+    if (!has(node, HOST) || !enclosing_loop(node)) continue;
+    node->text = "names are selected or combined inside a loop";
+    return node;
+  }
+  return NULL;
+}
+
+static void number_nodes(Region *region) {
+  Func *fn = region->reading.fn;
+  find_users(fn);
+  region->node_count = fn->body.last ? last_within(fn->body.last)->position + 1 : 0;
+  region->wanted = NEW(region->arena, int64_t, region->node_count);
+}
+
+Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
+  for (;;) {
+    Arena *arena = arena_new();
+    PROTECT(arena->owner);
+    Region *region = NEW(arena, Region, 1);
+    *region = (Region){
+        .arena = arena, .report = member(site->stretch, "report"), .statement_count = limit};
+    const Node *blocker = translate(region, site, wrong);
+    number_nodes(region);
+    UNPROTECT(1);
+    if (blocker) limit = region->reading.origins.at[blocker->origin].statement;
+    if (blocker && limit > 0) continue;
+    region->refusal = blocker ? blocker->text : NULL;
+    return region;
+  }
+}
+
+static void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
+
+static const char *open_device(Region *region) {
+  SEXP choice = arena_keep(region->arena, CALL_PACKAGE("choose_target", region->report));
+  if (Rf_isString(choice))
+    return arena_format(region->arena, "%s", Rf_translateCharUTF8(STRING_ELT(choice, 0)));
+  int index = Rf_asInteger(member(choice, "device")) - 1;
+  region->device = device_open(index);
+  if (!region->device) return arena_format(region->arena, "%s", device_fault());
+  region->device_info = device_info(index);
+  bool has_lanes =
+      region->device_info->kind == DEVICE_CPU && !Rf_asLogical(member(choice, "forces_gpu_shape"));
+  region->target.lanes = !has_lanes ? 1 : region->device_info->vector_width >= 8 ? 16 : 8;
+  region->shares_memory = has_lanes && device_shares_memory(region->device);
+  return NULL;
+}
+
+const char *build_region(Region *region) {
+  const char *fault = open_device(region);
+  if (fault) return fault;
+  Func *fn = region->reading.fn;
+  specialise(fn, &region->target, observe);
+  number_nodes(region);
+  region->emitted = emit_kernels(fn, &region->target);
+  SEXP kernels = PROTECT(utf8_string(region->emitted.source)),
+       ir = PROTECT(utf8_string(print_func(fn)));
+  CALL_PACKAGE("record_source", region->report, region->statements, ir, kernels);
+  SEXP source = PROTECT(
+      CALL_PACKAGE("link_library", kernels, PROTECT(Rf_ScalarInteger(region->target.lanes))));
+  SEXP handle = arena_keep(region->arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
+  R_RegisterCFinalizer(handle, release_program);
+  region->program = program_build(region->device, CHAR(STRING_ELT(source, 0)));
+  R_SetExternalPtrAddr(handle, region->program);
+  UNPROTECT(4);
+  return region->program ? NULL : arena_format(region->arena, "%s", device_fault());
+}

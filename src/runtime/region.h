@@ -1,0 +1,47 @@
+// A run of statements, compiled for the types that it met.
+#ifndef GPUCOMPILE_REGION_H
+#define GPUCOMPILE_REGION_H
+
+#include "bytecode/read.h"
+#include "device/device.h"
+#include "emit/emit.h"
+
+// Statements that follow one another in a block, each with a guard (R/guard.R).
+typedef struct {
+  SEXP stretch; // what R knows of them
+  int first;    // the guard's place among them
+  SEXP frame;
+} Site;
+
+typedef struct {
+  Arena *arena;
+  Reading reading;
+  SEXP report, statements;
+  int statement_count;
+  const char *refusal;                  // why the first statement stays in R, or NULL
+  bool is_refusal_known, deserves_note; // if R then turns out to be slow
+  bool has_work;                        // some loop is worth a kernel
+  bool *is_reported;                    // by origin: it has a loop or vector arithmetic
+  int node_count;
+
+  // Once a device is needed:
+  Device *device;
+  const DeviceInfo *device_info;
+  Target target;
+  bool shares_memory;
+  Emitted emitted;
+  Program *program;
+  const char *fault; // why there is none
+
+  // What running it has taught:
+  int64_t *wanted; // by position: the size that a kernel has needed of a buffer
+  double seconds_left_to_r;
+  int successes, replays;
+} Region;
+
+// The longest run of at most `limit` statements that can be typed. The caller protects its arena.
+Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
+// Builds its kernels. Returns why that failed, or NULL.
+const char *build_region(Region *region);
+
+#endif

@@ -1,0 +1,120 @@
+// One run of a region: the host's side of it, shared by the files that carry it out.
+//
+// A run changes nothing that R can see. Its outputs are handed over only if it gets to the end.
+#ifndef GPUCOMPILE_RUN_H
+#define GPUCOMPILE_RUN_H
+
+#include "runtime/region.h"
+
+// An R vector and its twin on the device. They are the same memory if the device shares it.
+typedef struct {
+  Rep rep;
+  SEXP vector; // NULL while the size is 0
+  SEXP holder; // a list of one, which keeps a vector of our own alive
+  char *host;
+  int64_t size;
+  Memory *memory;
+  bool host_is_stale, device_is_stale;
+  bool is_spoken_for; // an input, or already part of an output
+} Buffer;
+
+typedef union {
+  Scalar scalar;
+  Buffer *buffer;
+  SEXP object; // NULL for a variable that is to be left as it is
+} Slot;
+
+// Strings whose handles run from `first`, or an object whose attributes that handle stands for.
+typedef struct {
+  int64_t first;
+  SEXP object;
+} LabelBlock;
+
+typedef enum { WHERE_UNKNOWN, WHERE_R, WHERE_HOST, WHERE_SERIAL, WHERE_PARALLEL } Where;
+
+// What happened to one statement.
+typedef struct {
+  Where where;
+  const char *reason;
+  int weight; // of the evidence for those two
+  int launches;
+  double seconds;
+} Account;
+
+typedef enum { RUN_GOING, RUN_TRAPPED, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
+
+typedef struct {
+  Arena *arena;
+  Region *region;
+  const Found *found;
+  bool always_offloads;
+  Slot *slots; // by position
+  LIST_OF(Buffer *) buffers;
+  LIST_OF(LabelBlock) labels;
+  Buffer *frame, *scratch;
+  Account *accounts;         // by origin
+  bool *is_accounted;        // by position
+  int64_t steps, step_limit; // with a limit, the host runs the kernels' code itself
+  bool is_launching;
+  RunState state;
+  const Node *trap;
+  const char *fault;
+} Run;
+
+static inline Slot *slot_of(const Run *run, const Node *node) {
+  return &run->slots[node->position];
+}
+static inline Scalar scalar_of(const Run *run, const Node *node) {
+  return is_const(node) ? node->value : slot_of(run, node)->scalar;
+}
+static inline int64_t integer_of(const Run *run, const Node *node) {
+  return scalar_of(run, node).integer;
+}
+static inline Buffer *buffer_of(const Run *run, const Node *node) {
+  return slot_of(run, node)->buffer;
+}
+
+// plan.c. The caller protects the run's arena.
+Run *run_new(Region *region, const Found *found, bool always_offloads);
+void run_plan(Run *run);
+// Notes a failure of the device unless `succeeded`, which it returns.
+bool device_did(Run *run, bool succeeded);
+
+// buffers.c
+Buffer *buffer_new(Run *run, Rep rep);
+Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep);
+void buffer_reserve(Run *run, Buffer *buffer, int64_t size);
+Scalar buffer_read(Run *run, Buffer *buffer, int64_t at);
+void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value);
+void buffer_to_host(Run *run, Buffer *buffer);
+Memory *buffer_to_device(Run *run, Buffer *buffer);
+void buffer_release(Buffer *buffer);
+static inline size_t element_bytes(Rep rep) {
+  return rep == REP_REALS ? sizeof(double) : sizeof(int);
+}
+
+// objects.c: every op that has the HOST property.
+Slot run_object_op(Run *run, const Node *node);
+
+// launch.c
+void launch(Run *run, const Node *loop);
+// Stops the kernel that is running, if there is one.
+void abandon_launch(Run *run);
+
+// estimate.c
+typedef struct {
+  double in_r, on_device;
+} Seconds;
+Seconds estimate_region(Run *run);
+bool stepping_pays(Run *run, const Node *loop);
+// A value that is computed within the loop, before the loop has run.
+int64_t estimate_integer(Run *run, const Node *loop, const Node *value);
+
+// accounts.c
+void account_for_loop(Run *run, const Node *loop, bool is_launched);
+void publish_accounts(const Run *run);
+void publish_left_to_r(const Region *region, const char *reason);
+void publish_replay(const Region *region, const Node *trap);
+double seconds_now(void);
+
+#endif
