@@ -4,3 +4,6 @@ withr::local_envvar(
   POCL_CACHE_DIR = Sys.getenv("POCL_CACHE_DIR", file.path(tempdir(), "pocl")),
   .local_envir = teardown_env()
 )
+
+# Verifies the IR after every pass of every compilation.
+withr::local_options(gpucompile.observe = TRUE, .local_envir = teardown_env())
