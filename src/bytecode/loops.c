@@ -30,12 +30,14 @@ static void open_loop(Reader *r, OpenLoop *loop, Node *count, const Symbols *ass
   loop->carries = first_values(r, assigned, loop->variable_count);
   loop->node = build_loop(&r->b, count);
   loop->node->flags = r->scope->is_vocabulary ? 0 : FLAG_WRITTEN;
+  loop->node->site = loop->node->id;
   loop->opened_at = ++r->clock;
   for (int i = 0; i < loop->variable_count; i++) {
     if (!loop->carries[i]) continue;
     Variable *variable = r->variables.at[i];
     loop->carries[i] = build_carry(r->b.fn, loop->node, loop->carries[i]);
-    loop->carries[i]->name = variable->symbol ? symbol_text(variable->symbol) : NULL;
+    if (variable->symbol && variable->is_users)
+      loop->carries[i]->name = symbol_text(variable->symbol);
     variable->value = data(loop->carries[i]);
     variable->changed_at = ++r->clock;
   }

@@ -54,6 +54,7 @@ typedef struct {
   SEXP symbol; // NULL for an activation's own state
   Value value;
   int position, changed_at;
+  bool is_users; // rather than the vocabulary's
   bool was_missing, is_assigned;
   bool held_function; // on some path
   bool was_passed;    // by a search for a function

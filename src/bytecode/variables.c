@@ -4,6 +4,7 @@
 Variable *new_variable(Reader *r, Scope *scope, SEXP symbol, Value value) {
   Variable *variable = NEW(r->arena, Variable, 1);
   *variable = (Variable){.symbol = symbol, .value = value, .position = r->variables.count};
+  variable->is_users = scope && !scope->is_vocabulary;
   PUSH(r->arena, r->variables, variable);
   if (scope) PUSH(r->arena, scope->variables, variable);
   return variable;
@@ -98,8 +99,7 @@ static void assign(Reader *r, Variable *variable, Value value) {
   if (!is_carried(r, variable)) REFUSE(r, "`%s` is assigned from inside an argument", name);
   if (value.kind == VALUE_FUNCTION && variable->was_passed && r->loop)
     REFUSE(r, "the loop redefines the function `%s`", name);
-  if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name &&
-      !r->scope->is_vocabulary)
+  if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name && variable->is_users)
     value.node->name = name;
   variable->value = value;
   variable->changed_at = ++r->clock;

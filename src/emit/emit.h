@@ -43,6 +43,5 @@ typedef struct {
 
 // Numbers the nodes by `position`, which the function must keep from then on.
 Emitted emit_kernels(Func *fn, const Target *target);
-bool writes_to(const Node *loop, const Node *buffer);
 
 #endif

@@ -79,9 +79,3 @@ void emit_move(Emitter *e, const Node *move) {
     LINE(e, "%s[k] = %s[k];", to, from);
   LINE(e, "}");
 }
-
-bool writes_to(const Node *loop, const Node *buffer) {
-  EACH_NODE_WITHIN (node, loop)
-    if ((node->op == OP_WRITE || node->op == OP_MOVE) && arg(node, 0) == buffer) return true;
-  return false;
-}

@@ -176,3 +176,8 @@ Node *clone_node(Builder *b, Node *node, int mark) {
   }
   return is_scalar_op(copy->op) ? folded(b->fn, copy) : copy;
 }
+
+void clone_body(Builder *b, const Node *loop, int mark) {
+  EACH_NODE (node, loop->blocks[0])
+    if (node->op != OP_INDEX && node->op != OP_CARRY) clone_node(b, node, mark);
+}

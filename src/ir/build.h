@@ -55,6 +55,8 @@ Node *build_exit(Func *fn, Node *carry);
 // Copies a node, with all that it contains. An operand whose `copy` is set and whose `mark` is
 // `mark` is swapped for that copy, and so is every copied node from then on.
 Node *clone_node(Builder *b, Node *node, int mark);
+// The same for what follows a loop's index and carries, which must have their copies.
+void clone_body(Builder *b, const Node *loop, int mark);
 void set_copy(Node *node, Node *copy, int mark);
 Node *copy_of(Node *node, int mark);
 

@@ -193,6 +193,27 @@ bool contains_op(const Node *root, Op op) {
   return false;
 }
 
+bool writes_to(const Node *loop, const Node *buffer) {
+  EACH_NODE_WITHIN (node, loop)
+    if ((node->op == OP_WRITE || node->op == OP_MOVE) && arg(node, 0) == buffer) return true;
+  return false;
+}
+
+void remove_within(const Node *root, Op op) {
+  for (Node *node = first_within(root), *next; node; node = next) {
+    next = following(node, root);
+    if (node->op == op) remove_node(node);
+  }
+}
+
+void mark_slice(Node *value, const Node *loop, int mark) {
+  if (!is_within(value, loop) || value->mark == mark) return;
+  value->mark = mark;
+  if (value->op == OP_CARRY && owner_of(value) == loop) return;
+  for (int i = 0; i < value->args.count; i++) mark_slice(arg(value, i), loop, mark);
+  mark_slice(owner_of(value), loop, mark);
+}
+
 const Node *last_within(const Node *node) {
   for (int i = 1; i >= 0; i--)
     if (node->blocks[i] && node->blocks[i]->last) return last_within(node->blocks[i]->last);

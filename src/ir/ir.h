@@ -215,6 +215,11 @@ Node *enclosing_loop(const Node *node);
 Node *following(const Node *node, const Node *root);
 Node *first_within(const Node *root);
 bool contains_op(const Node *root, Op op);
+bool writes_to(const Node *loop, const Node *buffer);
+// For an op that holds no block and has no value.
+void remove_within(const Node *root, Op op);
+// Marks a value and all that one iteration of the loop computes it from.
+void mark_slice(Node *value, const Node *loop, int mark);
 // The last node of a loop or an if, at any depth, or the node itself if it holds none.
 const Node *last_within(const Node *node);
 // A rough count of the additions that one evaluation costs.

@@ -1,47 +1,95 @@
 // Finds the loops whose iterations are independent, and says of the others why not.
 //
 // A loop is independent if each carry is a reduction, and no element of a buffer from outside it
-// is written by one iteration and touched by another. Whatever is not proved is dependent.
+// is written by one iteration and touched by another. Whatever is neither proved nor checked
+// before the loop is dependent.
+#include "passes/dependence.h"
+
+#include <stdlib.h>
+
 #include "ir/affine.h"
 #include "passes/pass.h"
 #include "passes/reduction.h"
 
-// What one dimension says about two iterations u and v that touch the same element.
-typedef enum { SAYS_NOTHING, SAYS_SAME_ITERATION, SAYS_NEVER } Verdict;
+typedef struct {
+  Func *fn;
+  Node *loop;
+  bool may_guess;
+  Nodes conditions; // on which the loop's independence rests
+} Analysis;
 
 static bool is_zero(const Affine *form) {
   return !form->overflowed && !form->count && !form->constant;
 }
 
-static bool is_nonzero_invariant(const Node *node, const Node *loop) {
-  if (is_within(node, loop)) return false;
-  if (node->op == OP_SELECT)
-    return is_nonzero_invariant(arg(node, 1), loop) && is_nonzero_invariant(arg(node, 2), loop);
-  return node->range.low > 0 || node->range.high < 0;
-}
+// One term of a subscript that moves with a loop: factor * scale * that loop's index.
+typedef struct {
+  Node *loop, *scale;
+  int64_t factor;
+} Stride;
 
-// Whether different iterations give a form different values.
-static bool tells_iterations_apart(const Affine *form, const Node *loop) {
-  const Node *moving = NULL;
-  for (int i = 0; i < form->count; i++) {
-    if (!is_within(form->terms[i].atom, loop)) continue;
-    if (moving) return false;
-    moving = form->terms[i].atom;
+static bool find_stride(const Analysis *a, Term term, Stride *stride) {
+  *stride = (Stride){NULL, const_int(a->fn, 1), term.factor};
+  if (term.atom->op == OP_MUL) {
+    int moving = is_within(arg(term.atom, 1), a->loop);
+    Affine form = affine_of(arg(term.atom, moving));
+    stride->scale = arg(term.atom, !moving);
+    term.atom = NULL;
+    for (int i = 0; i < form.count; i++) {
+      if (!is_within(form.terms[i].atom, a->loop)) continue;
+      if (term.atom) return false;
+      term = form.terms[i];
+    }
+    if (!term.atom || form.overflowed || is_within(stride->scale, a->loop)) return false;
+    stride->factor *= term.factor;
   }
-  if (!moving || form->overflowed || moving->op != OP_MUL)
-    return moving == index_of(loop) && !form->overflowed;
-  int at = is_within(arg(moving, 1), loop);
-  Affine factor = affine_of(arg(moving, at));
-  return tells_iterations_apart(&factor, loop) && is_nonzero_invariant(arg(moving, !at), loop);
+  if (term.atom->op == OP_INDEX) stride->loop = arg(term.atom, 0);
+  return stride->loop && !is_within(arg(stride->loop, 0), a->loop);
 }
 
-static Verdict compare_subscripts(Node *a, Node *b, const Node *loop) {
-  Affine form = affine_of(a), gap = affine_difference(a, b);
-  if (is_zero(&gap))
-    return tells_iterations_apart(&form, loop) ? SAYS_SAME_ITERATION : SAYS_NOTHING;
-  if (gap.overflowed || gap.count || !affine_follows_index(&form, loop)) return SAYS_NOTHING;
-  int64_t stride = affine_factor(&form, index_of(loop));
-  return stride == 0 || gap.constant % stride != 0 ? SAYS_NEVER : SAYS_NOTHING;
+static Node *step_of(Builder *b, Stride stride) {
+  Node *size = BUILD(b, OP_MAX, stride.scale, BUILD(b, OP_SUB, const_int(b->fn, 0), stride.scale));
+  return BUILD(b, OP_MUL, size, const_int(b->fn, llabs(stride.factor)));
+}
+
+static Node *steps_over(Builder *b, Stride large, Stride small) {
+  Node *span = BUILD(b, OP_MUL, step_of(b, small), build_plus(b, arg(small.loop, 0), -1));
+  return BUILD(b, OP_LT, span, step_of(b, large));
+}
+
+// Whether different iterations give a form different values. For `(i - 1) * m + j` that depends on
+// m and on how far j goes, which is checked before the loop.
+static bool tells_iterations_apart(Analysis *a, const Affine *form) {
+  Stride own = {0}, inner = {0}, stride;
+  for (int i = 0; i < form->count; i++) {
+    if (!is_within(form->terms[i].atom, a->loop)) continue;
+    if (!find_stride(a, form->terms[i], &stride)) return false;
+    Stride *slot = stride.loop == a->loop ? &own : &inner;
+    if (slot->loop) return false;
+    *slot = stride;
+  }
+  if (form->overflowed || !own.loop) return false;
+  if (!inner.loop && is_const(own.scale)) return true;
+  // Two constant steps are a sliding window more often than not.
+  bool is_window =
+      inner.loop && is_const(own.scale) && is_const(inner.scale) && !is_const(arg(inner.loop, 0));
+  if (!a->may_guess || is_window) return false;
+  Builder b = build_before(a->fn, a->loop);
+  Node *are_apart = build_differs(&b, own.scale, 0);
+  if (inner.loop)
+    are_apart = BUILD(&b, OP_AND, are_apart,
+                      BUILD(&b, OP_OR, steps_over(&b, own, inner), steps_over(&b, inner, own)));
+  if (is_bool(are_apart, false)) return false;
+  PUSH(a->fn->arena, a->conditions, are_apart);
+  return true;
+}
+
+static bool subscripts_are_apart(Analysis *a, Node *x, Node *y) {
+  Affine form = affine_of(x), gap = affine_difference(x, y);
+  if (is_zero(&gap)) return tells_iterations_apart(a, &form);
+  if (gap.overflowed || gap.count || !affine_follows_index(&form, a->loop)) return false;
+  int64_t stride = affine_factor(&form, index_of(a->loop));
+  return stride == 0 || gap.constant % stride != 0;
 }
 
 static bool are_equal(Node *a, Node *b) {
@@ -66,12 +114,12 @@ static bool are_mirrored_apart(const Node *a, const Node *b, const Node *loop) {
          !affine_factor(&forms[0], index_of(loop)) != !affine_factor(&forms[1], index_of(loop));
 }
 
-static bool are_apart(Node *a, Node *b, const Node *loop) {
-  if (a->op != OP_OFFSET || b->op != OP_OFFSET)
-    return compare_subscripts(a, b, loop) != SAYS_NOTHING;
-  if (arg(a, 1) != arg(b, 1) || is_within(arg(a, 1), loop)) return false;
-  return are_apart(arg(a, 0), arg(b, 0), loop) || are_apart(arg(a, 2), arg(b, 2), loop) ||
-         are_mirrored_apart(a, b, loop);
+// True if two different iterations never reach the same element by these offsets.
+static bool are_apart(Analysis *a, Node *x, Node *y) {
+  if (x->op != OP_OFFSET || y->op != OP_OFFSET) return subscripts_are_apart(a, x, y);
+  if (arg(x, 1) != arg(y, 1) || is_within(arg(x, 1), a->loop)) return false;
+  return are_apart(a, arg(x, 2), arg(y, 2)) || are_apart(a, arg(x, 0), arg(y, 0)) ||
+         are_mirrored_apart(x, y, a->loop);
 }
 
 static const char *describe(Func *fn, const Node *value, const char *what_happens) {
@@ -79,27 +127,27 @@ static const char *describe(Func *fn, const Node *value, const char *what_happen
   return arena_format(fn->arena, "%s %s", subject, what_happens);
 }
 
-static const char *conflict_with(Func *fn, const Node *write, const Node *loop) {
+static const char *conflict_with(Analysis *a, const Node *write) {
   const Node *buffer = arg(write, 0);
-  EACH_NODE_WITHIN (other, loop) {
+  EACH_NODE_WITHIN (other, a->loop) {
     if ((other->op != OP_READ && other->op != OP_WRITE) || arg(other, 0) != buffer) continue;
-    if (are_apart(arg(write, 1), arg(other, 1), loop)) continue;
-    return describe(fn, buffer,
+    if (are_apart(a, arg(write, 1), arg(other, 1))) continue;
+    return describe(a->fn, buffer,
                     other->op == OP_READ ? "may be read where another iteration writes it"
                                          : "may be written in the same place by two iterations");
   }
   return NULL;
 }
 
-static const char *memory_dependence(Func *fn, const Node *loop) {
+static const char *memory_dependence(Analysis *a) {
+  const Node *loop = a->loop;
   EACH_NODE_WITHIN (node, loop) {
     bool reshapes = node->op == OP_RESERVE || node->op == OP_MOVE;
     for (int i = 0; reshapes && i < node->args.count - 1; i++)
       if (!is_within(arg(node, i), loop))
-        return describe(fn, arg(node, i), "is handed whole from one iteration to the next");
-    const char *conflict = node->op == OP_WRITE && !is_within(arg(node, 0), loop)
-                               ? conflict_with(fn, node, loop)
-                               : NULL;
+        return describe(a->fn, arg(node, i), "is handed whole from one iteration to the next");
+    const char *conflict =
+        node->op == OP_WRITE && !is_within(arg(node, 0), loop) ? conflict_with(a, node) : NULL;
     if (conflict) return conflict;
   }
   return NULL;
@@ -112,13 +160,20 @@ static const char *carried_dependence(Func *fn, const Node *loop) {
   return NULL;
 }
 
+bool has_independent_memory(Func *fn, Node *loop) {
+  return !memory_dependence(&(Analysis){.fn = fn, .loop = loop});
+}
+
 static bool analyse(const Context *context, Node *loop) {
-  loop->text = NULL;
-  if (!is_counted(loop)) loop->text = "whether it goes on depends on the iteration before";
-  if (!loop->text) loop->text = memory_dependence(context->fn, loop);
-  if (!loop->text) loop->text = carried_dependence(context->fn, loop);
-  if (!loop->text) loop->flags |= FLAG_INDEPENDENT;
-  return !loop->text;
+  Analysis a = {context->fn, loop, trusts(context->fn, loop->site, GUESS_DISJOINT), {0}};
+  loop->text = is_counted(loop) ? NULL : "whether it goes on depends on the iteration before";
+  if (!loop->text) loop->text = memory_dependence(&a);
+  if (!loop->text) loop->text = carried_dependence(a.fn, loop);
+  if (loop->text) return false;
+  Builder b = build_before(a.fn, loop);
+  for (int i = 0; i < a.conditions.count; i++) build_guess(&b, a.conditions.at[i], GUESS_DISJOINT);
+  loop->flags |= FLAG_INDEPENDENT;
+  return true;
 }
 
 const Pass pass_dependence = {

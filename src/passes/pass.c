@@ -9,8 +9,9 @@ static const Pass *const general_passes[] = {
     &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify,
     &pass_sweep,
     // ...and with their checks gone, the user's own loops can be fused.
-    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep, &pass_bufferize,
-    &pass_simplify, &pass_sweep, &pass_dependence, &pass_cut, NULL};
+    &pass_recompute, &pass_simplify, &pass_sweep, &pass_fuse, &pass_simplify, &pass_hoist,
+    &pass_simplify, &pass_sweep, &pass_bufferize, &pass_simplify, &pass_sweep, &pass_dependence,
+    &pass_distribute, &pass_sweep, &pass_cut, NULL};
 
 static const Pass *const target_passes[] = {&pass_lanes, &pass_reassociate, &pass_sweep, NULL};
 

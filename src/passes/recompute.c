@@ -1,0 +1,61 @@
+// Computes a loop's temporary vector again after the loop, for the last iteration only.
+//
+// R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
+// would have to store it in the same place, which would keep the loop from being parallel.
+#include "passes/pass.h"
+
+// True if the array is at most passed on to `carry`, by ifs that go the same way every time.
+static bool is_never_read(const Node *array, const Node *carry) {
+  for (int i = 0; i < array->users.count; i++) {
+    const Node *user = array->users.at[i];
+    if (user == carry || user->op == OP_EXIT) continue;
+    if (user->op != OP_PHI || is_within(arg(arg(user, 0), 0), owner_of(carry))) return false;
+    if (!is_never_read(user, carry)) return false;
+  }
+  return true;
+}
+
+static bool depends_on_index_alone(Func *fn, Node *carry) {
+  const Node *loop = owner_of(carry);
+  int in_slice = new_mark(fn);
+  mark_slice(arg(carry, 1), loop, in_slice);
+  EACH_CARRY (other, loop)
+    if (other != carry && other->mark == in_slice) return false;
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_LOOP && !is_counted(node)) return false;
+  return true;
+}
+
+// The whole body is copied, less the checks that the loop has made, and the sweep does the rest.
+static Node *last_value(Func *fn, Node *carry) {
+  Node *loop = owner_of(carry), *count = arg(loop, 0);
+  Builder after = build_after(fn, loop);
+  Node *has_run = BUILD(&after, OP_LT, const_int(fn, 0), count),
+       *branch = build_if(&after, has_run);
+  for (Node *around = enclosing_loop(loop);
+       around && has_run->op == OP_LT && !is_within(count, around); around = enclosing_loop(around))
+    hoist_out_of(has_run, around); // for the sake of doing the same to that loop
+  Builder b = build_in(&after, branch->blocks[0]);
+  int copied = new_mark(fn);
+  set_copy(index_of(loop), build_plus(&b, count, -1), copied);
+  EACH_CARRY (each, loop) set_copy(each, arg(each, 0), copied);
+  clone_body(&b, loop, copied);
+  remove_within(branch, OP_CHECK);
+  return build_phi(fn, branch, copy_of(arg(carry, 1), copied), arg(carry, 0));
+}
+
+static bool recompute(const Context *context, Node *loop) {
+  if (loop->op != OP_LOOP || !is_counted(loop)) return false;
+  EACH_RESULT (exit, loop) {
+    Node *carry = arg(exit, 1);
+    if (!is_array(exit->rep) || !is_never_read(carry, carry)) continue;
+    if (!depends_on_index_alone(context->fn, carry)) continue;
+    Node *value = last_value(context->fn, carry);
+    replace(exit, value);
+    replace(carry, arg(carry, 0));
+    find_users(context->fn);
+  }
+  return true;
+}
+
+const Pass pass_recompute = {.name = "recompute", .prepare = find_users, .update = recompute};
