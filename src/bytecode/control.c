@@ -164,7 +164,7 @@ static int switch_arm_end(const Cursor *c, SEXP labels, int start, int *after) {
   int next = INT_MAX;
   for (int i = 0; i < LENGTH(labels); i++)
     if (INTEGER(labels)[i] > start && INTEGER(labels)[i] < next) next = INTEGER(labels)[i];
-  return next == INT_MAX ? *after : arm_end(c, next, after);
+  return arm_end(c, next == INT_MAX ? *after : next, after);
 }
 
 // A string is a constant of the compiled code, so only the arm that it selects is read.
