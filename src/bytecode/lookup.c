@@ -69,9 +69,18 @@ static Found find_missing(SEXP symbol, SEXP frame) {
   return (Found){FOUND_VALUE, answer, frame, false, false};
 }
 
+// Most names are base R's, at the far end of the search path, for which R keeps a cache.
+static bool is_still_base_function(const Lookup *lookup, SEXP environment) {
+  for (; environment != R_GlobalEnv; environment = R_ParentEnv(environment))
+    if (environment == R_EmptyEnv || R_existsVarInFrame(environment, lookup->symbol)) return false;
+  return Rf_findFun(lookup->symbol, R_GlobalEnv) == lookup->same;
+}
+
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   if (lookup->mode == LOOKUP_MISSING) return find_missing(lookup->symbol, frame);
   SEXP start = lookup->from == FROM_FRAME ? frame : R_ClosureEnv(earlier[lookup->from].value);
+  if (lookup->mode == LOOKUP_FUNCTION && lookup->in_base && is_still_base_function(lookup, start))
+    return (Found){FOUND_VALUE, lookup->same, R_BaseEnv, false, false};
   return find(lookup->symbol, start, frame, lookup->mode, lookup->forces, 0);
 }
 
@@ -85,9 +94,9 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined)
     lookup->formals = arena_keep(arena, R_ClosureFormals(found.value));
     lookup->encloses_frame = R_ClosureEnv(found.value) == frame;
   } else if (found.state == FOUND_VALUE) {
-    bool is_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
+    lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
     lookup->type = describe(arena, found.value);
-    if (is_base || Rf_isFunction(found.value) || lookup->mode == LOOKUP_MISSING)
+    if (lookup->in_base || Rf_isFunction(found.value) || lookup->mode == LOOKUP_MISSING)
       lookup->same = arena_keep(arena, found.value);
   }
 }

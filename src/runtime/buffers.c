@@ -40,17 +40,43 @@ static void ask_for_huge_pages(char *start, size_t bytes) {
 #endif
 }
 
+typedef struct {
+  SEXPTYPE type;
+  R_xlen_t length;
+} Request;
+
+static SEXP allocate(void *data) {
+  const Request *request = data;
+  return Rf_allocVector(request->type, request->length);
+}
+
+static SEXP without_vector(SEXP condition, void *data) {
+  (void)condition, (void)data;
+  return R_NilValue;
+}
+
+// NULL if there is no room. R may well need less, so that is a reason to hand back, not an error.
+// Catching the error takes too long to do for every vector.
+static SEXP new_vector(Rep rep, int64_t length) {
+  enum { SURELY_FITS = 1 << 26 };
+  Request request = {rep == REP_REALS ? REALSXP : rep == REP_INTS ? INTSXP : LGLSXP, length};
+  return length < SURELY_FITS ? allocate(&request)
+                              : R_tryCatchError(allocate, &request, without_vector, NULL);
+}
+
 // Doubling keeps a vector that grows by one at a time linear.
 void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
-  if (size <= buffer->size) return;
+  if (size <= buffer->size || run->state != RUN_GOING) return;
   if (size < 2 * buffer->size) size = 2 * buffer->size;
   buffer_to_host(run, buffer);
   buffer_release(buffer);
   if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
-  SEXP vector = Rf_allocVector(buffer->rep == REP_REALS  ? REALSXP
-                               : buffer->rep == REP_INTS ? INTSXP
-                                                         : LGLSXP,
-                               size);
+  SEXP vector = new_vector(buffer->rep, size);
+  if (vector == R_NilValue) {
+    run->state = RUN_FAILED;
+    run->fault = "There is not enough memory for the temporary vectors of its kernels.";
+    return;
+  }
   char *host = buffer->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);
   ask_for_huge_pages(host, (size_t)size * element_bytes(buffer->rep));
   if (buffer->size) memcpy(host, buffer->host, bytes_of(buffer));

@@ -5,7 +5,7 @@
 #include "runtime/run.h"
 
 // Seconds, for one addition or the like unless the name says otherwise.
-static const double INTERPRETED = 12e-9, VECTORISED = 0.6e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
+static const double INTERPRETED = 12e-9, VECTORISED = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
                     ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6;
 
 enum {
@@ -93,15 +93,16 @@ static double contents_seconds(const Estimator *e, const Node *owner, Timing *ti
 static double seconds_in_r(const Estimator *e, const Node *node) {
   const Node *loop = enclosing_loop(node);
   double own =
-      !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : VECTORISED * sqrt(node_cost(node));
+      !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : VECTORISED * (1 + node_cost(node) / 4.0);
   return own + contents_seconds(e, node, seconds_in_r);
 }
 
 static double seconds_in_one_item(const Estimator *e, const Node *node) {
   enum { GAIN_FROM_LANES = 3 };
+  // Until a device is chosen, a loop that could have lanes is taken to.
+  bool has_lanes = node->flags & (e->run->region->device ? FLAG_LANES : FLAG_GRID);
   double own = node_cost(node) * (is_on_gpu(e) ? ON_GPU : ON_CPU);
-  return own + contents_seconds(e, node, seconds_in_one_item) /
-                   (node->flags & FLAG_LANES ? GAIN_FROM_LANES : 1);
+  return own + contents_seconds(e, node, seconds_in_one_item) / (has_lanes ? GAIN_FROM_LANES : 1);
 }
 
 static double seconds_launched(const Estimator *e, const Node *loop) {

@@ -18,6 +18,8 @@ typedef struct {
   Region *regions[MAX_REGIONS];
   int count;
   bool may_return;
+  Attempt last;
+  int idle_attempts, rests; // attempts in a row that ran nothing; arrivals still to be skipped
 } Guard;
 
 // The answer that an earlier guard has settled for those after it.
@@ -32,7 +34,7 @@ typedef struct {
   SEXP kept; // a list: the result to return, then the arena of each region
   Guard *at;
   int count;
-  bool always_offloads;
+  bool always_offloads, is_in_loop;
   Settled settled;
   double *in_r_since; // when this call first left a loop to R, or 0 (R/report.R)
 } Guards;
@@ -45,6 +47,7 @@ SEXP ffi_new_guards(SEXP stretch, SEXP returns, SEXP always_offloads) {
                      .count = LENGTH(returns),
                      .always_offloads = Rf_asLogical(always_offloads)};
   guards->kept = arena_keep(arena, Rf_allocVector(VECSXP, 1 + guards->count * MAX_REGIONS));
+  guards->is_in_loop = Rf_asLogical(member(stretch, "may_repeat"));
   guards->in_r_since = REAL(member(member(stretch, "report"), "in_r_since"));
   guards->at = NEW(arena, Guard, guards->count);
   for (int i = 0; i < guards->count; i++) guards->at[i].may_return = LOGICAL_ELT(returns, i);
@@ -139,11 +142,30 @@ static Attempt attempt_site(Guards *guards, const Site *site) {
   return (Attempt){.outcome = ATTEMPT_DECLINED};
 }
 
-static Settled settle(Guards *guards, const Site *site) {
+// Leaving a statement to R is always right. So in a loop that R is running, a guard that keeps
+// finding nothing to do looks less and less often.
+static Attempt attempt_or_rest(Guards *guards, const Site *site) {
+  enum { PATIENCE = 16, LONGEST_REST = 256 };
+  Guard *guard = &guards->at[site->first];
+  if (guard->rests > 0) {
+    guard->rests--;
+    return guard->last;
+  }
   Attempt attempt;
   do {
     attempt = attempt_site(guards, site);
   } while (attempt.outcome == ATTEMPT_FORCED || attempt.outcome == ATTEMPT_MISGUESSED);
+  bool was_idle = attempt.outcome == ATTEMPT_DECLINED || attempt.outcome == ATTEMPT_LEFT_TO_R;
+  if (!was_idle || !guards->is_in_loop)
+    guard->idle_attempts = 0;
+  else if (guard->idle_attempts < PATIENCE + LONGEST_REST)
+    guard->idle_attempts++;
+  guard->rests = guard->idle_attempts - PATIENCE;
+  return guard->last = attempt;
+}
+
+static Settled settle(Guards *guards, const Site *site) {
+  Attempt attempt = attempt_or_rest(guards, site);
   Settled settled = {site->frame, site->first, site->first + attempt.statement_count, RUN_NOTHING};
   if (attempt.outcome == ATTEMPT_DECLINED)
     return (Settled){site->frame, site->first, site->first + 1, RUN_GUARDED};

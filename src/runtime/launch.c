@@ -87,6 +87,7 @@ static Grid fill_frame(Run *run, const KernelLayout *k) {
   buffer_reserve(run, run->scratch,
                  grid.items * header[FRAME_ITEM_BYTES] / (int64_t)sizeof(double));
   buffer_reserve(run, run->frame, results_word(k) + grid.chunks * k->carries.count);
+  if (run->state != RUN_GOING) return grid;
   memcpy(run->frame->host, header, sizeof header);
   run->frame->device_is_stale = run->scratch->device_is_stale = false;
   Memory *frame = buffer_to_device(run, run->frame);
@@ -179,7 +180,8 @@ void launch(Run *run, const Node *loop) {
     run->scratch = buffer_new(run, REP_REALS);
   }
   Grid grid = fill_frame(run, k);
-  if (start(run, k, grid) && wait_for_kernel(run)) read_results(run, k, grid);
+  if (run->state == RUN_GOING && start(run, k, grid) && wait_for_kernel(run))
+    read_results(run, k, grid);
   run->accounts[loop->origin].launches++;
   run->accounts[loop->origin].seconds += seconds_now() - started;
 }

@@ -101,9 +101,11 @@ const char *build_region(Region *region) {
   const char *fault = open_device(region);
   if (fault) return fault;
   Func *fn = region->reading.fn;
-  specialise(fn, &region->target, observe);
-  number_nodes(region);
-  region->emitted = emit_kernels(fn, &region->target);
+  if (!region->emitted.source) { // or an earlier build was interrupted
+    specialise(fn, &region->target, observe);
+    number_nodes(region);
+    region->emitted = emit_kernels(fn, &region->target);
+  }
   SEXP kernels = PROTECT(utf8_string(region->emitted.source)),
        ir = PROTECT(utf8_string(print_func(fn)));
   CALL_PACKAGE("record_source", region->report, region->statements, ir, kernels);
