@@ -111,7 +111,7 @@ Value end_unless_left(Reader *r, Fork *fork, Value value) {
 }
 
 // An arm ends with a jump over the others, unless the whole is in tail position and it returns.
-static int arm_end(const Cursor *c, int next_arm, int *after) {
+int arm_end(const Cursor *c, int next_arm, int *after) {
   int last = c->code->at[next_arm].previous;
   if (c->code->at[last].opcode != BC_GOTO) return next_arm;
   *after = c->code->at[last].operands[0];
@@ -157,33 +157,4 @@ void read_short_circuit(Reader *r, Cursor *c, Op op) {
   Node *right = BUILD(&r->b, OP_R_TEST, as_data(r, read_range(r, c->code, from, to)));
   begin_else(r, &fork, data(BUILD(&r->b, op, left, right)));
   push(r, c, end_if(r, &fork, data(deciding)));
-}
-
-// The arm at `start` runs up to the next label, or for the last one to the end of the switch.
-static int switch_arm_end(const Cursor *c, SEXP labels, int start, int *after) {
-  int next = INT_MAX;
-  for (int i = 0; i < LENGTH(labels); i++)
-    if (INTEGER(labels)[i] > start && INTEGER(labels)[i] < next) next = INTEGER(labels)[i];
-  return arm_end(c, next == INT_MAX ? *after : next, after);
-}
-
-// A string is a constant of the compiled code, so only the arm that it selects is read.
-void read_switch(Reader *r, Cursor *c) {
-  SEXP names = code_constant(c->code, c->instruction, 1),
-       labels = code_constant(c->code, c->instruction, 2);
-  SEXP all_labels = code_constant(c->code, c->instruction, 3);
-  Node *key = as_data(r, pop(c));
-  if (!is_const(key) || !key->type->text || names == R_NilValue) {
-    refuse(r, "`switch()` is compiled only for a string that is known beforehand");
-    return;
-  }
-  int chosen = 0, after = c->end;
-  while (chosen < LENGTH(names) - 1 &&
-         r_string(r, Rf_translateCharUTF8(STRING_ELT(names, chosen))) != key)
-    chosen++;
-  // The arm for no match comes first, and shows where the switch ends.
-  switch_arm_end(c, all_labels, INTEGER(all_labels)[LENGTH(all_labels) - 1], &after);
-  int start = INTEGER(labels)[chosen], end = switch_arm_end(c, all_labels, start, &after);
-  c->pc = after;
-  push(r, c, read_range(r, c->code, start, end));
 }

@@ -111,6 +111,27 @@ void bind_entry(Reader *r, Variable *variable) {
   if (r->found.at[at].state == FOUND_PENDING) admit_pending(r, at);
 }
 
+// Every lookup of the name that gets past the frame must arrive at the same binding.
+Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol) {
+  Variable *variable = own_variable(r->outer, symbol);
+  if (!variable) return NULL;
+  int at = resolve_name(r, (Lookup){.from = root->from, .symbol = symbol});
+  Lookup *lookup = &r->reading.lookups.at[at];
+  if (lookup->state != FOUND_VALUE || lookup->in_frame || lookup->same ||
+      lookup->type.kinds & (KIND_ANY | KIND_STRING))
+    return NULL;
+  if (variable->entry->type->kinds == KIND_UNSET) {
+    variable->entry->which = at;
+    variable->entry->name = symbol_text(symbol);
+    *variable->entry->type = lookup->type;
+  }
+  lookup->is_assigned = true;
+  lookup->same_binding_as = variable->entry->which;
+  if (r->found.at[at].environment != r->found.at[lookup->same_binding_as].environment)
+    REFUSE(r, "`<<-` assigns one of two variables named `%s`", symbol_text(symbol));
+  return variable;
+}
+
 static Value found_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP function = r->found.at[at].value, frame = r->source->frame;

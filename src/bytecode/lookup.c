@@ -78,7 +78,9 @@ static bool is_still_base_function(const Lookup *lookup, SEXP environment) {
 
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   if (lookup->mode == LOOKUP_MISSING) return find_missing(lookup->symbol, frame);
-  SEXP start = lookup->from == FROM_FRAME ? frame : R_ClosureEnv(earlier[lookup->from].value);
+  SEXP start = lookup->from >= 0            ? R_ClosureEnv(earlier[lookup->from].value)
+               : lookup->from == FROM_FRAME ? frame
+                                            : R_ParentEnv(frame);
   if (lookup->mode == LOOKUP_FUNCTION && lookup->in_base && is_still_base_function(lookup, start))
     return (Found){FOUND_VALUE, lookup->same, R_BaseEnv, false, false};
   return find(lookup->symbol, start, frame, lookup->mode, lookup->forces, 0);
@@ -106,7 +108,9 @@ static bool is_same_code(SEXP a, SEXP b) {
   return a == b || R_compute_identical(a, b, EXACT_NUMBERS_AND_SAME_ENVIRONMENTS);
 }
 
-bool is_as_expected(const Lookup *lookup, Found found, SEXP frame) {
+bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *all) {
+  if (lookup->is_assigned && found.environment != all[lookup->same_binding_as].environment)
+    return false;
   if (found.state != lookup->state || (found.environment == frame) != lookup->in_frame)
     return false;
   if (found.state == FOUND_PENDING) return found.is_default == (lookup->same != NULL);

@@ -9,9 +9,9 @@
 
 typedef enum { LOOKUP_VARIABLE, LOOKUP_FUNCTION, LOOKUP_MISSING } LookupMode;
 
-// A lookup starts from the frame, or from the environment of the closure that an earlier
+// A lookup starts from one of these, or from the environment of the closure that an earlier
 // lookup found, given by its position.
-enum { FROM_FRAME = -1 };
+enum { FROM_FRAME = -1, FROM_ENCLOSURE = -2 };
 
 typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_PENDING } FoundState;
 
@@ -35,6 +35,8 @@ typedef struct {
   SEXP same;           // what must be found again: a function, its body, or a constant of base R
   SEXP formals;        // of a closure that is inlined
   bool encloses_frame; // that closure was made in the frame
+  bool is_assigned;    // by `<<-`, outside the frame,
+  int same_binding_as; // and then the first lookup of that variable
 } Lookup;
 
 typedef LIST_OF(Lookup) Lookups;
@@ -43,6 +45,6 @@ typedef LIST_OF(Lookup) Lookups;
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier);
 // Remembers what was found. A closure that is `inlined` may later be any with the same code.
 void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined);
-bool is_as_expected(const Lookup *lookup, Found found, SEXP frame);
+bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *all);
 
 #endif

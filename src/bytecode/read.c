@@ -13,6 +13,11 @@ static const Code *decode_statement(Reader *r, SEXP definition) {
   return code == R_NilValue ? NULL : decode(r->arena, code);
 }
 
+static void declare(Reader *r, Scope *scope, SEXP symbol) {
+  Node *entry = new_entry(r);
+  new_variable(r, scope, symbol, data(entry))->entry = entry;
+}
+
 static void declare_variables(Reader *r) {
   Symbols symbols = {0};
   for (int i = 0; i < r->superassigned->count; i++)
@@ -22,8 +27,8 @@ static void declare_variables(Reader *r) {
     if (code) find_assigned(r->arena, code, CODE_START, code->end, &symbols);
   }
   for (int i = 0; i < symbols.count; i++) {
-    Node *entry = new_entry(r);
-    new_variable(r, r->frame, symbols.at[i], data(entry))->entry = entry;
+    declare(r, r->frame, symbols.at[i]);
+    if (i < r->superassigned->count) declare(r, r->outer, symbols.at[i]);
   }
 }
 
@@ -66,6 +71,11 @@ static void add_outputs(Reader *r) {
     if (variable->is_assigned && is_live(r->source, variable->symbol))
       add_output(r, OUTPUT_VARIABLE, variable->value)->text = symbol_text(variable->symbol);
   }
+  for (int i = 0; i < r->outer->variables.count; i++) {
+    const Variable *variable = r->outer->variables.at[i];
+    if (variable->is_assigned)
+      add_output(r, OUTPUT_ENCLOSING, variable->value)->text = symbol_text(variable->symbol);
+  }
   if (!may_flow(r, FLOW_RETURN)) return;
   add_output(r, OUTPUT_RESULT, r->activation->result->value);
   add_output(r, OUTPUT_VISIBLE, r->activation->visible->value);
@@ -74,7 +84,8 @@ static void add_outputs(Reader *r) {
 
 static Reading read_once(Arena *arena, const Source *source, Symbols *superassigned) {
   Func *fn = func_new(arena);
-  Scope frame = {.from = FROM_FRAME}, vocabulary = {.is_vocabulary = true};
+  Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0},
+        vocabulary = {.is_vocabulary = true};
   Reader reader = {.arena = arena,
                    .source = source,
                    .reading = {.fn = fn},
@@ -82,6 +93,8 @@ static Reading read_once(Arena *arena, const Source *source, Symbols *superassig
                    .superassigned = superassigned,
                    .scope = &frame,
                    .frame = &frame,
+                   .enclosure = &enclosure,
+                   .outer = &outer,
                    .vocabulary = &vocabulary};
   Activation activation = new_activation(&reader);
   reader.activation = &activation;

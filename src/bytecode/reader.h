@@ -121,7 +121,8 @@ struct Reader {
   Nodes inputs;         // by lookup; NULL until wanted
   Variables variables;
   Symbols *superassigned;
-  Scope *scope, *frame, *vocabulary;
+  Scope *scope, *frame, *enclosure, *vocabulary;
+  Scope *outer; // the variables beyond the frame that `<<-` assigns
   Activation *activation;
   OpenLoop *loop;
   Displacement *displacement;
@@ -177,6 +178,10 @@ Fork begin_unless_left(Reader *r);
 Value end_unless_left(Reader *r, Fork *fork, Value value);
 void read_if(Reader *r, Cursor *c);
 void read_short_circuit(Reader *r, Cursor *c, Op op);
+// Where an arm ends, given where the next begins. May set `after`, the end of the whole.
+int arm_end(const Cursor *c, int next_arm, int *after);
+
+// switch.c
 void read_switch(Reader *r, Cursor *c);
 
 // loops.c
@@ -195,6 +200,8 @@ const Call *get_dots(Reader *r);
 
 // inputs.c
 Node *new_entry(Reader *r);
+// The variable of `outer` that this name means from this root, or NULL.
+Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol);
 void bind_entry(Reader *r, Variable *variable);
 Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode);
 Node *checked_variable(Reader *r, Node *value, SEXP symbol);

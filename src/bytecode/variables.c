@@ -46,7 +46,7 @@ static Value get_own(Reader *r, const Scope *scope, Variable *variable) {
   bool is_join = node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
   if (!is_join && !(is_const(node) && node->type->kinds & (KIND_ANY | KINDS_ABSENT)))
     return data(node);
-  if (variable->entry) bind_entry(r, variable);
+  if (scope == r->frame) bind_entry(r, variable);
   return data(checked_variable(r, node, variable->symbol));
 }
 
@@ -57,7 +57,10 @@ Value get_variable(Reader *r, Scope *scope, SEXP symbol) {
     if (!is_untouched(r, variable)) return get_own(r, scope, variable);
     if (scope->parent) continue;
     if (scope->is_vocabulary) return find_builtin(r, symbol_text(symbol), true);
-    return get_input(r, scope, symbol, LOOKUP_VARIABLE);
+    variable = outer_variable(r, scope, symbol);
+    if (variable && !may_read(r, variable)) return data(r_nothing(r));
+    return is_untouched(r, variable) ? get_input(r, scope, symbol, LOOKUP_VARIABLE)
+                                     : get_own(r, r->outer, variable);
   }
 }
 
@@ -79,12 +82,16 @@ Value get_function(Reader *r, Scope *scope, SEXP symbol) {
   }
 }
 
+static Scope *root_of(Scope *scope) { return scope->parent ? root_of(scope->parent) : scope; }
+
 const Call *get_dots(Reader *r) {
   for (const Scope *scope = r->scope; scope; scope = scope->parent) {
     const Variable *dots = own_variable(scope, R_DotsSymbol);
     if (dots && dots->value.kind == VALUE_CALL) return dots->value.call;
   }
-  refuse(r, "the `...` of the compiled function is only known at run time");
+  bool is_frames = root_of(r->scope) == r->frame;
+  if (!is_frames || get_input(r, r->frame, R_DotsSymbol, LOOKUP_MISSING).node != r_logical(r, true))
+    refuse(r, "arguments are passed on through the compiled function's `...`");
   return NULL;
 }
 
@@ -113,29 +120,38 @@ void set_variable(Reader *r, SEXP symbol, Value value) {
 }
 
 // Loops opened before a `<<-` was seen have no carry for it, so the region is then read again.
-static Scope *superassigned_scope(Reader *r, SEXP symbol) {
-  if (!has_symbol(r->superassigned, symbol)) {
-    PUSH(r->arena, *r->superassigned, symbol);
-    refuse(r, "`<<-` has a new target");
-    return NULL;
-  }
-  for (Scope *scope = r->scope->parent; scope; scope = scope->parent) {
+static bool is_known_target(Reader *r, SEXP symbol) {
+  if (has_symbol(r->superassigned, symbol)) return true;
+  PUSH(r->arena, *r->superassigned, symbol);
+  refuse(r, "`<<-` has a new target");
+  return false;
+}
+
+static Scope *enclosing_scope(Reader *r) {
+  return r->scope == r->frame ? r->enclosure : r->scope->parent;
+}
+
+static Variable *superassigned_variable(Reader *r, SEXP symbol) {
+  for (Scope *scope = enclosing_scope(r);; scope = scope->parent) {
     Variable *variable = own_variable(scope, symbol);
-    if (variable && variable->is_assigned) return scope;
-    if (variable && scope == r->frame &&
-        get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r))
-      return scope;
+    bool is_bound =
+        variable &&
+        (variable->is_assigned ||
+         (scope == r->frame && get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r)));
+    if (is_bound) return variable;
+    if (!scope->parent) return outer_variable(r, scope, symbol);
   }
-  REFUSE(r, "`<<-` assigns `%s` outside the function", symbol_text(symbol));
-  return NULL;
 }
 
 Value get_enclosing(Reader *r, SEXP symbol) {
-  Scope *scope = superassigned_scope(r, symbol);
-  return scope ? get_variable(r, scope, symbol) : data(r_nothing(r));
+  return is_known_target(r, symbol) ? get_variable(r, enclosing_scope(r), symbol)
+                                    : data(r_nothing(r));
 }
 
 void set_enclosing(Reader *r, SEXP symbol, Value value) {
-  const Scope *scope = superassigned_scope(r, symbol);
-  if (scope) assign(r, own_variable(scope, symbol), value);
+  Variable *variable = is_known_target(r, symbol) ? superassigned_variable(r, symbol) : NULL;
+  if (variable)
+    assign(r, variable, value);
+  else
+    REFUSE(r, "`<<-` assigns `%s`, which is not yet a variable of numbers", symbol_text(symbol));
 }

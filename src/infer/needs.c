@@ -25,6 +25,12 @@ static bool kind_matters(const Node *node, int operand) {
   }
 }
 
+static bool has_name_as_subscript(const Node *node) {
+  for (int i = 2; (node->op == OP_R_SUBSET || node->op == OP_R_ASSIGN) && i < node->args.count; i++)
+    if (arg(node, i)->type->text) return true;
+  return false;
+}
+
 static bool is_join(const Node *node) {
   return node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
 }
@@ -36,7 +42,8 @@ static unsigned need_of_operand(const Node *node, int operand) {
   if (node->op == OP_R_LIST || node->op == OP_R_FIELD || node->op == OP_R_SET_FIELD ||
       arg(node, operand)->type->kinds & KIND_LIST)
     return node->need | NEED_VALUE;
-  bool wants_labels = node->op == OP_R_LABELS || (node->need & NEED_LABELS && node->type->labelled);
+  bool wants_labels = node->op == OP_R_LABELS || (operand == 0 && has_name_as_subscript(node)) ||
+                      (node->need & NEED_LABELS && node->type->labelled);
   return NEED_VALUE | (kind_matters(node, operand) ? NEED_TYPE : 0) |
          (wants_labels ? NEED_LABELS : 0);
 }

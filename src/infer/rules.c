@@ -248,7 +248,7 @@ RULE(set_field) {
 
 Selection selection_of(const Func *fn, const Node *node, Type subscript) {
   if (subscript.kinds == KIND_EMPTY) return SELECTS_ALL;
-  if (node->flags & FLAG_EXACT) return SELECTS_ONE;
+  if (node->flags & FLAG_EXACT || subscript.text) return SELECTS_ONE;
   if (subscript.kinds == KIND_LOGICAL) return SELECTS_BY_MASK;
   if (!trusts(fn, node->site, GUESS_POSITIVE)) return SELECTS_ANYHOW;
   if (is_scalar(subscript)) return subscript.negated ? SELECTS_ALL_BUT_ONE : SELECTS_ONE;
@@ -265,9 +265,10 @@ static const char *subscript_fault(const Node *node) {
   int count = node->args.count - 2;
   for (int i = 0; i < node->args.count; i++) {
     Kinds kinds = operand(node, i).kinds;
+    if (kinds == KIND_STRING && i >= 2 && operand(node, 0).labelled) continue;
     if (kinds == KIND_EMPTY ? node->flags & FLAG_EXACT : !is_only(kinds, KINDS_VECTOR))
       return i < 2 ? "a list or a string is subscripted or assigned"
-                   : "a subscript is not a number or a logical";
+                   : "a subscript is not a number, a logical or one known name";
   }
   if (count > 1 && (count > MAX_RANK || !(operand(node, 0).shapes >> count & 1)))
     return "the number of subscripts is not the number of dimensions";

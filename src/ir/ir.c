@@ -29,7 +29,8 @@ const char *const *which_names(Op op) {
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",
                                       "extent2", "extent3", "extent4", "labels1", "labels2",
                                       "labels3", "labels4", "extras",  NULL};
-  static const char *const outputs[] = {"variable", "result", "visible", "returns", NULL};
+  static const char *const outputs[] = {"variable", "enclosing", "result",
+                                        "visible",  "returns",   NULL};
   switch (op) {
   case OP_OUTPUT: return outputs;
   case OP_R_MATH:

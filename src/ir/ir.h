@@ -85,7 +85,13 @@ typedef enum {
 } Part;
 
 // What an output tells the host: a variable's new value, or how and with what the function returns.
-typedef enum { OUTPUT_VARIABLE, OUTPUT_RESULT, OUTPUT_VISIBLE, OUTPUT_RETURNS } Output;
+typedef enum {
+  OUTPUT_VARIABLE,
+  OUTPUT_ENCLOSING,
+  OUTPUT_RESULT,
+  OUTPUT_VISIBLE,
+  OUTPUT_RETURNS
+} Output;
 
 // What the rest of the region wants of an R value.
 typedef enum { NEED_VALUE = 1 << 0, NEED_TYPE = 1 << 1, NEED_LABELS = 1 << 2, NEED_ALL = 7 } Need;

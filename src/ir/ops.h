@@ -141,6 +141,7 @@ typedef enum {
   X(PART,       "part",       "r>?",   HOST | PURE) \
   X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* of a list */ \
   X(NEW_LABELS, "new_labels", "ai>i",  HOST) \
+  X(FIND_LABEL, "find_label", "iir>i", HOST | PURE) /* its place among so many, from 1, or 0 */ \
   X(BOX,        "box",        "_*>r",  HOST) /* each Part, or a tag and an object */ \
   X(BOX_LIST,   "box_list",   "ir*>r", HOST) /* tag, name, value, name, ... */
 

@@ -72,7 +72,8 @@ static bool is_in_function(const Func *fn, const Node *node) {
 static bool find_producer(Producer *p, Node *loop) {
   enum { LOOP_COST = 1000 };
   Node *carry = index_of(loop)->next;
-  if (!carry || carry->op != OP_CARRY || !is_array(carry->rep) || carry->next->op == OP_CARRY)
+  if (!carry || carry->op != OP_CARRY || !is_array(carry->rep) ||
+      (carry->next && carry->next->op == OP_CARRY))
     return false;
   p->loop = loop;
   p->store = filling_store(carry);

@@ -145,6 +145,20 @@ static Subscript lower_subscript(Builder *b, const Node *node, const Parts *give
   return s;
 }
 
+static Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank,
+                                 const char *name) {
+  Node *extent = rank == 1 ? length_of(x) : x->of[PART_EXTENT + dimension];
+  Node *handle = BUILD(b, OP_SELECT, build_equals(b, x->of[PART_RANK], rank),
+                       x->of[PART_LABELS + dimension], const_int(b->fn, 0));
+  Node *number = BUILD(b, OP_FIND_LABEL, handle, extent, const_r(b->fn, type_string(name)));
+  build_check(b, BUILD(b, OP_LE, const_int(b->fn, 1), number),
+              arena_format(b->fn->arena, "nothing is named \"%s\"", name));
+  return (Subscript){.selection = SELECTS_ONE,
+                     .extent = extent,
+                     .count = const_int(b->fn, 1),
+                     .position = build_plus(b, number, -1)};
+}
+
 // A matrix as the one subscript of an array may hold coordinates.
 static void check_not_coordinates(Builder *b, const Parts *x, const Parts *subscript) {
   if (subscript->type.kinds == KIND_LOGICAL) return;
@@ -161,8 +175,9 @@ Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
   for (int d = 0; d < all.count; d++) {
     const Parts *given = parts_of(b, arg(node, 2 + d));
     if (all.count == 1) check_not_coordinates(b, x, given);
-    all.of[d] =
-        lower_subscript(b, node, given, all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d]);
+    Node *extent = all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d];
+    all.of[d] = given->type.text ? named_subscript(b, x, d, all.count, given->type.text)
+                                 : lower_subscript(b, node, given, extent);
     all.total = BUILD(b, OP_MUL, all.total, all.of[d].count);
     if (d > 0) check_length(b, all.total);
   }

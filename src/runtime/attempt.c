@@ -76,6 +76,12 @@ static bool pays(Region *region, const Found *found) {
   return region->seconds_left_to_r >= seconds_before_building;
 }
 
+static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
+  const Lookup *lookup = run->region->reading.lookups.at;
+  while (!lookup->is_assigned || lookup->symbol != symbol) lookup++;
+  Rf_defineVar(symbol, value, run->found[lookup->same_binding_as].environment);
+}
+
 // A promise that was only peeked at is forced now, as R would have by this point.
 static Attempt commit(const Run *run, SEXP frame) {
   const Reading *reading = &run->region->reading;
@@ -87,6 +93,8 @@ static Attempt commit(const Run *run, SEXP frame) {
     if (!value) continue;
     if (node->which == OUTPUT_VARIABLE)
       Rf_defineVar(Rf_install(node->text), value, frame);
+    else if (node->which == OUTPUT_ENCLOSING)
+      assign_enclosing(run, Rf_install(node->text), value);
     else if (node->which == OUTPUT_RESULT)
       attempt.value = value;
     else if (node->which == OUTPUT_VISIBLE)

@@ -102,7 +102,7 @@ static int repeat_lookups(const Region *region, SEXP frame, Found *found, bool *
   for (*all_match = true; *all_match && done < lookups->count; done++) {
     found[done] = look_up(&lookups->at[done], frame, found);
     PROTECT(found[done].value);
-    *all_match = is_as_expected(&lookups->at[done], found[done], frame);
+    *all_match = is_as_expected(&lookups->at[done], found[done], frame, found);
   }
   return done;
 }

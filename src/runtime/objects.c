@@ -1,5 +1,6 @@
 // Takes R objects apart into machine values, and puts results together again.
 #include <math.h>
+#include <string.h>
 
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
@@ -41,7 +42,9 @@ static LabelBlock block_with(Run *run, int64_t handle) {
 
 static SEXP label_text(Run *run, int64_t handle) {
   LabelBlock block = block_with(run, handle);
-  return handle ? STRING_ELT(block.object, handle - block.first) : R_BlankString;
+  bool is_there =
+      Rf_isString(block.object) && handle >= block.first && handle < block_end(block) - 1;
+  return is_there ? STRING_ELT(block.object, handle - block.first) : R_BlankString;
 }
 
 static SEXP labels_from(Run *run, int64_t handle, int64_t count) {
@@ -59,6 +62,14 @@ static int64_t gather_labels(Run *run, Buffer *handles, int64_t count) {
   for (int64_t i = 0; i < count && run->state == RUN_GOING; i++)
     SET_STRING_ELT(labels, i, label_text(run, buffer_read(run, handles, i).integer));
   return new_handle(run, labels);
+}
+
+static int64_t find_label(Run *run, int64_t handle, int64_t count, const char *name) {
+  for (int64_t i = 0; handle && *name && i < count; i++) {
+    SEXP label = label_text(run, handle + i);
+    if (label != NA_STRING && !strcmp(Rf_translateCharUTF8(label), name)) return i + 1;
+  }
+  return 0;
 }
 
 // Inputs
@@ -176,6 +187,9 @@ Slot run_object_op(Run *run, const Node *node) {
   case OP_NEW_LABELS:
     return (Slot){.scalar = {gather_labels(run, buffer_of(run, arg(node, 0)),
                                            integer_of(run, arg(node, 1)))}};
+  case OP_FIND_LABEL:
+    return (Slot){.scalar = {find_label(run, integer_of(run, arg(node, 0)),
+                                        integer_of(run, arg(node, 1)), arg(node, 2)->type->text)}};
   case OP_OUTPUT: return *slot_of(run, arg(node, 0));
   default: return (Slot){.object = box(run, node)};
   }
