@@ -48,7 +48,7 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
   }
   if (report$options$strict) {
     headline <- "Can't compile this code, and `strict = TRUE`."
-    abort(c(headline, describe_refusal(marker)), "gpucompile_unsupported")
+    abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
   }
   if (is.null(report$refused)) report$refused <- marker
   if (report$options$offload == "always") note_slow_work(report)
@@ -67,9 +67,9 @@ computes_on_vectors <- function(code, frame) {
     any(vapply(all.vars(code), is_vector, NA))
 }
 
-describe_refusal <- function(marker) {
+describe_cause <- function(marker, cause = marker$reason) {
   line <- if (is.na(marker$line)) "" else sprintf("line %d | ", marker$line)
-  c(" " = paste0(line, code_summary(marker$code)), x = paste0("Because ", marker$reason, "."))
+  c(" " = paste0(line, code_summary(marker$code)), x = paste0("Because ", cause, "."))
 }
 
 note_once <- function(report, message) {
@@ -81,10 +81,17 @@ note_once <- function(report, message) {
 
 note_slow_work <- function(report) {
   note_once(report, c(
-    "Some of this function runs in R.", describe_refusal(report$refused),
+    "Some of this function runs in R.", describe_cause(report$refused),
     i = "`gpuExplain()` shows what runs where."
   ))
 }
+
+note_slow_replay <- function(report, marker, cause) {
+  headline <- "R is running part of this function again itself, which may be slow."
+  note_once(report, c(headline, describe_cause(marker, cause)))
+}
+
+translate_message <- function(message) gettext(message, domain = "R")
 
 record_fault <- function(report, fault) {
   if (report$options$strict) {

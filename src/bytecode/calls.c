@@ -101,6 +101,7 @@ static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
   *scope = (Scope){.parent = function->scope,
                    .caller = r->scope,
                    .code = function->code,
+                   .call = call->code,
                    .is_vocabulary = function->scope->is_vocabulary};
   for (SEXP formal = function->formals; formal != R_NilValue; formal = CDR(formal))
     new_variable(r, scope, TAG(formal), (Value){.kind = VALUE_MISSING})->is_assigned = true;
@@ -143,5 +144,9 @@ Value call_function(Reader *r, const Call *call) {
     force(r, call->arguments.at[i].value);
   if (r->is_dead) return data(r_nothing(r));
   r->visible = r_logical(r, true);
-  return call->function->intrinsic ? call->function->intrinsic(r, call) : call_closure(r, call);
+  if (!call->function->intrinsic) return call_closure(r, call);
+  Value result = call->function->intrinsic(r, call);
+  bool is_whole_call = r->scope->call && Rf_length(r->scope->call) == 2; // log(x, base) is not
+  if (call->function->op == OP_R_MATH && is_whole_call) blame(r, result.node, r->scope->call);
+  return result;
 }

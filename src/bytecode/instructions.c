@@ -27,6 +27,17 @@ void set_origin(Reader *r, SEXP marker) {
   r->b.origin = at;
 }
 
+Node *blame(Reader *r, Node *node, SEXP call) {
+  if (!call || owner_of(node) || r->displacement) return node;
+  node->flags |= FLAG_MAY_WARN;
+  PUSH(r->arena, r->reading.blames, (Blame){node->site, call});
+  return node;
+}
+
+static SEXP users_call(const Reader *r, const Cursor *c) {
+  return r->scope->is_vocabulary ? NULL : operand(c, 0);
+}
+
 // Values and variables
 
 static Value constant_of(Reader *r, const Cursor *c) {
@@ -103,7 +114,7 @@ HANDLER(unary) { push(r, c, data(BUILD(&r->b, detail, as_data(r, pop(c))))); }
 
 HANDLER(binary) {
   Node *y = as_data(r, pop(c)), *x = as_data(r, pop(c));
-  push(r, c, data(BUILD(&r->b, detail, x, y)));
+  push(r, c, data(blame(r, BUILD(&r->b, detail, x, y), users_call(r, c))));
 }
 
 // Calls
@@ -151,7 +162,10 @@ HANDLER(dots) {
   for (int i = 0; dots && i < dots->arguments.count; i++) add_argument(r, c, dots->arguments.at[i]);
 }
 
-HANDLER(call) { push(r, c, call_function(r, pop(c).call)); }
+HANDLER(call) {
+  peek(c, 0)->call->code = users_call(r, c);
+  push(r, c, call_function(r, pop(c).call));
+}
 
 // x, v, call  =>  x, v, f(x, ...)
 HANDLER(getter_call) {

@@ -19,7 +19,14 @@ typedef struct {
   int statement; // the statement of the region that it runs under
 } Origin;
 
+// The call that a warning from an R operation would name.
 typedef struct {
+  int site;
+  SEXP call;
+} Blame;
+
+typedef struct {
+  LIST_OF(Blame) blames;
   Func *fn; // an input's `which` is its place among the lookups
   Lookups lookups;
   LIST_OF(Origin) origins; // a node's `origin` is a place here

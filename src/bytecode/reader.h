@@ -34,6 +34,7 @@ typedef struct {
 } Argument;
 
 struct Call {
+  SEXP code; // as the user wrote it, or NULL
   const Function *function;
   LIST_OF(Argument) arguments;
 };
@@ -66,7 +67,7 @@ typedef LIST_OF(Variable *) Variables;
 struct Scope {
   Scope *parent, *caller;
   Variables variables;
-  SEXP code;
+  SEXP code, call;
   int from; // as in Lookup
   bool is_vocabulary;
 };
@@ -152,6 +153,8 @@ Value read_range(Reader *r, const Code *code, int from, int to);
 Value read_on(Reader *r, Cursor *c);
 void push(Reader *r, Cursor *c, Value value);
 Value pop(Cursor *c);
+// Notes the user's call for an operation that runs just once, so that the host can warn for it.
+Node *blame(Reader *r, Node *node, SEXP call);
 void set_origin(Reader *r, SEXP marker);
 
 // control.c

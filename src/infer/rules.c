@@ -100,7 +100,8 @@ RULE(probe) {
 // Operations on each element
 
 RULE(arithmetic) {
-  bool expects_na = !trusts(fn, node->site, GUESS_NOT_NA);
+  bool expects_na =
+      !trusts(fn, node->site, GUESS_NOT_NA) || !trusts(fn, node->site, GUESS_NO_WARNING);
   Typing result = elementwise(node, arithmetic_kinds(node, 0), false);
   result.type.may_be_na =
       result.type.kinds != KIND_DOUBLE && (expects_na || result.type.kinds != KIND_INTEGER);

@@ -16,14 +16,14 @@ const char *const math_names[MATH_COUNT + 1] = {MATH_FUNCTIONS(AS_MATH_NAME) NUL
 
 const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
-const char *const flag_names[] = {"likely",  "exact",       "overflow",    "speculated",
-                                  "written", "independent", "kernel",      "grid",
-                                  "stepped", "lanes",       "unsupported", NULL};
+const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
+                                  "independent", "kernel",   "grid",     "stepped",    "lanes",
+                                  "unsupported", "may_warn", NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {
-      "replay", "same_length", "positive", "within",   "direction", "whole", "whole_start",
-      "not_na", "finite",      "counting", "disjoint", "usual",     NULL};
+      "replay", "same_length", "positive", "within",   "direction", "whole",      "whole_start",
+      "not_na", "finite",      "counting", "disjoint", "usual",     "no_warning", NULL};
   static const char *const combines[] = {"ordered", "sum",  "product", "min",
                                          "max",     "last", "partner", NULL};
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",

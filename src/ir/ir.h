@@ -26,17 +26,18 @@ typedef enum {
 #define UNBOUNDED ((int64_t)1 << 62)
 
 typedef enum {
-  FLAG_LIKELY = 1 << 0,      // if: the first arm is the normal course, not a special case
-  FLAG_EXACT = 1 << 1,       // r.subset, r.assign: [[ rather than [
-  FLAG_OVERFLOW = 1 << 2,    // check: of an integer sum
-  FLAG_SPECULATED = 1 << 3,  // load, read: moved above its bounds check
-  FLAG_WRITTEN = 1 << 4,     // loop: R would interpret each iteration
-  FLAG_INDEPENDENT = 1 << 5, // loop: its iterations may run in any order
-  FLAG_KERNEL = 1 << 6,      // loop: can be launched
-  FLAG_GRID = 1 << 7,        // kernel: spread over work-items
-  FLAG_STEPPED = 1 << 8,     // loop: the host can run it, launching the kernels within
-  FLAG_LANES = 1 << 9,       // loop: spread over the lanes of a vector register
-  FLAG_UNSUPPORTED = 1 << 10 // check: stands for code that cannot be compiled
+  FLAG_LIKELY = 1 << 0,       // if: the first arm is the normal course, not a special case
+  FLAG_EXACT = 1 << 1,        // r.subset, r.assign: [[ rather than [
+  FLAG_OVERFLOW = 1 << 2,     // check: of an integer sum
+  FLAG_SPECULATED = 1 << 3,   // load, read: moved above its bounds check
+  FLAG_WRITTEN = 1 << 4,      // loop: R would interpret each iteration
+  FLAG_INDEPENDENT = 1 << 5,  // loop: its iterations may run in any order
+  FLAG_KERNEL = 1 << 6,       // loop: can be launched
+  FLAG_GRID = 1 << 7,         // kernel: spread over work-items
+  FLAG_STEPPED = 1 << 8,      // loop: the host can run it, launching the kernels within
+  FLAG_LANES = 1 << 9,        // loop: spread over the lanes of a vector register
+  FLAG_UNSUPPORTED = 1 << 10, // check: stands for code that cannot be compiled
+  FLAG_MAY_WARN = 1 << 11     // R operation: runs once, and the host knows the call to warn about
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -54,6 +55,7 @@ typedef enum {
   GUESS_COUNTING,    // an integer accumulator only grows
   GUESS_DISJOINT,    // iterations write to separate stretches of a vector
   GUESS_USUAL,       // what the vocabulary expects
+  GUESS_NO_WARNING,  // vector arithmetic neither overflows nor makes a NaN
   GUESS_COUNT
 } Guess;
 

@@ -126,6 +126,7 @@ typedef enum {
 
 #define MEMORY_OPS(X) \
   X(CHECK,      "check",      "bb>-",  EFFECT) /* traps unless the first holds, when the second does */ \
+  X(WARN,       "warn",       "b>-",   HOST | EFFECT) /* if so, R's warning is due at the end */ \
   /* Arrays begin as values that never change... */ \
   X(ALLOCATE,   "allocate",   "i>?",   0) \
   X(RESIZE,     "resize",     "ai>a",  0) \

@@ -29,6 +29,7 @@ typedef struct {
   Node *x, *y, *tag;
   Truth truth[2];
   Node *any_na;
+  Node **warned; // in a loop that goes on after a warning: whether there has been one
 } Elements;
 
 static Op machine_op(Op op) {
@@ -51,13 +52,34 @@ static Node *plain_integer_result(const Elements *e) {
   }
 }
 
-static void check_overflow(Builder *b, Node *result) {
+static bool can_warn_later(const Node *node) {
+  return node->flags & FLAG_MAY_WARN && !is_scalar(*node->type);
+}
+
+// R warns once for a whole vector, and so can the host. Anywhere else R must replay the code.
+static Node *check_no_warning(const Elements *e, Node *is_fine, const char *cause) {
+  Builder *b = e->b;
+  if (e->warned) {
+    *e->warned = BUILD(b, OP_MAX, *e->warned,
+                       BUILD(b, OP_SELECT, is_fine, const_int(b->fn, 0), const_int(b->fn, 1)));
+    return NULL;
+  }
+  Node *check = build_check(b, is_fine, cause);
+  if (check && can_warn_later(e->node)) check->which = GUESS_NO_WARNING;
+  return check;
+}
+
+// Gives the condition under which the result is to be NA instead.
+static Node *check_overflow(const Elements *e, Node *result) {
+  Builder *b = e->b;
   Node *bounds[] = {BUILD(b, OP_LE, result, const_int(b->fn, INT_MAX)),
                     BUILD(b, OP_LE, const_int(b->fn, -INT_MAX), result)};
   for (int i = 0; i < COUNT_OF(bounds); i++) {
-    Node *check = build_check(b, bounds[i], "an integer overflows");
+    Node *check = check_no_warning(e, bounds[i], "an integer overflows");
     if (check) check->flags = FLAG_OVERFLOW;
   }
+  return e->warned ? BUILD(b, OP_NOT, BUILD(b, OP_AND, bounds[0], bounds[1]))
+                   : const_bool(b->fn, false);
 }
 
 static Node *integer_arithmetic(const Elements *e) {
@@ -70,7 +92,8 @@ static Node *integer_arithmetic(const Elements *e) {
   }
   Node *result = plain_integer_result(e);
   if (op == OP_R_ADD || op == OP_R_SUB || op == OP_R_MUL)
-    check_overflow(b, BUILD(b, OP_SELECT, gives_na, const_int(b->fn, 0), result));
+    gives_na = BUILD(b, OP_OR, gives_na,
+                     check_overflow(e, BUILD(b, OP_SELECT, gives_na, const_int(b->fn, 0), result)));
   return BUILD(b, OP_SELECT, gives_na, const_int(b->fn, INT_NA), result);
 }
 
@@ -126,8 +149,8 @@ static Node *math(const Elements *e) {
   Node *makes_nan = fails_below_zero ? BUILD(b, OP_LT, e->x, const_real(b->fn, 0))
                                      : BUILD(b, OP_AND, BUILD(b, OP_UNORDERED, result, result),
                                              BUILD(b, OP_NOT, e->any_na));
-  build_check(b, BUILD(b, OP_NOT, makes_nan),
-              arena_format(b->fn->arena, "`%s()` produces NaN", math_names[function]));
+  check_no_warning(e, BUILD(b, OP_NOT, makes_nan),
+                   arena_format(b->fn->arena, "`%s()` produces NaN", math_names[function]));
   return result;
 }
 
@@ -288,17 +311,18 @@ static bool accepts_null(const Node *node) {
   return node->args.count == 2 || (node->op >= OP_R_IS_NA && node->op <= OP_R_AS_DOUBLE);
 }
 
-static Node *result_element(Builder *b, const Node *node, const Parts *const operands[2], Node *tag,
-                            Node *k, bool is_recycled) {
-  bool is_real = rep_of_element(*node->type) == REP_REAL ||
+// `e` comes with all but the elements.
+static Node *result_element(Elements e, const Parts *const operands[2], Node *k, bool is_recycled) {
+  Builder *b = e.b;
+  bool is_real = rep_of_element(*e.node->type) == REP_REAL ||
                  rep_of_element(operands[0]->type) == REP_REAL ||
                  rep_of_element(operands[1]->type) == REP_REAL;
-  Elements e = {.b = b, .node = node, .tag = tag};
   Node *values[2];
   for (int i = 0; i < 2; i++) {
-    values[i] = element(b, operands[i], recycled_index(b, operands[i], k, is_recycled),
-                        is_real ? REP_REAL : REP_INT);
-    if (i == 1 && operands[0] == operands[1]) values[1] = values[0];
+    Node *at = recycled_index(b, operands[i], k, is_recycled);
+    values[i] = i && operands[0] == operands[1]
+                    ? values[0]
+                    : element(b, operands[i], at, is_real ? REP_REAL : REP_INT);
     e.truth[i] = truth_of(b, values[i], operands[i]->type);
   }
   e.x = values[0];
@@ -306,6 +330,21 @@ static Node *result_element(Builder *b, const Node *node, const Parts *const ope
   e.any_na = is_real ? BUILD(b, OP_UNORDERED, e.x, e.y)
                      : BUILD(b, OP_OR, e.truth[0].is_na, e.truth[1].is_na);
   return operate(&e);
+}
+
+static Node *result_vector(Elements e, const Parts *const operands[2], Node *length,
+                           bool is_recycled) {
+  Builder *b = e.b;
+  Fill fill = begin_fill(b, storage_of(*e.node->type), length);
+  e.b = &fill.body;
+  if (!can_warn_later(e.node) || trusts(b->fn, b->site, GUESS_NO_WARNING))
+    return end_fill(&fill, result_element(e, operands, fill.index, is_recycled));
+  Node *carry = build_carry(b->fn, owner_of(fill.index), const_int(b->fn, 0)), *warned = carry;
+  e.warned = &warned;
+  Node *vector = end_fill(&fill, result_element(e, operands, fill.index, is_recycled));
+  Node *warning = BUILD(b, OP_WARN, build_differs(b, close_carry(b->fn, carry, warned), 0));
+  warning->text = e.node->op == OP_R_MATH ? "NaNs produced" : "NAs produced by integer overflow";
+  return vector;
 }
 
 Parts *lower_elementwise(Builder *b, const Node *node) {
@@ -319,13 +358,9 @@ Parts *lower_elementwise(Builder *b, const Node *node) {
   if (has_several(type.kinds))
     result->of[PART_TAG] = promoted_tag(b, promoted_tag(b, const_int(b->fn, KIND_INTEGER), x), y);
   set_attributes(b, node, result, operands);
-  Node *tag = result->of[PART_TAG];
-  if (is_scalar(type)) {
-    result->of[PART_DATA] = result_element(b, node, operands, tag, const_int(b->fn, 0), false);
-  } else {
-    Fill fill = begin_fill(b, storage_of(type), length_of(result));
-    result->of[PART_DATA] =
-        end_fill(&fill, result_element(&fill.body, node, operands, tag, fill.index, is_recycled));
-  }
+  Elements e = {.b = b, .node = node, .tag = result->of[PART_TAG]};
+  result->of[PART_DATA] = is_scalar(type)
+                              ? result_element(e, operands, const_int(b->fn, 0), false)
+                              : result_vector(e, operands, length_of(result), is_recycled);
   return result;
 }

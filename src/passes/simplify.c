@@ -95,6 +95,8 @@ static bool remove_if_decided(Node *node) {
     remove_empty_loop(node);
   else if (node->op == OP_CHECK && (is_bool(arg(node, 0), true) || is_bool(arg(node, 1), false)))
     remove_node(node);
+  else if (node->op == OP_WARN && is_bool(arg(node, 0), false))
+    remove_node(node);
   return !node->parent;
 }
 

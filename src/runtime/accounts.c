@@ -88,6 +88,5 @@ void publish_replay(const Region *region, const Node *trap) {
   tally[TALLY_REPLAYS]++;
   if (!tally[TALLY_WHERE]) tally[TALLY_WHERE] = WHERE_R;
   set_reason(region, origin,
-             arena_format(region->arena, "replayed in R because %s",
-                          trap->text ? trap->text : "a guess failed"));
+             arena_format(region->arena, "replayed in R because %s", cause_of(trap)));
 }

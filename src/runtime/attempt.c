@@ -64,13 +64,18 @@ static int scout(Region *region, const Found *found) {
   return wanted_promise(region, run->trap);
 }
 
-// A build pays once the work that was left to R for want of it would have covered a part of it.
-static bool pays(Region *region, const Found *found) {
-  const double seconds_before_building = 0.03;
+static Seconds estimate(Region *region, const Found *found) {
   Run *run = run_new(region, found, false);
   PROTECT(run->arena->owner);
   Seconds seconds = estimate_region(run);
   UNPROTECT(1);
+  return seconds;
+}
+
+// A build pays once the work that was left to R for want of it would have covered a part of it.
+static bool pays(Region *region, const Found *found) {
+  const double seconds_before_building = 0.03;
+  Seconds seconds = estimate(region, found);
   if (seconds.in_r <= seconds.on_device) return false;
   region->seconds_left_to_r += seconds.in_r;
   return region->seconds_left_to_r >= seconds_before_building;
@@ -82,6 +87,14 @@ static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
   Rf_defineVar(symbol, value, run->found[lookup->same_binding_as].environment);
 }
 
+static void raise_warning(const Reading *reading, const Node *warning) {
+  const Blame *blame = reading->blames.at;
+  while (blame->site != warning->site) blame++;
+  SEXP message = PROTECT(CALL_PACKAGE("translate_message", PROTECT(Rf_mkString(warning->text))));
+  Rf_warningcall(blame->call, "%s", Rf_translateChar(STRING_ELT(message, 0)));
+  UNPROTECT(2);
+}
+
 // A promise that was only peeked at is forced now, as R would have by this point.
 static Attempt commit(const Run *run, SEXP frame) {
   const Reading *reading = &run->region->reading;
@@ -89,6 +102,7 @@ static Attempt commit(const Run *run, SEXP frame) {
   for (int i = 0; i < reading->lookups.count; i++)
     if (run->found[i].peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
   EACH_NODE (node, &reading->fn->body) {
+    if (node->op == OP_WARN && integer_of(run, node)) raise_warning(reading, node);
     SEXP value = node->op == OP_OUTPUT ? slot_of(run, node)->object : NULL;
     if (!value) continue;
     if (node->which == OUTPUT_VARIABLE)
@@ -106,15 +120,27 @@ static Attempt commit(const Run *run, SEXP frame) {
   return attempt;
 }
 
-// A region that keeps trapping gives way to the ones inside it.
-static Attempt replay(Region *region, const Site *site, const Node *trap) {
+// A region that keeps trapping gives way to the ones inside it. If the replay would be slow, R is
+// left only the statement that trapped.
+static Attempt replay(const Run *run, const Site *site) {
   enum { TOLERATED_REPLAYS = 3 };
+  const double slow_seconds = 0.5;
+  Region *region = run->region;
+  const Node *trap = run->trap;
+  Origin origin = region->reading.origins.at[trap->origin];
+  bool is_slow = estimate(region, run->found).in_r > slow_seconds;
+  if (origin.statement > 0 && (is_slow || trap->flags & FLAG_UNSUPPORTED))
+    return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = origin.statement};
   publish_replay(region, trap);
   region->replays++;
   if (trap->flags & FLAG_UNSUPPORTED && region->replays > region->successes)
     return give_up(region, site, trap->text);
-  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = trap->text;
-  return ends(ATTEMPT_LEFT_TO_R);
+  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = cause_of(trap);
+  if (!is_slow) return ends(ATTEMPT_LEFT_TO_R);
+  CALL_PACKAGE("note_slow_replay", region->report, origin.marker,
+               PROTECT(utf8_string(cause_of(trap))));
+  UNPROTECT(1);
+  return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = 1};
 }
 
 static Attempt after_trap(const Run *run, const Site *site) {
@@ -125,7 +151,7 @@ static Attempt after_trap(const Run *run, const Site *site) {
   if (promise >= 0) return force_promise(region, run->found, promise);
   if (trap->which != GUESS_NONE && trusts(region->reading.fn, trap->site, trap->which))
     return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {trap->site, trap->which}};
-  return replay(region, site, trap);
+  return replay(run, site);
 }
 
 static Attempt run_region(Region *region, const Site *site, const Found *found,

@@ -8,7 +8,9 @@ typedef enum {
   ATTEMPT_RETURNED,  // and the function returns `value`
   ATTEMPT_LEFT_TO_R, // R is to run the region's statements, with no further guards
   ATTEMPT_DECLINED,  // R is to run the first statement, whose inner guards may do better
+  // The rest call for another attempt.
   ATTEMPT_FORCED,    // a promise has been forced, so another region applies
+  ATTEMPT_TOO_LONG,  // only the first `statement_count` statements are to be tried
   ATTEMPT_MISGUESSED // the region must be compiled again without `wrong`
 } AttemptOutcome;
 
@@ -17,7 +19,7 @@ typedef struct {
   SEXP value; // unprotected
   bool is_visible;
   WrongGuess wrong;
-  int statement_count;
+  int statement_count; // or 0 for the whole region
 } Attempt;
 
 // Runs a region whose lookups gave `found`, if that pays and is possible.

@@ -113,6 +113,7 @@ static bool try_region(Guards *guards, const Site *site, int slot, Attempt *atte
   PROTECT(region->arena->owner);
   Found found[region->reading.lookups.count + 1];
   bool matches;
+  *attempt = (Attempt){0};
   int protected = repeat_lookups(region, site->frame, found, &matches);
   if (matches && region->refusal) {
     *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
@@ -121,10 +122,12 @@ static bool try_region(Guards *guards, const Site *site, int slot, Attempt *atte
   } else if (matches) {
     *attempt = attempt_region(region, site, found, guards->always_offloads);
     if (attempt->outcome == ATTEMPT_RETURNED) SET_VECTOR_ELT(guards->kept, 0, attempt->value);
+    if (attempt->outcome == ATTEMPT_TOO_LONG)
+      compile_into(guards, site, slot, attempt->statement_count, region->reading.fn->wrong_guesses);
     if (attempt->outcome == ATTEMPT_MISGUESSED)
       compile_without(guards, site, slot, region, attempt->wrong);
   }
-  attempt->statement_count = region->statement_count;
+  if (!attempt->statement_count) attempt->statement_count = region->statement_count;
   UNPROTECT(protected + 1);
   return matches;
 }
@@ -154,7 +157,7 @@ static Attempt attempt_or_rest(Guards *guards, const Site *site) {
   Attempt attempt;
   do {
     attempt = attempt_site(guards, site);
-  } while (attempt.outcome == ATTEMPT_FORCED || attempt.outcome == ATTEMPT_MISGUESSED);
+  } while (attempt.outcome >= ATTEMPT_FORCED);
   bool was_idle = attempt.outcome == ATTEMPT_DECLINED || attempt.outcome == ATTEMPT_LEFT_TO_R;
   if (!was_idle || !guards->is_in_loop)
     guard->idle_attempts = 0;

@@ -28,6 +28,15 @@ static void find_reported(Region *region) {
   EACH_NODE_OF (node, region->reading.fn) region->is_reported[node->origin] |= is_vector_work(node);
 }
 
+// Warnings are raised before anything is written back, when a handler could tell that an earlier
+// statement's variables are missing.
+static bool must_start_region(const Region *region, const Node *warning) {
+  if (region->reading.origins.at[warning->origin].statement == 0) return false;
+  EACH_NODE (node, &region->reading.fn->body)
+    if (node->op == OP_OUTPUT && node->which <= OUTPUT_ENCLOSING) return true;
+  return false;
+}
+
 // Returns what keeps the statements from being compiled, or NULL.
 static const Node *translate(Region *region, const Site *site, WrongGuesses wrong) {
   SEXP first = PROTECT(Rf_ScalarInteger(site->first + 1)),
@@ -48,6 +57,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   if (blocker) return blocker;
   optimise(fn, observe);
   EACH_NODE_OF (node, fn) {
+    if (node->op == OP_WARN && must_start_region(region, node)) return node;
     region->has_work |= (node->flags & FLAG_KERNEL) != 0;
     if (!has(node, HOST) || !enclosing_loop(node)) continue;
     node->text = "names are selected or combined inside a loop";

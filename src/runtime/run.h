@@ -74,6 +74,10 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
   return slot_of(run, node)->buffer;
 }
 
+static inline const char *cause_of(const Node *trap) {
+  return trap->text ? trap->text : "its data are unusual";
+}
+
 // plan.c. The caller protects the run's arena.
 Run *run_new(Region *region, const Found *found, bool always_offloads);
 void run_plan(Run *run);
