@@ -4,6 +4,7 @@
 
 #include "runtime/devices.h"
 #include "runtime/guard.h"
+#include "runtime/testing.h"
 
 // The cast through void (*)(void) says that the change of type is meant.
 #define ROUTINE(name, arity)                                                                       \
@@ -13,8 +14,9 @@ attribute_visible void R_init_gpucompile(DllInfo *dll);
 
 void R_init_gpucompile(DllInfo *dll) {
   static const R_CallMethodDef calls[] = {
-      ROUTINE(devices, 0),     ROUTINE(cache, 1),        ROUTINE(peek, 3), ROUTINE(new_guards, 3),
-      ROUTINE(take_result, 1), ROUTINE(note_if_slow, 2), {NULL, NULL, 0}};
+      ROUTINE(devices, 0),    ROUTINE(cache, 1),       ROUTINE(peek, 3),
+      ROUTINE(new_guards, 3), ROUTINE(take_result, 1), ROUTINE(note_if_slow, 2),
+      ROUTINE(run_stages, 3), ROUTINE(opcodes, 0),     {NULL, NULL, 0}};
   static const R_ExternalMethodDef externals[] = {
       ROUTINE(enter, 1), ROUTINE(guard, 2), {NULL, NULL, 0}};
   R_registerRoutines(dll, NULL, calls, NULL, externals);

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/affine.h"
+
 static void print_quoted(Text *out, const char *text, char quote) {
   text_add(out, "%c", quote);
   for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
@@ -19,8 +21,7 @@ static void print_quoted(Text *out, const char *text, char quote) {
 }
 
 static void print_name(Text *out, const char *name) {
-  const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-  if (*name && !name[strspn(name, plain)])
+  if (*name && !name[strspn(name, WORD_CHARACTERS)])
     text_add(out, "%s", name);
   else
     print_quoted(out, name, '`');
@@ -80,7 +81,22 @@ static void print_operand(Text *out, const Node *node) {
     text_add(out, "%" PRId64, node->value.integer);
 }
 
-static void print_attributes(Text *out, const Node *node) {
+// A range is shown only if the parser could not work it out: find_range() would keep any other.
+static void print_range(Text *out, const Node *node) {
+  Node blank = *node;
+  blank.range = (Range){1, 0};
+  Range found = find_range(&blank), own = node->range;
+  if (found.low == 1 && found.high == 0 && (own.low != INT_MIN || own.high != INT_MAX))
+    text_add(out, " from %" PRId64 " to %" PRId64, own.low, own.high);
+}
+
+static bool site_matters(const Func *fn, const Node *node) {
+  for (int i = 0; i < fn->wrong_guesses.count; i++)
+    if (fn->wrong_guesses.at[i].site == node->site) return true;
+  return node->op == OP_CHECK && node->which != GUESS_NONE;
+}
+
+static void print_attributes(Text *out, const Func *fn, const Node *node) {
   if (node->flags) {
     text_add(out, " [");
     print_set(out, node->flags, flag_names, " ");
@@ -95,13 +111,14 @@ static void print_attributes(Text *out, const Node *node) {
     print_type(out, *node->type);
   else if (node->rep != REP_NONE)
     text_add(out, "%s", rep_names[node->rep]);
+  if (node->rep == REP_INT) print_range(out, node);
   if (node->origin) text_add(out, " @%d", node->origin);
-  if (node->op == OP_CHECK && node->which != GUESS_NONE) text_add(out, " $%d", node->site);
+  if (site_matters(fn, node)) text_add(out, " $%d", node->site);
 }
 
-static void print_block(Text *out, const Block *block, int indent);
+static void print_block(Text *out, const Func *fn, const Block *block, int indent);
 
-static void print_node(Text *out, const Node *node, int indent) {
+static void print_node(Text *out, const Func *fn, const Node *node, int indent) {
   text_add(out, "%*s%%%d ", indent, "", node->position);
   if (node->name) print_name(out, node->name);
   text_add(out, "%s= %s", node->name ? " " : "", op_info[node->op].name);
@@ -113,28 +130,38 @@ static void print_node(Text *out, const Node *node, int indent) {
     text_add(out, "%s", i ? ", " : " ");
     print_operand(out, arg(node, i));
   }
-  print_attributes(out, node);
+  print_attributes(out, fn, node);
   for (int i = 0; i < 2 && node->blocks[i]; i++) {
     if (i == 1 && !node->blocks[i]->first) break;
     text_add(out, "%s", i ? " else {\n" : " {\n");
-    print_block(out, node->blocks[i], indent + 2);
+    print_block(out, fn, node->blocks[i], indent + 2);
     text_add(out, "%*s}", indent, "");
   }
   text_add(out, "\n");
 }
 
-static void print_block(Text *out, const Block *block, int indent) {
-  EACH_NODE (node, block) print_node(out, node, indent);
+static void print_block(Text *out, const Func *fn, const Block *block, int indent) {
+  EACH_NODE (node, block) print_node(out, fn, node, indent);
+}
+
+static void print_heading(Text *out, const Func *fn) {
+  for (int i = 0; i < fn->labels.count; i++) {
+    text_add(out, "label ");
+    print_quoted(out, fn->labels.at[i], '"');
+    text_add(out, "\n");
+  }
+  for (int i = 0; i < fn->wrong_guesses.count; i++) {
+    WrongGuess wrong = fn->wrong_guesses.at[i];
+    text_add(out, "wrong %s", which_names(OP_CHECK)[wrong.guess]);
+    if (wrong.site != ANY_SITE) text_add(out, " $%d", wrong.site);
+    text_add(out, "\n");
+  }
 }
 
 const char *print_func(Func *fn) {
   Text out = text_new(fn->arena);
   find_users(fn);
-  for (int i = 0; i < fn->labels.count; i++) {
-    text_add(&out, "label ");
-    print_quoted(&out, fn->labels.at[i], '"');
-    text_add(&out, "\n");
-  }
-  print_block(&out, &fn->body, 0);
+  print_heading(&out, fn);
+  print_block(&out, fn, &fn->body, 0);
   return out.chars;
 }

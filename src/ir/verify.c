@@ -1,5 +1,6 @@
 // Checks that a function is well formed: operands match the op table, every value is defined
-// where it is used, and the nodes that belong to a loop or an if stand in their places.
+// where it is used, the nodes that belong to a loop or an if stand in their places, and all are of
+// one form. Parsed text may hold anything, so each check relies only on those made before it.
 #include "ir/text.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static bool fits_letter(const Node *node, const Node *operand, char letter) {
            (operand->rep == REP_INT || operand->rep == REP_REAL);
   case 'a': return is_array(operand->rep) && operand->rep == arg(node, 0)->rep;
   case 'e': return operand->rep == element_rep(arg(node, 0)->rep);
-  case 'x': return operand->rep == node->rep;
+  case 'x': return operand->rep == node->rep && operand->rep != REP_NONE;
   case 'o': return operand->op == (node->op == OP_PHI ? OP_IF : OP_LOOP);
   case '_': return operand->rep != REP_NONE;
   default: return false;
@@ -47,6 +48,7 @@ static const Block *read_at_end_of(const Node *node, int i) {
 static bool is_defined_for(const Node *node, int i) {
   const Node *operand = arg(node, i);
   if (is_const(operand)) return true;
+  if (operand->op == OP_R_PROBE && is_within(node, operand)) return false;
   const Block *block = read_at_end_of(node, i);
   if (block && operand->parent == block) return true;
   const Node *reader = block ? block->owner : node->op == OP_CARRY ? owner_of(node) : node;
@@ -57,6 +59,9 @@ static bool is_defined_for(const Node *node, int i) {
 static const char *placement_fault(const Node *node) {
   const Node *prev = node->prev;
   switch (node->op) {
+  case OP_CONST: return "stands in a block";
+  case OP_INPUT:
+  case OP_OUTPUT: return owner_of(node) ? "is inside a loop or an if" : NULL;
   case OP_LOOP: return index_of(node) && index_of(node)->op == OP_INDEX ? NULL : "has no index";
   case OP_INDEX: return !prev && owner_of(node) == arg(node, 0) ? NULL : "does not open its loop";
   case OP_CARRY:
@@ -70,20 +75,128 @@ static const char *placement_fault(const Node *node) {
   }
 }
 
+static const char *control_fault(const Node *node) {
+  Rep first = node->args.count ? arg(node, 0)->rep : REP_NONE;
+  switch (node->op) {
+  case OP_IF: return first == REP_R || first == REP_BOOL ? NULL : "has a bad condition";
+  case OP_LOOP:
+    if ((first != REP_R && first != REP_INT) || index_of(node)->rep != first)
+      return "has a bad count or index";
+    return arg(node, 1)->rep == (first == REP_R ? REP_R : REP_BOOL) ? NULL : "has a bad condition";
+  case OP_CARRY:
+    if (node->args.count > 3) return "has too many operands";
+    return !partner_of(node) || partner_of(node)->op == OP_CARRY ? NULL : "has a bad partner";
+  case OP_EXIT:
+    return arg(node, 1)->op == OP_CARRY && owner_of(arg(node, 1)) == arg(node, 0)
+               ? NULL
+               : "is not of a carry of its loop";
+  default: return NULL;
+  }
+}
+
+static bool is_string(const Node *node) { return is_const(node) && node->type && node->type->text; }
+
+static bool has_names_from(const Node *node, int first) {
+  for (int i = first; i < node->args.count; i += 2)
+    if (!is_string(arg(node, i)) || i + 1 == node->args.count) return false;
+  return true;
+}
+
+// One that is computed has no type until inference.
+static bool is_dimension(const Node *node) {
+  Type type = *node->type;
+  return is_unreached(type) || (type.constant && type.value >= 1 && type.value <= MAX_RANK);
+}
+
+// What a signature is too coarse to say.
+static const char *detail_fault(const Node *node) {
+  int count = node->args.count;
+  switch (node->op) {
+  case OP_MATH:
+  case OP_R_MATH:
+    return count == math_info[node->which].arity ? NULL : "has the wrong number of operands";
+  case OP_R_VARIABLE: return node->name ? NULL : "has no name";
+  case OP_R_IS:
+  case OP_R_ASSUME:
+  case OP_R_SET_FIELD: return is_string(arg(node, 1)) ? NULL : "needs a constant string";
+  case OP_R_COMBINE:
+  case OP_R_LIST:
+  case OP_BOX_LIST:
+    return has_names_from(node, node->op == OP_BOX_LIST) ? NULL : "needs a name before each value";
+  case OP_R_EXTENT:
+  case OP_R_LABELS:
+  case OP_R_RELABEL: return is_dimension(arg(node, 1)) ? NULL : "needs a constant dimension";
+  case OP_R_SUBSET:
+  case OP_R_ASSIGN: return count > 2 ? NULL : "has no subscript";
+  case OP_R_RESHAPE: return count <= 1 + MAX_RANK ? NULL : "has too many operands";
+  case OP_BOX: return count == 2 || count == PART_COUNT ? NULL : "has the wrong number of operands";
+  case OP_ALLOCATE:
+  case OP_BUFFER: return is_array(node->rep) ? NULL : "has a result of the wrong sort";
+  case OP_PART:
+    return (node->which == PART_DATA ? node->rep >= REP_INT : node->rep == REP_INT)
+               ? NULL
+               : "has a result of the wrong sort";
+  default: return NULL;
+  }
+}
+
+static const char *flag_fault(const Node *node) {
+  const unsigned of_loops =
+      FLAG_WRITTEN | FLAG_INDEPENDENT | FLAG_KERNEL | FLAG_GRID | FLAG_STEPPED | FLAG_LANES;
+  return node->op != OP_LOOP && node->flags & of_loops ? "has a flag that is for loops" : NULL;
+}
+
+static const char *operand_fault(const Node *node) {
+  for (int i = 0; i < node->args.count; i++)
+    if (!is_defined_for(node, i)) return "uses a value that is not defined there";
+  return NULL;
+}
+
 static const char *node_fault(const Node *node) {
-  const char *fault = signature_fault(node);
-  if (!fault) fault = placement_fault(node);
-  for (int i = 0; !fault && i < node->args.count; i++)
-    if (!is_defined_for(node, i)) fault = "uses a value that is not defined there";
+  static const char *(*const checks[])(const Node *) = {
+      signature_fault, placement_fault, operand_fault, control_fault, detail_fault, flag_fault};
+  const char *fault = NULL;
+  for (int i = 0; !fault && i < COUNT_OF(checks); i++) fault = checks[i](node);
   return fault;
 }
 
-void verify(Func *fn, const char *stage) {
-  find_users(fn);
-  EACH_NODE_OF (node, fn) {
-    const char *fault = node_fault(node);
-    if (fault)
-      Rf_error("invalid IR after %s: %%%d (%s) %s", stage, node->position, op_info[node->op].name,
-               fault);
+static unsigned forms_of_node(const Node *node) {
+  switch (node->op) {
+  case OP_INPUT: return FORMS_ALL;
+  case OP_OUTPUT:
+    return arg(node, 0)->op == OP_BOX || arg(node, 0)->op == OP_BOX_LIST ? FORMS_LOWERED : FORM_R;
+  case OP_IF:
+  case OP_LOOP: return arg(node, 0)->rep == REP_R ? FORM_R : FORMS_LOWERED;
+  case OP_LOAD: return FORM_ARRAYS;
+  case OP_PART: return FORMS_LOWERED;
+  default: break;
   }
+  if (node->op >= OP_BUFFER && node->op <= OP_MOVE) return FORM_BUFFERS;
+  if (is_array(node->rep)) return FORM_ARRAYS;
+  return node->rep == REP_R && !has(node, HOST) ? FORM_R : FORMS_LOWERED;
+}
+
+unsigned forms_of(const Func *fn) {
+  unsigned forms = FORMS_ALL;
+  EACH_NODE_OF (node, fn) forms &= forms_of_node(node);
+  return forms;
+}
+
+Fault find_fault(Func *fn) {
+  find_users(fn);
+  unsigned forms = FORMS_ALL;
+  EACH_NODE_OF (node, fn) {
+    const char *problem = node_fault(node);
+    if (problem) return (Fault){node, problem};
+    forms &= forms_of_node(node);
+    if (!forms) return (Fault){node, "belongs to another stage than the nodes before it"};
+  }
+  return (Fault){NULL, NULL};
+}
+
+void verify(Func *fn, const char *stage) {
+  Fault fault = find_fault(fn);
+  if (fault.node)
+    Rf_error("invalid IR after %s: %%%d (%s) %s", stage, fault.node->position,
+             op_info[fault.node->op].name, fault.problem);
 }
