@@ -1,0 +1,92 @@
+// Merges a vector loop into the next, if they are as long and the second does not need the first.
+//
+// `sum(w * z) / sum(w)` then reads `w` in one place, so that it can be fused in turn, and a list of
+// results costs one kernel. Only maps and reductions are merged, so nothing parallel becomes
+// serial.
+#include "passes/fills.h"
+#include "passes/pass.h"
+#include "passes/reduction.h"
+
+static bool is_simple(Func *fn, const Node *loop, bool may_fill) {
+  enum { MAX_NODES = 150 }; // which also bounds a kernel's arguments
+  if (loop->op != OP_LOOP || !is_counted(loop) || loop->flags & FLAG_WRITTEN) return false;
+  int size = 0;
+  EACH_NODE_WITHIN (node, loop)
+    if (++size > MAX_NODES || node->op == OP_LOOP) return false;
+  EACH_CARRY (carry, loop) {
+    bool is_map = is_array(carry->rep) && may_fill && filling_store(carry) &&
+                  arg(carry, 0)->op == OP_ALLOCATE;
+    if (is_array(carry->rep) ? !is_map : find_chain(fn, carry).combine == COMBINE_NONE)
+      return false;
+  }
+  return true;
+}
+
+static bool uses_marked(const Node *node, int mark) {
+  for (int i = 0; i < node->args.count; i++)
+    if (arg(node, i)->mark == mark) return true;
+  EACH_NODE_WITHIN (inner, node)
+    for (int i = 0; i < inner->args.count; i++)
+      if (arg(inner, i)->mark == mark) return true;
+  return false;
+}
+
+// The first loop's reads must not be moved past a store.
+static Node *next_loop(const Node *loop) {
+  Node *node = after_results(loop);
+  while (node && !node->blocks[0] && node->op != OP_STORE && node->op != OP_RESIZE)
+    node = node->next;
+  return node;
+}
+
+// Marks what follows from the first loop, as far as the second.
+static int mark_dependents(Func *fn, Node *first, const Node *second) {
+  int dependent = first->mark = new_mark(fn);
+  for (Node *node = first->next; node != second; node = node->next)
+    if (uses_marked(node, dependent)) node->mark = dependent;
+  return dependent;
+}
+
+static void merge_into(Node *first, Node *second, int dependent) {
+  Node *after = after_results(second), *start = index_of(second)->next;
+  for (Node *node = first->next, *next; node != second; node = next) {
+    next = node->next;
+    if (node->mark == dependent)
+      place(node, second->parent, node->op == OP_EXIT ? second->next : after);
+  }
+  Node *body = start;
+  while (body && body->op == OP_CARRY) body = body->next;
+  replace(index_of(first), index_of(second));
+  EACH_NODE (node, first->blocks[0])
+    place(node, second->blocks[0], node->op == OP_CARRY ? start : body);
+  replace(first, second);
+}
+
+static bool merge(Func *fn, Node *first, bool may_fill) {
+  Node *second = next_loop(first);
+  if (!second || !is_simple(fn, first, may_fill) || !is_simple(fn, second, may_fill)) return false;
+  bool is_as_long = arg(first, 0) == arg(second, 0) ||
+                    (trusts(fn, second->site, GUESS_SAME_LENGTH) &&
+                     are_checked_equal(fn, first->parent, arg(first, 0), arg(second, 0)));
+  if (!is_as_long) return false;
+  int dependent = mark_dependents(fn, first, second);
+  if (uses_marked(second, dependent)) return false;
+  // The check that the counts are equal may come later, and neither body may overrun meanwhile.
+  Builder b = build_before(fn, second);
+  build_guess(&b, BUILD(&b, OP_EQ, arg(first, 0), arg(second, 0)), GUESS_SAME_LENGTH);
+  merge_into(first, second, dependent);
+  return true;
+}
+
+static bool merge_reductions(const Context *context, Node *loop) {
+  return merge(context->fn, loop, false);
+}
+static bool merge_all(const Context *context, Node *loop) { return merge(context->fn, loop, true); }
+
+// A loop that fills several arrays cannot be fused, so maps are merged last.
+const Pass pass_merge_reductions = {.name = "merge-reductions",
+                                    .prepare = find_users,
+                                    .check = is_loop,
+                                    .rewrite = merge_reductions};
+const Pass pass_merge = {
+    .name = "merge", .prepare = find_users, .check = is_loop, .rewrite = merge_all};
