@@ -33,7 +33,11 @@ define_vocabulary <- function(name) {
 }
 
 base_function <- function(name) {
-  get0(name, baseenv(), ifnotfound = get0(name, asNamespace("stats"), inherits = FALSE))
+  for (package in c("base", "stats", "utils")) {
+    fun <- get0(name, asNamespace(package), inherits = FALSE)
+    if (!is.null(fun)) break
+  }
+  fun
 }
 
 # What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of
@@ -63,7 +67,7 @@ identify_export <- function(package, name, frame) {
   is_base <- as.character(package) %in% base_packages && isNamespaceLoaded(as.character(package))
   fun <- if (is_base) get0(as.character(name), asNamespace(package), mode = "function")
   identity <- if (!is.null(fun)) identify_builtin(fun, name, frame)
-  if (is.null(identity)) sprintf("`%s::%s` cannot be compiled", package, name) else identity
+  if (is.null(identity)) sprintf("`%s::%s` cannot be compiled", format(package), format(name)) else identity
 }
 
 # mean() and its like dispatch even on plain numbers.

@@ -101,7 +101,7 @@ static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
   *scope = (Scope){.parent = function->scope,
                    .caller = r->scope,
                    .code = function->code,
-                   .call = call->code,
+                   .call = call,
                    .is_vocabulary = function->scope->is_vocabulary};
   for (SEXP formal = function->formals; formal != R_NilValue; formal = CDR(formal))
     new_variable(r, scope, TAG(formal), (Value){.kind = VALUE_MISSING})->is_assigned = true;
@@ -146,7 +146,8 @@ Value call_function(Reader *r, const Call *call) {
   r->visible = r_logical(r, true);
   if (!call->function->intrinsic) return call_closure(r, call);
   Value result = call->function->intrinsic(r, call);
-  bool is_whole_call = r->scope->call && Rf_length(r->scope->call) == 2; // log(x, base) is not
-  if (call->function->op == OP_R_MATH && is_whole_call) blame(r, result.node, r->scope->call);
+  SEXP written = r->scope->call ? r->scope->call->code : NULL;
+  bool is_whole_call = written && Rf_length(written) == 2; // log(x, base) is not
+  if (call->function->op == OP_R_MATH && is_whole_call) blame(r, result.node, written);
   return result;
 }

@@ -62,7 +62,7 @@ static bool is_same(Value a, Value b) {
 // An argument that only the other arm assigns is forced at the end of this one.
 static Node *arm_data(Reader *r, const Fork *fork, int arm, Value value) {
   r->b = build_in(&fork->outside, fork->branch->blocks[arm]);
-  value = force(r, value);
+  value = force_early(r, value);
   r->is_dead = false;
   if (value.kind == VALUE_DATA) return value.node;
   return r_kind(r, value.kind == VALUE_MISSING ? KIND_UNSET : KIND_ANY);

@@ -108,6 +108,10 @@ void bind_entry(Reader *r, Variable *variable) {
   int at = resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = variable->symbol});
   r->has_pending = had_pending;
   input_node(r, at);
+  if (own_variable(r->outer, variable->symbol) && r->found.at[at].state == FOUND_VALUE &&
+      !r->reading.lookups.at[at].in_frame)
+    REFUSE(r, "`%s` is assigned both inside and outside the function",
+           symbol_text(variable->symbol));
   if (r->found.at[at].state == FOUND_PENDING) admit_pending(r, at);
 }
 

@@ -147,7 +147,9 @@ HANDLER(closure) {
   push(r, c, new_closure(r, "function", VECTOR_ELT(parts, 1), VECTOR_ELT(parts, 0), r->scope));
 }
 
-HANDLER(promise) { add_argument(r, c, (Argument){NULL, new_promise(r, operand(c, 0))}); }
+HANDLER(promise) {
+  add_argument(r, c, (Argument){NULL, new_promise(r, operand(c, 0), peek(c, 0)->call)});
+}
 HANDLER(constant_argument) { add_argument(r, c, (Argument){NULL, constant_of(r, c)}); }
 HANDLER(missing_argument) { add_argument(r, c, (Argument){NULL, {.kind = VALUE_MISSING}}); }
 HANDLER(argument) { add_argument(r, c, (Argument){NULL, pop(c)}); }
@@ -163,8 +165,10 @@ HANDLER(dots) {
 }
 
 HANDLER(call) {
-  peek(c, 0)->call->code = users_call(r, c);
-  push(r, c, call_function(r, pop(c).call));
+  Call *call = pop(c).call;
+  call->code = users_call(r, c);
+  push(r, c, call_function(r, call));
+  call->is_over = peek(c, 0)->kind == VALUE_DATA;
 }
 
 // x, v, call  =>  x, v, f(x, ...)

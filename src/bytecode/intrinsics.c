@@ -122,6 +122,40 @@ static Value fold_arguments(Reader *r, const Call *call) {
   return data(as_data(r, total));
 }
 
+// .map(f, each, ...): f(each(..1), each(..2), ...), with the arguments' names.
+static Value map_arguments(Reader *r, const Call *call) {
+  Call mapped = {.function = force(r, argument(call, 0)).function};
+  const Function *each = force(r, argument(call, 1)).function;
+  for (int i = 2; i < call->arguments.count && !r->is_dead; i++) {
+    Call step = {.function = each};
+    PUSH(r->arena, step.arguments, (Argument){NULL, argument(call, i)});
+    Value value = call_function(r, &step);
+    PUSH(r->arena, mapped.arguments, (Argument){call->arguments.at[i].tag, value});
+  }
+  return r->is_dead ? data(r_nothing(r)) : call_function(r, &mapped);
+}
+
+// .titles(...): an element for each argument, named by its tag or else by the variable that it is.
+static Value titles(Reader *r, const Call *call) {
+  Node *combined = build_bare(&r->b, OP_R_COMBINE, REP_R);
+  for (int i = 0; i < call->arguments.count; i++) {
+    SEXP title = call->arguments.at[i].tag ? call->arguments.at[i].tag : argument_symbol(call, i);
+    add_arg(r->b.fn, combined, r_string(r, title ? symbol_text(title) : ""));
+    add_arg(r->b.fn, combined, r_logical(r, true));
+  }
+  return data(combined);
+}
+
+// .pieces(x): how many arguments the c() that made x had, or 0. Types do not record lengths.
+static Value pieces(Reader *r, const Call *call) {
+  const Node *x = as_data(r, argument(call, 0));
+  return data(r_integer(r, x->op == OP_R_COMBINE ? x->args.count / 2 : 0));
+}
+
+static Value is_function(Reader *r, const Call *call) {
+  return data(r_logical(r, force(r, argument(call, 0)).kind == VALUE_FUNCTION));
+}
+
 // .probe(x): a value with the type, length and labels of x, whose effects are undone.
 static Value probe(Reader *r, const Call *call) {
   int variable_count = r->variables.count;
@@ -139,7 +173,7 @@ static Value probe(Reader *r, const Call *call) {
 // checked, only if x has effects.
 static Value provided(Reader *r, const Call *call) {
   Displacement displacement = {r->displacement, r->variables.count, INT_MAX,
-                               argument(call, 0).promise};
+                               argument(call, 0).promise, NULL};
   r->displacement = &displacement;
   Value value = force(r, argument(call, 1));
   r->displacement = displacement.outer;
@@ -156,6 +190,10 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = ".unsupported", .intrinsic = unsupported},
                                       {.name = ".function", .intrinsic = match_function},
                                       {.name = ".fold", .intrinsic = fold_arguments},
+                                      {.name = ".map", .intrinsic = map_arguments},
+                                      {.name = ".titles", .intrinsic = titles},
+                                      {.name = ".pieces", .intrinsic = pieces},
+                                      {.name = ".is_function", .intrinsic = is_function},
                                       {.name = ".probe", .intrinsic = probe},
                                       {.name = ".provided", .intrinsic = provided}};
 

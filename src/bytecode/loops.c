@@ -15,7 +15,7 @@ static Node **first_values(Reader *r, const Symbols *assigned, int count) {
   for (int i = 0; i < count; i++) {
     Variable *variable = r->variables.at[i];
     if (!may_assign(r, variable, assigned)) continue;
-    Value value = force(r, variable->value);
+    Value value = force_early(r, variable->value);
     if (value.kind == VALUE_DATA)
       first[i] = resolve(value.node);
     else

@@ -3,15 +3,18 @@
 // A promise is read where it is first used, as R would evaluate it. Two cases need more. Used in a
 // loop, it is read ahead of the loop, so that it runs once. Used after an if that may have forced
 // it, it is read again. Either is right only if it has no effects and its variables have not
-// changed meanwhile, which a Displacement enforces.
+// changed meanwhile, which a Displacement enforces. Reading early also needs them not to
+// change afterwards, which a Pin does.
+#include <string.h>
+
 #include "bytecode/reader.h"
 
-Value new_promise(Reader *r, SEXP disassembly) {
+Value new_promise(Reader *r, SEXP disassembly, const Call *call) {
   const Code *code = TYPEOF(disassembly) == VECSXP ? decode(r->arena, disassembly) : NULL;
   if (!code) return refuse(r, "an argument has no bytecode that can be read");
   Promise *promise = NEW(r->arena, Promise, 1);
-  *promise =
-      (Promise){.code = code, .scope = r->scope, .origin = r->b.origin, .made_at = ++r->clock};
+  *promise = (Promise){
+      .code = code, .scope = r->scope, .call = call, .origin = r->b.origin, .made_at = ++r->clock};
   return (Value){VALUE_PROMISE, .promise = promise};
 }
 
@@ -20,18 +23,31 @@ SEXP promised_symbol(const Promise *promise) {
   return TYPEOF(expression) == SYMSXP ? expression : NULL;
 }
 
+static bool refuse_lazy(Reader *r, const Variable *variable) {
+  REFUSE(r, "a lazy argument reads `%s`, which changes before it is certain to be evaluated",
+         symbol_text(variable->symbol));
+  return false;
+}
+
 bool may_read(Reader *r, const Variable *variable) {
   for (const Displacement *d = r->displacement; d; d = d->outer) {
-    if (d->proviso || variable->position >= d->variable_count || variable->changed_at <= d->since)
-      continue;
-    REFUSE(r, "a lazy argument reads `%s`, which changes before it is certain to be evaluated",
-           symbol_text(variable->symbol));
-    return false;
+    if (d->proviso || variable->position >= d->variable_count) continue;
+    if (variable->changed_at > d->since) return refuse_lazy(r, variable);
+    if (d->early) PUSH(r->arena, r->pins, (Pin){variable, d->early});
   }
   return true;
 }
 
+// A default belongs to the call of the function that has it.
+static bool can_still_be_used(const Promise *promise) {
+  bool is_default = !strcmp(promise->call->function->name, "*default*");
+  return !(is_default ? promise->scope->call : promise->call)->is_over;
+}
+
 bool may_affect(Reader *r, const Variable *variable) {
+  for (int i = 0; i < r->pins.count; i++)
+    if (r->pins.at[i].variable == variable && can_still_be_used(r->pins.at[i].promise))
+      return refuse_lazy(r, variable);
   Displacement *innermost = r->displacement;
   for (const Displacement *d = innermost; d && !r->is_dead; d = d->outer) {
     if (variable && variable->position >= d->variable_count) continue;
@@ -53,20 +69,23 @@ static OpenLoop *loop_to_precede(const Reader *r, const Promise *promise) {
   return outermost;
 }
 
-static void evaluate_promise(Reader *r, Promise *promise) {
+static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
   Builder here = r->b;
   OpenLoop *current = r->loop, *loop = loop_to_precede(r, promise);
-  Displacement displacement = {r->displacement, r->variables.count, INT_MAX, NULL};
+  int since = is_early ? promise->made_at : loop ? loop->opened_at : INT_MAX;
   if (loop) {
     r->b = build_before(here.fn, loop->node);
     r->loop = loop->outer;
-    displacement.since = loop->opened_at;
   }
-  if (promise->block && !are_exclusive(promise->block, r->b.block) &&
-      promise->forced_at < displacement.since)
-    displacement.since = promise->forced_at;
-  if (displacement.since != INT_MAX) r->displacement = &displacement;
+  promise->was_repeated |= promise->block && !are_exclusive(promise->block, r->b.block);
   if (!promise->block) promise->forced_at = r->clock;
+  if (promise->was_repeated && promise->forced_at < since) since = promise->forced_at;
+  is_early |= loop || (r->displacement && r->displacement->early);
+  Displacement displacement = {.outer = r->displacement,
+                               .variable_count = r->variables.count,
+                               .since = since,
+                               .early = is_early ? promise : NULL};
+  if (is_early || promise->was_repeated) r->displacement = &displacement;
   r->b.origin = promise->origin;
   promise->value = activate(r, promise->code, promise->scope);
   promise->block = r->b.block;
@@ -75,10 +94,14 @@ static void evaluate_promise(Reader *r, Promise *promise) {
   r->b = here;
 }
 
-Value force(Reader *r, Value value) {
+static Value force_promise(Reader *r, Value value, bool is_early) {
   if (value.kind != VALUE_PROMISE) return value;
   Promise *promise = value.promise;
   if (r->is_dead) return data(r_nothing(r));
-  if (!promise->block || !block_encloses(promise->block, r->b.block)) evaluate_promise(r, promise);
+  if (!promise->block || !block_encloses(promise->block, r->b.block))
+    evaluate_promise(r, promise, is_early);
   return promise->value;
 }
+
+Value force(Reader *r, Value value) { return force_promise(r, value, false); }
+Value force_early(Reader *r, Value value) { return force_promise(r, value, true); }

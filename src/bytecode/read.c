@@ -20,16 +20,16 @@ static void declare(Reader *r, Scope *scope, SEXP symbol) {
 
 static void declare_variables(Reader *r) {
   Symbols symbols = {0};
-  for (int i = 0; i < r->superassigned->count; i++)
-    PUSH(r->arena, symbols, r->superassigned->at[i]);
+  for (int i = 0; i < r->superassigned->count; i++) {
+    SEXP symbol = r->superassigned->at[i];
+    declare(r, r->outer, symbol);
+    if (R_existsVarInFrame(r->source->frame, symbol)) PUSH(r->arena, symbols, symbol);
+  }
   for (int i = 0; i < r->source->count; i++) {
     const Code *code = decode_statement(r, VECTOR_ELT(r->source->statements, i));
     if (code) find_assigned(r->arena, code, CODE_START, code->end, &symbols);
   }
-  for (int i = 0; i < symbols.count; i++) {
-    declare(r, r->frame, symbols.at[i]);
-    if (i < r->superassigned->count) declare(r, r->outer, symbols.at[i]);
-  }
+  for (int i = 0; i < symbols.count; i++) declare(r, r->frame, symbols.at[i]);
 }
 
 static void read_statements(Reader *r, int first) {

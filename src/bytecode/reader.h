@@ -37,6 +37,7 @@ struct Call {
   SEXP code; // as the user wrote it, or NULL
   const Function *function;
   LIST_OF(Argument) arguments;
+  bool is_over; // so nothing can use its promises any more
 };
 
 typedef Value Intrinsic(Reader *r, const Call *call);
@@ -67,7 +68,8 @@ typedef LIST_OF(Variable *) Variables;
 struct Scope {
   Scope *parent, *caller;
   Variables variables;
-  SEXP code, call;
+  SEXP code;
+  const Call *call;
   int from; // as in Lookup
   bool is_vocabulary;
 };
@@ -79,6 +81,8 @@ struct Promise {
   Value value;
   Block *block; // where it was last evaluated, or NULL
   int forced_at;
+  bool was_repeated;
+  const Call *call;
 };
 
 // How the current statement is being left.
@@ -103,7 +107,14 @@ typedef struct Displacement {
   int variable_count; // those that it may not assign,
   int since;          // nor read if they changed after this
   Promise *proviso;   // or else: a check that makes its effects right
+  Promise *early;     // the promise, if R may evaluate it later than this
 } Displacement;
+
+// A variable that must keep its value for as long as the promise can be used.
+typedef struct {
+  const Variable *variable;
+  const Promise *promise;
+} Pin;
 
 typedef struct {
   const Code *code;
@@ -127,6 +138,7 @@ struct Reader {
   Activation *activation;
   OpenLoop *loop;
   Displacement *displacement;
+  LIST_OF(Pin) pins;
   Node *visible; // whether the last value was
   int statement, clock, depth;
   bool is_dead;      // nothing after this point runs
@@ -211,9 +223,11 @@ Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
 // promises.c
-Value new_promise(Reader *r, SEXP disassembly);
+Value new_promise(Reader *r, SEXP disassembly, const Call *call);
 // Gives anything but a promise back as it is.
 Value force(Reader *r, Value value);
+// For a variable that is about to be joined or carried, though R would not force it yet.
+Value force_early(Reader *r, Value value);
 // The variable that a promise consists of, or NULL.
 SEXP promised_symbol(const Promise *promise);
 bool may_read(Reader *r, const Variable *variable);

@@ -150,6 +150,9 @@ Value get_enclosing(Reader *r, SEXP symbol) {
 
 void set_enclosing(Reader *r, SEXP symbol, Value value) {
   Variable *variable = is_known_target(r, symbol) ? superassigned_variable(r, symbol) : NULL;
+  // Where it has no value yet, R would go further out.
+  if (variable && !variable->entry && variable->value.kind == VALUE_DATA)
+    checked_variable(r, variable->value.node, symbol);
   if (variable)
     assign(r, variable, value);
   else

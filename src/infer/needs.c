@@ -1,7 +1,7 @@
 // The backward half of inference: what is wanted of each value.
 //
-// A numeric value, one whose kind depends on the path, is held as a double. It gets a run-time tag
-// only if its kind can reach the caller or change a result: `s <- 0L; s <- s + x[i]; s / n` has
+// A numeric value, one whose kind depends on the path, is held as the highest. It gets a run-time
+// tag only if its kind can reach the caller or change a result: `s <- 0L; s <- s + x[i]; s / n` has
 // none. Likewise names are followed only where they can come out.
 #include "infer/infer.h"
 

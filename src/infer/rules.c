@@ -305,6 +305,8 @@ RULE(subset) {
 RULE(assign) {
   if (subscript_fault(node)) return refuses(subscript_fault(node));
   Type x = operand(node, 0), value = operand(node, 1);
+  if (node->flags & FLAG_EXACT && x.kinds & KIND_NULL)
+    return refuses("`[[<-` makes a list of NULL");
   Kinds put = value.kinds & KINDS_NUMERIC ? value.kinds & KINDS_NUMERIC : KIND_LOGICAL;
   Type type =
       type_of(x.kinds ? kinds_promote(x.kinds, put) : put, x.shapes & ~(Shapes)SHAPE_SCALAR);

@@ -234,6 +234,7 @@ const Node *last_within(const Node *node);
 int node_cost(const Node *node);
 
 // The first two allow the current node to be removed or moved.
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare their argument
 #define EACH_NODE(node, block)                                                                     \
   for (Node *node = (block)->first, *node##_next; (node) && (node##_next = (node)->next, true);    \
        (node) = node##_next)
@@ -250,6 +251,7 @@ int node_cost(const Node *node);
 #define EACH_RESULT(result, owner)                                                                 \
   for (Node *result = (owner)->next;                                                               \
        (result) && ((result)->op == OP_PHI || (result)->op == OP_EXIT); (result) = (result)->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Sets every node's `users` and `position`.
 void find_users(Func *fn);

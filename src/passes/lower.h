@@ -16,7 +16,7 @@ typedef struct Parts {
 
 // parts.c
 
-// Logicals and integers are held as such, and everything else as doubles.
+// A value is held as the highest kind that it may have.
 Rep storage_of(Type type);
 static inline Rep rep_of_element(Type type) { return element_rep(storage_of(type)); }
 static inline Node *length_of(const Parts *x) { return x->of[PART_LENGTH]; }

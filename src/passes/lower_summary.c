@@ -3,6 +3,7 @@
 // R accumulates in long double. A sum makes up for that by carrying its rounding error. What is
 // left is the wider exponent, so totals that come near overflow or underflow go back to R.
 #include "passes/lower.h"
+#include "passes/reduction.h"
 
 #include <math.h>
 
@@ -28,10 +29,6 @@ static double identity_of(Op op) {
   return op == OP_R_MIN ? INFINITY : op == OP_R_MAX ? -INFINITY : op == OP_R_PROD ? 1 : 0;
 }
 
-static Node *is_below(Builder *b, Node *x, double limit) {
-  return BUILD(b, OP_LT, BUILD_MATH(b, MATH_ABS, x), const_real(b->fn, limit));
-}
-
 // For any(): FALSE < NA < TRUE. For all() the other way round.
 static void add_truth(Builder *b, Summary *s, Truth truth) {
   Func *fn = b->fn;
@@ -46,16 +43,13 @@ static void add_term(Builder *b, Summary *s, Node *x) {
   if (s->of[ROUNDING])
     s->of[ROUNDING] = BUILD(b, OP_ADD, s->of[ROUNDING], BUILD(b, OP_ADD_ERROR, s->of[TOTAL], x));
   s->of[TOTAL] = BUILD(b, OP_ADD, s->of[TOTAL], x);
-  if (s->of[ROUNDING] && !trusts(b->fn, b->site, GUESS_FINITE))
-    build_check(b,
-                BUILD(b, OP_OR, is_below(b, x, 1e290), BUILD(b, OP_NOT, is_below(b, x, INFINITY))),
-                "a sum may overflow");
+  if (s->of[ROUNDING]) check_term(b, x);
 }
 
 static void add_factor(Builder *b, Summary *s, Node *x) {
   Node *one = const_real(b->fn, 1), *size = BUILD_MATH(b, MATH_ABS, x);
-  Node *is_ordinary =
-      BUILD(b, OP_AND, BUILD(b, OP_LT, const_real(b->fn, 0), size), is_below(b, x, INFINITY));
+  Node *is_ordinary = BUILD(b, OP_AND, BUILD(b, OP_LT, const_real(b->fn, 0), size),
+                            is_smaller_than(b, x, INFINITY));
   size = BUILD(b, OP_SELECT, is_ordinary, size, one);
   s->of[TOTAL] = BUILD(b, OP_MUL, s->of[TOTAL], x);
   s->of[GROWTH] = BUILD(b, OP_MUL, s->of[GROWTH], BUILD(b, OP_MAX, size, one));
@@ -101,9 +95,7 @@ static void add_vector(Builder *b, Summary *s, const Parts *vector) {
 static Node *finish_sum(Builder *b, const Summary *s, Node *count) {
   Node *total = s->of[TOTAL], *error = s->of[ROUNDING] ? s->of[ROUNDING] : const_real(b->fn, 0);
   Node *is_special = BUILD(b, OP_UNORDERED, error, error);
-  if (trusts(b->fn, b->site, GUESS_FINITE))
-    build_guess(b, BUILD(b, OP_OR, BUILD(b, OP_NOT, is_special), BUILD(b, OP_IS_NA, total)),
-                GUESS_FINITE);
+  check_sum(b, total, error);
   Node *sum = s->of[ROUNDING]
                   ? BUILD(b, OP_SELECT, is_special, total, BUILD(b, OP_ADD, total, error))
                   : total;
@@ -118,9 +110,9 @@ static Node *finish_sum(Builder *b, const Summary *s, Node *count) {
 // No order of the factors leaves the range of a double, unless they only ever shrink the product.
 static void check_product(Builder *b, const Summary *s) {
   Node *only_shrinks = BUILD(b, OP_AND, BUILD(b, OP_EQ, s->of[GROWTH], const_real(b->fn, 1)),
-                             is_below(b, s->of[TOTAL], INFINITY));
-  Node *is_moderate = BUILD(b, OP_AND, is_below(b, s->of[GROWTH], 1e300),
-                            BUILD(b, OP_NOT, is_below(b, s->of[DECAY], 1e-300)));
+                             is_smaller_than(b, s->of[TOTAL], INFINITY));
+  Node *is_moderate = BUILD(b, OP_AND, is_smaller_than(b, s->of[GROWTH], 1e300),
+                            BUILD(b, OP_NOT, is_smaller_than(b, s->of[DECAY], 1e-300)));
   build_check(b, BUILD(b, OP_OR, only_shrinks, is_moderate),
               "a product comes near overflow or underflow");
 }
@@ -138,7 +130,8 @@ static Node *finish(Builder *b, const Summary *s, Node *count, Node *tag) {
     build_check(b, build_differs(b, count, 0),
                 "there is nothing to take the minimum or maximum of");
   if (s->op == OP_R_SUM) {
-    Node *fits = BUILD(b, OP_OR, is_below(b, total, 0x1p31), BUILD(b, OP_UNORDERED, total, total));
+    Node *fits =
+        BUILD(b, OP_OR, is_smaller_than(b, total, 0x1p31), BUILD(b, OP_UNORDERED, total, total));
     build_check(b, BUILD(b, OP_OR, build_equals(b, tag, KIND_DOUBLE), fits),
                 "a sum of integers overflows");
   }

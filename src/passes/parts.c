@@ -4,8 +4,7 @@
 #include <math.h>
 
 Rep storage_of(Type type) {
-  Kinds kinds = type.kinds & KINDS_NUMERIC;
-  return is_only(kinds, KIND_LOGICAL) ? REP_LOGICALS : kinds == KIND_INTEGER ? REP_INTS : REP_REALS;
+  return type.kinds & KIND_DOUBLE ? REP_REALS : type.kinds & KIND_INTEGER ? REP_INTS : REP_LOGICALS;
 }
 
 Node *na_constant(Func *fn, Rep rep) {

@@ -92,7 +92,23 @@ static void compensate(Func *fn, const Chain *chain) {
   Builder b = build_after(fn, owner_of(carry));
   Node *is_needless = BUILD(&b, OP_OR, BUILD(&b, OP_UNORDERED, error, error),
                             BUILD(&b, OP_EQ, error, const_real(fn, 0)));
+  check_sum(&b, total, error);
+  for (int i = 0; i < chain->nodes.count; i++) {
+    Node *node = chain->nodes.at[i];
+    Builder step = build_before(fn, node);
+    step.site = b.site;
+    if (node->op == OP_ADD || node->op == OP_SUB) check_term(&step, term_of(chain, node));
+  }
   if (old) replace(old, BUILD(&b, OP_SELECT, is_needless, total, BUILD(&b, OP_ADD, total, error)));
+}
+
+// In another order a product may overflow or underflow on the way, and then it runs in R's.
+static void check_product(Func *fn, Node *carry) {
+  Node *total = build_exit(fn, carry);
+  Builder b = build_after(fn, owner_of(carry));
+  Node *is_moderate = BUILD(&b, OP_AND, is_smaller_than(&b, total, 1e290),
+                            BUILD(&b, OP_NOT, is_smaller_than(&b, total, 1e-290)));
+  build_guess(&b, BUILD(&b, OP_OR, is_moderate, BUILD(&b, OP_IS_NA, total)), GUESS_FINITE);
 }
 
 static void check_total(Func *fn, const Chain *chain) {
@@ -116,6 +132,8 @@ static void prepare_carry(Func *fn, Node *carry) {
   carry->which = chain.combine;
   if (chain.combine == COMBINE_LAST)
     add_partner(fn, &chain, const_int(fn, -1));
+  else if (chain.combine == COMBINE_PRODUCT)
+    check_product(fn, carry);
   else if (chain.may_overflow)
     check_total(fn, &chain);
   else if (chain.combine == COMBINE_SUM && carry->rep == REP_REAL && !partner_of(carry) &&

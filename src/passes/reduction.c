@@ -61,6 +61,17 @@ static bool is_sound_link(const Chain *chain, const Node *node) {
   return true;
 }
 
+static bool leads_on(const Chain *chain, const Node *node) {
+  for (int i = 0; i < node->users.count; i++)
+    if (in_chain(chain, node->users.at[i])) return true;
+  return false;
+}
+
+// An integer total can stand for its steps if it only grows, and if every step leads to it.
+static bool is_counting_step(const Func *fn, const Chain *chain, const Node *node) {
+  return node->op != OP_SUB && trusts(fn, node->site, GUESS_COUNTING) && leads_on(chain, node);
+}
+
 Chain find_chain(Func *fn, Node *carry) {
   Chain chain = {.mark = carry->mark = new_mark(fn), .combine = COMBINE_LAST};
   PUSH(fn->arena, chain.nodes, carry);
@@ -71,14 +82,33 @@ Chain find_chain(Func *fn, Node *carry) {
   for (int i = 0; is_sound && i < chain.nodes.count; i++) {
     const Node *node = chain.nodes.at[i];
     is_sound =
-        is_sound_link(&chain, node) &&
-        !(chain.may_overflow && (node->op == OP_SUB || !trusts(fn, node->site, GUESS_COUNTING)));
+        is_sound_link(&chain, node) && (!chain.may_overflow || is_counting_step(fn, &chain, node));
   }
   if (!is_sound || (chain.may_overflow && chain.combine != COMBINE_SUM))
+    chain.combine = COMBINE_NONE;
+  if (chain.combine == COMBINE_PRODUCT && !trusts(fn, carry->site, GUESS_FINITE))
     chain.combine = COMBINE_NONE;
   return chain;
 }
 
 Node *term_of(const Chain *chain, const Node *sum) {
   return arg(sum, in_chain(chain, arg(sum, 0)));
+}
+
+Node *is_smaller_than(Builder *b, Node *x, double limit) {
+  return BUILD(b, OP_LT, BUILD_MATH(b, MATH_ABS, x), const_real(b->fn, limit));
+}
+
+// The error is NaN just if the total is not finite.
+void check_sum(Builder *b, Node *total, Node *rounding_error) {
+  if (!trusts(b->fn, b->site, GUESS_FINITE)) return;
+  Node *is_finite = BUILD(b, OP_NOT, BUILD(b, OP_UNORDERED, rounding_error, rounding_error));
+  build_guess(b, BUILD(b, OP_OR, is_finite, BUILD(b, OP_IS_NA, total)), GUESS_FINITE);
+}
+
+void check_term(Builder *b, Node *term) {
+  if (trusts(b->fn, b->site, GUESS_FINITE)) return;
+  Node *is_special = BUILD(b, OP_NOT, is_smaller_than(b, term, R_PosInf));
+  build_check(b, BUILD(b, OP_OR, is_smaller_than(b, term, 1e290), is_special),
+              "a sum may overflow");
 }

@@ -20,4 +20,10 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 // The operand of a chain's sum that is added to it.
 Node *term_of(const Chain *chain, const Node *sum);
 
+Node *is_smaller_than(Builder *b, Node *x, double limit);
+// A sum of finite terms that overflows is R's to compute. It is guessed that the total is finite or
+// NA, and where that proves wrong each term is checked instead. Call both.
+void check_sum(Builder *b, Node *total, Node *rounding_error);
+void check_term(Builder *b, Node *term);
+
 #endif

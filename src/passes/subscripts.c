@@ -167,6 +167,15 @@ static void check_not_coordinates(Builder *b, const Parts *x, const Parts *subsc
   build_check(b, either_is_flat, "a matrix is used as a subscript");
 }
 
+// R checks the bounds of every subscript even when another selects nothing.
+static void check_even_if_unused(Builder *b, const Subscript *s, Node *total) {
+  if (s->selection < SELECTS_LISTED || total == resolve(s->count)) return;
+  Builder arm = build_in(b, build_if(b, build_equals(b, total, 0))->blocks[0]);
+  Node *loop = build_loop(&arm, s->count);
+  Builder body = build_in(b, loop->blocks[0]);
+  position_at(&body, s, index_of(loop));
+}
+
 Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
   Subscripts all = {.count = node->args.count - 2, .total = const_int(b->fn, 1)};
   if (all.count > 1)
@@ -181,12 +190,7 @@ Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
     all.total = BUILD(b, OP_MUL, all.total, all.of[d].count);
     if (d > 0) check_length(b, all.total);
   }
-  // R checks the bounds of every subscript even when another selects nothing.
-  for (int d = 0; d < all.count; d++)
-    if (all.of[d].selection >= SELECTS_LISTED && all.total != resolve(all.of[d].count))
-      build_check(
-          b, BUILD(b, OP_OR, build_differs(b, all.total, 0), build_equals(b, all.of[d].count, 0)),
-          "a subscript is empty");
+  for (int d = 0; d < all.count; d++) check_even_if_unused(b, &all.of[d], all.total);
   return all;
 }
 
