@@ -74,7 +74,7 @@ test_that("integer overflow gives R's NA and warning", {
 test_that("a region that keeps trapping is no longer tried", {
   g <- always(roots)
   replays_after_ten_calls <- function() {
-    for (i in 1:10) expect_warning(suppressMessages(g(-1:0)), "NaNs produced")
+    for (i in 1:10) expect_error(suppressMessages(g(c(101, 1))), "too large")
     replays_of(g)
   }
   expect_gt(replays <- replays_after_ten_calls(), 0)
