@@ -38,7 +38,7 @@
     if (__builtin_expect(at >= 0 && at <= size - LANES, 1)) return v_load_##name(p + at);          \
     Stored some[LANES];                                                                            \
     _Pragma("nounroll") for (int lane = 0; lane < LANES; lane++) some[lane] =                      \
-        p[(ulong)(at + lane) < (ulong)size ? at + lane : 0];                                       \
+        p[max(min(at + lane, size - 1), 0L)];                                                      \
     return __builtin_convertvector(*(Unaligned_##name *)some, Value);                              \
   }                                                                                                \
   INLINE void v_write_##name(__global Stored *p, long at, Value x, Mask active) {                  \

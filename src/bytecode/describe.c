@@ -33,7 +33,6 @@ static bool has_plain_labels(SEXP vector, int rank) {
 }
 
 static Type describe_numbers(SEXP vector, Kind kind) {
-  if (XLENGTH(vector) > MAX_LENGTH) return type_of(KIND_ANY, 0);
   Type type = type_of(kind, XLENGTH(vector) == 1 ? SHAPE_SCALAR : SHAPE_VECTOR);
   if (ANY_ATTRIB(vector)) {
     int rank = Rf_length(Rf_getAttrib(vector, R_DimSymbol));
@@ -59,6 +58,8 @@ static Type describe_list(SEXP list, int nesting) {
 
 // Without the fields of a list. A string in a list is data rather than a choice of method.
 static Type describe_outline(SEXP object, int nesting) {
+  if (Rf_isNumeric(object) && XLENGTH(object) > MAX_LENGTH && (nesting || ANY_ATTRIB(object)))
+    return type_of(KIND_ANY, 0);
   switch (TYPEOF(object)) {
   case NILSXP: return type_of(KIND_NULL, SHAPE_VECTOR);
   case LGLSXP: return describe_numbers(object, KIND_LOGICAL);
@@ -117,5 +118,5 @@ const char *describe_in_words(Arena *arena, SEXP object) {
                         Rf_translateCharUTF8(STRING_ELT(class, 0)));
   if (!Rf_isNumeric(object))
     return arena_format(arena, "of type \"%s\"", Rf_type2char(TYPEOF(object)));
-  return XLENGTH(object) > MAX_LENGTH ? "longer than 2^31 - 2" : "a vector with unusual attributes";
+  return "a vector with unusual attributes";
 }

@@ -49,6 +49,7 @@ static int resolve_name(Reader *r, Lookup lookup) {
   arena_keep(r->scratch, found.value);
   expect(r->arena, &lookup, found, frame,
          found.state == FOUND_VALUE && is_inlined(r, found.value, lookup.symbol));
+  r->b.fn->has_long_vectors |= lookup.is_long;
   PUSH(r->arena, r->reading.lookups, lookup);
   PUSH(r->arena, r->found, found);
   PUSH(r->arena, r->inputs, NULL);

@@ -86,6 +86,8 @@ Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   return find(lookup->symbol, start, frame, lookup->mode, lookup->forces, 0);
 }
 
+static bool is_long(SEXP value) { return Rf_isNumeric(value) && XLENGTH(value) > MAX_LENGTH; }
+
 void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined) {
   lookup->state = found.state;
   lookup->in_frame = found.environment == frame;
@@ -98,6 +100,7 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined)
   } else if (found.state == FOUND_VALUE) {
     lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
     lookup->type = describe(arena, found.value);
+    lookup->is_long = is_long(found.value);
     if (lookup->in_base || Rf_isFunction(found.value) || lookup->mode == LOOKUP_MISSING)
       lookup->same = arena_keep(arena, found.value);
   }
@@ -120,5 +123,6 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
            is_same_code(R_ClosureExpr(found.value), lookup->same) &&
            is_same_code(R_ClosureFormals(found.value), lookup->formals);
   if (lookup->same) return found.value == lookup->same;
-  return found.state == FOUND_NOTHING || is_described_by(found.value, lookup->type);
+  return found.state == FOUND_NOTHING ||
+         (is_long(found.value) == lookup->is_long && is_described_by(found.value, lookup->type));
 }

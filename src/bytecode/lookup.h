@@ -30,7 +30,7 @@ typedef struct {
   bool forces; // R is certain to force the promise at this point
 
   FoundState state;
-  bool in_frame, in_base;
+  bool in_frame, in_base, is_long;
   Type type;           // of data
   SEXP same;           // what must be found again: a function, its body, or a constant of base R
   SEXP formals;        // of a closure that is inlined

@@ -23,13 +23,23 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
       .loop = loop,
       .name = FORMAT(e, "%s_%d", loop->flags & FLAG_GRID ? "parallel" : "serial", loop->position)};
   new_mark(e->fn);
-  for (int i = 0; i < loop->args.count; i++) note_operand(e, &k, arg(loop, i));
+  note_operand(e, &k, arg(loop, 1));
   EACH_NODE_WITHIN (node, loop) {
     for (int i = 0; i < node->args.count; i++) note_operand(e, &k, arg(node, i));
     if (node->op == OP_BUFFER) PUSH(e->arena, k.scratch, node);
   }
   EACH_CARRY (carry, loop) PUSH(e->arena, k.carries, carry);
   return k;
+}
+
+bool can_have_window(const Node *loop, const Node *buffer) {
+  for (int i = 0; i < buffer->users.count; i++) {
+    const Node *user = buffer->users.at[i];
+    bool is_own_element = (user->op == OP_READ || user->op == OP_WRITE) &&
+                          arg(user, 1) == index_of(loop) && !(user->flags & FLAG_SPECULATED);
+    if (is_within(user, loop) && !is_own_element) return false;
+  }
+  return loop->flags & FLAG_GRID;
 }
 
 static void emit_signature(Emitter *e, const KernelLayout *k) {
@@ -52,8 +62,12 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
                                  : "const %s %s = frame[%d];",
          type_name(e, scalar->rep, false), variable_of(e, scalar), FRAME_SCALARS + i);
   }
-  for (int i = 0; i < k->shared.count; i++)
-    LINE(e, "const long %s_size = frame[%d];", variable_of(e, k->shared.at[i]), size_word(k, i));
+  for (int i = 0; i < k->shared.count; i++) {
+    const char *name = variable_of(e, k->shared.at[i]);
+    LINE(e, "const long %s_size = frame[%d];", name, size_word(k, i));
+    if (can_have_window(k->loop, k->shared.at[i]))
+      LINE(e, "%s -= frame[%d];", name, size_word(k, i) + 1);
+  }
   if (k->scratch.count) LINE(e, "scratch += get_global_id(0) * frame[%d];", FRAME_ITEM_BYTES);
   for (int i = 0; i < k->scratch.count; i++) {
     const char *name = variable_of(e, k->scratch.at[i]),
@@ -71,16 +85,15 @@ static void emit_results(Emitter *e, const KernelLayout *k, const char *chunk) {
 }
 
 static void emit_grid(Emitter *e, const KernelLayout *k) {
-  Span span = whole_span(e, k->loop);
+  Span span = {"first + chunk", "last", "chunks", CARRIES_START_AFRESH};
   LINE(e, "const long chunks = frame[%d], chunk_size = frame[%d];", FRAME_CHUNKS, FRAME_CHUNK_SIZE);
   if (e->lanes > 1) {
     LINE(e, "for (long chunk = CLAIM_CHUNK(); chunk < chunks; chunk = CLAIM_CHUNK()) {");
     LINE(e, "LEAVE_IF_STOPPED();");
-    LINE(e, "const long from = chunk * chunk_size, to = min(from + chunk_size, %s);", span.to);
-    span = (Span){"from", "to", "1", true};
+    LINE(e, "const long from = first + chunk * chunk_size, to = min(from + chunk_size, last);");
+    span = (Span){"from", "to", "1", CARRIES_START_AFRESH};
   } else {
     LINE(e, "for (long chunk = get_global_id(0); chunk < chunks; chunk += get_global_size(0)) {");
-    span = (Span){"chunk", span.to, "chunks", true};
   }
   emit_loop(e, k->loop, span);
   emit_results(e, k, "chunk");
@@ -89,11 +102,13 @@ static void emit_grid(Emitter *e, const KernelLayout *k) {
 
 static void emit_kernel(Emitter *e, const KernelLayout *k) {
   emit_signature(e, k);
+  e->kernel = k;
   emit_unpacking(e, k);
+  LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
   if (k->loop->flags & FLAG_GRID) {
     emit_grid(e, k);
   } else {
-    emit_loop(e, k->loop, whole_span(e, k->loop));
+    emit_loop(e, k->loop, (Span){"first", "last", "1", CARRIES_RESUME});
     emit_results(e, k, "0");
   }
   LINE(e, "}");

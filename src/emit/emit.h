@@ -11,8 +11,12 @@
 enum {
   FRAME_TRAP = 0,       // 1 + the position of the node that trapped
   FRAME_WANTED = 1,     // the size that it wanted for its buffer
+  FRAME_HAS_ENDED = 2,  // a serial loop, by its condition
   FRAME_NEXT_CHUNK = 8, // in a cache line of its own, since it changes often
-  FRAME_CHUNKS = 16,
+  FRAME_FROM = 16,      // the iterations to run
+  FRAME_TO,
+  FRAME_FUEL,
+  FRAME_CHUNKS,
   FRAME_CHUNK_SIZE,
   FRAME_ITEM_BYTES, // of scratch memory
   FRAME_SCALARS
@@ -24,11 +28,12 @@ typedef struct {
   Nodes scalars; // computed outside the loop
   Nodes shared;  // buffers from outside it
   Nodes scratch; // buffers of which each work-item has its own, or each lane if VARYING
-  Nodes carries; // whose values each chunk of iterations leaves in the frame
+  Nodes carries; // which come in the frame, and which each chunk of iterations leaves there
 } KernelLayout;
 
+// The size, which the start of its window follows.
 static inline int size_word(const KernelLayout *k, int shared) {
-  return FRAME_SCALARS + k->scalars.count + shared;
+  return FRAME_SCALARS + k->scalars.count + 2 * shared;
 }
 // The size, which the offset in bytes follows.
 static inline int scratch_word(const KernelLayout *k, int scratch) {
@@ -43,5 +48,7 @@ typedef struct {
 
 // Numbers the nodes by `position`, which the function must keep from then on.
 Emitted emit_kernels(Func *fn, const Target *target);
+// Whether a kernel can be given just the part of a buffer that its iterations are numbered by.
+bool can_have_window(const Node *loop, const Node *buffer);
 
 #endif

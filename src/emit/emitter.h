@@ -11,6 +11,7 @@ typedef struct {
   Arena *arena;
   Func *fn;
   Text out;
+  const KernelLayout *kernel;
   int lanes, indent;
   const char *mask; // the active lanes, or NULL outside a loop that has lanes
 } Emitter;
@@ -42,10 +43,12 @@ void emit_move(Emitter *e, const Node *move);
 void emit_block(Emitter *e, const Block *block);
 
 // loops.c
-// The iterations to run, as OpenCL expressions. A part of a loop starts its carries afresh.
+typedef enum { CARRIES_START_AS_WRITTEN, CARRIES_START_AFRESH, CARRIES_RESUME } CarryStart;
+
+// The iterations to run, as OpenCL expressions.
 typedef struct {
   const char *from, *to, *stride;
-  bool is_part;
+  CarryStart start;
 } Span;
 void emit_loop(Emitter *e, Node *loop, Span span);
 Span whole_span(const Emitter *e, const Node *loop);

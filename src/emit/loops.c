@@ -4,7 +4,7 @@
 #include "ir/evaluate.h"
 
 Span whole_span(const Emitter *e, const Node *loop) {
-  return (Span){"0", value_of(e, arg(loop, 0)), "1", false};
+  return (Span){"0", value_of(e, arg(loop, 0)), "1", CARRIES_START_AS_WRITTEN};
 }
 
 const char *final_value(const Emitter *e, const Node *carry) {
@@ -18,7 +18,10 @@ static const char *identity_of(const Emitter *e, const Node *carry) {
 }
 
 static const char *first_value(const Emitter *e, const Node *carry, Span span, bool wide) {
-  return span.is_part ? identity_of(e, carry) : value_as(e, arg(carry, 0), wide);
+  if (span.start == CARRIES_START_AFRESH) return identity_of(e, carry);
+  if (span.start == CARRIES_START_AS_WRITTEN) return value_as(e, arg(carry, 0), wide);
+  int word = results_word(e->kernel) + carry->position - e->kernel->carries.at[0]->position;
+  return FORMAT(e, carry->rep == REP_REAL ? "as_double(frame[%d])" : "frame[%d]", word);
 }
 
 static void declare_variable(Emitter *e, Rep rep, bool wide, const char *name, const char *value) {
@@ -43,10 +46,16 @@ static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
 }
 
 // Reading the flag is cheap on a CPU, where it also lets the host interrupt.
+// Reading the flag is cheap on a CPU, where it also lets the host interrupt. A GPU cannot see the
+// host, so there the while loops within one iteration of the kernel have only so much fuel.
 static void emit_body(Emitter *e, const Node *loop) {
-  bool is_long = loop->flags & FLAG_KERNEL && !(loop->flags & FLAG_INDEPENDENT);
-  if (is_int(arg(loop, 0), UNBOUNDED) || (e->lanes > 1 && (is_long || contains_op(loop, OP_LOOP))))
-    LINE(e, "LEAVE_IF_STOPPED();");
+  bool is_root = loop == e->kernel->loop, is_while = is_int(arg(loop, 0), UNBOUNDED);
+  bool is_long = contains_op(loop, OP_LOOP) || (is_root && !(loop->flags & FLAG_GRID));
+  if (is_while || (e->lanes > 1 && is_long)) LINE(e, "LEAVE_IF_STOPPED();");
+  if (e->lanes == 1 && is_root && contains_op(loop, OP_LOOP))
+    LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
+  if (e->lanes == 1 && !is_root && is_while)
+    LINE(e, "TRAP_IF(--fuel < 0, %d);", loop->position + 1);
   emit_block(e, loop->blocks[0]);
 }
 
@@ -58,7 +67,12 @@ static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
   LINE(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i, span.stride);
   emit_body(e, loop);
   advance_carries(e, loop, NULL);
-  if (!is_bool(arg(loop, 1), true)) LINE(e, "if (!%s) break;", value_of(e, arg(loop, 1)));
+  if (!is_bool(arg(loop, 1), true)) {
+    LINE(e, "if (!%s) {", value_of(e, arg(loop, 1)));
+    if (loop == e->kernel->loop) LINE(e, "frame[%d] = true;", FRAME_HAS_ENDED);
+    LINE(e, "break;");
+    LINE(e, "}");
+  }
   LINE(e, "}");
 }
 

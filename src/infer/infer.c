@@ -105,7 +105,23 @@ static Outcome infer_loop(const Inference *in, Node *loop) {
   return (Outcome){true, body.blocker};
 }
 
+// Everywhere else a length is taken to fit an R integer.
+static bool suits_long_vectors(const Node *node) {
+  if (node->op == OP_IF) return arg(node, 0)->type->constant;
+  if (!is_r_op(node->op)) return node->op != OP_LOOP;
+  bool is_elementwise_or_summary = node->op >= OP_R_ADD && node->op <= OP_R_ALL;
+  for (int i = 0; !is_elementwise_or_summary && node->op > OP_R_PROBE && node->op < OP_R_IS &&
+                  i < node->args.count;
+       i++)
+    if (!is_scalar(*arg(node, i)->type)) return false;
+  return true;
+}
+
 static Outcome infer_node(const Inference *in, Node *node) {
+  static const Typing too_long = {
+      .refusal = "only arithmetic and summaries are compiled for long vectors"};
+  if (in->fn->has_long_vectors && !suits_long_vectors(node))
+    return refused(in, build_before(in->fn, node), too_long);
   if (node->op == OP_IF) return infer_if(in, node);
   if (node->op == OP_LOOP) return infer_loop(in, node);
   if (!is_r_op(node->op) && node->op != OP_OUTPUT) return (Outcome){true, NULL};

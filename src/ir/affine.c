@@ -18,9 +18,6 @@ static int64_t bound_product(int64_t a, int64_t b) {
   return saturate((double)a * (double)b, (int64_t)((uint64_t)a * (uint64_t)b));
 }
 
-static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
-static int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
-
 static Range range_sum(Range a, Range b) {
   return (Range){bound_sum(a.low, b.low), bound_sum(a.high, b.high)};
 }
@@ -59,7 +56,10 @@ Range find_range(const Node *node) {
   case OP_PHI:
   case OP_SELECT: return range_union(of[1], of[2]);
   case OP_INDEX: return (Range){0, most(arg(arg(node, 0), 0)->range.high - 1, 0)};
-  case OP_PART: return node->which == PART_DATA ? node->range : (Range){0, MAX_LENGTH};
+  case OP_PART:
+    return node->which == PART_DATA
+               ? node->range
+               : (Range){0, node->flags & FLAG_LONG ? MAX_LONG_LENGTH : MAX_LENGTH};
   default: return node->range;
   }
 }

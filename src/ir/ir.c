@@ -18,7 +18,7 @@ const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
                                   "independent", "kernel",   "grid",     "stepped",    "lanes",
-                                  "unsupported", "may_warn", NULL};
+                                  "unsupported", "may_warn", "long",     NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {

@@ -37,7 +37,8 @@ typedef enum {
   FLAG_STEPPED = 1 << 8,      // loop: the host can run it, launching the kernels within
   FLAG_LANES = 1 << 9,        // loop: spread over the lanes of a vector register
   FLAG_UNSUPPORTED = 1 << 10, // check: stands for code that cannot be compiled
-  FLAG_MAY_WARN = 1 << 11     // R operation: runs once, and the host knows the call to warn about
+  FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
+  FLAG_LONG = 1 << 12         // part: of a vector that may be long
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -163,6 +164,7 @@ typedef struct {
   Nodes constants;
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
+  bool has_long_vectors;
 } Func;
 
 // Null-terminated. The flags have a word for each bit.
@@ -188,6 +190,9 @@ void place(Node *node, Block *block, Node *before);
 void remove_node(Node *node);
 // Removes the node and redirects its uses.
 void replace(Node *node, Node *by);
+
+static inline int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
 
 static inline Node *resolve(Node *node) {
   while (node->replacement) node = node->replacement;

@@ -11,6 +11,8 @@
 #include "ir/arena.h"
 
 enum { MAX_RANK = 4, MAX_LENGTH = INT_MAX - 1 };
+// A vector beyond MAX_LENGTH is long. Only arithmetic and summaries are compiled for those.
+#define MAX_LONG_LENGTH ((int64_t)1 << 48)
 
 // Ordered as R promotes, so that the tag of c(x, y) is the larger tag.
 typedef enum {

@@ -8,6 +8,7 @@ static Node *build_part(Builder *b, Node *object, Part part, Rep rep) {
   Node *node = build_bare(b, OP_PART, rep);
   add_arg(b->fn, node, object);
   node->which = part;
+  node->flags = b->fn->has_long_vectors ? FLAG_LONG : 0;
   node->range = find_range(node);
   return node;
 }

@@ -85,8 +85,8 @@ static Parts *positions_of_numbers(Builder *b, const Parts *numbers, Node *exten
   }
   Node *number = index_at(&loop.body, numbers, loop.index);
   number = BUILD(&loop.body, OP_SELECT, build_equals(&loop.body, number, INT_NA), zero, number);
-  Node *least = close_carry(b->fn, loop.carry, BUILD(&loop.body, OP_MIN, loop.carry, number));
-  Node *branch = build_if(b, BUILD(b, OP_LT, least, zero));
+  Node *lowest = close_carry(b->fn, loop.carry, BUILD(&loop.body, OP_MIN, loop.carry, number));
+  Node *branch = build_if(b, BUILD(b, OP_LT, lowest, zero));
   Builder arms[2] = {build_in(b, branch->blocks[0]), build_in(b, branch->blocks[1])};
   const Parts *excluding = positions_not_excluded(&arms[0], numbers, extent),
               *including = positions_included(&arms[1], numbers);

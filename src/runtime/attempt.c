@@ -161,17 +161,17 @@ static Attempt run_region(Region *region, const Site *site, const Found *found,
     PROTECT(run->arena->owner);
     run_plan(run);
     publish_accounts(run);
-    bool lacked_room = run->state == RUN_TRAPPED && run->trap->op != OP_CHECK;
+    bool must_restart = run->state == RUN_MUST_RESTART;
     Attempt attempt = {0};
     if (run->state == RUN_GOING)
       attempt = commit(run, site->frame);
     else if (run->state == RUN_FAILED)
       attempt = device_failed(region, run->fault);
-    else if (!lacked_room)
+    else if (!must_restart)
       attempt = after_trap(run, site);
     arena_release(run->arena);
     UNPROTECT(1);
-    if (!lacked_room) return attempt;
+    if (!must_restart) return attempt;
   }
 }
 

@@ -73,8 +73,7 @@ void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
   if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
   SEXP vector = new_vector(buffer->rep, size);
   if (vector == R_NilValue) {
-    run->state = RUN_FAILED;
-    run->fault = "There is not enough memory for the temporary vectors of its kernels.";
+    fail(run, "There is not enough memory for the temporary vectors of its kernels.");
     return;
   }
   char *host = buffer->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);

@@ -31,7 +31,7 @@ static Scalar guess(const Estimator *e, Node *node);
 static double count_of(const Estimator *e, const Node *loop) {
   if (is_int(arg(loop, 0), UNBOUNDED))
     return enclosing_loop(loop) ? UNKNOWN_INNER_COUNT : UNKNOWN_OUTER_COUNT;
-  return fmin(fmax((double)guess(e, arg(loop, 0)).integer, 0), MAX_LENGTH);
+  return fmin(fmax((double)guess(e, arg(loop, 0)).integer, 0), (double)MAX_LONG_LENGTH);
 }
 
 static Slot input_slot(const Estimator *e, const Node *node) {
@@ -118,6 +118,11 @@ static double seconds_from_host(const Estimator *e, const Node *node) {
   double launched = seconds_launched(e, node);
   return node->flags & FLAG_STEPPED ? fmin(launched, contents_seconds(e, node, seconds_from_host))
                                     : launched;
+}
+
+double seconds_per_iteration(Run *run, const Node *loop) {
+  Estimator e = estimator(run, loop);
+  return seconds_launched(&e, loop) / fmax(count_of(&e, loop), 1);
 }
 
 // offload = "always" asks for launches even where they cost a little.

@@ -16,11 +16,14 @@ Run *run_new(Region *region, const Found *found, bool always_offloads) {
   return run;
 }
 
-bool device_did(Run *run, bool succeeded) {
-  if (succeeded || run->state == RUN_FAILED) return succeeded;
+void fail(Run *run, const char *fault) {
+  if (run->state != RUN_FAILED) run->fault = arena_format(run->arena, "%s", fault);
   run->state = RUN_FAILED;
-  run->fault = arena_format(run->region->arena, "%s", device_fault());
-  return false;
+}
+
+bool device_did(Run *run, bool succeeded) {
+  if (!succeeded) fail(run, device_fault());
+  return succeeded;
 }
 
 static void run_block(Run *run, const Block *block);

@@ -103,6 +103,7 @@ static const char *open_device(Region *region) {
   bool has_lanes =
       region->device_info->kind == DEVICE_CPU && !Rf_asLogical(member(choice, "forces_gpu_shape"));
   region->target.lanes = !has_lanes ? 1 : region->device_info->vector_width >= 8 ? 16 : 8;
+  region->fuel = 1 << 16;
   region->shares_memory = has_lanes && device_shares_memory(region->device);
   return NULL;
 }

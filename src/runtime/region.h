@@ -35,6 +35,7 @@ typedef struct {
 
   // What running it has taught:
   int64_t *wanted; // by position: the size that a kernel has needed of a buffer
+  int64_t fuel;    // how often an inner while loop may go round, on a device that cannot be stopped
   double seconds_left_to_r;
   int successes, replays;
 } Region;

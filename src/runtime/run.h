@@ -41,7 +41,7 @@ typedef struct {
   double seconds;
 } Account;
 
-typedef enum { RUN_GOING, RUN_TRAPPED, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
+typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
 
 typedef struct {
   Arena *arena;
@@ -56,6 +56,7 @@ typedef struct {
   bool *is_accounted;        // by position
   int64_t steps, step_limit; // with a limit, the host runs the kernels' code itself
   bool is_launching;
+  double launched_at;
   RunState state;
   const Node *trap;
   const char *fault;
@@ -75,12 +76,14 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
 }
 
 static inline const char *cause_of(const Node *trap) {
+  if (trap->op == OP_LOOP) return "a loop runs too long for a device that cannot be interrupted";
   return trap->text ? trap->text : "its data are unusual";
 }
 
 // plan.c. The caller protects the run's arena.
 Run *run_new(Region *region, const Found *found, bool always_offloads);
 void run_plan(Run *run);
+void fail(Run *run, const char *fault);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
 
@@ -100,9 +103,10 @@ static inline size_t element_bytes(Rep rep) {
 // objects.c: every op that has the HOST property.
 Slot run_object_op(Run *run, const Node *node);
 
-// launch.c
+// slices.c
 void launch(Run *run, const Node *loop);
-// Stops the kernel that is running, if there is one.
+
+// launch.c: stops the kernel that is running, if there is one.
 void abandon_launch(Run *run);
 
 // estimate.c
@@ -110,6 +114,7 @@ typedef struct {
   double in_r, on_device;
 } Seconds;
 Seconds estimate_region(Run *run);
+double seconds_per_iteration(Run *run, const Node *loop);
 bool stepping_pays(Run *run, const Node *loop);
 // A value that is computed within the loop, before the loop has run.
 int64_t estimate_integer(Run *run, const Node *loop, const Node *value);

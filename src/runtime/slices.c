@@ -1,0 +1,86 @@
+// Runs a kernel's loop, in several launches where one will not do.
+//
+// A device that does not share memory cannot be told to stop, and may have a watchdog, so its
+// launches are kept short. And a vector too large for one of the device's buffers is passed through
+// a window, if each iteration touches only its own element.
+#include <math.h>
+
+#include "runtime/launch.h"
+
+static const double SLICE_SECONDS = 0.1;
+
+static const KernelLayout *layout_of(const Region *region, const Node *loop) {
+  const KernelLayout *k = region->emitted.kernels.at;
+  while (k->loop != loop) k++;
+  return k;
+}
+
+static int64_t most_elements(const Run *run, Rep rep) {
+  return (int64_t)(run->region->device_info->largest_buffer / element_bytes(rep));
+}
+
+// Returns how many iterations one launch may have.
+static int64_t open_windows(Run *run, Launch *l) {
+  enum { WINDOW_FRACTION = 8 }; // of the largest buffer, since there may be several
+  const KernelLayout *k = l->kernel;
+  int64_t limit = UNBOUNDED;
+  for (int i = 0; i < k->shared.count; i++) {
+    const Node *buffer = k->shared.at[i];
+    l->windows[i] = NULL;
+    if (buffer_of(run, buffer)->size <= most_elements(run, buffer->rep)) continue;
+    if (!can_have_window(k->loop, buffer))
+      fail(run,
+           "A vector is larger than the device's largest buffer, and cannot be used in pieces.");
+    l->windows[i] = buffer_new(run, buffer->rep);
+    limit = most_elements(run, REP_REALS) / WINDOW_FRACTION;
+  }
+  return limit;
+}
+
+static void launch_through_windows(Run *run, Launch *l) {
+  const Nodes *shared = &l->kernel->shared;
+  for (int i = 0; i < shared->count; i++) {
+    const Buffer *whole = buffer_of(run, shared->at[i]);
+    if (!l->windows[i]) continue;
+    char *host = whole->host + (size_t)l->from * element_bytes(whole->rep);
+    *l->windows[i] = (Buffer){.rep = whole->rep,
+                              .host = host,
+                              .size = least(l->to, whole->size) - l->from,
+                              .device_is_stale = true};
+  }
+  launch_once(run, l);
+  for (int i = 0; i < shared->count; i++) {
+    if (!l->windows[i]) continue;
+    if (run->state == RUN_GOING) buffer_to_host(run, l->windows[i]);
+    buffer_release(l->windows[i]);
+  }
+}
+
+// A grid's slices must not depend on the clock, or neither would its sums repeat.
+static int64_t first_slice(Run *run, const Node *loop) {
+  if (run->region->shares_memory) return UNBOUNDED;
+  double iterations = fmin(SLICE_SECONDS / seconds_per_iteration(run, loop), (double)UNBOUNDED);
+  return most((int64_t)iterations, loop->flags & FLAG_GRID ? GPU_CHUNKS : 1);
+}
+
+static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
+  if (loop->flags & FLAG_GRID) return slice;
+  double scale = fmin(SLICE_SECONDS / (seconds_now() - run->launched_at), 2);
+  return (int64_t)fmax(fmin((double)slice * scale, (double)UNBOUNDED), 1);
+}
+
+void launch(Run *run, const Node *loop) {
+  const KernelLayout *k = layout_of(run->region, loop);
+  Buffer *windows[k->shared.count + 1];
+  Launch l = {.kernel = k, .windows = windows};
+  reserve_for_kernel(run, k);
+  int64_t count = integer_of(run, arg(loop, 0)), limit = open_windows(run, &l),
+          slice = first_slice(run, loop);
+  while (l.to < count && !l.has_ended && run->state == RUN_GOING) {
+    if (l.to > 0) R_CheckUserInterrupt();
+    l.from = l.to;
+    l.to += least(least(slice, limit), count - l.from);
+    launch_through_windows(run, &l);
+    slice = next_slice(run, loop, slice);
+  }
+}
