@@ -1,13 +1,119 @@
 # The apply family.
 
-sapply <- function(X, FUN, ...) {
+sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   FUN <- .function(FUN)
   .assume(length(X) > 0L, "`sapply()` is given nothing")
-  first <- .probe(FUN(X[[1L]], ...))
-  .assume(.is_scalar(first) && .labels(first, 1L) == 0L, "the function applied gives several values")
-  values <- .blank(length(X))
-  for (i in seq_along(X)) values[[i]] <- FUN(X[[i]], ...)
-  .relabel(values, 1L, if (.rank(X) == 1L) .labels(X, 1L) else 0L)
+  .assume(isTRUE(simplify) && !is.na(USE.NAMES), "`sapply()` is asked for a list or an array")
+  .simplified(.collect(length(X), function(i) FUN(X[[i]], ...)), .names(X))
 }
 
-vapply <- function(X, FUN, FUN.VALUE, ...) sapply(X, FUN, ...)
+mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
+  FUN <- .function(FUN)
+  n <- .fold(function(n, x) max(n, length(x)), 0L, ...)
+  .fold(function(fits, x) fits && .assume(n %% length(x) == 0L, "recycling is uneven"), TRUE, ...)
+  .assume(is.null(MoreArgs) && isTRUE(SIMPLIFY), "`mapply()` is given `MoreArgs` or `SIMPLIFY`")
+  first <- .fold(function(first, other) first, ...)
+  names <- if (USE.NAMES) .names(first) else 0L
+  .assume(names == 0L || length(first) == n, "`mapply()` runs out of names")
+  .simplified(.collect(n, function(i) .map(FUN, function(x) .recycled_at(x, i, n), ...)), names)
+}
+
+.recycled_at <- function(x, i, n) {
+  x[[if (.is_scalar(x)) 1L else if (.expect(length(x) == n)) i else (i - 1L) %% length(x) + 1L]]
+}
+
+.simplified <- function(results, names) {
+  values <- results$values
+  if (is.matrix(values)) {
+    return(.with_dimnames(values, if (results$is_named) results$names[[1L]] else 0L, names))
+  }
+  .assume(names == 0L || !results$is_named, "two sets of names are pasted together")
+  .relabel(values, 1L, if (results$is_named) .new_labels(results$names) else names)
+}
+
+vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
+  FUN <- .function(FUN)
+  names <- .names(X)
+  .assume(.rank(FUN.VALUE) == 1L && !is.na(USE.NAMES), "`vapply()` is asked for an array")
+  results <- .collect(length(X), function(i) FUN(X[[i]], ...))
+  values <- results$values
+  .assume(
+    length(FUN.VALUE) == (if (is.matrix(values)) nrow(values) else 1L) &&
+      (is.double(FUN.VALUE) || is.logical(values) || is.integer(FUN.VALUE) && is.integer(values)),
+    "the function applied does not give what `FUN.VALUE` describes"
+  )
+  values <- .as_kind(values, FUN.VALUE)
+  if (!USE.NAMES) {
+    values
+  } else if (is.matrix(values)) {
+    first_names <- if (results$is_named) results$names[[1L]] else 0L
+    .with_dimnames(values, if (.names(FUN.VALUE) != 0L) .names(FUN.VALUE) else first_names, names)
+  } else {
+    .relabel(values, 1L, names)
+  }
+}
+
+apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
+  FUN <- .function(FUN)
+  .assume(is.matrix(X) && length(X) > 0L, "`apply()` is not given a matrix with something in it")
+  .assume(.is_scalar(MARGIN) && (MARGIN == 1L || MARGIN == 2L), "`MARGIN` is not 1 or 2")
+  .assume(isTRUE(simplify), "`apply()` is asked for a list")
+  by_row <- MARGIN == 1L
+  # Without the margin's own names, a slice of one element keeps the other name.
+  slices <- if (by_row) .relabel(X, 1L, 0L) else .relabel(X, 2L, 0L)
+  results <- .collect(
+    if (by_row) nrow(X) else ncol(X),
+    function(i) FUN(if (by_row) slices[i, ] else slices[, i], ...)
+  )
+  names <- if (by_row) .labels(X, 1L) else .labels(X, 2L)
+  if (!is.matrix(results$values)) {
+    return(.relabel(results$values, 1L, names))
+  }
+  .assume(!results$is_named || all(results$names == results$names[[1L]]), "names may differ")
+  .simplified(results, names)
+}
+
+# Gathers `value_at(1)` to `value_at(n)` in `values`: a vector if each is one number, or else the
+# columns of a matrix. If any `is_named`, `names` has the handle of each one's names.
+.collect <- function(n, value_at) {
+  force(n)
+  first <- .probe(value_at(1L))
+  size <- length(first)
+  .assume(size > 0L, "the function applied gives nothing")
+  values <- if (.is_scalar(first)) .blank(n) else .reshape(.blank(size * n), size, n)
+  names <- integer(n)
+  is_named <- FALSE
+  for (i in seq_len(n)) {
+    value <- value_at(i)
+    .assume(length(value) == size, "the function applied gives values of several lengths")
+    if (.is_scalar(first)) values[[i]] <- value else values[, i] <- value
+    if (.names(value) != 0L) {
+      names[[i]] <- .names(value)
+      is_named <- TRUE
+    }
+  }
+  if (!.is_scalar(first) && !.expect(size > 1L)) values <- .reshape(values)
+  list(values = values, names = names, is_named = is_named)
+}
+
+Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
+  n <- length(x)
+  f <- .function(f)
+  .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
+  total <- if (missing(init)) x[[if (right) n else 1L]] else init
+  steps <- if (missing(init)) n - 1L else n
+  totals <- .blank(if (accumulate) steps + 1L else 0L)
+  if (accumulate) totals[[if (right) steps + 1L else 1L]] <- .lone_number(total)
+  for (k in seq_len(steps)) {
+    element <- x[[if (right) steps - k + 1L else n - steps + k]]
+    so_far <- total
+    total <- f(if (right) element else so_far, if (right) so_far else element)
+    if (accumulate) totals[[if (right) steps - k + 1L else k + 1L]] <- .lone_number(total)
+  }
+  if (accumulate) totals else total
+}
+
+.lone_number <- function(x) {
+  .assume(length(x) == 1L && .names(x) == 0L, "`Reduce()` accumulates vectors or names")
+  x
+}

@@ -26,19 +26,30 @@ floor <- function(x) .floor(x)
 ceiling <- function(x) .ceiling(x)
 trunc <- function(x) .trunc(x)
 sign <- function(x) .sign(x)
-atan2 <- function(y, x) .atan2(y, x)
+
+atan2 <- function(y, x) .atan2(y, .parameter(x, y))
+round <- function(x, digits) {
+  if (missing(digits)) .round(x) else .round_digits(x, .parameter(digits, x))
+}
+signif <- function(x, digits = 6) .signif(x, .parameter(digits, x))
+
+# Unlike an operator, a function of two vectors takes all its attributes from one of them.
+.parameter <- function(parameter, x) {
+  .assume(
+    .is_bare(x) && .is_bare(parameter) || length(x) >= length(parameter),
+    "attributes come from a second argument"
+  )
+  .reshape(parameter)
+}
 
 log <- function(x, base) {
   if (missing(base)) {
     return(.log(x))
   }
-  force(x)
-  base <- .scalar(base)
+  base <- .scalar(.parameter(base, x))
+  .assume(base > 0 && base != 1 && base < Inf, "the base of a logarithm is degenerate")
   if (base == 10) .log10(x) else if (base == 2) .log2(x) else .log(x) / .log(base)
 }
-
-round <- function(x, digits) if (missing(digits)) .round(x) else .round_digits(x, digits)
-signif <- function(x, digits = 6) .signif(x, digits)
 
 is.na <- function(x) .is_na(x)
 is.nan <- function(x) .is_nan(x)
@@ -61,21 +72,17 @@ ifelse <- function(test, yes, no) {
   .select(test, yes, no)
 }
 
-pmin <- function(..., na.rm = FALSE) .parallel_extreme(.pmin, na.rm, ...)
-pmax <- function(..., na.rm = FALSE) .parallel_extreme(.pmax, na.rm, ...)
+pmin <- function(..., na.rm = FALSE) .fold(function(x, y) .extreme(.pmin, x, y, na.rm), ...)
+pmax <- function(..., na.rm = FALSE) .fold(function(x, y) .extreme(.pmax, x, y, na.rm), ...)
 
-.parallel_extreme <- function(choose, na.rm, first, ...) {
-  step <- function(x, y) {
-    y <- .reshape(y)
-    if (!na.rm) {
-      return(choose(x, y))
-    }
-    both <- choose(x, y)
-    x <- .recycle(x, both)
-    y <- .recycle(y, both)
-    choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y))
+.extreme <- function(choose, x, y, na.rm) {
+  extreme <- choose(x, .reshape(y))
+  if (!na.rm) {
+    return(extreme)
   }
-  .like(.fold(step, .reshape(first), ...), first)
+  x <- .spread(x, extreme)
+  y <- .spread(y, extreme)
+  .like(choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y)), extreme)
 }
 
-.recycle <- function(x, model) if (.is_scalar(model)) x else rep_len(x, length(model))
+.spread <- function(x, model) if (.is_scalar(model)) .scalar(x) else rep_len(x, length(model))

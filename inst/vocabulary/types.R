@@ -3,30 +3,62 @@
 force <- function(x) x
 identity <- function(x) x
 
-is.null <- function(x) .is(x, "null")
-is.logical <- function(x) .is(x, "logical")
-is.integer <- function(x) .is(x, "integer")
-is.double <- function(x) .is(x, "double")
-is.numeric <- function(x) .is(x, "integer") || .is(x, "double")
+is.function <- function(x) .is_function(x)
+is.null <- function(x) .has_kind(x, "null")
+is.logical <- function(x) .has_kind(x, "logical")
+is.integer <- function(x) .has_kind(x, "integer")
+is.double <- function(x) .has_kind(x, "double")
+is.character <- function(x) .has_kind(x, "string")
+is.list <- function(x) .has_kind(x, "list")
+is.numeric <- function(x) is.integer(x) || is.double(x)
 is.matrix <- function(x) .rank(x) == 2L
+is.array <- function(x) .rank(x) > 1L
+
+.has_kind <- function(x, kind) if (.is_function(x)) FALSE else .is(x, kind)
+
+is.atomic <- function(x) {
+  .assume(!is.null(x), "`is.atomic(NULL)` depends on the version of R")
+  is.numeric(x) || is.logical(x) || is.character(x)
+}
+
+is.vector <- function(x, mode = "any") {
+  .assume(.is_unlabelled(x) || .rank(x) > 1L, "`is.vector()` is given a vector with attributes")
+  .rank(x) == 1L && switch(mode,
+    any = !is.null(x),
+    logical = is.logical(x),
+    integer = is.integer(x),
+    double = is.double(x),
+    numeric = is.numeric(x),
+    .unsupported("`is.vector()` is asked about a mode other than numbers")
+  )
+}
 
 isTRUE <- function(x) is.logical(x) && length(x) == 1L && !.is_na(.scalar(x)) && .scalar(x)
 isFALSE <- function(x) is.logical(x) && length(x) == 1L && !.is_na(.scalar(x)) && !.scalar(x)
+
+stopifnot <- function(..., exprs, exprObject, local) {
+  .assume(missing(exprs) && missing(exprObject), "`stopifnot()` is given a block")
+  .fold(function(passed, x) passed && .assume(is.logical(x) && all(x), "a check fails"), TRUE, ...)
+  invisible()
+}
 
 as.logical <- function(x) .as_logical(.reshape(x))
 as.integer <- function(x) .as_integer(.reshape(x))
 as.double <- function(x) .as_double(.reshape(x))
 as.numeric <- function(x) as.double(x)
 
-length <- function(x) .length(x)
-nrow <- function(x) if (.expect(.rank(x) > 1L)) .extent(x, 1L)
-ncol <- function(x) if (.expect(.rank(x) > 1L)) .extent(x, 2L)
-NROW <- function(x) if (.rank(x) > 1L) .extent(x, 1L) else length(x)
-NCOL <- function(x) if (.rank(x) > 1L) .extent(x, 2L) else 1L
+as.vector <- function(x, mode = "any") {
+  switch(mode,
+    any = .reshape(x),
+    logical = as.logical(x),
+    integer = as.integer(x),
+    double = ,
+    numeric = as.double(x),
+    .unsupported("`as.vector()` is asked for a mode other than numbers")
+  )
+}
 
-dim <- function(x) {
-  if (.expect(.rank(x) > 1L)) {
-    .assume(.rank(x) == 2L, "`dim()` is asked of an array")
-    c(.extent(x, 1L), .extent(x, 2L))
-  }
+as.matrix <- function(x) {
+  .assume(!is.null(x), "NULL is made a matrix")
+  if (is.matrix(x)) x else .relabel(.reshape(x, length(x), 1L), 1L, .names(x))
 }

@@ -1,53 +1,120 @@
-# Making vectors, matrices and lists.
+# Making vectors and lists, and rearranging them.
 
 c <- function(...) .combine(...)
 list <- function(...) .list(...)
 
-.filled <- function(value, n) {
+.generate <- function(n, element) {
   x <- .blank(n)
-  for (i in seq_along(x)) x[[i]] <- value
+  for (i in seq_along(x)) x[[i]] <- element(i)
   x
 }
 
-logical <- function(length = 0L) .filled(FALSE, length)
-integer <- function(length = 0L) .filled(0L, length)
-double <- function(length = 0L) .filled(0, length)
-numeric <- function(length = 0L) .filled(0, length)
+.filled <- function(value, n) .generate(n, function(i) value)
+
+logical <- function(length = 0L) .filled(FALSE, .size(length))
+integer <- function(length = 0L) .filled(0L, .size(length))
+double <- function(length = 0L) .filled(0, .size(length))
+numeric <- function(length = 0L) .filled(0, .size(length))
 
 vector <- function(mode = "logical", length = 0L) {
-  .assume(mode == "logical" || mode == "integer" || mode == "numeric" || mode == "double", "`vector()` makes no numbers")
-  .filled(if (mode == "logical") FALSE else if (mode == "integer") 0L else 0, length)
+  switch(mode,
+    logical = logical(length),
+    integer = integer(length),
+    double = ,
+    numeric = double(length),
+    .unsupported("`vector()` is asked for a mode other than numbers")
+  )
 }
 
-seq_len <- function(length.out) .count_to(length.out)
-seq_along <- function(along.with) .count_to(length(along.with))
-
-rev <- function(x) x[length(x) - seq_along(x) + 1L]
-
-.recycled <- function(x, n) {
-  if (.is_scalar(x) && .labels(x, 1L) == 0L) .filled(x, n) else x[(seq_len(n) - 1L) %% length(x) + 1L]
+.size <- function(n) {
+  .assume(is.numeric(n) && n >= 0, "a size is not a number from zero up")
+  as.integer(.scalar(n))
 }
-
-rep_len <- function(x, length.out) .recycled(.reshape(x), length.out)
 
 rep <- function(x, times = 1L, length.out, each) {
-  if (!missing(each)) x <- x[(seq_len(length(x) * as.integer(each)) - 1L) %/% as.integer(each) + 1L]
-  .recycled(x, if (missing(length.out)) length(x) * as.integer(.scalar(times)) else length.out)
-}
-
-matrix <- function(data = NA, nrow, ncol, byrow = FALSE) {
-  data <- .reshape(data)
-  nrow <- if (!missing(nrow)) as.integer(nrow) else if (missing(ncol)) length(data) else length(data) %/% as.integer(ncol)
-  ncol <- if (missing(ncol)) length(data) %/% nrow else as.integer(ncol)
-  if (!.is_scalar(data)) .assume(length(data) == nrow * ncol, "`matrix()` recycles its data")
-  k <- seq_len(nrow * ncol) - 1L
-  cells <- if (.is_scalar(data)) .filled(data, nrow * ncol) else if (byrow) data[k %% nrow * ncol + k %/% nrow + 1L] else data
-  .reshape(cells, nrow, ncol)
-}
-
-seq <- function(from = 1L, to, by) {
-  if (missing(by)) {
-    return(from:to)
+  .assume(.is_bare(x) || length(x) > 0L, "an empty vector with attributes is repeated")
+  if (!missing(times)) force(times)
+  if (!missing(each)) x <- .stretched(x, .size(each))
+  if (!missing(length.out)) {
+    .recycled(x, .size(length.out))
+  } else if (missing(times) && !missing(each)) {
+    x
+  } else if (.is_scalar(times) || !.expect(length(times) != 1L)) {
+    .recycled(x, length(x) * .size(times))
+  } else {
+    x[.runs(times, length(x))]
   }
-  from + (0L:as.integer((to - from) / by + 1e-10)) * by
+}
+
+rep.int <- function(x, times) rep(.reshape(x), times)
+rep_len <- function(x, length.out) .recycled(.reshape(x), .size(length.out))
+
+.recycled <- function(x, n) {
+  .assume(length(x) > 0L || n == 0L, "nothing is recycled")
+  x[if (.is_scalar(x)) .filled(1L, n) else .offsets(n) %% length(x) + 1L]
+}
+
+.stretched <- function(x, each) x[.offsets(length(x) * each) %/% each + 1L]
+
+# Each of 1:n, as many times as it says.
+.runs <- function(times, n) {
+  .assume(length(times) == n && all(times >= 0), "`times` does not fit the vector to repeat")
+  times <- as.integer(times)
+  runs <- .blank(sum(times))
+  filled <- 0L
+  for (i in seq_len(n)) {
+    for (k in seq_len(times[[i]])) runs[[filled + k]] <- i
+    filled <- filled + times[[i]]
+  }
+  runs
+}
+
+rev <- function(x) {
+  .assume(.is_bare(x) || length(x) > 0L, "an empty vector with attributes is reversed")
+  if (.is_scalar(x)) x[1L] else x[length(x) - .offsets(length(x))]
+}
+
+append <- function(x, values, after = length(x)) {
+  if (missing(after)) {
+    return(c(x, values))
+  }
+  force(x)
+  .assume(after == .size(after), "`append()` is given a fractional position")
+  before <- min(.size(after), length(x))
+  c(x[seq_len(before)], values, x[before + seq_len(length(x) - before)])
+}
+
+head <- function(x, n = 6L) {
+  .assume(.rank(x) <= 2L, "`head()` is given an array")
+  kept <- seq_len(.kept(NROW(x), n))
+  if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+}
+
+tail <- function(x, n = 6L) {
+  .assume(.rank(x) == 1L, "`tail()` makes up row names")
+  count <- .kept(length(x), n)
+  x[length(x) - count + seq_len(count)]
+}
+
+.kept <- function(available, n) {
+  .assume(is.numeric(n) && n == as.integer(n), "a number of elements is not whole")
+  n <- as.integer(.scalar(n))
+  if (n < 0L) max(available + n, 0L) else min(n, available)
+}
+
+diff <- function(x, lag = 1L, differences = 1L) {
+  .assume(.rank(x) <= 2L, "`diff()` is given an array")
+  .assume(lag >= 1L && lag == .size(lag), "the lag of `diff()` is not a count")
+  .assume(differences >= 1L && differences == .size(differences), "`differences` is not a count")
+  .assume(.is_bare(x) && is.numeric(x) || NROW(x) > lag * differences, "`diff()` leaves nothing")
+  lag <- .size(lag)
+  changes <- .difference(if (is.matrix(x)) .reshape(x, nrow(x), ncol(x)) else .reshape(x), lag)
+  if (differences > 1L) for (again in 2L:differences) changes <- .difference(changes, lag)
+  later_names <- .label_after(.labels(x, 1L), lag * .size(differences))
+  .with_dimnames(changes, later_names, .dimnames(x, 2L))
+}
+
+.difference <- function(x, lag) {
+  i <- seq_len(max(NROW(x) - lag, 0L))
+  if (is.matrix(x)) x[i + lag, , drop = FALSE] - x[i, , drop = FALSE] else x[i + lag] - x[i]
 }

@@ -23,6 +23,7 @@ static Value primitive(Reader *r, const Call *call) {
       PUSH(r->arena, operands, r_string(r, tag ? symbol_text(tag) : ""));
     PUSH(r->arena, operands, value);
   }
+  if (r->is_dead) return data(r_nothing(r));
   Node *node = build_bare(&r->b, op, REP_R);
   node->args = operands;
   node->which = op == OP_R_MATH ? (int)call->function->math : 0;
@@ -135,13 +136,13 @@ static Value map_arguments(Reader *r, const Call *call) {
   return r->is_dead ? data(r_nothing(r)) : call_function(r, &mapped);
 }
 
-// .titles(...): an element for each argument, named by its tag or else by the variable that it is.
+// .titles(...): whether each argument has a tag or is a variable, named by that tag or variable.
 static Value titles(Reader *r, const Call *call) {
   Node *combined = build_bare(&r->b, OP_R_COMBINE, REP_R);
   for (int i = 0; i < call->arguments.count; i++) {
     SEXP title = call->arguments.at[i].tag ? call->arguments.at[i].tag : argument_symbol(call, i);
     add_arg(r->b.fn, combined, r_string(r, title ? symbol_text(title) : ""));
-    add_arg(r->b.fn, combined, r_logical(r, true));
+    add_arg(r->b.fn, combined, r_logical(r, title != NULL));
   }
   return data(combined);
 }

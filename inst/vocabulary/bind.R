@@ -1,0 +1,42 @@
+# Joining vectors and matrices side by side, or one above another.
+
+cbind <- function(..., deparse.level = 1) {
+  .assume(length(list(...)) > 0L && deparse.level == 1, "`cbind()` is given `deparse.level`")
+  .side_by_side(.titles(...), function(f, start) .fold(f, start, ...))
+}
+
+rbind <- function(..., deparse.level = 1) {
+  .assume(length(list(...)) > 0L && deparse.level == 1, "`rbind()` is given `deparse.level`")
+  t(.side_by_side(.titles(...), function(f, start) {
+    .fold(function(so_far, x) f(so_far, if (is.matrix(x)) t(x) else x), start, ...)
+  }))
+}
+
+# `fold(f, start)` goes through the pieces: matrices, vectors that each make a column, and NULL.
+.side_by_side <- function(titles, fold) {
+  rows <- fold(function(rows, x) max(rows, NROW(x)), 0L)
+  .assume(rows > 0L, "there is nothing to join")
+  start <- list(cells = logical(), count = 0L, columns = integer(), is_named = FALSE)
+  joined <- fold(function(joined, x) .join(joined, x, rows, titles), start)
+  x <- .reshape(joined$cells, rows, length(joined$cells) %/% rows)
+  names <- fold(function(names, x) if (names != 0L || NROW(x) < rows) names else .labels(x, 1L), 0L)
+  .with_dimnames(x, names, if (joined$is_named) .new_labels(joined$columns) else 0L)
+}
+
+.join <- function(joined, x, rows, titles) {
+  .assume(
+    if (is.array(x)) is.matrix(x) && nrow(x) == rows else is.null(x) || rows %% length(x) == 0L,
+    "the pieces to join do not fit"
+  )
+  width <- if (is.matrix(x)) ncol(x) else if (is.null(x)) 0L else 1L
+  count <- joined$count + 1L
+  title <- if (is.array(x) || is.null(x)) .dimnames(x, 2L) else .title(titles, count)
+  list(
+    cells = c(joined$cells, if (is.array(x) || is.null(x)) .reshape(x) else rep_len(x, rows)),
+    count = count,
+    columns = c(joined$columns, .generate(width, function(j) .label_after(title, j - 1L))),
+    is_named = joined$is_named || title != 0L
+  )
+}
+
+.title <- function(titles, k) if (titles[[k]]) .label_after(.labels(titles, 1L), k - 1L) else 0L

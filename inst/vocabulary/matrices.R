@@ -1,0 +1,88 @@
+# Making matrices and arrays.
+
+.grid <- function(nrow, ncol, cell) {
+  x <- .reshape(.blank(nrow * ncol), nrow, ncol)
+  for (j in seq_len(ncol)) {
+    for (i in seq_len(nrow)) x[[i, j]] <- cell(i, j)
+  }
+  x
+}
+
+matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
+  data <- .reshape(data)
+  n <- length(data)
+  rows <- if (!missing(nrow)) .size(nrow) else if (missing(ncol)) n else .covering(n, .size(ncol))
+  columns <- if (!missing(ncol)) .size(ncol) else if (missing(nrow)) 1L else .covering(n, rows)
+  size <- rows * columns
+  .assume(!is.null(data), "`matrix()` is given NULL")
+  .assume(n == 1L || n == size || size > n && size %% n == 0L, "the data do not fit the matrix")
+  cells <- if (byrow && !.is_scalar(data)) {
+    k <- .offsets(size)
+    data[(k %% rows * columns + k %/% rows) %% n + 1L]
+  } else {
+    .cells(data, size)
+  }
+  .assume(!is.na(byrow) && is.null(dimnames), "`matrix()` is given `dimnames`")
+  .reshape(cells, rows, columns)
+}
+
+.covering <- function(n, extent) {
+  .assume(extent > 0L, "data are divided among no rows or columns")
+  (n + extent - 1L) %/% extent
+}
+
+.cells <- function(data, size) {
+  if (!.is_scalar(data) && .expect(length(data) == size)) data else .recycled(data, size)
+}
+
+array <- function(data = NA, dim = length(data), dimnames = NULL) {
+  .assume(!is.null(data), "`array()` is given NULL")
+  .assume(.is_bare(dim) && is.null(dimnames), "`array()` is given names")
+  size <- 1L
+  for (extent in dim) size <- size * .size(extent)
+  .shaped(.cells(.reshape(data), size), dim)
+}
+
+t <- function(x) {
+  .assume(.rank(x) <= 2L && length(x) > 0L, "`t()` is given an array, or nothing")
+  transposed <- if (is.matrix(x)) {
+    .grid(ncol(x), nrow(x), function(i, j) x[[j, i]])
+  } else {
+    .reshape(x, 1L, length(x))
+  }
+  .with_extras(.with_dimnames(transposed, .dimnames(x, 2L), .labels(x, 1L)), x)
+}
+
+row <- function(x) .over_cells(x, function(i, j) i)
+col <- function(x) .over_cells(x, function(i, j) j)
+
+.over_cells <- function(x, cell) {
+  .assume(is.matrix(x), "rows or columns are asked of something other than a matrix")
+  .grid(nrow(x), ncol(x), cell)
+}
+
+upper.tri <- function(x, diag = FALSE) if (diag) row(x) <= col(x) else row(x) < col(x)
+lower.tri <- function(x, diag = FALSE) if (diag) row(x) >= col(x) else row(x) > col(x)
+
+diag <- function(x = 1, nrow, ncol) {
+  if (is.matrix(x)) {
+    .assume(missing(nrow) && missing(ncol), "`diag()` is given a matrix and a size")
+    .assume(.labels(x, 1L) == 0L || .labels(x, 2L) == 0L, "`diag()` compares names")
+    return(x[.offsets(min(dim(x))) * (.extent(x, 1L) + 1L) + 1L])
+  }
+  .assume(.is_bare(x) && length(x) > 0L, "`diag()` is given names, or nothing")
+  if (missing(nrow) && missing(ncol) && (.is_scalar(x) || !.expect(length(x) != 1L))) {
+    return(.diagonal(1, .size(x), .size(x)))
+  }
+  rows <- if (missing(nrow) && missing(ncol)) length(x) else .size(nrow)
+  .diagonal(x, rows, if (missing(ncol)) rows else .size(ncol))
+}
+
+.diagonal <- function(x, nrow, ncol) {
+  .assume(nrow > 0L && ncol > 0L, "a diagonal matrix is empty")
+  .grid(nrow, ncol, function(i, j) if (i == j) x[[(i - 1L) %% length(x) + 1L]] else .as_kind(0L, x))
+}
+
+.as_kind <- function(x, model) {
+  if (is.double(model)) .as_double(x) else if (is.integer(model)) .as_integer(x) else .as_logical(x)
+}

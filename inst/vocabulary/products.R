@@ -1,0 +1,70 @@
+# Matrix and outer products.
+
+`%*%` <- function(x, y) {
+  .check_factors(x, y)
+  inner <- if (is.matrix(x)) ncol(x) else if (is.matrix(y)) nrow(y) else .shared_length(x, y)
+  .assume(!is.matrix(y) || nrow(y) == inner, "matrices are not conformable")
+  a <- .reshape(x, if (is.matrix(x)) nrow(x) else .across(x, inner), inner)
+  b <- .reshape(y, inner, if (is.matrix(y)) ncol(y) else .across(y, inner))
+  product <- .product(nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]])
+  .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 2L))
+}
+
+crossprod <- function(x, y = NULL) {
+  force(x)
+  if (is.null(y)) y <- x
+  .check_factors(x, y)
+  .assume(NROW(x) == NROW(y), "matrices are not conformable")
+  a <- .reshape(x, NROW(x), NCOL(x))
+  b <- .reshape(y, NROW(x), NCOL(y))
+  product <- .product(ncol(a), ncol(b), nrow(a), function(i, k) a[[k, i]], function(k, j) b[[k, j]])
+  .with_dimnames(product, .dimnames(x, 2L), .dimnames(y, 2L))
+}
+
+tcrossprod <- function(x, y = NULL) {
+  force(x)
+  if (is.null(y)) y <- x
+  .check_factors(x, y)
+  .assume(is.matrix(x) == is.matrix(y), "`tcrossprod()` is given a matrix and a vector")
+  .assume(NCOL(x) == NCOL(y), "matrices are not conformable")
+  a <- .reshape(x, NROW(x), NCOL(x))
+  b <- .reshape(y, NROW(y), NCOL(x))
+  product <- .product(nrow(a), nrow(b), ncol(a), function(i, k) a[[i, k]], function(k, j) b[[j, k]])
+  .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 1L))
+}
+
+.check_factors <- function(x, y) {
+  .assume(length(x) > 0L & length(y) > 0L, "a factor of a matrix product is empty")
+  .assume(.rank(x) <= 2L && .rank(y) <= 2L, "a factor of a matrix product is an array")
+}
+
+.shared_length <- function(x, y) {
+  .assume(length(x) == length(y), "vectors are not conformable")
+  length(x)
+}
+
+# A vector lies along the inner dimension, or across it if that has extent 1.
+.across <- function(x, inner) {
+  .assume(length(x) == inner || inner == 1L, "matrices are not conformable")
+  if (.expect(length(x) == inner)) 1L else length(x)
+}
+
+.product <- function(nrow, ncol, inner, left, right) {
+  .grid(nrow, ncol, function(i, j) {
+    total <- 0
+    for (k in seq_len(inner)) total <- total + .as_double(left(i, k)) * right(k, j)
+    total
+  })
+}
+
+outer <- function(X, Y, FUN = "*", ...) {
+  .assume(.rank(X) == 1L & .rank(Y) == 1L, "`outer()` is given a matrix")
+  .assume(length(X) > 0L && length(Y) > 0L, "`outer()` is given nothing")
+  # By this name, and only so, it is a matrix product and gives doubles.
+  x <- if (is.character(FUN) && FUN == "*") as.double(X) else .reshape(X)
+  FUN <- .function(FUN)
+  values <- FUN(rep(x, length(Y)), rep(.reshape(Y), each = length(X)), ...)
+  .with_dimnames(`dim<-`(values, c(length(X), length(Y))), .names(X), .names(Y))
+}
+
+`%o%` <- function(X, Y) outer(X, Y)

@@ -1,0 +1,97 @@
+# Regular sequences. Whether one is integer or double follows rules that differ between seq() and
+# seq.int(), and in the corners between versions of R. Those corners are left to R.
+
+seq_along <- function(along.with) .count_to(length(along.with))
+seq_len <- function(length.out) .count_to(length.out)
+
+.offsets <- function(n) .count_to(n) - 1L
+
+seq <- function(from, to, by, length.out, along.with) {
+  .sequence(from, to, by, length.out, along.with, function(x, first, step) x)
+}
+
+# Given a length, seq.int() makes integers whenever it can.
+seq.int <- function(from, to, by, length.out, along.with) {
+  .sequence(from, to, by, length.out, along.with, function(x, first, step) {
+    .assume(length(x) > 2L, "`seq.int()` is asked for a very short sequence")
+    if (.expect(first == trunc(first) && step == trunc(step))) as.integer(x) else x
+  })
+}
+
+.sequence <- function(from, to, by, length.out, along.with, finish) {
+  if (!missing(along.with)) {
+    .assume(missing(length.out), "`seq()` is given two lengths")
+    .seq_counted(from, to, by, length(along.with), finish)
+  } else if (!missing(length.out)) {
+    .seq_counted(from, to, by, length.out, finish)
+  } else if (missing(to) && missing(by)) {
+    .seq_over(from)
+  } else {
+    first <- if (missing(from)) 1 else .term(from)
+    last <- if (missing(to)) 1 else .term(to)
+    if (missing(by)) first:last else .seq_by(first, last, .term(by))
+  }
+}
+
+.term <- function(x) {
+  .assume(
+    is.numeric(x) && .rank(x) == 1L && length(x) == 1L && is.finite(x),
+    "an argument of `seq()` is not one finite number"
+  )
+  .like(.scalar(x), x)
+}
+
+.seq_over <- function(x) {
+  if (.is_scalar(x) || !.expect(length(x) != 1L)) 1L:.term(x) else seq_along(x)
+}
+
+.seq_by <- function(from, to, by) {
+  span <- as.double(to) - from
+  steps <- span / by
+  .assume(steps >= 0, "`seq()` steps away from its end")
+  is_uniform <- is.double(from) == is.double(to) && (is.double(from) || is.integer(by))
+  .assume(
+    abs(span) > 1e-13 * max(abs(from), abs(to)) ||
+      span == 0 && is_uniform && .is_bare(from) && .is_bare(to) && .is_bare(by),
+    "the ends of `seq()` all but coincide"
+  )
+  .assume(.is_bare(from) && .is_bare(by) || steps >= 1, "a sequence of one term has a name")
+  if (is.double(to)) from <- .as_double(from)
+  # The allowance lets a last term in that is just past the end, which then stands in for it.
+  count <- as.integer(steps + 1e-10) + 1L
+  x <- from + .offsets(count) * by
+  if (is.integer(x) || .expect((from + (count - 1L) * by - to) * sign(by) <= 0)) {
+    return(x)
+  }
+  x[[count]] <- to
+  x
+}
+
+.seq_counted <- function(from, to, by, length.out, finish) {
+  .assume(missing(from) || missing(to) || missing(by), "`seq()` is given too much")
+  if (!missing(from)) .term(from)
+  if (!missing(to)) .term(to)
+  .assume(.term(length.out) >= 0, "`seq()` is given a negative length")
+  n <- as.integer(ceiling(.scalar(length.out)))
+  if (missing(from) && missing(to) && missing(by)) {
+    return(seq_len(n))
+  }
+  .assume(n > 0L, "`seq()` is given ends but no length")
+  if (!missing(from) && !missing(to)) {
+    return(.seq_between(.scalar(from), .scalar(to), n, is.integer(length.out), finish))
+  }
+  step <- if (!missing(by)) .term(by) else if (is.integer(length.out)) 1L else 1
+  anchor <- if (!missing(from)) .term(from) else if (!missing(to)) .term(to) else 1
+  .assume(.is_bare(anchor) && .is_bare(step), "an argument of `seq()` has attributes")
+  x <- if (missing(to)) anchor + .offsets(n) * step else anchor - (n - seq_len(n)) * step
+  finish(x, anchor, step)
+}
+
+.seq_between <- function(from, to, n, has_integer_length, finish) {
+  step <- (as.double(to) - from) / max(n - 1L, 1L)
+  .assume(is.finite(step), "the ends of `seq()` are too far apart")
+  .assume(is.double(from) || n > 2L && from != to, "a sequence holds nothing but its ends")
+  x <- .generate(n, function(i) if (i == n && n > 1L) as.double(to) else from + (i - 1L) * step)
+  is_whole <- is.integer(from) && is.integer(to) && has_integer_length && step == trunc(step)
+  if (is_whole) as.integer(x) else finish(x, from, step)
+}

@@ -1,0 +1,88 @@
+labelled <- matrix(c(1, 5, 3, 4, NA, 6), 2, dimnames = list(c("a", "b"), c("x", "y", "z")))
+
+expect_parallel <- function(g) expect_equal(gpuExplain(g)$where[[1]], "parallel")
+
+test_that("sapply() and vapply() give vectors, in parallel", {
+  inputs <- list(list(1:20), list(c(a = 1, b = NA)), list(2), list(labelled))
+  for (f in c(
+    function(x) sapply(x, function(v, k) v * k, k = 2L),
+    function(x) vapply(x, function(v) sum(v * 1:3), numeric(1))
+  )) {
+    expect_parallel(do.call(expect_same_as_r, c(f, inputs)))
+  }
+  expect_same_as_r(
+    function(x) list(sapply(x, "abs", USE.NAMES = FALSE), vapply(x, is.na, NA, USE.NAMES = FALSE)),
+    list(c(a = -1, b = NA))
+  )
+  expect_same_as_r(function(x) vapply(x, function(v) v + 1L, 0), list(integer()), list(1:2))
+  expect_same_as_r(function(x) sapply(x, function(v) if (v > 2) v / 2 else v), list(1:2), list(1:4))
+})
+
+test_that("sapply() and vapply() give matrices, in parallel", {
+  for (f in c(
+    function(x, n) sapply(x, function(v) v * seq_len(n)),
+    function(x, n) vapply(x, function(v) v * seq_len(n), numeric(n))
+  )) {
+    expect_parallel(expect_same_as_r(f, list(1:20, 3), list(c(a = 1, b = 2), 2), list(1:3, 1)))
+  }
+})
+
+test_that("names come from the function applied", {
+  expect_same_as_r(
+    function(x) {
+      list(
+        sapply(seq_along(x), function(i) x[i]), sapply(x, function(v) c(low = v - 1, high = v + 1)),
+        vapply(x, function(v) c(v, v), c(p = 0, q = 0)), vapply(x, function(v) c(z = v), 0),
+        vapply(x, function(v) c(y = v, z = v), numeric(2))
+      )
+    },
+    list(c(a = 1, b = 2))
+  )
+})
+
+test_that("what does not simplify, or fit FUN.VALUE, is left to R", {
+  expect_same_as_r(
+    function(x) sapply(x, function(v) seq_len(v)), list(1:3), list(integer()), list(c(0L, 0L)),
+    on_device = FALSE
+  )
+  for (f in c(
+    function(x) sapply(x, function(v) c(z = v)),
+    function(x) sapply(x, sqrt, simplify = FALSE),
+    function(x) vapply(x, function(v) v / 2, integer(1)),
+    function(x) vapply(x, function(v) c(v, v), numeric(3))
+  )) {
+    expect_same_as_r(f, list(c(a = 1, b = 2)), on_device = FALSE)
+  }
+})
+
+test_that("apply() goes over rows and columns", {
+  expect_parallel(expect_same_as_r(
+    function(x) {
+      list(
+        apply(x, 1, sum), apply(x, 2, max, na.rm = TRUE), apply(x, 1, function(row) row * 2),
+        apply(x, 2, function(column) c(n = length(column), first = column[[1]]))
+      )
+    },
+    list(matrix(1:12, 3)), list(labelled), list(labelled[, 1, drop = FALSE])
+  ))
+})
+
+test_that("mapply() recycles and passes arguments by name", {
+  expect_parallel(expect_same_as_r(
+    function(x, y) list(mapply(function(a, b) a - b, b = x, a = y), mapply(c, x, y)),
+    list(1:4, 4:1), list(1:4, 1:2), list(c(a = 1, b = 2), 3)
+  ))
+})
+
+test_that("Reduce() folds from either end", {
+  expect_same_as_r(
+    function(x) {
+      f <- function(a, b) a / 2 - b
+      list(
+        Reduce(`+`, x), Reduce(f, x, 1, right = TRUE), Reduce(f, x, accumulate = TRUE),
+        Reduce(f, x, 0, right = TRUE, accumulate = TRUE), Reduce(f, x, c(1, 2))
+      )
+    },
+    list(1:5), list(c(a = 2))
+  )
+})
