@@ -34,15 +34,16 @@
       if (active[lane]) p[at[lane]] = x[lane];                                                     \
   }                                                                                                \
   /* Consecutive elements of a buffer of `size`, of which those outside it may be anything. */     \
-  INLINE Value v_read_##name(__global const Stored *p, long at, long size) {                       \
-    if (__builtin_expect(at >= 0 && at <= size - LANES, 1)) return v_load_##name(p + at);          \
+  INLINE Value v_read_##name(__global const Stored *p, long at, long size, bool is_full) {         \
+    if (__builtin_expect(is_full, 1) || (at >= 0 && at <= size - LANES))                           \
+      return v_load_##name(p + at);                                                                \
     Stored some[LANES];                                                                            \
     _Pragma("nounroll") for (int lane = 0; lane < LANES; lane++) some[lane] =                      \
         p[max(min(at + lane, size - 1), 0L)];                                                      \
     return __builtin_convertvector(*(Unaligned_##name *)some, Value);                              \
   }                                                                                                \
-  INLINE void v_write_##name(__global Stored *p, long at, Value x, Mask active) {                  \
-    if (__builtin_expect(!v_any(~active), 1))                                                      \
+  INLINE void v_write_##name(__global Stored *p, long at, Value x, Mask active, bool is_full) {    \
+    if (__builtin_expect(is_full, 1) || !v_any(~active))                                           \
       v_store_##name(p + at, x);                                                                   \
     else                                                                                           \
       v_scatter_##name(p, at + LANE, x, active);                                                   \

@@ -13,7 +13,7 @@ Activation new_activation(Reader *r) {
 
 // Only a function that is returned can keep the variables of the call alive.
 static void forget_variables(Reader *r, int count, Value result) {
-  if (result.kind == VALUE_DATA && !r->superassigned->count) r->variables.count = count;
+  if (result.kind == VALUE_DATA) r->variables.count = count;
 }
 
 Value activate(Reader *r, const Code *code, Scope *scope) {

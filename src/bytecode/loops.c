@@ -4,9 +4,8 @@
 static bool may_assign(const Reader *r, const Variable *variable, const Symbols *assigned) {
   if (!variable->symbol)
     return variable == r->activation->result || variable == r->activation->visible;
-  return has_symbol(r->superassigned, variable->symbol) ||
-         (has_symbol(assigned, variable->symbol) &&
-          own_variable(r->scope, variable->symbol) == variable);
+  return variable->is_superassigned || (has_symbol(assigned, variable->symbol) &&
+                                        own_variable(r->scope, variable->symbol) == variable);
 }
 
 // The value that each variable is carried in with, or NULL for those that stay as they are.
@@ -52,11 +51,13 @@ static Node *goes_on(Reader *r) {
   return BUILD(&r->b, OP_R_LT, r->activation->flow->value.node, r_integer(r, FLOW_BREAK));
 }
 
-static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *go) {
+static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *go,
+                       bool can_run_out) {
   Func *fn = r->b.fn;
   loop->node->args.at[1] = go;
+  bool can_only_return = !can_run_out && !may_flow(r, FLOW_BREAK) && may_flow(r, FLOW_RETURN);
   Node *returned = NULL;
-  if (may_flow(r, FLOW_RETURN))
+  if (may_flow(r, FLOW_RETURN) && !can_only_return)
     returned =
         close_carry(fn, build_carry(fn, loop->node, r_logical(r, false)), flow_is(r, FLOW_RETURN));
   for (int i = 0; i < loop->variable_count; i++) {
@@ -71,7 +72,7 @@ static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *g
   r->loop = loop->outer;
   r->is_dead = false;
   r->b = outside;
-  set_flow(r, FLOW_RUN);
+  set_flow(r, can_only_return ? FLOW_RETURN : FLOW_RUN);
   if (!returned) return;
   Fork fork = begin_if(r, returned, 0);
   set_flow(r, FLOW_RETURN);
@@ -100,7 +101,7 @@ void read_for(Reader *r, Cursor *c) {
   element->flags = FLAG_EXACT;
   set_variable(r, symbol, data(element));
   read_range(r, code, body, code->at[step].previous);
-  close_loop(r, &loop, outside, goes_on(r));
+  close_loop(r, &loop, outside, goes_on(r), true);
   push(r, c, read_constant(r, R_NilValue));
 }
 
@@ -131,6 +132,10 @@ static Node *read_next_test(Reader *r, const Code *code, int from, int to) {
   return go;
 }
 
+static bool is_always_true(const Code *code, int head, int test) {
+  return code->at[head].opcode == BC_LDTRUE && code->at[head].next == test;
+}
+
 static void read_repeat(Reader *r, const Code *code, int head, int test, int closing_jump) {
   Symbols assigned = {0};
   find_assigned(r->arena, code, head, closing_jump, &assigned);
@@ -138,7 +143,8 @@ static void read_repeat(Reader *r, const Code *code, int head, int test, int clo
   OpenLoop loop;
   open_loop(r, &loop, r_kind(r, KIND_EMPTY), &assigned, head);
   read_range(r, code, test ? code->at[test].next : head, code->at[closing_jump].previous);
-  close_loop(r, &loop, outside, read_next_test(r, code, head, test ? test : head));
+  bool has_test = test && !is_always_true(code, head, test);
+  close_loop(r, &loop, outside, read_next_test(r, code, head, has_test ? test : head), has_test);
 }
 
 static bool has_jump_out(const Code *code, int from, int to) {
@@ -156,8 +162,8 @@ void read_while(Reader *r, Cursor *c, int closing_jump) {
   const Code *code = c->code;
   int head = c->pc, test = find_test(code, head, closing_jump);
   c->pc = code->at[closing_jump].next;
-  if (!test) {
-    read_repeat(r, code, head, 0, closing_jump);
+  if (!test || is_always_true(code, head, test)) {
+    read_repeat(r, code, head, test, closing_jump);
     return;
   }
   if (has_jump_out(code, head, test)) refuse(r, "the condition of a `while` jumps out of it");

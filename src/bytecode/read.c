@@ -21,7 +21,8 @@ static void declare(Reader *r, Scope *scope, SEXP symbol) {
 static void declare_variables(Reader *r) {
   Symbols symbols = {0};
   for (int i = 0; i < r->superassigned->count; i++) {
-    SEXP symbol = r->superassigned->at[i];
+    SEXP symbol = r->superassigned->at[i].symbol;
+    if (r->superassigned->at[i].code) continue;
     declare(r, r->outer, symbol);
     if (R_existsVarInFrame(r->source->frame, symbol)) PUSH(r->arena, symbols, symbol);
   }
@@ -82,7 +83,7 @@ static void add_outputs(Reader *r) {
   add_output(r, OUTPUT_RETURNS, data(flow_is(r, FLOW_RETURN)));
 }
 
-static Reading read_once(Arena *arena, const Source *source, Symbols *superassigned) {
+static Reading read_once(Arena *arena, const Source *source, SharedVariables *superassigned) {
   Func *fn = func_new(arena);
   Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0},
         vocabulary = {.is_vocabulary = true};
@@ -109,7 +110,7 @@ static Reading read_once(Arena *arena, const Source *source, Symbols *superassig
 }
 
 Reading read_region(Arena *arena, const Source *source) {
-  Symbols superassigned = {0};
+  SharedVariables superassigned = {0};
   for (;;) {
     int known = superassigned.count;
     Reading reading = read_once(arena, source, &superassigned);

@@ -57,7 +57,7 @@ typedef struct {
   Value value;
   int position, changed_at;
   bool is_users; // rather than the vocabulary's
-  bool was_missing, is_assigned;
+  bool was_missing, is_assigned, is_superassigned;
   bool held_function; // on some path
   bool was_passed;    // by a search for a function
   Node *entry;        // in the frame: the input that it holds until it is assigned
@@ -84,6 +84,13 @@ struct Promise {
   bool was_repeated;
   const Call *call;
 };
+
+// A variable that `<<-` assigns: in the function with this code, or if NULL, in the frame or
+// beyond.
+typedef struct {
+  SEXP symbol, code;
+} SharedVariable;
+typedef LIST_OF(SharedVariable) SharedVariables;
 
 // How the current statement is being left.
 typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
@@ -132,7 +139,7 @@ struct Reader {
   LIST_OF(Found) found; // by lookup
   Nodes inputs;         // by lookup; NULL until wanted
   Variables variables;
-  Symbols *superassigned;
+  SharedVariables *superassigned;
   Scope *scope, *frame, *enclosure, *vocabulary;
   Scope *outer; // the variables beyond the frame that `<<-` assigns
   Activation *activation;

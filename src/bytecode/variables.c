@@ -1,10 +1,19 @@
 // Reads and assigns variables through the scopes of inlined calls, as R's lexical scoping does.
 #include "bytecode/reader.h"
 
+static bool is_superassigned(const Reader *r, SharedVariable wanted) {
+  for (int i = 0; i < r->superassigned->count; i++)
+    if (r->superassigned->at[i].symbol == wanted.symbol &&
+        r->superassigned->at[i].code == wanted.code)
+      return true;
+  return false;
+}
+
 Variable *new_variable(Reader *r, Scope *scope, SEXP symbol, Value value) {
   Variable *variable = NEW(r->arena, Variable, 1);
   *variable = (Variable){.symbol = symbol, .value = value, .position = r->variables.count};
   variable->is_users = scope && !scope->is_vocabulary;
+  variable->is_superassigned = scope && is_superassigned(r, (SharedVariable){symbol, scope->code});
   PUSH(r->arena, r->variables, variable);
   if (scope) PUSH(r->arena, scope->variables, variable);
   return variable;
@@ -103,6 +112,10 @@ static bool is_carried(const Reader *r, const Variable *variable) {
 static void assign(Reader *r, Variable *variable, Value value) {
   const char *name = symbol_text(variable->symbol);
   if (r->is_dead || !may_affect(r, variable)) return;
+  SEXP frame = r->source->frame;
+  if (variable->entry && R_existsVarInFrame(frame, variable->symbol) &&
+      R_BindingIsActive(variable->symbol, frame))
+    REFUSE(r, "`%s` is an active binding", name);
   if (!is_carried(r, variable)) REFUSE(r, "`%s` is assigned from inside an argument", name);
   if (value.kind == VALUE_FUNCTION && variable->was_passed && r->loop)
     REFUSE(r, "the loop redefines the function `%s`", name);
@@ -120,9 +133,9 @@ void set_variable(Reader *r, SEXP symbol, Value value) {
 }
 
 // Loops opened before a `<<-` was seen have no carry for it, so the region is then read again.
-static bool is_known_target(Reader *r, SEXP symbol) {
-  if (has_symbol(r->superassigned, symbol)) return true;
-  PUSH(r->arena, *r->superassigned, symbol);
+static bool is_known_target(Reader *r, SharedVariable target) {
+  if (is_superassigned(r, target)) return true;
+  PUSH(r->arena, *r->superassigned, target);
   refuse(r, "`<<-` has a new target");
   return false;
 }
@@ -132,24 +145,22 @@ static Scope *enclosing_scope(Reader *r) {
 }
 
 static Variable *superassigned_variable(Reader *r, SEXP symbol) {
-  for (Scope *scope = enclosing_scope(r);; scope = scope->parent) {
-    Variable *variable = own_variable(scope, symbol);
-    bool is_bound =
-        variable &&
-        (variable->is_assigned ||
-         (scope == r->frame && get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r)));
-    if (is_bound) return variable;
-    if (!scope->parent) return outer_variable(r, scope, symbol);
-  }
+  Scope *scope = enclosing_scope(r);
+  while (scope->parent &&
+         !(own_variable(scope, symbol) && own_variable(scope, symbol)->is_assigned))
+    scope = scope->parent;
+  if (!is_known_target(r, (SharedVariable){symbol, scope->code})) return NULL;
+  Variable *variable = own_variable(scope, symbol);
+  bool is_bound = variable && (variable->is_assigned ||
+                               get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r));
+  return is_bound ? variable : outer_variable(r, scope, symbol);
 }
 
-Value get_enclosing(Reader *r, SEXP symbol) {
-  return is_known_target(r, symbol) ? get_variable(r, enclosing_scope(r), symbol)
-                                    : data(r_nothing(r));
-}
+Value get_enclosing(Reader *r, SEXP symbol) { return get_variable(r, enclosing_scope(r), symbol); }
 
 void set_enclosing(Reader *r, SEXP symbol, Value value) {
-  Variable *variable = is_known_target(r, symbol) ? superassigned_variable(r, symbol) : NULL;
+  Variable *variable = superassigned_variable(r, symbol);
+  if (value.kind == VALUE_FUNCTION) refuse(r, "`<<-` assigns a function");
   // Where it has no value yet, R would go further out.
   if (variable && !variable->entry && variable->value.kind == VALUE_DATA)
     checked_variable(r, variable->value.node, symbol);

@@ -13,7 +13,8 @@ typedef struct {
   Text out;
   const KernelLayout *kernel;
   int lanes, indent;
-  const char *mask; // the active lanes, or NULL outside a loop that has lanes
+  const char *all_lanes; // the mask of the loop that has lanes, which is full but in its last round
+  const char *mask;      // the active lanes, or NULL outside a loop that has lanes
 } Emitter;
 
 #define FORMAT(e, ...) arena_format((e)->arena, __VA_ARGS__)

@@ -130,7 +130,8 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
   LINE(e, "for (long %s = %s; %s < %s; %s += %d) {", i, span.from, i, span.to, i, e->lanes);
-  e->mask = FORMAT(e, "active%d", loop->position);
+  e->all_lanes = e->mask = FORMAT(e, "active%d", loop->position);
+  LINE(e, "const bool %s_is_full = %s - %s >= %d;", e->mask, span.to, i, e->lanes);
   LINE(e, "const long%d %s = LANE < %s - %s;", e->lanes, e->mask, span.to, i);
   emit_body(e, loop);
   advance_carries(e, loop, e->mask);

@@ -7,6 +7,13 @@ static const char *size_of(const Emitter *e, const Node *buffer) {
   return FORMAT(e, "%s_size", variable_of(e, buffer));
 }
 
+// When every lane is active, the checks have shown that a whole vector is within bounds.
+static const char *is_full(const Emitter *e, const Node *access) {
+  return e->mask == e->all_lanes && !(access->flags & FLAG_SPECULATED)
+             ? FORMAT(e, "%s_is_full", e->mask)
+             : "false";
+}
+
 static const char *lane_offsets(const Emitter *e, const Node *buffer, const Node *index) {
   return is_wide(buffer) ? FORMAT(e, "%s * %dL + LANE", wide_value_of(e, index), e->lanes)
                          : wide_value_of(e, index);
@@ -26,8 +33,8 @@ const char *read_expression(const Emitter *e, const Node *read) {
     return FORMAT(e, "v_load_%s(%s + %s * %d)", suffix(buffer), name, scalar_index(e, read),
                   e->lanes);
   if (index->variance == CONSECUTIVE && !is_wide(buffer))
-    return FORMAT(e, "v_read_%s(%s, %s, %s)", suffix(buffer), name, value_of(e, index),
-                  size_of(e, buffer));
+    return FORMAT(e, "v_read_%s(%s, %s, %s, %s)", suffix(buffer), name, value_of(e, index),
+                  size_of(e, buffer), is_full(e, read));
   if (read->flags & FLAG_SPECULATED)
     active = FORMAT(e, "AS_BITS(%s) < (ulong)%s", wide_value_of(e, index), size_of(e, buffer));
   return FORMAT(e, "v_gather_%s(%s, %s, %s)", suffix(buffer), name, lane_offsets(e, buffer, index),
@@ -39,12 +46,15 @@ void emit_write(Emitter *e, const Node *write) {
   const char *name = variable_of(e, buffer), *value = value_as(e, arg(write, 2), e->mask);
   if (!e->mask)
     LINE(e, "%s[%s] = %s;", name, value_of(e, index), value);
+  else if (is_wide(buffer) && index->variance == UNIFORM && e->mask == e->all_lanes)
+    LINE(e, "v_store_%s(%s + %s * %d, %s);", suffix(buffer), name, value_of(e, index), e->lanes,
+         value);
   else if (is_wide(buffer) && index->variance == UNIFORM)
     LINE(e, "v_blend_%s(%s + %s * %d, %s, %s);", suffix(buffer), name, value_of(e, index), e->lanes,
          value, e->mask);
   else if (!is_wide(buffer) && index->variance == CONSECUTIVE)
-    LINE(e, "v_write_%s(%s, %s, %s, %s);", suffix(buffer), name, value_of(e, index), value,
-         e->mask);
+    LINE(e, "v_write_%s(%s, %s, %s, %s, %s);", suffix(buffer), name, value_of(e, index), value,
+         e->mask, is_full(e, write));
   else
     LINE(e, "v_scatter_%s(%s, %s, %s, %s);", suffix(buffer), name, lane_offsets(e, buffer, index),
          value, e->mask);

@@ -303,6 +303,10 @@ static void set_attributes(Builder *b, const Node *node, Parts *result,
   take_labels(b, result, operands[0]);
   bool keeps_extras = result->type.kinds != KIND_LOGICAL || node->op == OP_R_AS_LOGICAL ||
                       (node->op == OP_R_NOT && operands[0]->type.kinds == KIND_LOGICAL);
+  bool is_sign = node->op == OP_R_NEGATE || node->op == OP_R_PLUS;
+  if (is_sign && operands[0]->type.kinds & KIND_LOGICAL)
+    build_check(b, build_equals(b, operands[0]->of[PART_EXTRAS], 0),
+                "a logical with attributes is given a sign");
   if (keeps_extras) result->of[PART_EXTRAS] = merged_extras(b, result, operands[0], operands[1]);
 }
 

@@ -59,18 +59,20 @@ static void set_dimensions(Builder *b, Parts *result, const Subscripts *all, Nod
   Node *zero = const_int(b->fn, 0), *kept = zero;
   for (int d = 0; d < all->count; d++) {
     Node *is_kept = BUILD(b, OP_NOT, BUILD(b, OP_AND, drops, build_equals(b, all->of[d].count, 1)));
-    Node *own_labels = BUILD(b, OP_SELECT, build_equals(b, all->of[d].count, 0), zero, labels[d]);
     for (int place = 0; place <= d; place++) {
       Node *is_here = BUILD(b, OP_AND, is_kept, build_equals(b, kept, place));
       Node **extent = &result->of[PART_EXTENT + place], **label = &result->of[PART_LABELS + place];
       if (may_have_dim(result->type))
         *extent = BUILD(b, OP_SELECT, is_here, all->of[d].count, *extent);
-      *label = BUILD(b, OP_SELECT, is_here, own_labels, *label);
+      *label = BUILD(b, OP_SELECT, is_here, labels[d], *label);
     }
     kept = BUILD(b, OP_ADD, kept, BUILD(b, OP_SELECT, is_kept, const_int(b->fn, 1), zero));
   }
   result->of[PART_RANK] = BUILD(b, OP_MAX, kept, const_int(b->fn, 1));
   Node **names = &result->of[PART_LABELS];
+  Node *is_empty_vector =
+      BUILD(b, OP_AND, build_equals(b, kept, 1), build_equals(b, all->total, 0));
+  *names = BUILD(b, OP_SELECT, is_empty_vector, zero, *names);
   *names = BUILD(b, OP_SELECT, build_equals(b, kept, 0), sole_label(b, labels, all->count), *names);
 }
 

@@ -133,6 +133,7 @@ static void set_dimensions(Run *run, SEXP vector, const int64_t *parts) {
     has_labels |= parts[PART_LABELS + d] != 0;
   }
   Rf_setAttrib(vector, R_DimSymbol, dim);
+  // An empty selection keeps dimnames of NULLs, as in R.
   if (has_labels) Rf_setAttrib(vector, R_DimNamesSymbol, dimnames);
 }
 
