@@ -4,6 +4,7 @@
 // tag only if its kind can reach the caller or change a result: `s <- 0L; s <- s + x[i]; s / n` has
 // none. Likewise names are followed only where they can come out.
 #include "infer/infer.h"
+#include "infer/rules.h"
 
 // Whether the operand's kind tells on the result, given that it may be of several.
 static bool kind_matters(const Node *node, int operand) {
@@ -35,34 +36,39 @@ static bool is_join(const Node *node) {
   return node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
 }
 
-// An operation may signal a condition, so it wants its operands even if nothing wants it.
-static unsigned need_of_operand(const Node *node, int operand) {
-  if (node->op == OP_OUTPUT) return NEED_ALL;
-  if (is_join(node)) return node->need;
-  if (node->op == OP_R_LIST || node->op == OP_R_FIELD || node->op == OP_R_SET_FIELD ||
-      arg(node, operand)->type->kinds & KIND_LIST)
-    return node->need | NEED_VALUE;
-  bool wants_labels = node->op == OP_R_LABELS || (operand == 0 && has_name_as_subscript(node)) ||
-                      (node->need & NEED_LABELS && node->type->labelled);
-  return NEED_VALUE | (kind_matters(node, operand) ? NEED_TYPE : 0) |
-         (wants_labels ? NEED_LABELS : 0);
+static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
+  if (node->op == OP_R_LABELS || (operand == 0 && has_name_as_subscript(node)))
+    return NEED_LABELS | (node->need & NEED_EXTRAS);
+  unsigned need = node->type && node->type->labelled ? node->need & (NEED_LABELS | NEED_EXTRAS) : 0;
+  return operand == 1 && takes_first_labels(fn, node) ? need & NEED_EXTRAS : need;
 }
 
-static bool spread_needs(const Block *block) {
+// An operation may signal a condition, so it wants its operands even if nothing wants it.
+static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
+  if (node->op == OP_OUTPUT) return NEED_ALL;
+  if (is_join(node)) return node->need;
+  if (node->op == OP_R_LIST || node->op == OP_R_SET_FIELD ||
+      arg(node, operand)->type->kinds & KIND_LIST)
+    return node->need | NEED_VALUE;
+  return NEED_VALUE | (kind_matters(node, operand) ? NEED_TYPE : 0) |
+         attribute_needs(fn, node, operand);
+}
+
+static bool spread_needs(const Func *fn, const Block *block) {
   bool changed = false;
   EACH_NODE_BACKWARD (node, block) {
     for (int i = 0; i < node->args.count; i++) {
       Node *operand = arg(node, i);
-      unsigned added = operand->type ? need_of_operand(node, i) & ~operand->need : 0;
+      unsigned added = operand->type ? need_of_operand(fn, node, i) & ~operand->need : 0;
       operand->need |= added;
       changed |= added != 0;
     }
-    for (int i = 0; i < 2 && node->blocks[i]; i++) changed |= spread_needs(node->blocks[i]);
+    for (int i = 0; i < 2 && node->blocks[i]; i++) changed |= spread_needs(fn, node->blocks[i]);
   }
   return changed;
 }
 
 void find_needs(Func *fn) {
-  while (spread_needs(&fn->body)) {
+  while (spread_needs(fn, &fn->body)) {
   }
 }

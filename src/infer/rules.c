@@ -99,6 +99,12 @@ RULE(probe) {
 
 // Operations on each element
 
+bool takes_first_labels(const Func *fn, const Node *node) {
+  if (node->op < OP_R_ADD || node->op > OP_R_OR || node->args.count != 2) return false;
+  return operand(node, 0).labelled && operand(node, 1).labelled &&
+         operand(node, 0).shapes == node->type->shapes && trusts(fn, node->site, GUESS_USUAL);
+}
+
 RULE(arithmetic) {
   bool expects_na =
       !trusts(fn, node->site, GUESS_NOT_NA) || !trusts(fn, node->site, GUESS_NO_WARNING);

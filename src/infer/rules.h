@@ -25,6 +25,9 @@ typedef enum {
 Selection selection_of(const Func *fn, const Node *node, Type subscript);
 // Whether an assignment is taken to stay within its vector, or a read to.
 bool stays_within(const Func *fn, const Node *node);
+// Whether arithmetic is guessed to take its labels from its first operand, so that those of the
+// second need not be followed.
+bool takes_first_labels(const Func *fn, const Node *node);
 // The field that `x$name` or `x[[i]]` selects, or -1.
 int selected_field(Type list, Type key);
 

@@ -55,7 +55,7 @@ typedef enum {
   GUESS_FINITE,      // a sum is not infinite or NaN
   GUESS_COUNTING,    // an integer accumulator only grows
   GUESS_DISJOINT,    // iterations write to separate stretches of a vector
-  GUESS_USUAL,       // what the vocabulary expects
+  GUESS_USUAL,       // what the vocabulary expects, or that the first operand has the names
   GUESS_NO_WARNING,  // vector arithmetic neither overflows nor makes a NaN
   GUESS_COUNT
 } Guess;
@@ -97,7 +97,13 @@ typedef enum {
 } Output;
 
 // What the rest of the region wants of an R value.
-typedef enum { NEED_VALUE = 1 << 0, NEED_TYPE = 1 << 1, NEED_LABELS = 1 << 2, NEED_ALL = 7 } Need;
+typedef enum {
+  NEED_VALUE = 1 << 0,
+  NEED_TYPE = 1 << 1,
+  NEED_LABELS = 1 << 2,
+  NEED_EXTRAS = 1 << 3,
+  NEED_ALL = 15
+} Need;
 
 // How a value differs between the lanes of a vector: not at all, by 1 from each to the next, or so.
 typedef enum { UNIFORM, CONSECUTIVE, VARYING } Variance;

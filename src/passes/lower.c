@@ -19,8 +19,8 @@ static bool can_vary(Type type, unsigned need, Part part) {
   default: break;
   }
   if (part < PART_LABELS) return has_dimension;
-  return type.labelled && need & NEED_LABELS &&
-         (has_dimension || part == PART_LABELS || part == PART_EXTRAS);
+  if (part == PART_EXTRAS) return type.labelled && need & NEED_EXTRAS;
+  return type.labelled && need & NEED_LABELS && (has_dimension || part == PART_LABELS);
 }
 
 static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {

@@ -11,7 +11,8 @@ typedef struct Parts {
   Type type;
   Node *of[PART_COUNT]; // the data are an array, or one machine value if the type is scalar
   struct Parts **fields;
-  Node *object; // the R object that it came from, if it is still just that
+  Node *object;      // the R object that it came from, if it is still just that
+  Node *counts_from; // its first element, if it is a:b and counts up
 } Parts;
 
 // parts.c

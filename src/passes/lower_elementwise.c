@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "infer/rules.h"
+
 Truth truth_of(Builder *b, Node *value, Type type) {
   if (value->rep == REP_REAL)
     return (Truth){BUILD(b, OP_UNORDERED, value, value),
@@ -270,15 +272,17 @@ static void merge_dims(Builder *b, Parts *result, const Parts *const operands[2]
 }
 
 // The labels come from the first operand that has the result's shape and any labels at all.
-static void take_labels(Builder *b, Parts *result, const Parts *x) {
+static void take_labels(Builder *b, Parts *result, const Parts *x, bool is_guessed) {
   Node *has_labels = const_bool(b->fn, false);
   for (Part part = PART_LABELS; part < PART_EXTRAS; part++)
     has_labels = BUILD(b, OP_OR, has_labels, build_differs(b, x->of[part], 0));
   Node *fits = BUILD(b, OP_AND, BUILD(b, OP_EQ, x->of[PART_RANK], result->of[PART_RANK]),
                      BUILD(b, OP_EQ, length_of(x), length_of(result)));
+  Node *applies = BUILD(b, OP_AND, fits, has_labels);
+  if (is_guessed) build_guess(b, applies, GUESS_USUAL);
   for (Part part = PART_LABELS; part < PART_EXTRAS; part++)
     result->of[part] =
-        BUILD(b, OP_SELECT, BUILD(b, OP_AND, fits, has_labels), x->of[part], result->of[part]);
+        is_guessed ? x->of[part] : BUILD(b, OP_SELECT, applies, x->of[part], result->of[part]);
 }
 
 // Arithmetic keeps the other attributes. We follow them while they come from one operand.
@@ -298,9 +302,11 @@ static Node *merged_extras(Builder *b, const Parts *result, const Parts *x, cons
 static void set_attributes(Builder *b, const Node *node, Parts *result,
                            const Parts *const operands[2]) {
   if (may_have_dim(result->type)) merge_dims(b, result, operands);
-  if (!wants_labels(node)) return;
-  take_labels(b, result, operands[1]);
-  take_labels(b, result, operands[0]);
+  if (wants_labels(node)) {
+    take_labels(b, result, operands[1], false);
+    take_labels(b, result, operands[0], takes_first_labels(b->fn, node));
+  }
+  if (!result->type.labelled || !(node->need & NEED_EXTRAS)) return;
   bool keeps_extras = result->type.kinds != KIND_LOGICAL || node->op == OP_R_AS_LOGICAL ||
                       (node->op == OP_R_NOT && operands[0]->type.kinds == KIND_LOGICAL);
   bool is_sign = node->op == OP_R_NEGATE || node->op == OP_R_PLUS;

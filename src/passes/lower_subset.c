@@ -34,6 +34,8 @@ static Node *selected_labels(Builder *b, const Subscript *s, Node *handle) {
     build_check(b, BUILD(b, OP_OR, has_none, is_inside(b, s, s->position)), cause);
     return label_at(b, handle, s->position);
   }
+  if (s->selection == SELECTS_LISTED && s->numbers->counts_from && !s->may_overrun)
+    return label_at(b, handle, build_plus(b, s->numbers->counts_from, -1));
   Fill fill = begin_fill(b, REP_INTS, s->count);
   Node *position = position_at(&fill.body, s, fill.index);
   build_check(&fill.body, BUILD(&fill.body, OP_OR, has_none, is_inside(&fill.body, s, position)),

@@ -9,7 +9,10 @@ static Parts *progression(Builder *b, Type type, Node *first, Node *step, Node *
   Fill fill = begin_fill(b, storage_of(type), count);
   Node *offset = BUILD(&fill.body, OP_MUL, fill.index, step);
   if (first->rep == REP_REAL) offset = BUILD(&fill.body, OP_TO_REAL, offset);
-  return new_parts(b, type, end_fill(&fill, BUILD(&fill.body, OP_ADD, first, offset)), count);
+  Parts *result =
+      new_parts(b, type, end_fill(&fill, BUILD(&fill.body, OP_ADD, first, offset)), count);
+  if (first->rep == REP_INT && is_int(step, 1)) result->counts_from = first;
+  return result;
 }
 
 Parts *lower_count_to(Builder *b, const Node *node) {

@@ -33,7 +33,7 @@ Parts *copy_parts(Builder *b, const Parts *x, Type type) {
   Parts *copy = NEW(b->fn->arena, Parts, 1);
   *copy = *x;
   copy->type = type;
-  copy->object = NULL;
+  copy->object = copy->counts_from = NULL;
   return copy;
 }
 
