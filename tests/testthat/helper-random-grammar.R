@@ -1,0 +1,220 @@
+# The grammar of random programs. A name that starts with a dot stands for one of its rules, or for
+# one of the variables that helper-random-programs.R binds.
+#
+# Two things keep a program comparable with R. Every number is a small multiple of a quarter, so no
+# order of summing can change a result. And `x`, `y`, `u`, `p` and both sides of `m` have length
+# `n`, so most subscripts are in bounds; `z` has any length.
+
+# What a placeholder becomes when the program is deep enough already.
+random_leaves <- list(
+  .constant = alist(0, 1, 2, -1, 0.5, -2.25, 0L, 1L, 3L, -2L, TRUE, FALSE),
+  .factor = alist(2, -1, 3L, 0L, TRUE),
+  .number = alist(.constant, .s, a, b, k, .j, .v[.i], .v[.i], .v[[.j]], m[.i, .j]),
+  .index = alist(.i, .i, .i, .j, p[.i], n + 1L - .i, n - .j + 1, 1L, n),
+  .test = alist(.i %% 2L == 0L, .j > 2, .i < .j, is.na(.v[.i]), isTRUE(.v[.i] > .constant)),
+  .vector = alist(x, y, u, p, seq_len(n), m[.i, ], m[, .j]),
+  .ragged = alist(z, .v),
+  .subscript = alist(p, -1, -.i, -n, .j:.i, c(1, n), c(TRUE, FALSE), seq_len(.i), 0, n + 2L),
+  .matrix = alist(m),
+  .range = alist(
+    seq_len(n), seq_len(n), seq_along(x), seq_along(y), seq_len(n)[-1], rev(seq_len(n)), p,
+    1:n, n:1, seq_len(n %/% 2)
+  ),
+  .private = alist(s <- s + .number %% 8L, own <- c(own, .i), own <- rev(own), own[.i] <- s),
+  .step = alist(.update),
+  .statement = alist(.assignment),
+  .loop = alist(.assignment)
+)
+
+random_expressions <- list(
+  .number = alist(
+    .number + .number, .number - .number, .number * .factor, -.number, abs(.number),
+    floor(.number) / 2, .number %/% 2L, .number %% 3, round(.number), sign(.number),
+    floor(sqrt(abs(.number))), round(4 * atan(.number)), trunc(.number %% 4)^2,
+    as.integer(.number %% 5L), as.numeric(.number), .number > .number, !.number,
+    min(.number, .number), max(.number, .number), ifelse(.number > 0, .number, .number),
+    if (.test) .number else .number, .test,
+    .v[.index], .v[.index], .v[[.index]], .v[.i + 1L], m[.index, .index], m[[.index]], z[.index],
+    sum(.ragged), sum(.vector), sum(.vector, na.rm = TRUE), sum(.matrix), floor(mean(.vector)),
+    max(.vector), min(.ragged, .number), max(.vector, 0L, na.rm = TRUE), prod(sign(.ragged)),
+    any(.vector > .number), all(.ragged < 3), length(.ragged), nrow(.matrix),
+    which.max(c(.vector, 0)), pick(.test, .number, .number), shift(.number),
+    shift(.number, b = .number), first_above(.vector, .number), bump(), local_helper(.number)
+  ),
+  .index = alist(
+    max(.i - 1L, 1L), min(.i + 1, n), .i %% n + 1L, (.i + .j) %/% 2, p[.index], ceiling(.i / 2),
+    if (.test) .index else .index
+  ),
+  .test = alist(
+    isTRUE(.number > .number), isTRUE(.number == .number), !.test, .test && .test, .test || .test,
+    is.na(.number), is.finite(.number), !is.na(.s) && .s < .constant, .index <= .index,
+    any(.vector > .number, na.rm = TRUE), length(z) > 3L
+  ),
+  .vector = alist(
+    .vector + .vector, .vector - .number, .number + .vector, .vector * .factor, -.vector,
+    .vector * (.vector > 0), abs(.vector), floor(.vector) / 4, .vector %/% 2, .vector %% 3L,
+    .vector <= .vector, .vector & .vector, .vector | .number, is.na(.vector), rev(.vector),
+    ifelse(.vector > .number, .vector, .number), pmin(.vector, .vector), pmax(.vector, .number),
+    .vector[p], .matrix[.index, ], .matrix[, .index], c(.v[-1], .v[seq_len(n > 0)]),
+    as.integer(.vector %% 4), as.numeric(.vector), numeric(n), rep(.number, n), rep(NA, n),
+    if (.test) .vector else .vector, shift(.vector), zero_at(.vector, .index),
+    sapply(seq_len(n), function(i) x[[i]] + .number), sapply(.vector, function(a) a - .number)
+  ),
+  .ragged = alist(
+    .vector, .vector[.subscript], .ragged[.subscript], .v[.vector > .number], .ragged + .number,
+    c(.ragged, .number), c(.number, .number), c(.ragged, .vector), c(low = a, high = .number),
+    .index:.index, rev(.ragged), m[.index, -.index], m[-1, .index], c(.matrix), z[!is.na(z)]
+  ),
+  .subscript = alist(.vector > .number, !is.na(.v), -(.j:.i), .index:n, c(.index, NA), p[-1], -p),
+  .matrix = alist(
+    .matrix + .matrix, .matrix * .factor, .matrix - .vector, .matrix > .number, m[p, ], m[, p],
+    m[p, rev(p), drop = FALSE], matrix(.number, n, n), abs(.matrix)
+  )
+)
+
+# `%% 8L` stops a value that feeds on itself from outgrowing a double's digits.
+random_statements <- list(
+  .assignment = alist(
+    .s <- .number %% 8L, .s <- .constant, .s <- .v[.index], .v <- .vector %% 8L, .v <- .w,
+    .v[.index] <- .number %% 8L, .v[[.index]] <- .constant, .v[.vector > .number] <- .constant,
+    .v[p] <- .vector %% 8L, .v[-.index] <- .number %% 8L, .v[] <- .number %% 8L, .v[p] <- .v,
+    .v[-1] <- .w[-n], .v[.index] <- NA, m <- .matrix %% 8L, m[.index, ] <- .vector %% 8L,
+    m[, .index] <- .vector %% 8L, m[.index, .index] <- .number %% 8L, m[m > .number] <- .constant,
+    z <- .vector[.subscript] %% 8L, z <- c(z, .number %% 8L), z[.index] <- .number %% 8L,
+    z[length(z) + 1] <- .constant, z[.subscript] <- .constant, z <- z[-1], bump(.factor),
+    {
+      spare <- .v
+      .v <- .w
+      .w <- spare
+    },
+    {
+      spare <- s
+      s <- t
+      t <- spare
+    }
+  ),
+  # What loops are written for: maps, reductions, last values and dependences of each sort.
+  .update = alist(
+    .v[.i] <- .number %% 8L, .v[.i] <- .number %% 8L, .v[.i] <- .w[.index], .v[.i] <- .test,
+    .v[.i] <- .v[.index], .v[.index] <- .v[.i], .v[p[.i]] <- .v[p[.i]] + 1L,
+    .v[.j] <- .v[.j] + .number %% 8L, if (.i > 1L) .v[.i] <- .v[.i - 1L] + .constant,
+    if (.i < n) .v[.i] <- .v[.i + 1], if (2L * .i <= n) .v[2L * .i] <- .v[2L * .i - 1L],
+    m[.i, .j] <- .number %% 8L, m[.j, .i] <- m[.i, .j], m[.i, .j] <- m[.index, .index],
+    m[.i, ] <- .vector %% 8L, m[, .i] <- m[, .index], m[(.j - 1) * n + .i] <- .number %% 8L,
+    .s <- .s + .number %% 8L, .s <- .s - .v[.i] %% 8L, .s <- .s + 1L, k <- k + (.test),
+    .s <- .s * sign(.number), .s <- max(.s, .number %% 8L), .s <- min(.v[.i], .s), .s <- .i,
+    if (isTRUE(.v[.i] > .s)) .s <- .v[.i], if (.test) .s <- .v[.i], if (.test) z <- c(z, .i),
+    {
+      scratch <- .vector
+      scratch[.index] <- .number
+      .v[.i] <- sum(scratch[.subscript]) %% 8L
+    },
+    {
+      left <- .index
+      while (left > 1 && .test) left <- left %/% 2
+      .v[.i] <- left
+    },
+    {
+      total <- .constant
+      for (each in .ragged) if (.test) total <- total + each
+      .v[.i] <- total %% 8L
+    }
+  ),
+  # Work on `s` and `own` alone leaves the loop around it parallel, while its lanes diverge.
+  .private = alist(
+    s <- .number %% 8L, own <- .ragged %% 8L, own[.index] <- .number %% 8L, own[.subscript] <- s,
+    if (.test) .private, if (.test) .private else .private, for (each in own) s <- (s + each) %% 8L,
+    for (each in seq_len(.index)) .private, while (length(own) > .index) own <- own[-1],
+    for (each in .vector) {
+      if (isTRUE(each > .number)) break
+      .private
+    }
+  ),
+  .step = alist(
+    .update, .update, .update, .update, .update, .assignment, .assignment, .loop, .loop, .loop,
+    if (.test) .steps, if (.test) .steps else .steps, if (.test) next, if (.test) break,
+    if (.test && .i > 3L) return(.result), if (.number > 0) .update
+  ),
+  .apart = alist({
+    s <- .constant
+    own <- .vector
+    .private
+    .private
+    u[.i] <- (s + sum(own, na.rm = TRUE)) %% 8L
+  }),
+  .statement = alist(
+    .loop, .loop, .loop, .loop, .loop, .assignment, .assignment, if (.test) .statements,
+    if (.test) .statements else .statements, z <- .ragged, .s <- .number
+  ),
+  .loop = alist(
+    for (.i in .range) .steps, for (.i in .range) .steps, for (.i in .range) .steps,
+    for (.i in seq_len(n)) .steps, for (.i in seq_len(.outer)) .steps, for (.i in .outer:n) .steps,
+    for (.i in seq_len(n)) .update, for (.i in .range) .update, for (.i in seq_len(n)) .apart,
+    for (.i in .range) .apart,
+    {
+      .i <- 0L
+      while (.i < n) {
+        .i <- .i + 1L
+        .steps
+      }
+    },
+    {
+      .i <- n + 1
+      repeat {
+        .i <- .i - 1
+        if (.i < 1) break
+        .steps
+      }
+    }
+  )
+)
+
+# The variables that a program may use besides its arguments. Each may use those before it.
+random_definitions <- alist(
+  n = length(x), k = 0L, s = .constant, t = .constant, u = .blank, z = .seed,
+  bump = function(by = 1L) {
+    k <<- k + by
+    k %% 4L
+  },
+  local_helper = .closure
+)
+
+random_starts <- list(
+  .blank = alist(numeric(n), integer(n), logical(n), rep(NA, n), x, y),
+  .seed = alist(NULL, numeric(0), integer(0), c(1, 2), y),
+  .closure = alist(
+    function(a) a + .v[.i] * .factor,
+    function(a, b = a - s) if (isTRUE(a > t)) b else .constant,
+    function(value) {
+      .v[n] <<- .constant
+      value
+    },
+    function(value) {
+      if (isTRUE(s > 0)) value <- .constant
+      s <<- .constant
+      value
+    }
+  ),
+  .outcome = alist(
+    list(s, t, k, x, y, u, z, m), list(s, t, k, x, y, u, z, m), list(s = s, x = x, y = y, u = u),
+    c(s, t, k, x, y, u), x + y + u, s + t + sum(x, y, u, z, m), list(m, z)
+  )
+)
+
+# The functions that a program finds outside itself.
+random_helpers <- list(
+  pick = function(test, yes, no) if (test) yes else no,
+  shift = function(value, by = step * 2L, step = 1L) value + by,
+  zero_at = function(values, at) {
+    values[at] <- 0L
+    values
+  },
+  first_above = function(values, limit) {
+    for (i in seq_along(values)) {
+      if (isTRUE(values[i] > limit)) {
+        return(i)
+      }
+    }
+    0
+  }
+)
