@@ -53,10 +53,13 @@ void begin_else(Reader *r, Fork *fork, Value first_value) {
 
 static bool is_same(Value a, Value b) {
   if (a.kind != b.kind) return false;
-  if (a.kind == VALUE_DATA) return resolve(a.node) == resolve(b.node);
-  return a.kind == VALUE_MISSING || (a.kind == VALUE_FUNCTION  ? a.function == b.function
-                                     : a.kind == VALUE_PROMISE ? a.promise == b.promise
-                                                               : a.call == b.call);
+  switch (a.kind) {
+  case VALUE_DATA: return resolve(a.node) == resolve(b.node);
+  case VALUE_FUNCTION: return a.function == b.function;
+  case VALUE_PROMISE: return a.promise == b.promise;
+  case VALUE_CALL: return a.call == b.call;
+  default: return true;
+  }
 }
 
 // An argument that only the other arm assigns is forced at the end of this one.

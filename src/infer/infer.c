@@ -105,16 +105,20 @@ static Outcome infer_loop(const Inference *in, Node *loop) {
   return (Outcome){true, body.blocker};
 }
 
+bool takes_vector(const Node *node) {
+  for (int i = 0; i < node->args.count; i++)
+    if (!is_scalar(*arg(node, i)->type)) return true;
+  return false;
+}
+
 // Everywhere else a length is taken to fit an R integer.
 static bool suits_long_vectors(const Node *node) {
   if (node->op == OP_IF) return arg(node, 0)->type->constant;
   if (!is_r_op(node->op)) return node->op != OP_LOOP;
-  bool is_elementwise_or_summary = node->op >= OP_R_ADD && node->op <= OP_R_ALL;
-  for (int i = 0; !is_elementwise_or_summary && node->op > OP_R_PROBE && node->op < OP_R_IS &&
-                  i < node->args.count;
-       i++)
-    if (!is_scalar(*arg(node, i)->type)) return false;
-  return true;
+  bool ignores_length = node->op == OP_R_VARIABLE || node->op == OP_R_IS ||
+                        node->op == OP_R_IS_SCALAR || node->op == OP_R_RESHAPE ||
+                        node->op == OP_R_LIKE || node->op == OP_R_LIST;
+  return has(node, VECTORISED) || ignores_length || !takes_vector(node);
 }
 
 static Outcome infer_node(const Inference *in, Node *node) {

@@ -10,6 +10,9 @@
 // replayed every time. Otherwise NULL.
 const Node *infer_types(Func *fn);
 
+// Whether any operand of a typed R operation may be longer than 1.
+bool takes_vector(const Node *node);
+
 // Sets every R value's `need`, from the outputs backward.
 void find_needs(Func *fn);
 

@@ -100,7 +100,7 @@ RULE(probe) {
 // Operations on each element
 
 bool takes_first_labels(const Func *fn, const Node *node) {
-  if (node->op < OP_R_ADD || node->op > OP_R_OR || node->args.count != 2) return false;
+  if (!has(node, VECTORISED) || node->args.count != 2 || !node->type->labelled) return false;
   return operand(node, 0).labelled && operand(node, 1).labelled &&
          operand(node, 0).shapes == node->type->shapes && trusts(fn, node->site, GUESS_USUAL);
 }
@@ -387,7 +387,7 @@ RULE(output) {
 }
 
 Typing apply_rule(Func *fn, const Node *node) {
-#define AS_RULE(id, name, signature, properties, rule) [OP_##id] = rule_##rule,
+#define AS_RULE(id, name, signature, properties, rule, lowering) [OP_##id] = rule_##rule,
   static Typing (*const rules[OP_COUNT])(Func *, const Node *) = {[OP_OUTPUT] = rule_output,
                                                                   R_OPS(AS_RULE)};
   return rules[node->op](fn, node);

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #define AS_INFO(id, name, signature, properties) [OP_##id] = {name, signature, properties},
-#define AS_INFO_AND_MORE(id, name, signature, properties, more)                                    \
-  AS_INFO(id, name, signature, properties)
-const OpInfo op_info[OP_COUNT] = {CONTROL_OPS(AS_INFO) R_OPS(AS_INFO_AND_MORE)
-                                      SCALAR_OPS(AS_INFO_AND_MORE) MEMORY_OPS(AS_INFO)};
+#define AS_R_INFO(id, name, signature, properties, ...)                                            \
+  AS_INFO(id, name, signature, (properties) | R_LEVEL)
+#define AS_SCALAR_INFO(id, name, signature, properties, ...)                                       \
+  AS_INFO(id, name, signature, (properties) | SCALAR)
+const OpInfo op_info[OP_COUNT] = {CONTROL_OPS(AS_INFO) R_OPS(AS_R_INFO) SCALAR_OPS(AS_SCALAR_INFO)
+                                      MEMORY_OPS(AS_INFO)};
 
 #define AS_MATH_INFO(id, name, arity, cost, warns, host) {arity, cost, warns},
 #define AS_MATH_NAME(id, name, ...) name,

@@ -209,8 +209,8 @@ static inline bool has(const Node *node, OpProperty p) { return op_info[node->op
 static inline bool is_array(Rep rep) { return rep >= REP_LOGICALS; }
 static inline Rep element_rep(Rep array) { return array == REP_REALS ? REP_REAL : REP_INT; }
 static inline bool is_const(const Node *node) { return node->op == OP_CONST; }
-static inline bool is_r_op(Op op) { return op >= OP_R_STOP && op <= OP_R_LIKE; }
-static inline bool is_scalar_op(Op op) { return op >= OP_ADD && op <= OP_TO_INDEX; }
+static inline bool is_r_op(Op op) { return op_info[op].properties & R_LEVEL; }
+static inline bool is_scalar_op(Op op) { return op_info[op].properties & SCALAR; }
 static inline Node *owner_of(const Node *node) { return node->parent ? node->parent->owner : NULL; }
 static inline Node *partner_of(const Node *carry) {
   return carry->args.count > 2 ? arg(carry, 2) : NULL;

@@ -8,12 +8,17 @@
 #ifndef GPUCOMPILE_OPS_H
 #define GPUCOMPILE_OPS_H
 
+#include <stdbool.h>
+
 typedef enum {
-  PURE = 1 << 0,     // may be moved, shared or dropped
-  EFFECT = 1 << 1,   // is kept even if nothing uses it
-  COMMUTES = 1 << 2, // for every value, NaN payloads aside
-  HOST = 1 << 3,     // touches R objects, so no kernel can hold it
-  PRIMITIVE = 1 << 4 // the vocabulary calls `r.name` as `.name()`
+  PURE = 1 << 0,       // may be moved, shared or dropped
+  EFFECT = 1 << 1,     // is kept even if nothing uses it
+  COMMUTES = 1 << 2,   // for every value, NaN payloads aside
+  HOST = 1 << 3,       // touches R objects, so no kernel can hold it
+  PRIMITIVE = 1 << 4,  // the vocabulary calls `r.name` as `.name()`
+  VECTORISED = 1 << 5, // R computes it for each element, or over them all
+  R_LEVEL = 1 << 6,    // every row of R_OPS
+  SCALAR = 1 << 7      // every row of SCALAR_OPS
 } OpProperty;
 
 // clang-format off
@@ -30,71 +35,96 @@ typedef enum {
   X(INPUT,  "input",  ">r",     HOST) \
   X(OUTPUT, "output", "r>-",    HOST | EFFECT)
 
-// What R code means. The last column is the typing rule.
+// What R code means. The last columns are the typing rule (infer/rules.c) and the lowering
+// (passes/lower.h). A comment is about the row below it.
 #define R_OPS(X) \
-  X(R_STOP,        "r.stop",        ">r",     0,         stop) /* R would signal a condition */ \
-  X(R_UNSUPPORTED, "r.unsupported", ">r",     0,         unsupported) \
-  X(R_VARIABLE,    "r.variable",    "r>r",    0,         variable) /* it must have a value */ \
-  X(R_IS_UNSET,    "r.is_unset",    "r>r",    0,         is_unset) \
-  X(R_TEST,        "r.test",        "r>r",    0,         test) /* an operand of && or || */ \
-  X(R_ASSUME,      "r.assume",      "rr>r",   PRIMITIVE, assume) /* or replay, for this cause */ \
-  X(R_EXPECT,      "r.expect",      "r>r",    PRIMITIVE, expect) /* TRUE, until found otherwise */ \
-  X(R_PROBE,       "r.probe",       "r>r",    0,         probe) /* shaped as its block's value */ \
-  X(R_ADD,         "r.add",         "rr>r",   0,         arithmetic) \
-  X(R_SUB,         "r.sub",         "rr>r",   0,         arithmetic) \
-  X(R_MUL,         "r.mul",         "rr>r",   0,         arithmetic) \
-  X(R_MOD,         "r.mod",         "rr>r",   PRIMITIVE, arithmetic) \
-  X(R_QUOTIENT,    "r.quotient",    "rr>r",   PRIMITIVE, arithmetic) \
-  X(R_PMIN,        "r.pmin",        "rr>r",   PRIMITIVE, arithmetic) \
-  X(R_PMAX,        "r.pmax",        "rr>r",   PRIMITIVE, arithmetic) \
-  X(R_NEGATE,      "r.negate",      "r>r",    0,         arithmetic) \
-  X(R_PLUS,        "r.plus",        "r>r",    0,         arithmetic) \
-  X(R_ABS,         "r.abs",         "r>r",    PRIMITIVE, arithmetic) \
-  X(R_DIV,         "r.div",         "rr>r",   0,         real) \
-  X(R_POW,         "r.pow",         "rr>r",   0,         real) \
-  X(R_MATH,        "r.math",        "rr*>r",  0,         real) \
-  X(R_EQ,          "r.eq",          "rr>r",   0,         comparison) \
-  X(R_NE,          "r.ne",          "rr>r",   0,         comparison) \
-  X(R_LT,          "r.lt",          "rr>r",   0,         comparison) \
-  X(R_LE,          "r.le",          "rr>r",   0,         comparison) \
-  X(R_GT,          "r.gt",          "rr>r",   0,         comparison) \
-  X(R_GE,          "r.ge",          "rr>r",   0,         comparison) \
-  X(R_AND,         "r.and",         "rr>r",   0,         logic) \
-  X(R_OR,          "r.or",          "rr>r",   0,         logic) \
-  X(R_NOT,         "r.not",         "r>r",    0,         logic) \
-  X(R_IS_NA,       "r.is_na",       "r>r",    PRIMITIVE, predicate) \
-  X(R_IS_NAN,      "r.is_nan",      "r>r",    PRIMITIVE, predicate) \
-  X(R_AS_LOGICAL,  "r.as_logical",  "r>r",    PRIMITIVE, conversion) /* attributes stay */ \
-  X(R_AS_INTEGER,  "r.as_integer",  "r>r",    PRIMITIVE, conversion) \
-  X(R_AS_DOUBLE,   "r.as_double",   "r>r",    PRIMITIVE, conversion) \
-  X(R_SELECT,      "r.select",      "rrr>r",  PRIMITIVE, select) /* ifelse(), all evaluated */ \
-  X(R_SUM,         "r.sum",         "rr*>r",  PRIMITIVE, summary) /* na.rm, then the vectors */ \
-  X(R_MEAN,        "r.mean",        "rr>r",   PRIMITIVE, summary) \
-  X(R_PROD,        "r.prod",        "rr*>r",  PRIMITIVE, summary) \
-  X(R_MIN,         "r.min",         "rr*>r",  PRIMITIVE, summary) \
-  X(R_MAX,         "r.max",         "rr*>r",  PRIMITIVE, summary) \
-  X(R_ANY,         "r.any",         "rr*>r",  PRIMITIVE, summary) \
-  X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE, summary) \
-  X(R_COLON,       "r.colon",       "rr>r",   0,         colon) \
-  X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE, count_to) /* seq_len() */ \
-  X(R_BLANK,       "r.blank",       "r>r",    PRIMITIVE, blank) /* takes the kind put into it */ \
-  X(R_COMBINE,     "r.combine",     "r*>r",   PRIMITIVE, combine) /* name, value, name, ... */ \
-  X(R_LIST,        "r.list",        "r*>r",   PRIMITIVE, list) /* likewise */ \
-  X(R_FIELD,       "r.field",       "rr>r",   0,         field) \
-  X(R_SET_FIELD,   "r.set_field",   "rrr>r",  0,         set_field) \
-  X(R_SUBSET,      "r.subset",      "rrr*>r", 0,         subset) /* x, drop, the subscripts */ \
-  X(R_ASSIGN,      "r.assign",      "rrr*>r", 0,         assign) /* x, value, the subscripts */ \
-  X(R_LENGTH,      "r.length",      "r>r",    PRIMITIVE, measure) \
-  X(R_RANK,        "r.rank",        "r>r",    PRIMITIVE, measure) /* 1 without a dim */ \
-  X(R_EXTENT,      "r.extent",      "rr>r",   PRIMITIVE, measure) \
-  X(R_LABELS,      "r.labels",      "rr>r",   PRIMITIVE, measure) /* a handle: see Part */ \
-  X(R_NEW_LABELS,  "r.new_labels",  "r>r",    PRIMITIVE, measure) /* gathers handles into one */ \
-  X(R_IS,          "r.is",          "rr>r",   PRIMITIVE, is) /* of the kind with this name */ \
-  X(R_IS_SCALAR,   "r.is_scalar",   "r>r",    PRIMITIVE, is_scalar) /* known to be, that is */ \
-  X(R_SCALAR,      "r.scalar",      "r>r",    PRIMITIVE, scalar) /* bare; it must have length 1 */ \
-  X(R_RESHAPE,     "r.reshape",     "rr*>r",  PRIMITIVE, reshape) /* bare, with these extents */ \
-  X(R_RELABEL,     "r.relabel",     "rrr>r",  PRIMITIVE, relabel) /* x, dimension, handle */ \
-  X(R_LIKE,        "r.like",        "rr>r",   PRIMITIVE, like) /* x with the attributes of y */
+  /* R would signal a condition */ \
+  X(R_STOP,        "r.stop",        ">r",     0,                      stop,        trap) \
+  X(R_UNSUPPORTED, "r.unsupported", ">r",     0,                      unsupported, trap) \
+  /* it must have a value */ \
+  X(R_VARIABLE,    "r.variable",    "r>r",    0,                      variable,    variable) \
+  X(R_IS_UNSET,    "r.is_unset",    "r>r",    0,                      is_unset,    predicate) \
+  /* an operand of && or || */ \
+  X(R_TEST,        "r.test",        "r>r",    0,                      test,        test) \
+  /* or replay, for this cause */ \
+  X(R_ASSUME,      "r.assume",      "rr>r",   PRIMITIVE,              assume,      test) \
+  /* TRUE, until found otherwise */ \
+  X(R_EXPECT,      "r.expect",      "r>r",    PRIMITIVE,              expect,      test) \
+  /* shaped as its block's value */ \
+  X(R_PROBE,       "r.probe",       "r>r",    0,                      probe,       probe) \
+  X(R_ADD,         "r.add",         "rr>r",   VECTORISED,             arithmetic,  elementwise) \
+  X(R_SUB,         "r.sub",         "rr>r",   VECTORISED,             arithmetic,  elementwise) \
+  X(R_MUL,         "r.mul",         "rr>r",   VECTORISED,             arithmetic,  elementwise) \
+  X(R_MOD,         "r.mod",         "rr>r",   PRIMITIVE | VECTORISED, arithmetic,  elementwise) \
+  X(R_QUOTIENT,    "r.quotient",    "rr>r",   PRIMITIVE | VECTORISED, arithmetic,  elementwise) \
+  X(R_PMIN,        "r.pmin",        "rr>r",   PRIMITIVE | VECTORISED, arithmetic,  elementwise) \
+  X(R_PMAX,        "r.pmax",        "rr>r",   PRIMITIVE | VECTORISED, arithmetic,  elementwise) \
+  X(R_NEGATE,      "r.negate",      "r>r",    VECTORISED,             arithmetic,  elementwise) \
+  X(R_PLUS,        "r.plus",        "r>r",    VECTORISED,             arithmetic,  elementwise) \
+  X(R_ABS,         "r.abs",         "r>r",    PRIMITIVE | VECTORISED, arithmetic,  elementwise) \
+  X(R_DIV,         "r.div",         "rr>r",   VECTORISED,             real,        elementwise) \
+  X(R_POW,         "r.pow",         "rr>r",   VECTORISED,             real,        elementwise) \
+  X(R_MATH,        "r.math",        "rr*>r",  VECTORISED,             real,        elementwise) \
+  X(R_EQ,          "r.eq",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_NE,          "r.ne",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_LT,          "r.lt",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_LE,          "r.le",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_GT,          "r.gt",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_GE,          "r.ge",          "rr>r",   VECTORISED,             comparison,  elementwise) \
+  X(R_AND,         "r.and",         "rr>r",   VECTORISED,             logic,       elementwise) \
+  X(R_OR,          "r.or",          "rr>r",   VECTORISED,             logic,       elementwise) \
+  X(R_NOT,         "r.not",         "r>r",    VECTORISED,             logic,       elementwise) \
+  X(R_IS_NA,       "r.is_na",       "r>r",    PRIMITIVE | VECTORISED, predicate,   elementwise) \
+  X(R_IS_NAN,      "r.is_nan",      "r>r",    PRIMITIVE | VECTORISED, predicate,   elementwise) \
+  /* attributes stay */ \
+  X(R_AS_LOGICAL,  "r.as_logical",  "r>r",    PRIMITIVE | VECTORISED, conversion,  elementwise) \
+  X(R_AS_INTEGER,  "r.as_integer",  "r>r",    PRIMITIVE | VECTORISED, conversion,  elementwise) \
+  X(R_AS_DOUBLE,   "r.as_double",   "r>r",    PRIMITIVE | VECTORISED, conversion,  elementwise) \
+  /* ifelse(), all evaluated */ \
+  X(R_SELECT,      "r.select",      "rrr>r",  PRIMITIVE | VECTORISED, select,      select) \
+  /* na.rm, then the vectors */ \
+  X(R_SUM,         "r.sum",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_MEAN,        "r.mean",        "rr>r",   PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_PROD,        "r.prod",        "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_MIN,         "r.min",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_MAX,         "r.max",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_ANY,         "r.any",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  X(R_COLON,       "r.colon",       "rr>r",   0,                      colon,       colon) \
+  /* seq_len() */ \
+  X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE,              count_to,    count_to) \
+  /* takes the kind put into it */ \
+  X(R_BLANK,       "r.blank",       "r>r",    PRIMITIVE,              blank,       blank) \
+  /* name, value, name, ... */ \
+  X(R_COMBINE,     "r.combine",     "r*>r",   PRIMITIVE,              combine,     combine) \
+  /* likewise */ \
+  X(R_LIST,        "r.list",        "r*>r",   PRIMITIVE,              list,        list) \
+  X(R_FIELD,       "r.field",       "rr>r",   0,                      field,       field) \
+  X(R_SET_FIELD,   "r.set_field",   "rrr>r",  0,                      set_field,   set_field) \
+  /* x, drop, the subscripts */ \
+  X(R_SUBSET,      "r.subset",      "rrr*>r", 0,                      subset,      subset) \
+  /* x, value, the subscripts */ \
+  X(R_ASSIGN,      "r.assign",      "rrr*>r", 0,                      assign,      assign) \
+  X(R_LENGTH,      "r.length",      "r>r",    PRIMITIVE,              measure,     measure) \
+  /* 1 without a dim */ \
+  X(R_RANK,        "r.rank",        "r>r",    PRIMITIVE,              measure,     measure) \
+  X(R_EXTENT,      "r.extent",      "rr>r",   PRIMITIVE,              measure,     measure) \
+  /* a handle: see Part */ \
+  X(R_LABELS,      "r.labels",      "rr>r",   PRIMITIVE,              measure,     measure) \
+  /* gathers handles into one */ \
+  X(R_NEW_LABELS,  "r.new_labels",  "r>r",    PRIMITIVE,              measure,     measure) \
+  /* of the kind with this name */ \
+  X(R_IS,          "r.is",          "rr>r",   PRIMITIVE,              is,          predicate) \
+  /* known to be, that is */ \
+  X(R_IS_SCALAR,   "r.is_scalar",   "r>r",    PRIMITIVE,              is_scalar,   predicate) \
+  /* bare; it must have length 1 */ \
+  X(R_SCALAR,      "r.scalar",      "r>r",    PRIMITIVE,              scalar,      attributes) \
+  /* bare, with these extents */ \
+  X(R_RESHAPE,     "r.reshape",     "rr*>r",  PRIMITIVE,              reshape,     attributes) \
+  /* x, dimension, handle */ \
+  X(R_RELABEL,     "r.relabel",     "rrr>r",  PRIMITIVE,              relabel,     attributes) \
+  /* x with the attributes of y */ \
+  X(R_LIKE,        "r.like",        "rr>r",   PRIMITIVE,              like,        attributes)
 
 // What a machine does. The last column is the OpenCL operator or library function.
 #define SCALAR_OPS(X) \
@@ -201,7 +231,7 @@ typedef struct {
 
 typedef struct {
   int arity, cost;
-  _Bool warns;
+  bool warns;
 } MathInfo;
 
 extern const OpInfo op_info[OP_COUNT];

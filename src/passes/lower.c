@@ -186,25 +186,8 @@ static Parts *lower_blank(Builder *b, const Node *node) {
   return new_parts(b, *node->type, build_allocate(b, storage_of(*node->type), length), length);
 }
 
-static Lowering *lowering_for(Op op) {
-  if (op >= OP_R_ADD && op <= OP_R_AS_DOUBLE) return lower_elementwise;
-  if (op >= OP_R_SUM && op <= OP_R_ALL) return lower_summary;
-  if (op >= OP_R_LENGTH && op <= OP_R_NEW_LABELS) return lower_measure;
-  if (op >= OP_R_SCALAR && op <= OP_R_LIKE) return lower_attributes;
-  static Lowering *const others[OP_COUNT] = {
-      [OP_INPUT] = lower_input,           [OP_R_STOP] = lower_trap,
-      [OP_R_UNSUPPORTED] = lower_trap,    [OP_R_VARIABLE] = lower_variable,
-      [OP_R_IS_UNSET] = lower_predicate,  [OP_R_IS] = lower_predicate,
-      [OP_R_IS_SCALAR] = lower_predicate, [OP_R_TEST] = lower_test,
-      [OP_R_ASSUME] = lower_test,         [OP_R_EXPECT] = lower_test,
-      [OP_R_PROBE] = lower_probe,         [OP_R_SELECT] = lower_select,
-      [OP_R_COLON] = lower_colon,         [OP_R_COUNT_TO] = lower_count_to,
-      [OP_R_BLANK] = lower_blank,         [OP_R_COMBINE] = lower_combine,
-      [OP_R_LIST] = lower_list,           [OP_R_FIELD] = lower_field,
-      [OP_R_SET_FIELD] = lower_set_field, [OP_R_SUBSET] = lower_subset,
-      [OP_R_ASSIGN] = lower_assign};
-  return others[op];
-}
+#define AS_LOWERING(id, name, signature, properties, rule, lowering) [OP_##id] = lower_##lowering,
+static Lowering *const lowerings[OP_COUNT] = {[OP_INPUT] = lower_input, R_OPS(AS_LOWERING)};
 
 // Comparing strings, say, leaves nothing to do at run time.
 static bool is_settled(const Node *node) {
@@ -222,8 +205,8 @@ static void lower_node(Builder *b, Node *node) {
     lower_loop(b, node);
   else if (node->op == OP_OUTPUT)
     lower_output(b, node);
-  else if (lowering_for(node->op) && !is_settled(node))
-    node->parts = lowering_for(node->op)(b, node);
+  else if (lowerings[node->op] && !is_settled(node))
+    node->parts = lowerings[node->op](b, node);
   if (node->parts && node->op != OP_R_VARIABLE) name_data(node->parts->of[PART_DATA], node->name);
 }
 

@@ -318,7 +318,8 @@ static void set_attributes(Builder *b, const Node *node, Parts *result,
 
 static bool accepts_null(const Node *node) {
   if (node->op == OP_R_MATH || node->op == OP_R_PMIN || node->op == OP_R_PMAX) return false;
-  return node->args.count == 2 || (node->op >= OP_R_IS_NA && node->op <= OP_R_AS_DOUBLE);
+  return node->op != OP_R_NEGATE && node->op != OP_R_PLUS && node->op != OP_R_ABS &&
+         node->op != OP_R_NOT;
 }
 
 // `e` comes with all but the elements.

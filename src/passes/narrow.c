@@ -14,7 +14,9 @@ static bool is_exact_on_integers(const Node *node) {
 }
 
 static bool rounds(const Node *node) {
-  return node->op == OP_MATH && node->which >= MATH_FLOOR && node->which <= MATH_ROUND;
+  Math function = node->which;
+  return function == MATH_FLOOR || function == MATH_CEILING || function == MATH_TRUNC ||
+         function == MATH_ROUND;
 }
 
 typedef struct {

@@ -169,7 +169,8 @@ static void check_not_coordinates(Builder *b, const Parts *x, const Parts *subsc
 
 // R checks the bounds of every subscript even when another selects nothing.
 static void check_even_if_unused(Builder *b, const Subscript *s, Node *total) {
-  if (s->selection < SELECTS_LISTED || total == resolve(s->count)) return;
+  bool is_checked = s->selection == SELECTS_ALL || s->position;
+  if (is_checked || total == resolve(s->count)) return;
   Builder arm = build_in(b, build_if(b, build_equals(b, total, 0))->blocks[0]);
   Node *loop = build_loop(&arm, s->count);
   Builder body = build_in(b, loop->blocks[0]);

@@ -5,7 +5,7 @@
 #include "runtime/run.h"
 
 // Seconds, for one addition or the like unless the name says otherwise.
-static const double INTERPRETED = 12e-9, VECTORISED = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
+static const double INTERPRETED = 12e-9, IN_VECTORS = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
                     ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6;
 
 enum {
@@ -93,7 +93,7 @@ static double contents_seconds(const Estimator *e, const Node *owner, Timing *ti
 static double seconds_in_r(const Estimator *e, const Node *node) {
   const Node *loop = enclosing_loop(node);
   double own =
-      !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : VECTORISED * (1 + node_cost(node) / 4.0);
+      !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS * (1 + node_cost(node) / 4.0);
   return own + contents_seconds(e, node, seconds_in_r);
 }
 

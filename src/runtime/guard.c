@@ -157,7 +157,8 @@ static Attempt attempt_or_rest(Guards *guards, const Site *site) {
   Attempt attempt;
   do {
     attempt = attempt_site(guards, site);
-  } while (attempt.outcome >= ATTEMPT_FORCED);
+  } while (attempt.outcome == ATTEMPT_FORCED || attempt.outcome == ATTEMPT_TOO_LONG ||
+           attempt.outcome == ATTEMPT_MISGUESSED);
   bool was_idle = attempt.outcome == ATTEMPT_DECLINED || attempt.outcome == ATTEMPT_LEFT_TO_R;
   if (!was_idle || !guards->is_in_loop)
     guard->idle_attempts = 0;

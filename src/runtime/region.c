@@ -17,10 +17,7 @@ static void observe(Func *fn, const char *stage) {
 }
 
 static bool is_vector_work(const Node *node) {
-  if (node->op == OP_LOOP) return node->flags & FLAG_WRITTEN;
-  for (int i = 0; node->op >= OP_R_ADD && node->op <= OP_R_ALL && i < node->args.count; i++)
-    if (!is_scalar(*arg(node, i)->type)) return true;
-  return false;
+  return node->flags & FLAG_WRITTEN || (has(node, VECTORISED) && takes_vector(node));
 }
 
 static void find_reported(Region *region) {
@@ -33,7 +30,7 @@ static void find_reported(Region *region) {
 static bool must_start_region(const Region *region, const Node *warning) {
   if (region->reading.origins.at[warning->origin].statement == 0) return false;
   EACH_NODE (node, &region->reading.fn->body)
-    if (node->op == OP_OUTPUT && node->which <= OUTPUT_ENCLOSING) return true;
+    if (node->op == OP_OUTPUT && node->text) return true; // a variable's name
   return false;
 }
 
