@@ -67,7 +67,8 @@ identify_export <- function(package, name, frame) {
   is_base <- as.character(package) %in% base_packages && isNamespaceLoaded(as.character(package))
   fun <- if (is_base) get0(as.character(name), asNamespace(package), mode = "function")
   identity <- if (!is.null(fun)) identify_builtin(fun, name, frame)
-  if (is.null(identity)) sprintf("`%s::%s` cannot be compiled", format(package), format(name)) else identity
+  refusal <- sprintf("`%s::%s` cannot be compiled", format(package), format(name))
+  if (is.null(identity)) refusal else identity
 }
 
 # mean() and its like dispatch even on plain numbers.

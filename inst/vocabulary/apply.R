@@ -73,6 +73,14 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   .simplified(results, names)
 }
 
+sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
+  FUN <- .function(FUN)
+  .assume(is.matrix(x) && .is_scalar(MARGIN), "`sweep()` is not given a matrix and one margin")
+  .assume(MARGIN == 1L || MARGIN == 2L, "`MARGIN` is not 1 or 2")
+  .assume(.rank(STATS) == 1L && length(STATS) == dim(x)[[MARGIN]], "`STATS` does not fit")
+  FUN(x, .grid(nrow(x), ncol(x), function(i, j) STATS[[if (MARGIN == 1L) i else j]]), ...)
+}
+
 # Gathers `value_at(1)` to `value_at(n)` in `values`: a vector if each is one number, or else the
 # columns of a matrix. If any `is_named`, `names` has the handle of each one's names.
 .collect <- function(n, value_at) {
@@ -92,7 +100,7 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
       is_named <- TRUE
     }
   }
-  if (!.is_scalar(first) && !.expect(size > 1L)) values <- .reshape(values)
+  if (.is_single(first)) values <- .reshape(values)
   list(values = values, names = names, is_named = is_named)
 }
 
@@ -100,18 +108,19 @@ Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
   n <- length(x)
   f <- .function(f)
   .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
-  total <- if (missing(init)) x[[if (right) n else 1L]] else init
+  total <- if (missing(init)) x[[.from_end(1L, n, right)]] else init
   steps <- if (missing(init)) n - 1L else n
   totals <- .blank(if (accumulate) steps + 1L else 0L)
-  if (accumulate) totals[[if (right) steps + 1L else 1L]] <- .lone_number(total)
+  if (accumulate) totals[[.from_end(1L, steps + 1L, right)]] <- .lone_number(total)
   for (k in seq_len(steps)) {
-    element <- x[[if (right) steps - k + 1L else n - steps + k]]
-    so_far <- total
-    total <- f(if (right) element else so_far, if (right) so_far else element)
-    if (accumulate) totals[[if (right) steps - k + 1L else k + 1L]] <- .lone_number(total)
+    element <- x[[.from_end(n - steps + k, n, right)]]
+    total <- f(if (right) element else total, if (right) total else element)
+    if (accumulate) totals[[.from_end(k + 1L, steps + 1L, right)]] <- .lone_number(total)
   }
   if (accumulate) totals else total
 }
+
+.from_end <- function(k, n, right) if (right) n - k + 1L else k
 
 .lone_number <- function(x) {
   .assume(length(x) == 1L && .names(x) == 0L, "`Reduce()` accumulates vectors or names")

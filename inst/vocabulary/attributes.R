@@ -61,6 +61,9 @@ drop <- function(x) {
   }
 }
 
+# Whether x has length 1. What is not known to is guessed not to.
+.is_single <- function(x) .is_scalar(x) || !.expect(length(x) != 1L)
+
 # Handles, which are 0 where there are no such names.
 .names <- function(x) if (.rank(x) == 1L) .labels(x, 1L) else 0L
 .dimnames <- function(x, d) if (.rank(x) > 1L) .labels(x, d) else 0L

@@ -65,17 +65,22 @@ upper.tri <- function(x, diag = FALSE) if (diag) row(x) <= col(x) else row(x) < 
 lower.tri <- function(x, diag = FALSE) if (diag) row(x) >= col(x) else row(x) > col(x)
 
 diag <- function(x = 1, nrow, ncol) {
+  is_sized <- !missing(nrow) || !missing(ncol)
   if (is.matrix(x)) {
-    .assume(missing(nrow) && missing(ncol), "`diag()` is given a matrix and a size")
-    .assume(.labels(x, 1L) == 0L || .labels(x, 2L) == 0L, "`diag()` compares names")
-    return(x[.offsets(min(dim(x))) * (.extent(x, 1L) + 1L) + 1L])
+    .assume(!is_sized, "`diag()` is given a matrix and a size")
+    return(.diagonal_of(x))
   }
   .assume(.is_bare(x) && length(x) > 0L, "`diag()` is given names, or nothing")
-  if (missing(nrow) && missing(ncol) && (.is_scalar(x) || !.expect(length(x) != 1L))) {
+  if (!is_sized && .is_single(x)) {
     return(.diagonal(1, .size(x), .size(x)))
   }
-  rows <- if (missing(nrow) && missing(ncol)) length(x) else .size(nrow)
+  rows <- if (is_sized) .size(nrow) else length(x)
   .diagonal(x, rows, if (missing(ncol)) rows else .size(ncol))
+}
+
+.diagonal_of <- function(x) {
+  .assume(.labels(x, 1L) == 0L || .labels(x, 2L) == 0L, "`diag()` compares names")
+  x[.offsets(min(nrow(x), ncol(x))) * (nrow(x) + 1L) + 1L]
 }
 
 .diagonal <- function(x, nrow, ncol) {

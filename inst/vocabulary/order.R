@@ -49,6 +49,43 @@ median <- function(x, na.rm = FALSE) {
   }
 }
 
+mad <- function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
+  .assume(!na.rm, "`mad()` is given `na.rm`")
+  constant * median(abs(x - center))
+}
+
+quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
+  sorted <- sort(as.double(x))
+  n <- length(sorted)
+  .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
+  .assume(!names, "`quantile()` makes up names unless `names = FALSE`")
+  .assume(type == 7 && is.numeric(x) && .is_bare(probs), "`quantile()` is given an option")
+  at <- function(p) {
+    .assume(p >= 0 && p <= 1, "a probability is out of range")
+    position <- 1 + (n - 1L) * as.double(p)
+    low <- sorted[[floor(position)]]
+    high <- sorted[[ceiling(position)]]
+    share <- position - floor(position)
+    if (low == high) low else (1 - share) * low + share * high
+  }
+  if (.is_scalar(probs)) at(probs) else .generate(length(probs), function(i) at(probs[[i]]))
+}
+
+findInterval <- function(x, vec) {
+  .assume(all(diff(as.double(vec)) >= 0) && !anyNA(vec), "the breaks are not in order")
+  locate <- function(value) {
+    low <- 0L
+    high <- length(vec)
+    while (low < high) {
+      middle <- high - (high - low) %/% 2L
+      if (vec[[middle]] <= value) low <- middle else high <- middle - 1L
+    }
+    low
+  }
+  at <- function(i) if (is.na(x[[i]])) NA_integer_ else locate(x[[i]])
+  if (.is_scalar(x)) at(1L) else .generate(length(x), at)
+}
+
 # A stable merge sort, from runs of one upward, that puts NA last.
 .order <- function(x, decreasing) {
   .assume(!is.null(x), "NULL is sorted")

@@ -25,7 +25,7 @@ seq.int <- function(from, to, by, length.out, along.with) {
   } else if (!missing(length.out)) {
     .seq_counted(from, to, by, length.out, finish)
   } else if (missing(to) && missing(by)) {
-    .seq_over(from)
+    if (.is_single(from)) 1L:.term(from) else seq_along(from)
   } else {
     first <- if (missing(from)) 1 else .term(from)
     last <- if (missing(to)) 1 else .term(to)
@@ -41,21 +41,15 @@ seq.int <- function(from, to, by, length.out, along.with) {
   .like(.scalar(x), x)
 }
 
-.seq_over <- function(x) {
-  if (.is_scalar(x) || !.expect(length(x) != 1L)) 1L:.term(x) else seq_along(x)
-}
-
 .seq_by <- function(from, to, by) {
   span <- as.double(to) - from
   steps <- span / by
   .assume(steps >= 0, "`seq()` steps away from its end")
-  is_uniform <- is.double(from) == is.double(to) && (is.double(from) || is.integer(by))
   .assume(
-    abs(span) > 1e-13 * max(abs(from), abs(to)) ||
-      span == 0 && is_uniform && .is_bare(from) && .is_bare(to) && .is_bare(by),
+    abs(span) > 1e-13 * max(abs(from), abs(to)) || span == 0 && .ends_are_typical(from, to, by),
     "the ends of `seq()` all but coincide"
   )
-  .assume(.is_bare(from) && .is_bare(by) || steps >= 1, "a sequence of one term has a name")
+  .assume(.is_bare(from) & .is_bare(by) | steps >= 1, "a sequence of one term has a name")
   if (is.double(to)) from <- .as_double(from)
   # The allowance lets a last term in that is just past the end, which then stands in for it.
   count <- as.integer(steps + 1e-10) + 1L
@@ -67,8 +61,14 @@ seq.int <- function(from, to, by, length.out, along.with) {
   x
 }
 
+# Between equal ends R gives one of them as it is, which may not be what a longer result is like.
+.ends_are_typical <- function(from, to, by) {
+  keeps_kind <- if (is.double(from)) is.double(to) || to != 0 else is.integer(to) && is.integer(by)
+  keeps_kind && .is_bare(from) && .is_bare(to)
+}
+
 .seq_counted <- function(from, to, by, length.out, finish) {
-  .assume(missing(from) || missing(to) || missing(by), "`seq()` is given too much")
+  .assume(missing(from) | missing(to) | missing(by), "`seq()` is given too much")
   if (!missing(from)) .term(from)
   if (!missing(to)) .term(to)
   .assume(.term(length.out) >= 0, "`seq()` is given a negative length")
@@ -77,10 +77,15 @@ seq.int <- function(from, to, by, length.out, along.with) {
     return(seq_len(n))
   }
   .assume(n > 0L, "`seq()` is given ends but no length")
-  if (!missing(from) && !missing(to)) {
-    return(.seq_between(.scalar(from), .scalar(to), n, is.integer(length.out), finish))
+  if (missing(from) || missing(to)) {
+    .seq_anchored(from, to, by, n, is.integer(length.out), finish)
+  } else {
+    .seq_between(.scalar(from), .scalar(to), n, is.integer(length.out), finish)
   }
-  step <- if (!missing(by)) .term(by) else if (is.integer(length.out)) 1L else 1
+}
+
+.seq_anchored <- function(from, to, by, n, has_integer_length, finish) {
+  step <- if (!missing(by)) .term(by) else if (has_integer_length) 1L else 1
   anchor <- if (!missing(from)) .term(from) else if (!missing(to)) .term(to) else 1
   .assume(.is_bare(anchor) && .is_bare(step), "an argument of `seq()` has attributes")
   x <- if (missing(to)) anchor + .offsets(n) * step else anchor - (n - seq_len(n)) * step

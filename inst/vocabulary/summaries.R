@@ -52,6 +52,13 @@ cov <- function(x, y) {
   .per_degree(sum((x - mean(x)) * (y - mean(y))), x)
 }
 
+cor <- function(x, y) {
+  covariance <- cov(x, y)
+  spread <- sd(x) * sd(y)
+  .assume(spread > 0 && spread < Inf, "a standard deviation is zero or NA")
+  .pmax(.pmin(covariance / spread, 1), -1)
+}
+
 .per_degree <- function(total, x) if (length(x) > 1L) total / (length(x) - 1L) else NA_real_
 
 which.min <- function(x) .position_of(x, .min(TRUE, x))

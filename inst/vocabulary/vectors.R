@@ -39,7 +39,7 @@ rep <- function(x, times = 1L, length.out, each) {
     .recycled(x, .size(length.out))
   } else if (missing(times) && !missing(each)) {
     x
-  } else if (.is_scalar(times) || !.expect(length(times) != 1L)) {
+  } else if (.is_single(times)) {
     .recycled(x, length(x) * .size(times))
   } else {
     x[.runs(times, length(x))]

@@ -67,6 +67,13 @@ test_that("apply() goes over rows and columns", {
   ))
 })
 
+test_that("sweep() takes a statistic out of each row or column", {
+  expect_same_as_r(
+    function(x) list(sweep(x, 2, colMeans(x)) * 1, sweep(x, 1, rowSums(x), "/")),
+    list(labelled)
+  )
+})
+
 test_that("mapply() recycles and passes arguments by name", {
   expect_parallel(expect_same_as_r(
     function(x, y) list(mapply(function(a, b) a - b, b = x, a = y), mapply(c, x, y)),

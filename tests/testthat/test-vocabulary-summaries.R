@@ -44,6 +44,18 @@ test_that("sorting is stable and puts NA last", {
   )
 })
 
+test_that("quantiles, correlations and intervals", {
+  f <- function(x, p) {
+    list(quantile(x, p, names = FALSE) * 1L, mad(x), cor(x, x^2), findInterval(c(x, NA), p))
+  }
+  expect_same_as_r(f, list(sin(1:10), c(0, 0.33, 0.33, 1)), list(c(4L, 1L, 1L), 0.5))
+  expect_same_as_r(
+    f, list(c(1, NA), 0:1 / 2), list(c(1, 2), c(1, 2)), list(c(1, 1), 0:1 / 2),
+    list(1:3 / 2, 1:0 / 2),
+    on_device = FALSE
+  )
+})
+
 test_that("summaries run inside a parallel loop", {
   g <- expect_same_as_r(
     function(x) apply(x, 2, function(v) median(v) + sd(v) + max(cumsum(v)) + which.max(v)),
