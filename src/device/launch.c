@@ -13,6 +13,12 @@ static void forget_launch(Device *device) {
   device->last_launch_rings = false;
 }
 
+// The caller frees what the kernel uses once it hears of a failure, so nothing may still run.
+static void drain_after_failure(Device *device) {
+  clFinish(device->queue);
+  forget_launch(device);
+}
+
 static bool set_arguments(const Kernel *kernel, Memory *const *arguments, int count) {
   for (int i = 0; i < count; i++) {
     cl_mem buffer = arguments[i] ? arguments[i]->handle : NULL;
@@ -35,7 +41,9 @@ bool kernel_launch(Kernel *kernel, Memory *const *arguments, int count, size_t i
   if (!succeeded(status, "launch a kernel")) return false;
   forget_launch(device); // the queue is in order, so the last launch ends last
   device->last_launch = launch;
-  return succeeded(clFlush(device->queue), "launch a kernel");
+  if (succeeded(clFlush(device->queue), "launch a kernel")) return true;
+  drain_after_failure(device);
+  return false;
 }
 
 static void CL_CALLBACK ring(cl_event event, cl_int status, void *data) {
@@ -101,8 +109,7 @@ LaunchState device_wait(Device *device, int milliseconds) {
   if (!require_own_process()) return LAUNCH_FAILED;
   if (!device->last_launch) return LAUNCH_FINISHED;
   LaunchState state = await_launch(device, milliseconds);
-  // The caller frees what the kernel uses once it hears of a failure, so nothing may still run.
-  if (state == LAUNCH_FAILED) clFinish(device->queue);
-  if (state != LAUNCH_RUNNING) forget_launch(device);
+  if (state == LAUNCH_FAILED) drain_after_failure(device);
+  if (state == LAUNCH_FINISHED) forget_launch(device);
   return state;
 }

@@ -1,0 +1,210 @@
+# Whatever goes wrong with the device, a call gives R's answer. Each test has a process of its own.
+skip_on_cran()
+skip_without_device()
+skip_if_not(Sys.info()[["sysname"]] == "Linux", "LD_PRELOAD and PoCL's settings")
+
+build_failing_driver <- function(folder) {
+  file.copy(test_path("fixtures", "failing-driver.c"), folder)
+  withr::local_dir(folder)
+  withr::local_envvar(PKG_CPPFLAGS = Sys.getenv("OPENCL_CFLAGS"), PKG_LIBS = "-ldl", R_TESTS = NA)
+  command <- c("CMD", "SHLIB", "failing-driver.c")
+  output <- system2(file.path(R.home("bin"), "R"), command, stdout = TRUE, stderr = TRUE)
+  if (!is.null(attr(output, "status"))) stop(paste(output, collapse = "\n"))
+  normalizePath("failing-driver.so")
+}
+
+preloaded <- c(LD_PRELOAD = build_failing_driver(withr::local_tempdir()))
+
+# What the other process works with.
+kit <- local(envir = new.env(parent = globalenv()), {
+  x <- as.double(1:1000)
+  f <- function(x) x * sum(x * 2)
+
+  compile <- function(fun = f, ...) gpucompile::gpuCompile(fun, offload = "always", ...)
+
+  launches <- function(g) sum(gpucompile::gpuExplain(g)$launches)
+
+  driver <- function(name, ...) {
+    if (!is.loaded(name)) dyn.load(Sys.getenv("LD_PRELOAD"))
+    .C(name, ...)
+  }
+
+  # Whether the answer is R's, and the notes or the error as one string each.
+  outcome <- function(g, input = x, want = f(input)) {
+    seen <- list(is_right = FALSE, notes = 0, note = "", error = "", launches = -launches(g))
+    keep_note <- function(note) {
+      seen[c("notes", "note")] <<- list(seen$notes + 1, conditionMessage(note))
+      invokeRestart("muffleMessage")
+    }
+    tryCatch(
+      withCallingHandlers(seen$is_right <- identical(g(input), want), gpucompile_note = keep_note),
+      gpucompile_unsupported = function(error) seen$error <<- conditionMessage(error)
+    )
+    seen$launches <- seen$launches + launches(g)
+    list2DF(seen)
+  }
+
+  # The first call of `g` meets the failure, and the second a driver that has recovered.
+  failing <- function(n, g, for_good = FALSE) {
+    driver("fail_call", as.integer(n), as.integer(for_good))
+    first <- outcome(g)
+    call <- driver("failed_call", "")[[1]]
+    driver("fail_call", 0L, 0L)
+    cbind(call, first, then = outcome(g), early_releases = driver("count_early_releases", 0L)[[1]])
+  }
+
+  # A row for each OpenCL call, until `attempt(n)` makes fewer than n.
+  in_turn <- function(attempt) {
+    rows <- NULL
+    while (nzchar((row <- attempt(NROW(rows) + 1))$call)) rows <- rbind(rows, row)
+    rows
+  }
+
+  environment()
+})
+
+expect_fell_back <- function(rows, cause) {
+  expect_true(all(rows$is_right))
+  expect_true(all(rows$notes == 1))
+  expect_match(rows$note, cause)
+}
+
+launch_calls <- c(
+  "clCreateBuffer", "clSetKernelArg", "clEnqueueNDRangeKernel", "clFlush", "clGetEventInfo"
+)
+
+test_that("a failure while the device is set up leaves the work to R", {
+  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    gpucompile::gpuCompile(f)(x) # too small for the device, but it loads all that the forks need
+    # A driver starts only once, so each attempt has a fork of a process that has not used it.
+    in_turn(function(n) {
+      parallel::mccollect(parallel::mcparallel({
+        row <- failing(n, compile())
+        strict <- outcome(compile(strict = TRUE))
+        if (strict$is_right) row$call <- "" # the set-up was over by then
+        cbind(row, strict = strict)
+      }))[[1]]
+    })
+  }))
+  expect_true(all(c("clGetPlatformIDs", "clCreateContext", "clEnqueueReadBuffer") %in% rows$call))
+  expect_fell_back(rows, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
+  expect_true(all(rows$then.is_right))
+  expect_match(rows$strict.error, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
+})
+
+test_that("a failed build leaves the function to R, and others to the device", {
+  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    compile()(x)
+    rbind(
+      failing(1, compile()), failing(2, compile()), failing(2, compile(), for_good = TRUE),
+      failing(0, compile())
+    )
+  }))
+  expect_identical(rows$call, c("clCreateProgramWithSource", rep("clBuildProgram", 2), ""))
+  expect_fell_back(rows[1:3, ], "CL_OUT_OF_RESOURCES")
+  expect_true(all(rows$then.is_right & rows$then.notes == 0))
+  expect_gt(rows$launches[4], 0)
+})
+
+test_that("after a failure in any call of a run, the same function is back on the device", {
+  for (shape in c("auto", "gpu")) {
+    ran <- in_new_process(kit = kit, shape = shape, variables = preloaded, {
+      options(gpucompile.shape = shape)
+      with(kit, {
+        g <- compile()
+        strict <- compile(strict = TRUE)
+        g(strict(x))
+        report <- gpucompile:::report_of(gpucompile:::state_of(g))
+        noted_afresh <- function(n, for_good) {
+          report$has_noted <- FALSE # a new function for each call would cost a build
+          failing(n, g, for_good)
+        }
+        list(
+          noted = rbind(in_turn(function(n) noted_afresh(n, FALSE)),
+                        in_turn(function(n) noted_afresh(n, TRUE))),
+          strict = in_turn(function(n) failing(n, strict))
+        )
+      })
+    })
+    copies <- if (shape == "gpu") c("clEnqueueWriteBuffer", "clEnqueueReadBuffer")
+    expect_fell_back(ran$noted, "OpenCL could not .*CL_OUT_OF_RESOURCES.*restart R")
+    expect_match(ran$strict$error, "strict = TRUE.*CL_OUT_OF_RESOURCES")
+    for (rows in ran) {
+      expect_identical(setdiff(c(launch_calls, copies), rows$call), character())
+      expect_true(all(rows$then.is_right & rows$then.launches > 0 & rows$then.notes == 0))
+      expect_identical(max(rows$early_releases), 0L)
+    }
+  }
+})
+
+test_that("a device without doubles is not used", {
+  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    driver("hide_doubles")
+    rbind(outcome(compile()), outcome(compile(device = 1)))
+  }))
+  expect_fell_back(rows, "no usable OpenCL device|has no double precision")
+})
+
+skip_if_not(gpuDevices()$platform[choose_device(NULL)] == "Portable Computing Language")
+
+test_that("without a linker PoCL is not used", {
+  row <- in_new_process(kit = kit, with(kit, {
+    Sys.setenv(PATH = tempdir())
+    outcome(compile())
+  }))
+  expect_fell_back(row, "needs the linker `ld`.*Install binutils")
+})
+
+test_that("forked workers use the device until their parent has, and then R", {
+  ran <- in_new_process(kit = kit, with(kit, {
+    g <- compile()
+    in_workers <- function(g) do.call(rbind, parallel::mclapply(1:2, function(i) outcome(g)))
+    options(mc.cores = 2)
+    list(
+      before = in_workers(g), parent = outcome(g),
+      after = rbind(in_workers(g), in_workers(compile())), parent_again = outcome(g)
+    )
+  }))
+  on_device <- rbind(ran$before, ran$parent, ran$parent_again)
+  expect_true(all(on_device$is_right & on_device$launches > 0))
+  expect_identical(nrow(ran$after), 4L)
+  expect_fell_back(ran$after, "forked process.*makeCluster")
+})
+
+test_that("R keeps its signal handlers, and Ctrl-C still reaches it", {
+  ran <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    handlers <- function() driver("signal_handlers", 31L, numeric(31))[[2]]
+    before <- handlers()
+    g <- compile()
+    g(x)
+    changed <- which(handlers() != before)
+    interrupted <- tryCatch(interrupt = function(condition) TRUE, {
+      tools::pskill(Sys.getpid(), tools::SIGINT)
+      Sys.sleep(60)
+    })
+    list(changed = changed, interrupted = interrupted, then = outcome(g))
+  }))
+  sigfpe <- 8L # which R does not handle, and PoCL needs
+  expect_identical(setdiff(ran$changed, sigfpe), integer())
+  expect_true(ran$interrupted)
+  expect_true(ran$then$is_right && ran$then$launches > 0)
+})
+
+test_that("maps and reductions stream a vector beyond the largest buffer, and the rest is R's", {
+  ran <- in_new_process(kit = kit, variables = c(POCL_MEMORY_LIMIT = "1"), with(kit, {
+    long <- rep_len(c(1, 2, 4), gpucompile::gpuDevices()$largest_buffer[1] / 8 + 1001)
+    run <- function(fun) outcome(compile(fun), long, fun(long))
+    lapply(c("auto", "gpu"), function(shape) {
+      options(gpucompile.shape = shape)
+      rbind(
+        run(function(x) x * 2 + 1), run(function(x) sum(x * x)),
+        run(function(x) x[length(x) - 0:99 * 1000] * 2)
+      )
+    })
+  }))
+  for (rows in ran) {
+    expect_true(all(rows$is_right))
+    expect_true(all(rows$launches[1:2] > 1 & rows$notes[1:2] == 0))
+    expect_fell_back(rows[3, ], "larger than the device's largest buffer")
+  }
+})
