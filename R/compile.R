@@ -16,8 +16,9 @@
 #'   `"gpu"`, `"cpu"`, or a string that is part of a device's name.
 #' @param precision A string. `"single"` permits single precision; kernels are at present always
 #'   in double.
-#' @param rng A string. `"parallel"` permits a random number stream other than R's; draws are at
-#'   present always made by R.
+#' @param rng A string. With `"R"`, code that draws random numbers stays in R and has R's exact
+#'   stream. With `"parallel"` it is compiled, and draws from Philox with a key taken from R's
+#'   stream: the numbers are not R's, but [set.seed()] repeats them on any number of cores.
 #' @param offload A string. `"auto"` leaves work that is too small to pay for a kernel in R.
 #'   `"always"` offloads at any size.
 #' @param strict `TRUE` or `FALSE`. If `TRUE`, a loop or apply call that has to stay in R is an

@@ -98,7 +98,7 @@ guard_stretch <- function(markers, guarded_code, place) {
   stretch <- list2env(c(place, list(markers = markers, ends_function = place$value == "returned")))
   is_tail <- stretch$ends_function & seq_along(markers) == length(markers)
   returns <- is_tail | vapply(plain_code, contains_call, NA, "return")
-  guards <- .Call(C_new_guards, stretch, returns, place$report$options$offload == "always")
+  guards <- .Call(C_new_guards, stretch, returns, place$report$always_offloads)
   lapply(seq_along(markers), function(i) {
     guarded <- guarded_code[[i]]
     if (is_tail[i] && calls(guarded, setdiff(apply_family, "Reduce"))) { # no later guard will

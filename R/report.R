@@ -4,6 +4,8 @@
 new_report <- function(options) {
   report <- new.env(parent = emptyenv())
   report$options <- options
+  report$may_draw <- options$rng == "parallel"
+  report$always_offloads <- options$offload == "always"
   report$markers <- list()
   report$helpers <- list()
   report$regions <- list()
@@ -51,7 +53,7 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
     abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
   }
   if (is.null(report$refused)) report$refused <- marker
-  if (report$options$offload == "always") note_slow_work(report)
+  if (report$always_offloads) note_slow_work(report)
   !isTRUE(report$has_noted)
 }
 

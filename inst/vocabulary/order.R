@@ -88,6 +88,7 @@ findInterval <- function(x, vec) {
 
 # A stable merge sort, from runs of one upward, that puts NA last.
 .order <- function(x, decreasing) {
+  .only_in_loops("R sorts a single vector more quickly")
   .assume(!is.null(x), "NULL is sorted")
   keys <- as.double(x) * (if (decreasing) -1 else 1)
   n <- length(keys)

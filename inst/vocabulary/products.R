@@ -50,6 +50,7 @@ tcrossprod <- function(x, y = NULL) {
 }
 
 .product <- function(nrow, ncol, inner, left, right) {
+  .only_in_loops("BLAS does a single matrix product more quickly")
   .grid(nrow, ncol, function(i, j) {
     total <- 0
     for (k in seq_len(inner)) total <- total + .as_double(left(i, k)) * right(k, j)

@@ -99,6 +99,11 @@ static Value unsupported(Reader *r, const Call *call) {
   return refuse(r, argument(call, 0).node->type->text);
 }
 
+// .only_in_loops(reason): for what R does better when there is just one of it to do.
+static Value only_in_loops(Reader *r, const Call *call) {
+  return r->loop || r->source->always_offloads ? nothing(r, call) : unsupported(r, call);
+}
+
 // .function(f): match.fun(), from the point of view of the user's code.
 static Value match_function(Reader *r, const Call *call) {
   Value value = force(r, argument(call, 0));
@@ -173,12 +178,32 @@ static Value probe(Reader *r, const Call *call) {
 // .provided(check, x): x, which R would evaluate only if `check` passes. That matters, and is
 // checked, only if x has effects.
 static Value provided(Reader *r, const Call *call) {
-  Displacement displacement = {r->displacement, r->variables.count, INT_MAX,
-                               argument(call, 0).promise, NULL};
+  Displacement displacement = {.outer = r->displacement,
+                               .variable_count = r->variables.count,
+                               .since = INT_MAX,
+                               .proviso = argument(call, 0).promise};
   r->displacement = &displacement;
   Value value = force(r, argument(call, 1));
   r->displacement = displacement.outer;
   return value;
+}
+
+// .uniform(): one draw from (0, 1).
+static Value uniform(Reader *r, const Call *call) {
+  (void)call;
+  if (!r->source->may_draw)
+    return refuse(r, "it draws random numbers, which only `rng = \"parallel\"` compiles");
+  for (const Displacement *d = r->displacement; d; d = d->outer)
+    if (d->is_repeat) return refuse(r, "a lazy argument that draws is not certain to be evaluated");
+  return data(BUILD(&r->b, OP_R_UNIFORM, r_integer(r, ++r->reading.draw_count)));
+}
+
+// .as_function(x): a function of nothing, whose body is what the caller wrote for argument x.
+static Value as_function(Reader *r, const Call *call) {
+  Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
+  if (written.kind != VALUE_PROMISE)
+    return refuse(r, "the code to repeat is a constant, or missing");
+  return new_closure(r, "expr", written.promise->disassembly, R_NilValue, written.promise->scope);
 }
 
 static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_default},
@@ -189,12 +214,15 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = "::", .intrinsic = from_namespace},
                                       {.name = ".nothing", .intrinsic = nothing},
                                       {.name = ".unsupported", .intrinsic = unsupported},
+                                      {.name = ".only_in_loops", .intrinsic = only_in_loops},
                                       {.name = ".function", .intrinsic = match_function},
                                       {.name = ".fold", .intrinsic = fold_arguments},
                                       {.name = ".map", .intrinsic = map_arguments},
                                       {.name = ".titles", .intrinsic = titles},
                                       {.name = ".pieces", .intrinsic = pieces},
                                       {.name = ".is_function", .intrinsic = is_function},
+                                      {.name = ".uniform", .intrinsic = uniform},
+                                      {.name = ".as_function", .intrinsic = as_function},
                                       {.name = ".probe", .intrinsic = probe},
                                       {.name = ".provided", .intrinsic = provided}};
 

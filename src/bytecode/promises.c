@@ -13,8 +13,12 @@ Value new_promise(Reader *r, SEXP disassembly, const Call *call) {
   const Code *code = TYPEOF(disassembly) == VECSXP ? decode(r->arena, disassembly) : NULL;
   if (!code) return refuse(r, "an argument has no bytecode that can be read");
   Promise *promise = NEW(r->arena, Promise, 1);
-  *promise = (Promise){
-      .code = code, .scope = r->scope, .call = call, .origin = r->b.origin, .made_at = ++r->clock};
+  *promise = (Promise){.disassembly = disassembly,
+                       .code = code,
+                       .scope = r->scope,
+                       .call = call,
+                       .origin = r->b.origin,
+                       .made_at = ++r->clock};
   return (Value){VALUE_PROMISE, .promise = promise};
 }
 
@@ -84,6 +88,7 @@ static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
   Displacement displacement = {.outer = r->displacement,
                                .variable_count = r->variables.count,
                                .since = since,
+                               .is_repeat = promise->was_repeated,
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   r->b.origin = promise->origin;

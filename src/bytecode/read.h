@@ -10,7 +10,9 @@ typedef struct {
   SEXP report;     // the compiled function's records (R/report.R)
   SEXP statements; // their definitions (R/bytecode.R)
   int count;       // how many of them to read
-  SEXP live;       // the symbols that later code may read, or NULL for all
+  bool may_draw;   // from a stream other than R's
+  bool always_offloads;
+  SEXP live; // the symbols that later code may read, or NULL for all
 } Source;
 
 // A statement of the user's, in the region or in a helper.
@@ -28,6 +30,7 @@ typedef struct {
 typedef struct {
   LIST_OF(Blame) blames;
   Func *fn; // an input's `which` is its place among the lookups
+  int draw_count;
   Lookups lookups;
   LIST_OF(Origin) origins; // a node's `origin` is a place here
 } Reading;

@@ -75,6 +75,7 @@ struct Scope {
 };
 
 struct Promise {
+  SEXP disassembly;
   const Code *code;
   Scope *scope;
   int origin, made_at;
@@ -114,7 +115,8 @@ typedef struct Displacement {
   int variable_count; // those that it may not assign,
   int since;          // nor read if they changed after this
   Promise *proviso;   // or else: a check that makes its effects right
-  Promise *early;     // the promise, if R may evaluate it later than this
+  bool is_repeat;
+  Promise *early; // the promise, if R may evaluate it later than this
 } Displacement;
 
 // A variable that must keep its value for as long as the promise can be used.

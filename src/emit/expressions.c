@@ -58,11 +58,21 @@ bool is_inlined(const Node *node) {
   return depth % (MAX_DEPTH + 1) != 0;
 }
 
+static const char *spelling_of(const Node *node) {
+#define AS_SPELLING(id, name, signature, properties, spelling) [OP_##id] = (spelling),
+  static const char *const spellings[OP_COUNT] = {SCALAR_OPS(AS_SPELLING)};
+  return node->op == OP_MATH ? math_names[node->which] : spellings[node->op];
+}
+
+static bool is_call(const Node *node) {
+  return spelling_of(node) && is_letter(spelling_of(node)[0]);
+}
+
 const char *value_of(const Emitter *e, const Node *node) {
   if (is_const(node)) return literal(e, node->rep, node->value);
   if (!is_inlined(node)) return variable_of(e, node);
   const char *expression = expression_for(e, node);
-  return expression[1] == '_' && node->op == OP_MATH ? expression : FORMAT(e, "(%s)", expression);
+  return is_call(node) ? expression : FORMAT(e, "(%s)", expression);
 }
 
 const char *wide_value_of(const Emitter *e, const Node *node) {
@@ -78,24 +88,23 @@ const char *value_as(const Emitter *e, const Node *node, bool is_wide) {
 
 static const char *library_call(const Emitter *e, const Node *node, const char *function,
                                 const char *const *operands) {
-  bool on_integers = node->rep == REP_INT && arg(node, 0)->rep == REP_INT;
-  return FORMAT(e, "%c_%s%s(%s%s%s)", is_wide(node) ? 'v' : 'r', function,
-                on_integers ? "_int" : "", operands[0], operands[1] ? ", " : "",
-                operands[1] ? operands[1] : "");
+  bool has_integer_twin = node->rep == REP_INT && operand_letter(node->op, 0) == 'n';
+  Text call = text_new(e->arena);
+  text_add(&call, "%c_%s%s", is_wide(node) ? 'v' : 'r', function, has_integer_twin ? "_int" : "");
+  for (int i = 0; i < node->args.count; i++) text_add(&call, "%s%s", i ? ", " : "(", operands[i]);
+  text_add(&call, ")");
+  return call.chars;
 }
 
 const char *expression_for(const Emitter *e, const Node *node) {
-#define AS_SPELLING(id, name, signature, properties, spelling) [OP_##id] = (spelling),
-  static const char *const spellings[OP_COUNT] = {SCALAR_OPS(AS_SPELLING)};
-  const char *of[3] = {NULL},
-             *spelling = node->op == OP_MATH ? math_names[node->which] : spellings[node->op];
+  const char *of[3] = {NULL}, *spelling = spelling_of(node);
   for (int i = 0; i < node->args.count; i++) {
     bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
   }
   if (node->op == OP_SELECT) return FORMAT(e, "%s ? %s : %s", of[0], of[1], of[2]);
   if (node->op == OP_OFFSET) return FORMAT(e, "%s + %s * %s", of[0], of[1], of[2]);
-  if (is_letter(spelling[0])) return library_call(e, node, spelling, of);
+  if (is_call(node)) return library_call(e, node, spelling, of);
   if (node->op == OP_NOT && is_wide(node)) spelling = "~";
   return of[1] ? FORMAT(e, "%s %s %s", of[0], spelling, of[1]) : FORMAT(e, "%s%s", spelling, of[0]);
 }

@@ -69,6 +69,9 @@ static Typing is_one_of(Type type, Kinds kinds) {
 RULE(is_unset) { return is_one_of(operand(node, 0), KIND_UNSET); }
 RULE(is_scalar) { return gives_logical(is_scalar(operand(node, 0)) && takes_vectors(node, 0, 1)); }
 
+RULE(is_constant) { return gives_logical(operand(node, 0).constant); }
+RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
+
 RULE(is) { return is_one_of(operand(node, 0), kind_named(operand(node, 1).text)); }
 
 RULE(test) {

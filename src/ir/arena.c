@@ -7,6 +7,15 @@
 
 enum { CHUNK_BYTES = 32768, ALIGNMENT = 8 };
 
+// Under AddressSanitizer a gap that may not be touched follows each block.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+enum { GAP_BYTES = 0 };
+#endif
+
 Arena *arena_new(void) {
   SEXP header = PROTECT(Rf_allocVector(RAWSXP, sizeof(Arena)));
   Arena *arena = (Arena *)RAW(header);
@@ -25,8 +34,9 @@ void arena_release(Arena *arena) {
     if (TYPEOF(CAR(cell)) != RAWSXP) SETCAR(cell, R_NilValue);
 }
 
-void *arena_alloc(Arena *arena, size_t bytes) {
-  bytes = (bytes / ALIGNMENT + (bytes % ALIGNMENT != 0 || bytes == 0)) * ALIGNMENT;
+void *arena_alloc(Arena *arena, size_t wanted) {
+  size_t bytes =
+      (wanted / ALIGNMENT + (wanted % ALIGNMENT != 0 || wanted == 0)) * ALIGNMENT + GAP_BYTES;
   if (bytes > arena->room) {
     size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
     arena->free = (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)size)));
@@ -35,7 +45,9 @@ void *arena_alloc(Arena *arena, size_t bytes) {
   char *memory = arena->free;
   arena->free += bytes;
   arena->room -= bytes;
-  return memset(memory, 0, bytes);
+  memset(memory, 0, bytes);
+  ASAN_POISON_MEMORY_REGION(memory + wanted, bytes - wanted);
+  return memory;
 }
 
 void *arena_make_room(Arena *arena, void *items, int count, int *capacity, size_t item_bytes) {

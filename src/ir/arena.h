@@ -22,7 +22,7 @@ typedef struct {
 // The caller protects `owner` before anything else allocates.
 Arena *arena_new(void);
 // Zeroed memory.
-void *arena_alloc(Arena *arena, size_t bytes);
+void *arena_alloc(Arena *arena, size_t wanted);
 // Keeps an R object alive with the arena, and returns it.
 SEXP arena_keep(Arena *arena, SEXP object);
 // Lets go of the kept objects at once, so that R need not copy them to change them.

@@ -57,6 +57,21 @@ static int64_t to_index(double x) {
   return isnan(x) ? INT_NA : (int64_t)fmax(-INT_MAX, fmin(x, INT_MAX));
 }
 
+// The first half of Philox4x32-10 (Salmon and others, 2011). `counter` gives the first two words.
+static int64_t philox(uint64_t key, uint64_t stream, uint64_t counter) {
+  uint32_t x[4] = {(uint32_t)counter, (uint32_t)(counter >> 32), (uint32_t)stream,
+                   (uint32_t)(stream >> 32)};
+  uint32_t k[2] = {(uint32_t)key, (uint32_t)(key >> 32)};
+  for (int round = 0; round < 10; round++, k[0] += 0x9e3779b9U, k[1] += 0xbb67ae85U) {
+    uint64_t first = (uint64_t)x[0] * 0xd2511f53U, second = (uint64_t)x[2] * 0xcd9e8d57U;
+    x[0] = (uint32_t)(second >> 32) ^ x[1] ^ k[0];
+    x[1] = (uint32_t)second;
+    x[2] = (uint32_t)(first >> 32) ^ x[3] ^ k[1];
+    x[3] = (uint32_t)first;
+  }
+  return (int64_t)((uint64_t)x[1] << 32 | x[0]);
+}
+
 static double call_math(Math function, double x, double y) {
   if (function != MATH_POW && (isnan(x) || isnan(y))) return x + y;
 #define CALL_1(host) host(x)
@@ -109,6 +124,8 @@ static Scalar evaluate_integer(Op op, int64_t x, int64_t y, int64_t z) {
   case OP_LE: return integer(x <= y);
   case OP_AND: return integer(x && y);
   case OP_OR: return integer(x || y);
+  case OP_RANDOM: return integer(philox(a, b, (uint64_t)z));
+  case OP_TO_UNIT: return real(((double)(a >> 12) + 0.5) * 0x1p-52);
   case OP_NOT: return integer(!x);
   default: return real((double)x);
   }
@@ -123,7 +140,8 @@ Scalar evaluate(const Node *node, const Scalar of[MAX_SCALAR_OPERANDS]) {
   switch (node->op) {
   case OP_SELECT: return of[0].integer ? of[1] : of[2];
   case OP_MATH: return real(call_math(node->which, of[0].real, of[1].real));
-  case OP_OFFSET: return evaluate_integer(OP_OFFSET, of[0].integer, of[1].integer, of[2].integer);
+  case OP_RANDOM:
+  case OP_OFFSET: return evaluate_integer(node->op, of[0].integer, of[1].integer, of[2].integer);
   default: return evaluate_binary(node->op, arg(node, 0)->rep, of[0], of[1]);
   }
 }

@@ -228,6 +228,7 @@ int node_cost(const Node *node) {
   case OP_MATH: return math_info[node->which].cost;
   case OP_DIV:
   case OP_ADD_ERROR: return 5;
+  case OP_RANDOM: return 40;
   case OP_QUOTIENT:
   case OP_MOD: return 10;
   case OP_INDEX:

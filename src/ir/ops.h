@@ -90,6 +90,8 @@ typedef enum {
   X(R_MAX,         "r.max",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
   X(R_ANY,         "r.any",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
   X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
+  /* a draw from (0, 1); the operand tells it from the region's other draws */ \
+  X(R_UNIFORM,     "r.uniform",     "r>r",    0,                      uniform,     uniform) \
   X(R_COLON,       "r.colon",       "rr>r",   0,                      colon,       colon) \
   /* seq_len() */ \
   X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE,              count_to,    count_to) \
@@ -117,6 +119,7 @@ typedef enum {
   X(R_IS,          "r.is",          "rr>r",   PRIMITIVE,              is,          predicate) \
   /* known to be, that is */ \
   X(R_IS_SCALAR,   "r.is_scalar",   "r>r",    PRIMITIVE,              is_scalar,   predicate) \
+  X(R_IS_CONSTANT, "r.is_constant", "r>r",    PRIMITIVE,              is_constant, predicate) \
   /* bare; it must have length 1 */ \
   X(R_SCALAR,      "r.scalar",      "r>r",    PRIMITIVE,              scalar,      attributes) \
   /* bare, with these extents */ \
@@ -151,6 +154,8 @@ typedef enum {
   X(OR,        "or",        "bb>b",  PURE | COMMUTES, "|") \
   X(NOT,       "not",       "b>b",   PURE,            "!") \
   X(SELECT,    "select",    "bxx>x", PURE,            NULL) \
+  X(RANDOM,    "random",    "iii>i", PURE,            "random") /* Philox: key, stream, counter */ \
+  X(TO_UNIT,   "to_unit",   "i>d",   PURE,            "to_unit") /* random bits to (0, 1) */ \
   X(TO_REAL,   "to_real",   "i>d",   PURE,            "to_real") \
   X(TO_INDEX,  "to_index",  "d>i",   PURE,            "to_index") /* saturates; NaN gives NA */
 
@@ -169,6 +174,7 @@ typedef enum {
   X(WRITE,      "write",      "aie>-", EFFECT) \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; `from` is spoilt */ \
   /* R objects are taken apart on the way in and put together on the way out. */ \
+  X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(PART,       "part",       "r>?",   HOST | PURE) \
   X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* of a list */ \
   X(NEW_LABELS, "new_labels", "ai>i",  HOST) \

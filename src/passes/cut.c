@@ -12,9 +12,14 @@ static bool is_tiny(const Node *loop) {
          !contains_op(loop, OP_LOOP);
 }
 
+static bool can_be_long(const Node *loop) {
+  enum { SHORT_COUNT = 1024 };
+  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
+}
+
 static bool has_parallel_work(const Node *loop) {
   EACH_NODE_WITHIN (inner, loop)
-    if (inner->flags & FLAG_INDEPENDENT && !is_tiny(inner)) return true;
+    if (inner->flags & FLAG_INDEPENDENT && can_be_long(inner)) return true;
   return false;
 }
 

@@ -114,10 +114,12 @@ static void split(Split *s) {
     BUILD(&b, OP_RESERVE, buffer, strip);
     PUSH(fn->arena, s->saved, buffer);
   }
-  keep_only_recurrences(build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true),
-                        s);
-  build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false)->flags =
-      FLAG_INDEPENDENT;
+  Node *serial = build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true);
+  keep_only_recurrences(serial, s);
+  serial->flags = outer->flags;
+  serial->text = outer->text;
+  Node *parallel = build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false);
+  parallel->flags = FLAG_INDEPENDENT;
   EACH_RESULT (exit, s->loop) replace(exit, build_exit(fn, exit->copy));
   remove_node(s->loop);
 }

@@ -161,11 +161,11 @@ static Parts *lower_variable(Builder *b, const Node *node) {
 
 static Parts *lower_predicate(Builder *b, const Node *node) {
   const Parts *x = parts_of(b, arg(node, 0));
-  Node *answer =
-      node->op == OP_R_IS_SCALAR
-          ? const_bool(b->fn, is_scalar(x->type))
-          : build_equals(b, x->of[PART_TAG],
-                         node->op == OP_R_IS ? kind_named(arg(node, 1)->type->text) : KIND_UNSET);
+  Node *answer = const_bool(b->fn, node->op == OP_R_IS_SCALAR ? is_scalar(x->type)
+                                                              : arg(node, 0)->type->constant);
+  if (node->op == OP_R_IS)
+    answer = build_equals(b, x->of[PART_TAG], kind_named(arg(node, 1)->type->text));
+  if (node->op == OP_R_IS_UNSET) answer = build_equals(b, x->of[PART_TAG], KIND_UNSET);
   return new_parts(b, *node->type, logical_from(b, const_bool(b->fn, false), answer), NULL);
 }
 

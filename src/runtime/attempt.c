@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include <R_ext/Random.h>
+
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
@@ -102,6 +104,10 @@ static Attempt commit(const Run *run, SEXP frame) {
   for (int i = 0; i < reading->lookups.count; i++)
     if (run->found[i].peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
   EACH_NODE (node, &reading->fn->body) {
+    if (node->op == OP_RANDOM_KEY) {
+      draw_key();
+      PutRNGstate();
+    }
     if (node->op == OP_WARN && integer_of(run, node)) raise_warning(reading, node);
     SEXP value = node->op == OP_OUTPUT ? slot_of(run, node)->object : NULL;
     if (!value) continue;
@@ -179,7 +185,8 @@ Attempt attempt_region(Region *region, const Site *site, const Found *found, boo
   int promise = count_pending(region) ? scout(region, found) : -1;
   if (promise >= 0) return force_promise(region, found, promise);
   if (!region->has_work) return ends(ATTEMPT_LEFT_TO_R);
-  if (!always_offloads && !pays(region, found)) {
+  // Which stream a seed gives must not depend on the calls before.
+  if (!always_offloads && !region->reading.draw_count && !pays(region, found)) {
     publish_left_to_r(region, "too little work to pay for a kernel");
     return ends(ATTEMPT_LEFT_TO_R);
   }

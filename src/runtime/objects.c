@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <R_ext/Random.h>
+
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
 #include "runtime/run.h"
@@ -178,6 +180,12 @@ static SEXP box(Run *run, const Node *node) {
   return node->op == OP_BOX ? object_of(run, arg(node, 1)) : box_list(run, node);
 }
 
+int64_t draw_key(void) {
+  GetRNGstate();
+  uint64_t low = (uint64_t)(unif_rand() * 0x1p32), high = (uint64_t)(unif_rand() * 0x1p32);
+  return (int64_t)(high << 32 | low);
+}
+
 Slot run_object_op(Run *run, const Node *node) {
   switch (node->op) {
   case OP_INPUT: return (Slot){.object = run->found[node->which].value};
@@ -192,6 +200,7 @@ Slot run_object_op(Run *run, const Node *node) {
     return (Slot){.scalar = {find_label(run, integer_of(run, arg(node, 0)),
                                         integer_of(run, arg(node, 1)), arg(node, 2)->type->text)}};
   case OP_WARN: return (Slot){.scalar = scalar_of(run, arg(node, 0))};
+  case OP_RANDOM_KEY: return (Slot){.scalar = {draw_key()}};
   case OP_OUTPUT: return *slot_of(run, arg(node, 0));
   default: return (Slot){.object = box(run, node)};
   }

@@ -41,9 +41,14 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   SEXP live = PROTECT(CALL_PACKAGE("live_symbols", site->stretch, first, count, site->frame));
   region->statements =
       arena_keep(region->arena, CALL_PACKAGE("define_statements", site->stretch, first, count));
-  region->reading =
-      read_region(region->arena, &(Source){site->frame, region->report, region->statements,
-                                           region->statement_count, live});
+  Source source = {.frame = site->frame,
+                   .report = region->report,
+                   .statements = region->statements,
+                   .count = region->statement_count,
+                   .live = live};
+  source.may_draw = Rf_asLogical(member(region->report, "may_draw"));
+  source.always_offloads = Rf_asLogical(member(region->report, "always_offloads"));
+  region->reading = read_region(region->arena, &source);
   UNPROTECT(3);
   Func *fn = region->reading.fn;
   for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);

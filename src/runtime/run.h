@@ -102,6 +102,8 @@ static inline size_t element_bytes(Rep rep) {
 
 // objects.c: every op that has the HOST property.
 Slot run_object_op(Run *run, const Node *node);
+// From R's stream, which does not move on until PutRNGstate().
+int64_t draw_key(void);
 
 // slices.c
 void launch(Run *run, const Node *loop);

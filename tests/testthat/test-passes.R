@@ -251,3 +251,21 @@ test_that("reassociate records how each carry is combined", {
   last <- reassociated(c("%16 = lt 0.0, %13", "%14 = select %16, %13, %12"))
   expect_true(all(c("carry.last", "carry.partner") %in% ops_of(last)))
 })
+
+sum_over_x <- function(l, i, s, first = "0.0") {
+  c(
+    sprintf("%%%d = loop %%2, true {", l), sprintf("%%%d = index %%%d", i, l),
+    sprintf("%%%d = carry.ordered %s, %%%d", s, first, s + 2),
+    sprintf("%%%d = load %%1, %%%d", s + 1, i), sprintf("%%%d = add %%%d, %%%d", s + 2, s, s + 1),
+    "}", sprintf("%%%d = exit %%%d, %%%d", s + 3, l, s)
+  )
+}
+
+test_that("merge joins loops of one length, unless the second needs the first", {
+  loops_after_merging <- function(first) {
+    both <- c(sum_over_x(10, 11, 12), sum_over_x(20, 21, 22, first), "%30 = add %15, %25")
+    count_of("loop", run_stages(after_inputs(both, used("%30")), "merge"))
+  }
+  expect_equal(loops_after_merging("0.0"), 1)
+  expect_equal(loops_after_merging("%15"), 2)
+})

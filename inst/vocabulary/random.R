@@ -1,0 +1,226 @@
+# Random variates for `rng = "parallel"`, built on `.uniform()`. They have R's distributions, but
+# not its algorithms or its numbers.
+
+replicate <- function(n, expr, simplify = "array") {
+  if (!missing(simplify)) .assume(isTRUE(simplify), "`replicate()` is asked for a list")
+  once <- .as_function(expr)
+  n <- .size(n)
+  .assume(n > 0L, "`replicate()` is asked for nothing")
+  value_at <- function(i) {
+    value <- once()
+    .assume(.rank(value) == 1L, "`replicate()` makes an array")
+    value
+  }
+  .simplified(.collect(n, value_at), 0L)
+}
+
+# `n` values of `draw`, with its parameters in `...` recycled.
+.draws <- function(n, draw, ...) {
+  is_one <- .is_constant(n) && n == 1L
+  n <- .size(n)
+  .fold(function(fits, x) .assume(length(x) > 0L, "a parameter is empty"), TRUE, ...)
+  parameter <- function(x, i) {
+    x <- .as_double(.recycled_at(x, i, n))
+    .assume(abs(x) < Inf, "a parameter is NA or infinite")
+    x
+  }
+  at <- function(i) .map(draw, function(x) parameter(x, i), ...)
+  if (is_one) at(1L) else .generate(n, at)
+}
+
+.positive <- function(x) {
+  .assume(x > 0, "a parameter is not positive")
+  x
+}
+
+.not_negative <- function(x) {
+  .assume(x >= 0, "a parameter is negative")
+  x
+}
+
+# Continuous distributions
+
+runif <- function(n, min = 0, max = 1) {
+  .draws(n, function(min, max) min + .not_negative(max - min) * .uniform(), min, max)
+}
+
+rnorm <- function(n, mean = 0, sd = 1) {
+  .draws(n, function(mean, sd) mean + .not_negative(sd) * .normal(), mean, sd)
+}
+
+rlnorm <- function(n, meanlog = 0, sdlog = 1) exp(rnorm(n, meanlog, sdlog))
+rexp <- function(n, rate = 1) .draws(n, function(rate) -log(.uniform()) / .positive(rate), rate)
+
+rgamma <- function(n, shape, rate = 1, scale = 1 / rate) {
+  .assume(missing(rate) || missing(scale), "`rgamma()` is given both `rate` and `scale`")
+  .draws(n, function(shape, scale) .gamma_variate(shape) * .positive(scale), shape, scale)
+}
+
+rbeta <- function(n, shape1, shape2) .draws(n, .beta_variate, shape1, shape2)
+rchisq <- function(n, df) .draws(n, function(df) 2 * .gamma_variate(df / 2), df)
+rt <- function(n, df) .draws(n, function(df) .normal() / sqrt(2 * .gamma_variate(df / 2) / df), df)
+
+rweibull <- function(n, shape, scale = 1) {
+  draw <- function(shape, scale) .positive(scale) * (-log(.uniform()))^(1 / .positive(shape))
+  .draws(n, draw, shape, scale)
+}
+
+rlogis <- function(n, location = 0, scale = 1) {
+  draw <- function(location, scale) location + .not_negative(scale) * qlogis(.uniform())
+  .draws(n, draw, location, scale)
+}
+
+rcauchy <- function(n, location = 0, scale = 1) {
+  draw <- function(location, scale) location + .not_negative(scale) * tanpi(.uniform() - 0.5)
+  .draws(n, draw, location, scale)
+}
+
+# Box and Muller.
+.normal <- function() sqrt(-2 * log(.uniform())) * cospi(2 * .uniform())
+
+# Marsaglia and Tsang (2000). A shape below 1 is raised by 1, and the variate scaled back down.
+.gamma_variate <- function(shape) {
+  is_small <- .positive(shape) < 1
+  d <- shape + is_small - 1 / 3
+  repeat {
+    z <- .normal()
+    root <- 1 + z / sqrt(9 * d)
+    v <- root * root * root
+    if (v > 0 && log(.uniform()) < z * z / 2 + d * (1 - v + log(v))) break
+  }
+  if (is_small) d * v * exp(log(.uniform()) / shape) else d * v
+}
+
+.beta_variate <- function(a, b) {
+  x <- .gamma_variate(a)
+  total <- x + .gamma_variate(b)
+  .assume(total > 0, "a shape is too small")
+  x / total
+}
+
+# Discrete distributions
+
+rbinom <- function(n, size, prob) {
+  draw <- function(size, prob) {
+    .assume(size >= 0 && size == floor(size) && prob >= 0 && prob <= 1, "a parameter is invalid")
+    as.integer(.binomial_variate(size, prob))
+  }
+  .draws(n, draw, size, prob)
+}
+
+rpois <- function(n, lambda) .draws(n, .poisson_variate, lambda)
+
+rgeom <- function(n, prob) {
+  .draws(n, function(prob) as.integer(log(.uniform()) / log1p(-.positive(prob))), prob)
+}
+
+rnbinom <- function(n, size, prob, mu) {
+  .assume(missing(prob) != missing(mu), "`rnbinom()` is not given one of `prob` and `mu`")
+  draw <- function(size, scale) .poisson_variate(.gamma_variate(size) * .not_negative(scale))
+  .draws(n, draw, size, if (missing(mu)) (1 - prob) / prob else mu / size)
+}
+
+# Counts from 0 until the probabilities add up to a uniform. `ratio(k)` is P(k + 1) / P(k).
+.by_inversion <- function(mass, ratio) {
+  rest <- .uniform() - mass
+  k <- 0
+  while (rest > 0 && mass > 0) {
+    mass <- mass * ratio(k)
+    rest <- rest - mass
+    k <- k + (mass > 0)
+  }
+  k
+}
+
+# The median of `size` uniforms is a beta variate, and settles half of them at once.
+.binomial_variate <- function(size, p) {
+  successes <- 0
+  while (size * min(p, 1 - p) > 30) {
+    middle <- ceiling(size / 2)
+    median <- .beta_variate(middle, size + 1 - middle)
+    is_below <- median <= p
+    successes <- successes + is_below * middle
+    size <- if (is_below) size - middle else middle - 1
+    p <- if (is_below) (p - median) / (1 - median) else p / median
+  }
+  rare <- min(p, 1 - p)
+  k <- .by_inversion(exp(size * log1p(-rare)), function(k) (size - k) / (k + 1) * rare / (1 - rare))
+  successes + (if (p > 0.5) size - k else k)
+}
+
+# Likewise the time of an arrival is a gamma variate.
+.poisson_variate <- function(time) {
+  time <- .not_negative(time)
+  count <- 0
+  while (time > 30) {
+    arrivals <- floor(0.875 * time)
+    needed <- .gamma_variate(arrivals)
+    count <- count + (if (needed < time) arrivals else .binomial_variate(arrivals - 1, time / needed))
+    time <- max(time - needed, 0)
+  }
+  as.integer(count + .by_inversion(exp(-time), function(k) time / (k + 1)))
+}
+
+# Sampling
+
+sample <- function(x, size, replace = FALSE, prob = NULL) {
+  if (.is_scalar(x)) {
+    .assume(is.numeric(x) && x >= 1, "`sample()` is given one value that is not a count")
+    return(sample.int(x, if (missing(size)) x else size, replace, prob))
+  }
+  .assume(length(x) != 1L, "`sample()` is given one value")
+  x[sample.int(length(x), if (missing(size)) length(x) else size, replace, prob)]
+}
+
+sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
+  .assume(n >= 1 && n == floor(n), "there is nothing to sample, or a fraction")
+  population <- .size(n)
+  is_one <- .is_constant(size) && size == 1L
+  .assume(replace || size <= population, "a sample is larger than its population")
+  if (is.null(prob)) {
+    if (is_one || replace) .draws(size, function() .one_of(population)) else .shuffled(population, size)
+  } else {
+    .assume(length(prob) == population && all(prob >= 0 & prob < Inf), "a weight is invalid")
+    weights <- as.double(prob)
+    if (is_one || replace) .weighted_draws(weights, size) else .weighted_without(weights, size)
+  }
+}
+
+.one_of <- function(n) as.integer(.uniform() * n) + 1L
+
+.shuffled <- function(n, size) {
+  pool <- seq_len(n)
+  for (i in seq_len(size)) {
+    j <- i - 1L + .one_of(n - i + 1L)
+    chosen <- pool[[j]]
+    pool[[j]] <- pool[[i]]
+    pool[[i]] <- chosen
+  }
+  pool[seq_len(size)]
+}
+
+.weighted_draws <- function(weights, size) {
+  totals <- cumsum(weights)
+  .draws(size, function() .weighted_one(totals))
+}
+
+# By bisection: the first position whose running total reaches a uniform share of the whole.
+.weighted_one <- function(totals) {
+  low <- 1L
+  high <- length(totals)
+  target <- .uniform() * .positive(totals[[high]])
+  while (low < high) {
+    middle <- low + (high - low) %/% 2L
+    if (totals[[middle]] < target) low <- middle + 1L else high <- middle
+  }
+  low
+}
+
+.weighted_without <- function(weights, size) {
+  chosen <- integer(size)
+  for (i in seq_along(chosen)) {
+    chosen[[i]] <- .weighted_one(cumsum(weights))
+    weights[[chosen[[i]]]] <- 0
+  }
+  chosen
+}

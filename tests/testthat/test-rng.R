@@ -1,0 +1,119 @@
+parallel_rng <- function(f) gpuCompile(f, rng = "parallel", offload = "always")
+
+seeded <- function(g, ..., seed = 1) {
+  set.seed(seed)
+  g(...)
+}
+
+# Philox4x32-10 on 32-bit words held in doubles, as the oracle for the kernels'.
+philox <- function(counter, key) {
+  xor <- function(a, b) bitwXor(a %/% 2^16, b %/% 2^16) * 2^16 + bitwXor(a %% 2^16, b %% 2^16)
+  multiply <- function(a, b) {
+    upper <- a %/% 2^16 * b
+    lower <- a %% 2^16 * b + upper %% 2^16 * 2^16
+    c(high = upper %/% 2^16 + lower %/% 2^32, low = lower %% 2^32)
+  }
+  for (round in 1:10) {
+    first <- multiply(counter[[1]], 0xd2511f53)
+    second <- multiply(counter[[3]], 0xcd9e8d57)
+    counter <- c(
+      xor(xor(second[["high"]], counter[[2]]), key[[1]]), second[["low"]],
+      xor(xor(first[["high"]], counter[[4]]), key[[2]]), first[["low"]]
+    )
+    key <- (key + c(0x9e3779b9, 0xbb67ae85)) %% 2^32
+  }
+  counter
+}
+
+test_that("the oracle gives Philox's published test vectors", {
+  expect_equal(philox(rep(0, 4), c(0, 0)), c(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8))
+  expect_equal(
+    philox(c(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344), c(0xa4093822, 0x299f31d0)),
+    c(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1)
+  )
+})
+
+test_that("uniforms are Philox's, keyed from R's stream, on the device and on the host", {
+  skip_without_device()
+  key <- floor(seeded(runif, 2) * 2^32)
+  uniform <- function(i, draw) {
+    words <- philox(c(i, draw * 2^8, 0, 0), key)
+    (words[[2]] * 2^20 + words[[1]] %/% 2^12 + 0.5) / 2^52
+  }
+  # Each runif() has two places that draw: one for a single value, then one for several.
+  in_both_shapes({
+    drawn <- seeded(parallel_rng(function(n) list(runif(n), runif(1))), 11)
+    expect_identical(drawn, list(vapply(0:10, uniform, 0, draw = 2), uniform(0, draw = 3)))
+  })
+})
+
+test_that("a seed repeats a simulation in both shapes, and the stream moves on", {
+  skip_without_device()
+  simulate <- function(n) replicate(n, sum(replicate(3, rgamma(1, 0.5) + rnorm(1))))
+  g <- parallel_rng(simulate)
+  first <- seeded(g, 50)
+  expect_false(any(g(50) %in% first))
+  expect_identical(seeded(g, 50), first)
+  expect_on_device(g)
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_equal(seeded(parallel_rng(simulate), 50), first, tolerance = 1e-14)
+})
+
+test_that("draws are independent across iterations and places in the code", {
+  skip_without_device()
+  draw <- function(n) {
+    u <- matrix(0, n, 4)
+    for (i in seq_len(n)) for (j in 1:2) u[i, c(j, j + 2)] <- c(runif(1), runif(1))
+    u
+  }
+  u <- seeded(parallel_rng(draw), 20000)
+  correlations <- cor(cbind(u[-1, ], u[-nrow(u), ]))
+  expect_lt(max(abs(correlations[upper.tri(correlations)])), 0.03)
+})
+
+test_that("continuous distributions fit", {
+  skip_without_device()
+  draw <- function(n) {
+    list(
+      runif(n, -1, 3), rnorm(n, 2, 3), rlnorm(n, 1, 0.5), rexp(n, 4), rgamma(n, 0.3, 2),
+      rbeta(n, 2, 5), rchisq(n, 7), rt(n, 3), rweibull(n, 2, 3), rlogis(n, 1, 2), rcauchy(n, 1, 2)
+    )
+  }
+  g <- parallel_rng(draw)
+  fits <- Map(function(x, y) suppressWarnings(ks.test(x, y)$p.value), seeded(g, 2e4), draw(2e4))
+  expect_gt(min(unlist(fits)), 1e-4)
+  expect_on_device(g)
+})
+
+test_that("discrete distributions and samples fit, and are integers", {
+  skip_without_device()
+  draw <- function(n, lambda, size, p, w) {
+    list(
+      rbinom(n, size, p), rpois(n, lambda), rgeom(n, p), rnbinom(n, 3, mu = lambda),
+      sample(7, n, replace = TRUE), sample(4, n, replace = TRUE, prob = w),
+      replicate(n, sample(5)[4]), replicate(n, sample(4, 2, prob = w)[2])
+    )
+  }
+  g <- parallel_rng(draw)
+  for (arguments in list(list(2e4, 3, 10, 0.8, 1:4), list(2e4, 900, 5000, 0.3, c(5L, 0L, 1L, 2L)))) {
+    got <- seeded(do.call, g, arguments)
+    fits <- Map(function(x, y) suppressWarnings(ks.test(x, y)$p.value), got, do.call(draw, arguments))
+    expect_gt(min(unlist(fits)), 1e-4)
+    expect_identical(unique(vapply(got, typeof, "")), "integer")
+  }
+  expect_on_device(g)
+})
+
+test_that("a bad parameter gets R's warning, and R's stream", {
+  skip_without_device()
+  f <- function(n, sd) rnorm(n, sd = c(1, sd))
+  expect_warning(got <- seeded(parallel_rng(f), 4, -1), "NAs produced")
+  expect_identical(got, suppressWarnings(seeded(f, 4, -1)))
+})
+
+test_that("by default the stream is R's, and the explanation names the alternative", {
+  f <- function(n) replicate(n, mean(rnorm(3)))
+  g <- gpuCompile(f)
+  expect_identical(seeded(g, 5), seeded(f, 5))
+  expect_match(gpuExplain(g)$reason[1], "rng = \"parallel\"", fixed = TRUE)
+})
