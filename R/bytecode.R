@@ -52,7 +52,8 @@ define_statements <- function(stretch, first, count) {
     marker <- stretch$markers[[i]]
     is_tail <- stretch$ends_function && i == length(stretch$markers)
     if (is.null(marker$definition)) {
-      marker$definition <- define(NULL, if (is_tail) marker$marked else call("{", marker$marked, NULL))
+      code <- if (is_tail) marker$marked else call("{", marker$marked, NULL)
+      marker$definition <- define(NULL, code)
     }
     c(marker$definition, list(marker = marker, tail = is_tail))
   })

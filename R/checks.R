@@ -2,7 +2,8 @@
 
 check_closure <- function(f, call) {
   if (!is.function(f)) {
-    abort(sprintf("`f` must be a function, not %s.", show_value(f)), "gpucompile_bad_argument", call)
+    problem <- sprintf("`f` must be a function, not %s.", show_value(f))
+    abort(problem, "gpucompile_bad_argument", call)
   }
   if (is.primitive(f)) {
     problem <- c(

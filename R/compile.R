@@ -56,7 +56,7 @@ gpuCompile <- function(f, device = NULL, precision = c("double", "single"),
   forces_gpu_shape(call)
   state <- new_state(original_function(f), options)
   structure(
-    as.function(c(formals(f), list(entry_call(state))), environment(f)),
+    as.function(c(formals(f), list(entry_body(state))), environment(f)),
     class = c("gpuFunction", "function")
   )
 }
@@ -68,22 +68,25 @@ print.gpuFunction <- function(x, ...) {
   invisible(x)
 }
 
-# All that a compiled function stores. Saved functions hold this environment and the call below, so
+# All that a compiled function stores. Saved functions hold this environment and the body below, so
 # a change to either needs a new `format` and a way to read the old.
 new_state <- function(fun, options) {
   list2env(list(format = 1L, fun = fun, options = options), parent = emptyenv())
 }
 
-entry_call <- function(state) {
+entry_body <- function(state) {
+  code <- body(state$fun)
+  if (any(unguardable_names %in% all.names(code))) {
+    return(call("{", state, code))
+  }
   call(".External2", as.call(list(`$`, topenv(), quote(C_enter))), state)
 }
 
 # The state of a compiled function, or NULL for any other.
 state_of <- function(fun) {
   code <- body(fun)
-  is_entry <- is.call(code) && length(code) == 3 && is.environment(code[[3]]) &&
-    identical(code, entry_call(code[[3]]))
-  if (is_entry) code[[3]]
+  state <- if (is.call(code) && length(code) == 3) Find(is.environment, as.list(code))
+  if (is.function(state$fun) && identical(code, entry_body(state))) state
 }
 
 original_function <- function(fun) {

@@ -16,7 +16,7 @@ transparent_calls <- c(
   "optim", "optimize", "optimise", "nlm", "nlminb", "uniroot", "integrate"
 )
 
-# These must be called by the function's own body, or show it to the user.
+# These must be called by the function's own body, or show it to the user, so it is left as it is.
 unguardable_names <- c("UseMethod", "standardGeneric", "browser", "Tailcall", "Exec")
 
 cache_of <- function(state) .Call(C_cache, state)
@@ -39,17 +39,16 @@ guard_function <- function(state, frame) {
   report <- report_of(state)
   cache <- cache_of(state)
   fun <- state$fun
-  cache$guarded <- if (can_guard(fun, frame)) {
+  cache$guarded <- if (can_guard(frame)) {
     tryCatch(with_guards(fun, cache, report, parent.env(frame)), error = function(e) fun)
   } else {
     fun
   }
 }
 
-can_guard <- function(fun, frame) {
+can_guard <- function(frame) {
   is_unmasked <- function(name) identical(peek_function(name, frame), get(name, baseenv()))
-  !any(unguardable_names %in% all.names(body(fun))) &&
-    all(vapply(c("switch", "{", "return", ".External2", ".Call"), is_unmasked, NA))
+  all(vapply(c("switch", "{", "return", ".External2", ".Call"), is_unmasked, NA))
 }
 
 with_guards <- function(fun, cache, report, environment) {
@@ -75,10 +74,13 @@ at_value <- function(place, value) replace(place, "value", value)
 # R makes the closures, and only R can leave a loop that it is running.
 takes_guard <- function(marker, place) {
   code <- marker$code
-  defines_function <- calls(code, c("<-", "=")) && calls(code[[3]], "function")
-  is_called <- !calls(code, c("function", "{")) && !defines_function
-  is_called && !contains_call(code, c("break", "next"), loop_words) &&
+  !calls(code, c("function", "{")) && !defines_function(code) &&
+    !contains_call(code, c("break", "next"), loop_words) &&
     (place$value != "used" || calls(code, loop_words))
+}
+
+defines_function <- function(code) {
+  calls(code, c("<-", "=")) && is.name(code[[2]]) && calls(code[[3]], "function")
 }
 
 # Without looking inside function literals or the calls named in `opaque`.
@@ -99,15 +101,23 @@ guard_stretch <- function(markers, guarded_code, place) {
   is_tail <- stretch$ends_function & seq_along(markers) == length(markers)
   returns <- is_tail | vapply(plain_code, contains_call, NA, "return")
   guards <- .Call(C_new_guards, stretch, returns, place$report$always_offloads)
+  last <- length(markers)
+  if (is_tail[last] && calls(guarded_code[[last]], setdiff(apply_family, "Reduce"))) {
+    # No guard comes after it to notice that it was slow.
+    guarded_code[[last]] <- call(".Call", C_note_if_slow, guards, guarded_code[[last]])
+  }
   lapply(seq_along(markers), function(i) {
-    guarded <- guarded_code[[i]]
-    if (is_tail[i] && calls(guarded, setdiff(apply_family, "Reduce"))) { # no later guard will
-      guarded <- call(".Call", C_note_if_slow, guards, guarded)
-    }
-    result <- call(".Call", C_take_result, guards)
-    endings <- if (returns[i]) list(call("return", result), call("return", as.call(c(invisible, result))))
-    as.call(c(quote(switch), call(".External2", C_guard, guards, i), list(plain_code[[i]], guarded), endings))
+    guard_call(guards, i, plain_code[[i]], guarded_code[[i]], returns[i])
   })
+}
+
+guard_call <- function(guards, position, plain, guarded, may_return) {
+  arms <- list(plain, guarded)
+  if (may_return) {
+    result <- call(".Call", C_take_result, guards)
+    arms <- c(arms, call("return", result), call("return", as.call(c(invisible, result))))
+  }
+  as.call(c(quote(switch), call(".External2", C_guard, guards, position), arms))
 }
 
 may_hold_work <- function(code) {
@@ -124,7 +134,8 @@ guard_code <- function(code, marked, place) {
   if (!calls(code, c("if", loop_words, transparent_calls))) {
     return(code)
   }
-  inside <- if (calls(code, loop_words)) replace(at_value(place, "unused"), "may_repeat", TRUE) else place
+  inside <- place
+  if (calls(code, loop_words)) inside[c("value", "may_repeat")] <- list("unused", TRUE)
   for (i in body_positions(code)) code[[i]] <- guard_block(marked[[i]], inside)
   for (i in if (calls(code, transparent_calls)) nested_calls(code)) {
     code[[i]] <- guard_argument(code[[i]], marked[[i]], at_value(place, "used"))
@@ -149,6 +160,6 @@ guard_literal <- function(code, marked, place) {
   cache <- cache_of(state)
   cache$report <- place$report
   cache$marked <- marked[[3]]
-  code[[3]] <- entry_call(state)
+  code[[3]] <- entry_body(state)
   code
 }

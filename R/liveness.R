@@ -38,8 +38,7 @@ keeps_frame_private <- function(marked, called, frame) {
 
 local_function_names <- function(marked) {
   statements <- lapply(markers_of(marked), function(marker) marker$code)
-  defines <- function(code) calls(code, c("<-", "=")) && is.name(code[[2]]) && calls(code[[3]], "function")
-  vapply(Filter(defines, statements), function(code) as.character(code[[2]]), "")
+  vapply(Filter(defines_function, statements), function(code) as.character(code[[2]]), "")
 }
 
 # Whether calling this name is sure to leave the caller's frame alone.

@@ -21,7 +21,8 @@ forces_gpu_shape <- function(call = NULL) {
 # The device for all of a function's regions, or a string that says why there is none.
 choose_target <- function(report) {
   if (is.null(report$target)) {
-    device <- tryCatch(choose_device(report$options$device), gpucompile_bad_device = conditionMessage)
+    asked <- report$options$device
+    device <- tryCatch(choose_device(asked), gpucompile_bad_device = conditionMessage)
     report$target <- if (is.character(device)) {
       device
     } else if (is.na(device)) {
@@ -35,70 +36,4 @@ choose_target <- function(report) {
 
 record_source <- function(report, statements, ir, opencl) {
   report$regions <- c(report$regions, list(list(statements = statements, ir = ir, opencl = opencl)))
-}
-
-# A statement stays in R. Returns whether that is worth a note, should it prove slow.
-record_refusal <- function(report, marker, reason, has_vector_work, frame) {
-  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code)
-  has_own_guards <- calls(marker$code, "if")
-  if (is_loop || (!has_own_guards && (has_vector_work || computes_on_vectors(marker$code, frame)))) {
-    marker$tally <- replace(marker$tally, 1, match("R", places))
-    marker$reason <- reason
-  }
-  if (!is_loop) {
-    return(FALSE)
-  }
-  if (report$options$strict) {
-    headline <- "Can't compile this code, and `strict = TRUE`."
-    abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
-  }
-  if (is.null(report$refused)) report$refused <- marker
-  if (report$always_offloads) note_slow_work(report)
-  !isTRUE(report$has_noted)
-}
-
-has_apply_call <- function(code) contains_call(code, apply_family, c("{", "if", loop_words))
-
-computes_on_vectors <- function(code, frame) {
-  while (calls(code, c("<-", "=", "return", "(")) && length(code) > 1) code <- code[[length(code)]]
-  is_vector <- function(name) {
-    value <- .Call(C_peek, as.name(name), frame, FALSE)
-    is.numeric(value) && length(value) > 1
-  }
-  calls(code, c("+", "-", "*", "/", "^", "sum", "prod", "mean", "min", "max")) &&
-    any(vapply(all.vars(code), is_vector, NA))
-}
-
-describe_cause <- function(marker, cause = marker$reason) {
-  line <- if (is.na(marker$line)) "" else sprintf("line %d | ", marker$line)
-  c(" " = paste0(line, code_summary(marker$code)), x = paste0("Because ", cause, "."))
-}
-
-note_once <- function(report, message) {
-  if (!isTRUE(report$has_noted)) {
-    report$has_noted <- TRUE
-    note(message)
-  }
-}
-
-note_slow_work <- function(report) {
-  note_once(report, c(
-    "Some of this function runs in R.", describe_cause(report$refused),
-    i = "`gpuExplain()` shows what runs where."
-  ))
-}
-
-note_slow_replay <- function(report, marker, cause) {
-  headline <- "R is running part of this function again itself, which may be slow."
-  note_once(report, c(headline, describe_cause(marker, cause)))
-}
-
-translate_message <- function(message) gettext(message, domain = "R")
-
-record_fault <- function(report, fault) {
-  if (report$options$strict) {
-    headline <- "Can't use the device, and `strict = TRUE`."
-    abort(c(headline, x = fault), "gpucompile_unsupported")
-  }
-  note_once(report, c("This function runs in R, because it can't use the device.", x = fault))
 }

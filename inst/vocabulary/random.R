@@ -155,7 +155,8 @@ rnbinom <- function(n, size, prob, mu) {
   while (time > 30) {
     arrivals <- floor(0.875 * time)
     needed <- .gamma_variate(arrivals)
-    count <- count + (if (needed < time) arrivals else .binomial_variate(arrivals - 1, time / needed))
+    seen <- if (needed < time) arrivals else .binomial_variate(arrivals - 1, time / needed)
+    count <- count + seen
     time <- max(time - needed, 0)
   }
   as.integer(count + .by_inversion(exp(-time), function(k) time / (k + 1)))
@@ -178,7 +179,8 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   is_one <- .is_constant(size) && size == 1L
   .assume(replace || size <= population, "a sample is larger than its population")
   if (is.null(prob)) {
-    if (is_one || replace) .draws(size, function() .one_of(population)) else .shuffled(population, size)
+    draw <- function() .one_of(population)
+    if (is_one || replace) .draws(size, draw) else .shuffled(population, size)
   } else {
     .assume(length(prob) == population && all(prob >= 0 & prob < Inf), "a weight is invalid")
     weights <- as.double(prob)

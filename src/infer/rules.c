@@ -144,7 +144,8 @@ RULE(logic) {
 RULE(comparison) {
   const char *x = operand(node, 0).text, *y = operand(node, 1).text;
   bool compares_strings = x && y && (node->op == OP_R_EQ || node->op == OP_R_NE);
-  return compares_strings ? gives_logical(holds(node->op, strcmp(x, y), 0)) : rule_logic(fn, node);
+  return compares_strings ? gives_logical(holds(node->op, strcmp(x, y) != 0, 0))
+                          : rule_logic(fn, node);
 }
 
 RULE(predicate) {

@@ -303,6 +303,14 @@ static void set_attributes(Builder *b, const Node *node, Parts *result,
                            const Parts *const operands[2]) {
   if (may_have_dim(result->type)) merge_dims(b, result, operands);
   if (wants_labels(node)) {
+    // R's operators disagree on whether an empty result has the second operand's names.
+    Node *has_only_second = BUILD(b, OP_AND, build_equals(b, operands[0]->of[PART_LABELS], 0),
+                                  build_differs(b, operands[1]->of[PART_LABELS], 0));
+    if (operands[0] != operands[1])
+      build_check(b,
+                  BUILD(b, OP_OR, build_differs(b, length_of(result), 0),
+                        BUILD(b, OP_NOT, has_only_second)),
+                  "an empty vector has names");
     take_labels(b, result, operands[1], false);
     take_labels(b, result, operands[0], takes_first_labels(b->fn, node));
   }

@@ -25,17 +25,16 @@ typedef struct {
 } Survey;
 
 // An argument or a counter is probably whole. An element or a ratio is probably not.
+static bool is_likely_fraction(const Node *node) {
+  double value = node->value.real;
+  if (is_const(node)) return value != trunc(value) || fabs(value) > INT_MAX;
+  return node->op == OP_LOAD || node->op == OP_DIV || (node->op == OP_MATH && !rounds(node));
+}
+
 static void survey(const Node *node, Survey *found) {
   enum { MAX_SIZE = 40 };
-  if (++found->size > MAX_SIZE)
-    found->has_fraction = true;
-  else if (is_const(node))
-    found->has_fraction |=
-        node->value.real != trunc(node->value.real) || fabs(node->value.real) > INT_MAX;
-  else if (node->op == OP_TO_REAL || node->op == OP_PART)
-    found->has_integer = true;
-  else if (node->op == OP_LOAD || node->op == OP_DIV || (node->op == OP_MATH && !rounds(node)))
-    found->has_fraction = true;
+  found->has_integer |= node->op == OP_TO_REAL || node->op == OP_PART;
+  found->has_fraction |= ++found->size > MAX_SIZE || is_likely_fraction(node);
   for (int i = 0; is_exact_on_integers(node) && !found->has_fraction && i < node->args.count; i++)
     survey(arg(node, i), found);
 }

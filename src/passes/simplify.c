@@ -88,14 +88,17 @@ static void remove_empty_loop(Node *loop) {
   remove_node(loop);
 }
 
+static bool never_fires(const Node *node) {
+  if (node->op == OP_WARN) return is_bool(arg(node, 0), false);
+  return node->op == OP_CHECK && (is_bool(arg(node, 0), true) || is_bool(arg(node, 1), false));
+}
+
 static bool remove_if_decided(Node *node) {
   if (node->op == OP_IF && is_const(arg(node, 0)))
     keep_one_arm(node, !arg(node, 0)->value.integer);
   else if (node->op == OP_LOOP && arg(node, 0)->range.high <= 0)
     remove_empty_loop(node);
-  else if (node->op == OP_CHECK && (is_bool(arg(node, 0), true) || is_bool(arg(node, 1), false)))
-    remove_node(node);
-  else if (node->op == OP_WARN && is_bool(arg(node, 0), false))
+  else if (never_fires(node))
     remove_node(node);
   return !node->parent;
 }

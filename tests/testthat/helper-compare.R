@@ -48,7 +48,11 @@ observe_call <- function(f, args, call = function(f, args) do.call(f, args), see
 }
 
 with_conditions <- function(code) {
-  describe <- function(cnd) paste0("<", class(cnd)[1], "> ", conditionMessage(cnd))
+  describe <- function(cnd) {
+    # From R 4.6 some errors also say which of R's evaluators raised them.
+    kind <- setdiff(class(cnd), c("evalError", "getvarError"))[1]
+    paste0("<", kind, "> ", conditionMessage(cnd))
+  }
   conditions <- character()
   record <- function(restart) {
     function(cnd) {

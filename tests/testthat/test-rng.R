@@ -5,6 +5,11 @@ seeded <- function(g, ..., seed = 1) {
   g(...)
 }
 
+expect_alike <- function(samples, r_samples) {
+  p_values <- mapply(function(x, y) suppressWarnings(ks.test(x, y)$p.value), samples, r_samples)
+  expect_gt(min(p_values), 1e-4)
+}
+
 # Philox4x32-10 on 32-bit words held in doubles, as the oracle for the kernels'.
 philox <- function(counter, key) {
   xor <- function(a, b) bitwXor(a %/% 2^16, b %/% 2^16) * 2^16 + bitwXor(a %% 2^16, b %% 2^16)
@@ -80,8 +85,7 @@ test_that("continuous distributions fit", {
     )
   }
   g <- parallel_rng(draw)
-  fits <- Map(function(x, y) suppressWarnings(ks.test(x, y)$p.value), seeded(g, 2e4), draw(2e4))
-  expect_gt(min(unlist(fits)), 1e-4)
+  expect_alike(seeded(g, 2e4), seeded(draw, 2e4))
   expect_on_device(g)
 })
 
@@ -95,10 +99,11 @@ test_that("discrete distributions and samples fit, and are integers", {
     )
   }
   g <- parallel_rng(draw)
-  for (arguments in list(list(2e4, 3, 10, 0.8, 1:4), list(2e4, 900, 5000, 0.3, c(5L, 0L, 1L, 2L)))) {
+  small <- list(2e4, 3, 10, 0.8, 1:4)
+  large <- list(2e4, 900, 5000, 0.3, c(5L, 0L, 1L, 2L))
+  for (arguments in list(small, large)) {
     got <- seeded(do.call, g, arguments)
-    fits <- Map(function(x, y) suppressWarnings(ks.test(x, y)$p.value), got, do.call(draw, arguments))
-    expect_gt(min(unlist(fits)), 1e-4)
+    expect_alike(got, seeded(do.call, draw, arguments))
     expect_identical(unique(vapply(got, typeof, "")), "integer")
   }
   expect_on_device(g)
