@@ -24,6 +24,46 @@ economise <- function(series, terms, from, to) {
   (series + change)[1:terms]
 }
 
+# The polynomial that agrees with `f` at the Chebyshev points of (-1, 1), for a function whose
+# Taylor series is not at hand.
+interpolate <- function(f, terms) {
+  points <- cospi((seq_len(terms) - 0.5) / terms)
+  solve(outer(points, seq_len(terms) - 1, `^`), vapply(points, f, 0), tol = 0)
+}
+
+# The normal and gamma functions ------------------------------------------------------------------
+
+# The normal tail beyond `a`, over exp(-a^2 / 2): by its series, or by Laplace's continued fraction.
+scaled_tail <- function(a) {
+  if (a < 0.5) {
+    return(exp(a^2 / 2) / 2 - sum(a * cumprod(c(1, a^2 / seq(3, 61, 2)))) / sqrt(2 * pi))
+  }
+  1 / (sqrt(2 * pi) * Reduce(function(rest, k) a + k / rest, 5000:1, a))
+}
+
+# Each of these is what remains for a polynomial in `t` to supply, in the function of that name.
+rest_of_scaled_tail <- function(t) {
+  u <- (t + 1) / 2
+  (scaled_tail(4 * u / (1 - u)) / (1 - u) - 0.5) / u
+}
+
+rest_of_tail_quantile <- function(t) {
+  s <- 1 / (0.29 * t + 0.315)
+  uniroot(function(a) log(scaled_tail(a)) + (s^2 - a^2) / 2, c(0, s), tol = 1e-12)$root / s
+}
+
+rest_of_small_gamma <- function(t) {
+  f <- (t + 3) / 2 - 1
+  (1 / gamma(1 + f) - 1) / (f * (1 - f))
+}
+
+# qnorm(1 / 2 + q) / q in powers of q^2, from the differential equation x'' = x x'^2.
+quantile_series <- function(terms) {
+  slope <- 1
+  for (k in seq_len(terms - 1)) slope[k + 1] <- sum(slope * rev(slope) / (1:k * (2 * 1:k - 1)))
+  sqrt(2 * pi) * slope * pi^(1:terms - 1) / (2 * 1:terms - 1)
+}
+
 # Long numbers ------------------------------------------------------------------------------------
 # A long number is a vector of digits in base 2^16: the whole part, then the fraction.
 
@@ -115,3 +155,7 @@ show("angle.cl: 1 / (2 pi)", paste0("0x", apply(turn_words, 2, paste, collapse =
 show("asin.cl: asin", economise(asin_series, 13, 0, 0.25))
 show("atan.cl: atan", economise((-1)^(n + 1) / (2 * n + 3), 13, 0, 0.25))
 show("hyperbolic.cl: sinh", economise(1 / factorial(2 * n + 3), 7, 0, 1))
+show("normal.cl: scaled_tail", interpolate(rest_of_scaled_tail, 22))
+show("normal.cl: central_quantile", economise(quantile_series(40), 14, 0, 1 / 16))
+show("normal.cl: tail_quantile", interpolate(rest_of_tail_quantile, 10))
+show("gamma.cl: small_gamma", interpolate(rest_of_small_gamma, 14))

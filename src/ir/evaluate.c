@@ -72,6 +72,28 @@ static int64_t philox(uint64_t key, uint64_t stream, uint64_t counter) {
   return (int64_t)((uint64_t)x[1] << 32 | x[0]);
 }
 
+// These may run ahead of the checks on their arguments, so Rmath gets none that it would warn of.
+static double normal_probability(double z) { return Rf_pnorm5(z, 0, 1, true, false); }
+static double normal_log_probability(double z) { return Rf_pnorm5(z, 0, 1, true, true); }
+static double normal_quantile(double p) {
+  return p >= 0 && p <= 1 ? Rf_qnorm5(p, 0, 1, true, false) : R_NaN;
+}
+
+static double quiet_gamma(double x) { return x > 1e-300 && x < 171 ? Rf_gammafn(x) : tgamma(x); }
+static double quiet_lgamma(double x) {
+  return x > 1e-300 && x < 1e300 ? Rf_lgammafn(x) : lgamma(x);
+}
+
+static double poisson_peak(double x) { return x > 1e-300 && x < 1e301 ? Rf_dgamma(x, x, 1, 1) : 0; }
+
+static double poisson_drop(double x, double mean) {
+  if (x == 0 || mean == R_PosInf) return mean;
+  if (mean > x / 2 && mean < x * 2) return -x * log1pmx((mean - x) / x);
+  return x * (isnormal(x / mean) ? log(x / mean) : log(x) - log(mean)) + (mean - x);
+}
+
+static double bit_and(double x, double y) { return (double)(to_index(x) & to_index(y)); }
+
 static double call_math(Math function, double x, double y) {
   if (function != MATH_POW && (isnan(x) || isnan(y))) return x + y;
 #define CALL_1(host) host(x)

@@ -216,7 +216,15 @@ typedef enum {
   X(ATAN2,   "atan2",   2, 60, false, atan2) \
   X(POW,     "pow",     2, 90, false, R_pow) \
   X(ROUND_DIGITS, "round_digits", 2, 40, false, Rf_fround) \
-  X(SIGNIF,  "signif",  2, 80, false, Rf_fprec)
+  X(SIGNIF,  "signif",  2, 80, false, Rf_fprec) \
+  X(PNORM,   "pnorm",   1, 60, false, normal_probability) \
+  X(LOG_PNORM, "log_pnorm", 1, 130, false, normal_log_probability) \
+  X(QNORM,   "qnorm",   1, 140, false, normal_quantile) \
+  X(GAMMA,   "gamma",   1, 120, false, quiet_gamma) \
+  X(LGAMMA,  "lgamma",  1, 100, false, quiet_lgamma) \
+  X(POISSON_PEAK, "poisson_peak", 1, 100, false, poisson_peak) \
+  X(POISSON_DROP, "poisson_drop", 2, 80, false, poisson_drop) \
+  X(BIT_AND, "bit_and", 2, 4,  false, bit_and)
 
 // clang-format on
 

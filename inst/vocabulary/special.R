@@ -1,0 +1,103 @@
+# The gamma function and its relatives, and the bitwise functions.
+
+gamma <- function(x) {
+  .distribution(function(x) {
+    .assume(x < 171.61 | x > 171.63, "`gamma()` is about to overflow, which in R it does early")
+    .gamma(.away_from_poles(x))
+  }, x)
+}
+
+lgamma <- function(x) .distribution(function(x) .lgamma(.away_from_poles(x)), x)
+factorial <- function(x) gamma(x + 1)
+lfactorial <- function(x) lgamma(x + 1)
+
+# R warns at a pole, and beside one of the digits that it loses.
+.away_from_poles <- function(x) {
+  .assume(
+    x > 1e-300 & x < 1e300 | x > -10 & x < 0 & abs(x - round(x)) > 1e-6,
+    "the gamma function is near a pole, or its argument is extreme"
+  )
+  x
+}
+
+beta <- function(a, b) {
+  .distribution(function(a, b) {
+    if (.shape(a) + .shape(b) < 171) .small_beta(a, b) else exp(.large_log_beta(a, b))
+  }, a, b)
+}
+
+lbeta <- function(a, b) .distribution(function(a, b) .log_beta(.shape(a), .shape(b)), a, b)
+
+.log_beta <- function(a, b) if (a + b < 20) .log(.small_beta(a, b)) else .large_log_beta(a, b)
+
+.small_beta <- function(a, b) .gamma(.pmax(a, b)) / .gamma(a + b) * .gamma(.pmin(a, b))
+
+# With lgamma(x) = (x - 1) log(x) - x - .poisson_peak(x), the large terms cancel on paper.
+.large_log_beta <- function(a, b) {
+  less <- .pmin(a, b)
+  more <- .pmax(a, b)
+  share <- less / (a + b)
+  peaks <- .poisson_peak(a + b) - .poisson_peak(more) - .poisson_peak(less)
+  less * .log(share) + (more - 1) * log1p(-share) - .log(less) + peaks
+}
+
+choose <- function(n, k) {
+  .distribution(function(n, k) {
+    k <- .fewer_chosen(n, k)
+    if (k < 0) 0 else if (k < 30) .short_choose(n, k) else exp(.log_choose(n, k))
+  }, n, k)
+}
+
+lchoose <- function(n, k) {
+  .distribution(function(n, k) {
+    k <- .fewer_chosen(n, k)
+    if (k < 0) -Inf else if (k == 0) 0 else if (k == 1) .log(abs(n)) else .log_choose(n, k)
+  }, n, k)
+}
+
+# To choose `k` things is to leave the rest. R rounds an `n` that is nearly whole.
+.fewer_chosen <- function(n, k) {
+  fraction <- abs(n - round(n))
+  .assume(k == floor(k) & abs(k) < 1e100, "`k` is not a whole number")
+  .assume(abs(n) < 1e100 & (fraction == 0 | fraction > 2e-7 * (1 + abs(n))), "`n` is nearly whole")
+  if (fraction == 0 && n >= 0) .pmin(k, n - k) else k
+}
+
+.short_choose <- function(n, k) {
+  ways <- 1
+  for (j in seq_len(k)) ways <- ways * ((n - j + 1) / j)
+  if (n == floor(n)) round(ways) else ways
+}
+
+.log_choose <- function(n, k) {
+  .assume(n > k - 1, "`n` is negative, or a fraction below `k`")
+  -.log(n + 1) - .log_beta(n - k + 1, k + 1)
+}
+
+# In two's complement, a + b counts the bits that they share twice and the others once.
+bitwAnd <- function(a, b) .bitwise(function(a, b) .bit_and(a, b), a, b)
+bitwOr <- function(a, b) .bitwise(function(a, b) a + b - .bit_and(a, b), a, b)
+bitwXor <- function(a, b) .bitwise(function(a, b) a + b - 2 * .bit_and(a, b), a, b)
+bitwNot <- function(a) bitwXor(a, -1L)
+
+bitwShiftL <- function(a, n) .bitwise(function(a, n) .signed(a * .place_value(n)), a, n)
+bitwShiftR <- function(a, n) {
+  .bitwise(function(a, n) .signed(floor(.unsigned(a) / .place_value(n))), a, n)
+}
+
+.place_value <- function(n) if (n >= 0 && n <= 31) 2^n else NA_real_
+.unsigned <- function(x) x - 4294967296 * floor(x / 4294967296)
+.signed <- function(x) .unsigned(.unsigned(x) + 2147483648) - 2147483648
+
+.word <- function(x) {
+  .assume(is.numeric(x), "a bitwise function is given something other than numbers")
+  as.integer(x)
+}
+
+# The sign bit alone is how R writes NA.
+.bitwise <- function(f, a, b) {
+  as.integer(.distribution(function(a, b) {
+    word <- if (is.na(b)) b else f(a, b)
+    .select(word == -2147483648, NA_real_, word)
+  }, .word(a), .word(b)))
+}
