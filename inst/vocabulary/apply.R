@@ -104,6 +104,11 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   list(values = values, names = names, is_named = is_named)
 }
 
+local <- function(expr, envir) {
+  if (!missing(envir)) .unsupported("`local()` is given an environment")
+  .as_function(expr)()
+}
+
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
   n <- length(x)
   f <- .function(f)

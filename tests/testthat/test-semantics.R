@@ -137,6 +137,18 @@ test_that("a loop's vector temporary is left behind without making the loop seri
   expect_identical(gpuExplain(g)$where[1], "parallel")
 })
 
+test_that("local() keeps its variables to itself", {
+  expect_same_as_r(function(x) {
+    s <- 100
+    total <- local({
+      s <- 0
+      for (v in x) s <- s + v
+      s
+    })
+    c(s, total)
+  }, list(x))
+})
+
 test_that("a generic still dispatches, and a call into another package stays in R", {
   expect_same_as_r(scale, list(diag(2)), on_device = FALSE)
   expect_same_as_r(function(x) cli::ansi_nchar(format(sum(x * 2))), list(x), on_device = FALSE)
