@@ -11,12 +11,13 @@ as_root() {
 }
 
 # Installs whichever are missing of the Debian packages that a build needs and those given.
-install_missing() {
+install_missing() (
   local wanted=(r-base-dev ocl-icd-opencl-dev pocl-opencl-icd r-cran-cli "$@") missing=() package
   if ! command -v apt-get >/dev/null; then
     echo "Not Debian or Ubuntu: assuming that the equivalents of ${wanted[*]} are installed." >&2
     return
   fi
+  exec 9<tools/common.sh && flock 9 # scripts may run side by side, and apt may not
   for package in "${wanted[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
@@ -26,7 +27,7 @@ install_missing() {
   as_root apt-get update -qq
   quietly as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y --no-install-recommends "${missing[@]}"
-}
+)
 
 # Runs a command, and shows its output only if it fails.
 quietly() {
@@ -38,12 +39,13 @@ build_tarball() {
   (cd "$scratch" && quietly R CMD build "$@" "$root")
 }
 
-# Installs the package where only this script's R processes find it.
+# Installs the package where only this script's R processes find it. Arguments go to R CMD INSTALL.
 install_privately() {
-  mkdir "$scratch/library"
-  export R_LIBS="$scratch/library${R_LIBS:+:$R_LIBS}"
+  local library
+  library=$(mktemp -d "$scratch/library.XXXXXX")
+  export R_LIBS="$library${R_LIBS:+:$R_LIBS}"
   build_tarball --no-build-vignettes &&
-    quietly R CMD INSTALL --library="$scratch/library" "$scratch"/gpucompile_*.tar.gz
+    quietly R CMD INSTALL --library="$library" "$@" "$scratch"/gpucompile_*.tar.gz
 }
 
 cores=$(getconf _NPROCESSORS_ONLN)

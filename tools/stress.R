@@ -1,0 +1,131 @@
+# The R side of tools/stress and tools/test-newest: Rscript tools/stress.R <check> <quick or full>
+
+# The tests' helpers, with stand-ins for the little that they need of testthat here. The newest R
+# has no built packages yet, and compiling testthat would take longer than the check.
+helpers <- list2env(parent = asNamespace("gpucompile"), list(
+  test_path = function(...) file.path("tests", "testthat", ...),
+  expect = function(ok, message) if (!ok) stop(paste(message, collapse = "\n"), call. = FALSE),
+  expect_identical = function(got, want) stopifnot(identical(got, want))
+))
+for (file in Sys.glob(helpers$test_path("helper-*.R"))) sys.source(file, helpers)
+
+arguments <- commandArgs(trailingOnly = TRUE)
+is_quick <- arguments[2] == "quick"
+
+one_in <- function(step, x) if (is_quick) x[seq(1, length(x), by = step)] else x
+
+all_cases <- function() c(helpers$corpus_cases("programs"), helpers$corpus_cases("edges"))
+
+edges_on_device <- function() Filter(function(case) case$device, helpers$corpus_cases("edges"))
+
+# Each name is shown before its turn, so that the last one tells what a crash came from.
+all_pass <- function(items, check) {
+  passed <- vapply(names(items), function(name) {
+    cat(name, "")
+    problem <- tryCatch(check(items[[name]]), error = identity)
+    cat(if (inherits(problem, "error")) c("FAILED:", conditionMessage(problem)) else "ok", "\n")
+    !inherits(problem, "error")
+  }, NA)
+  cat(sprintf("%d passed, %d failed\n", sum(passed), sum(!passed)))
+  length(passed) > 0 && all(passed)
+}
+
+check_corpus <- function() all_pass(one_in(4, all_cases()), helpers$expect_case)
+
+# The GPU's shape has its own code in the runtime, for copies and slices.
+check_sanitizers <- function() {
+  options(gpucompile.observe = TRUE)
+  in_gpu_shape <- function(case) {
+    withr::with_options(list(gpucompile.shape = "gpu"), helpers$expect_case(case))
+  }
+  check_corpus() & all_pass(one_in(16, all_cases()), in_gpu_shape)
+}
+
+check_oclgrind <- function() {
+  stopifnot(identical(gpucompile::gpuDevices()$platform, "Oclgrind"))
+  all_pass(edges_on_device(), helpers$expect_case)
+}
+
+with_torture <- function(on, code) {
+  was_on <- gctorture(on)
+  on.exit(gctorture(was_on))
+  code
+}
+
+# R's own compiler would take hours under torture, so the R functions that C calls are spared. Their
+# caller is not: whatever it has left unprotected is collected as they start.
+spare_callbacks <- function() {
+  source <- unlist(lapply(Sys.glob("src/*/*.c"), readLines))
+  for (name in unique(gpucompile:::captures('.*CALL_PACKAGE\\("(\\w+)".*', source))) {
+    spared <- eval(bquote(function(...) .(with_torture)(FALSE, .(get(name, helpers))(...))))
+    utils::assignInNamespace(name, spared, "gpucompile")
+  }
+}
+
+check_torture <- function() {
+  spare_callbacks()
+  compiler::enableJIT(0)
+  all_pass(one_in(16, edges_on_device()), function(case) {
+    plain_call <- case$call
+    case$call <- function(f, args) with_torture(inherits(f, "gpuFunction"), plain_call(f, args))
+    helpers$expect_case(case)
+  })
+}
+
+check_closures <- function() {
+  packages <- c("base", "stats", "utils", rownames(installed.packages(priority = "recommended")))
+  check_package <- function(package) {
+    closures <- one_in(20, helpers$closures_of(package))
+    cat(sprintf("(%d closures) ", length(closures)))
+    problems <- helpers$problems_reading(closures)
+    helpers$expect(length(problems) == 0, paste(names(problems), problems))
+  }
+  all_pass(sapply(packages, identity), check_package)
+}
+
+check_examples <- function() {
+  all_pass(one_in(10, helpers$example_sample), helpers$expect_same_examples)
+}
+
+resident_megabytes <- function() {
+  gc()
+  gc() # the first only runs the finalizers
+  as.numeric(system2("ps", c("-o", "rss=", "-p", Sys.getpid()), stdout = TRUE)) / 1024
+}
+
+# A first round lets R's heap and the driver's caches reach their size.
+expect_flat <- function(times, action) {
+  for (i in seq_len(times / 5)) action()
+  before <- resident_megabytes()
+  for (i in seq_len(times)) action()
+  growth <- resident_megabytes() - before
+  cat(sprintf("(%+.1f MB after %.0f) ", growth, times))
+  helpers$expect(growth < 10, "Memory grew.")
+}
+
+check_memory <- function() {
+  x <- sin(1:1000)
+  compile <- function() gpucompile::gpuCompile(function(x) x * sum(x * x), offload = "always")
+  share <- if (is_quick) 0.1 else 1
+  all_pass(c(calls = "auto", calls_in_gpu_shape = "gpu"), function(shape) {
+    withr::local_options(gpucompile.shape = shape)
+    g <- compile()
+    expect_flat(1e5 * share, function() g(x))
+    helpers$expect_on_device(g)
+  }) & all_pass(c(discarded_functions = 1000 * share), function(times) {
+    expect_flat(times, function() compile()(x))
+  })
+}
+
+check_accuracy <- function() {
+  all_pass(helpers$math_cases, function(case) {
+    errors <- vapply(c("auto", "gpu"), function(shape) {
+      withr::local_options(gpucompile.shape = shape)
+      unlist(helpers$measure_accuracy(case, if (is_quick) 1e4 else 2e5)[c("ulps", "share")])
+    }, numeric(2))
+    cat(sprintf("(%g ulp, %.2f%% differ) ", max(errors[1, ]), 100 * max(errors[2, ])))
+    helpers$expect(max(errors[1, ]) <= case$bound, "The error is above its bound.")
+  })
+}
+
+quit(status = if (match.fun(paste0("check_", arguments[1]))()) 0 else 1)
