@@ -3,10 +3,7 @@
 
 #include <string.h>
 
-#include <R_ext/Random.h>
-
 #include "bytecode/callback.h"
-#include "runtime/run.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
@@ -76,54 +73,11 @@ static Seconds estimate(Region *region, const Found *found) {
 
 // A build pays once the work that was left to R for want of it would have covered a part of it.
 static bool pays(Region *region, const Found *found) {
-  const double seconds_before_building = 0.03;
+  const double seconds_before_building = 0.02 + 1e-4 * region->node_count;
   Seconds seconds = estimate(region, found);
   if (seconds.in_r <= seconds.on_device) return false;
   region->seconds_left_to_r += seconds.in_r;
   return region->seconds_left_to_r >= seconds_before_building;
-}
-
-static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
-  const Lookup *lookup = run->region->reading.lookups.at;
-  while (!lookup->is_assigned || lookup->symbol != symbol) lookup++;
-  Rf_defineVar(symbol, value, run->found[lookup->same_binding_as].environment);
-}
-
-static void raise_warning(const Reading *reading, const Node *warning) {
-  const Blame *blame = reading->blames.at;
-  while (blame->site != warning->site) blame++;
-  SEXP message = PROTECT(CALL_PACKAGE("translate_message", PROTECT(Rf_mkString(warning->text))));
-  Rf_warningcall(blame->call, "%s", Rf_translateChar(STRING_ELT(message, 0)));
-  UNPROTECT(2);
-}
-
-// A promise that was only peeked at is forced now, as R would have by this point.
-static Attempt commit(const Run *run, SEXP frame) {
-  const Reading *reading = &run->region->reading;
-  Attempt attempt = ends(ATTEMPT_DONE);
-  for (int i = 0; i < reading->lookups.count; i++)
-    if (run->found[i].peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
-  EACH_NODE (node, &reading->fn->body) {
-    if (node->op == OP_RANDOM_KEY) {
-      draw_key();
-      PutRNGstate();
-    }
-    if (node->op == OP_WARN && integer_of(run, node)) raise_warning(reading, node);
-    SEXP value = node->op == OP_OUTPUT ? slot_of(run, node)->object : NULL;
-    if (!value) continue;
-    if (node->which == OUTPUT_VARIABLE)
-      Rf_defineVar(Rf_install(node->text), value, frame);
-    else if (node->which == OUTPUT_ENCLOSING)
-      assign_enclosing(run, Rf_install(node->text), value);
-    else if (node->which == OUTPUT_RESULT)
-      attempt.value = value;
-    else if (node->which == OUTPUT_VISIBLE)
-      attempt.is_visible = Rf_asLogical(value);
-    else if (Rf_asLogical(value))
-      attempt.outcome = ATTEMPT_RETURNED;
-  }
-  run->region->successes++;
-  return attempt;
 }
 
 // A region that keeps trapping gives way to the ones inside it. If the replay would be slow, R is

@@ -1,7 +1,7 @@
 #ifndef GPUCOMPILE_ATTEMPT_H
 #define GPUCOMPILE_ATTEMPT_H
 
-#include "runtime/region.h"
+#include "runtime/run.h"
 
 typedef enum {
   ATTEMPT_DONE,      // the frame is as R would have left it
@@ -26,5 +26,8 @@ typedef struct {
 Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads);
 // Tells R that the region's first statement stays there, and why.
 void report_refusal(Region *region, const Site *site);
+
+// commit.c
+Attempt commit(const Run *run, SEXP frame);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include "bytecode/callback.h"
 #include "runtime/attempt.h"
-#include "runtime/run.h"
 
 // The arm of the switch() that R is to take.
 typedef enum { RUN_NOTHING, RUN_PLAIN, RUN_GUARDED, RETURN_VISIBLY, RETURN_INVISIBLY } Answer;

@@ -1,0 +1,51 @@
+// Hands the outcome of a finished run to R: warnings first, then variables and the result.
+#include <R_ext/Random.h>
+
+#include "bytecode/callback.h"
+#include "runtime/attempt.h"
+
+static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
+  const Lookup *lookup = run->region->reading.lookups.at;
+  while (!lookup->is_assigned || lookup->symbol != symbol) lookup++;
+  Rf_defineVar(symbol, value, run->found[lookup->same_binding_as].environment);
+}
+
+static void raise_warning(const Reading *reading, const Node *warning) {
+  const Blame *blame = reading->blames.at;
+  while (blame->site != warning->site) blame++;
+  SEXP message = PROTECT(CALL_PACKAGE("translate_message", PROTECT(Rf_mkString(warning->text))));
+  Rf_warningcall(blame->call, "%s", Rf_translateChar(STRING_ELT(message, 0)));
+  UNPROTECT(2);
+}
+
+static void deliver(const Run *run, const Node *output, SEXP frame, Attempt *attempt) {
+  SEXP value = slot_of(run, output)->object;
+  if (!value) return;
+  switch ((Output)output->which) {
+  case OUTPUT_VARIABLE: Rf_defineVar(Rf_install(output->text), value, frame); break;
+  case OUTPUT_ENCLOSING: assign_enclosing(run, Rf_install(output->text), value); break;
+  case OUTPUT_RESULT: attempt->value = value; break;
+  case OUTPUT_VISIBLE: attempt->is_visible = Rf_asLogical(value); break;
+  case OUTPUT_RETURNS:
+    attempt->outcome = Rf_asLogical(value) ? ATTEMPT_RETURNED : ATTEMPT_DONE;
+    break;
+  }
+}
+
+Attempt commit(const Run *run, SEXP frame) {
+  const Reading *reading = &run->region->reading;
+  Attempt attempt = {.outcome = ATTEMPT_DONE};
+  // A promise that was only peeked at is forced now, as R would have by this point.
+  for (int i = 0; i < reading->lookups.count; i++)
+    if (run->found[i].peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
+  EACH_NODE (node, &reading->fn->body) {
+    if (node->op == OP_RANDOM_KEY) {
+      draw_key();
+      PutRNGstate();
+    }
+    if (node->op == OP_WARN && integer_of(run, node)) raise_warning(reading, node);
+    if (node->op == OP_OUTPUT) deliver(run, node, frame, &attempt);
+  }
+  run->region->successes++;
+  return attempt;
+}
