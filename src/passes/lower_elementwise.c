@@ -114,15 +114,20 @@ static void check_modulus(const Elements *e) {
               "a modulus loses all its accuracy");
 }
 
+static Node *power(Builder *b, Node *x, Node *y) {
+  double exponent = is_const(y) ? y->value.real : 0;
+  if (exponent == 2) return BUILD(b, OP_MUL, x, x);
+  bool is_small = exponent == 3 || exponent == 4 || exponent == 0.5 || exponent == 1.5;
+  return BUILD_MATH(b, is_small ? MATH_SMALL_POW : MATH_POW, x, y);
+}
+
 static Node *plain_real_result(const Elements *e) {
   Builder *b = e->b;
   switch (e->node->op) {
   case OP_R_PLUS: return e->x;
   case OP_R_NEGATE: return BUILD(b, OP_NEGATE, e->x);
   case OP_R_ABS: return magnitude(b, e->x);
-  case OP_R_POW:
-    return e->y == const_real(b->fn, 2) ? BUILD(b, OP_MUL, e->x, e->x)
-                                        : BUILD_MATH(b, MATH_POW, e->x, e->y);
+  case OP_R_POW: return power(b, e->x, e->y);
   case OP_R_MOD: check_modulus(e); return BUILD(b, OP_MOD, e->x, e->y);
   default: return BUILD(b, machine_op(e->node->op), e->x, e->y);
   }

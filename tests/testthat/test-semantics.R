@@ -137,6 +137,17 @@ test_that("a loop's vector temporary is left behind without making the loop seri
   expect_identical(gpuExplain(g)$where[1], "parallel")
 })
 
+test_that("small constant powers are within a bit of R's, and exact where R's are", {
+  powers <- function(x) list(x^3, x^4, x^0.5, x^1.5)
+  special <- c(0, -0, 1, -2, 4, 9, 1e200, -1e200, 1e-200, Inf, -Inf, NA, NaN)
+  in_both_shapes({
+    expect_same_as_r(powers, list(special[-(7:9)]), tolerance = 0)
+    g <- expect_same_as_r(powers, list(special))
+    x <- exp(seq(-150, 150, length.out = 5000))
+    expect_lt(max(abs(unlist(g(x)) / unlist(powers(x)) - 1)), 5e-16)
+  })
+})
+
 test_that("local() keeps its variables to itself", {
   expect_same_as_r(function(x) {
     s <- 100
