@@ -1,8 +1,8 @@
 # Lengths, dimensions and names.
 
 length <- function(x) .length(x)
-nrow <- function(x) if (.expect(.rank(x) > 1L)) .extent(x, 1L)
-ncol <- function(x) if (.expect(.rank(x) > 1L)) .extent(x, 2L)
+nrow <- function(x) if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
+ncol <- function(x) if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
 NROW <- function(x) if (.rank(x) > 1L) .extent(x, 1L) else length(x)
 
 NCOL <- function(x) {

@@ -330,9 +330,12 @@ RULE(assign) {
 
 static Typing gives_integer(int value) { return gives(type_constant(KIND_INTEGER, value)); }
 
+RULE(is_table) { return gives_logical(is_table(operand(node, 0))); }
+
 RULE(measure) {
   Type x = operand(node, 0);
   if (node->op == OP_R_LENGTH && x.kinds == KIND_LIST) return gives_integer(x.field_count);
+  if (node->op == OP_R_EXTENT && is_table(x)) return gives(type_of(KIND_INTEGER, SHAPE_SCALAR));
   if (!takes_vectors(node, 0, 1)) return not_numbers;
   if (node->op == OP_R_LENGTH && is_scalar(x)) return gives_integer(1);
   if (node->op == OP_R_LABELS && !x.labelled) return gives_integer(0);
@@ -380,7 +383,7 @@ RULE(like) {
 static bool can_be_rebuilt(Type type) {
   for (int i = 0; i < type.field_count; i++)
     if (!can_be_rebuilt(type.fields[i].type)) return false;
-  return !(type.kinds & KIND_ANY) && !(type.kinds & KIND_LIST && type.labelled);
+  return !(type.kinds & KIND_ANY) && !is_table(type);
 }
 
 RULE(output) {

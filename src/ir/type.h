@@ -79,6 +79,8 @@ Kinds kinds_promote(Kinds a, Kinds b);
 static inline bool is_unreached(Type type) { return !type.kinds && !type.shapes; }
 static inline bool is_scalar(Type type) { return !(type.shapes & ~(Shapes)SHAPE_SCALAR); }
 static inline bool may_have_dim(Type type) { return type.shapes & ~(Shapes)SHAPES_FLAT; }
+// A data frame.
+static inline bool is_table(Type type) { return type.kinds & KIND_LIST && type.labelled; }
 static inline bool can_be_na(Type type) { return type.may_be_na || type.kinds & KIND_DOUBLE; }
 static inline bool is_only(Kinds kinds, Kinds allowed) { return !(kinds & ~allowed); }
 static inline bool has_several(unsigned set) { return set & (set - 1); }

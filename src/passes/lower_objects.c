@@ -100,12 +100,18 @@ static int dimension_of(const Node *node, int operand) {
   return (int)arg(node, operand)->type->value - 1;
 }
 
+static Node *count_rows(Builder *b, const Parts *table) {
+  build_check(b, const_bool(b->fn, table->object), "which data frame is used depends on the path");
+  return table->object ? build_part(b, table->object, PART_EXTENT, REP_INT) : const_int(b->fn, 0);
+}
+
 static Node *measure(Builder *b, const Node *node, Parts *x) {
   switch (node->op) {
   case OP_R_LENGTH:
     return x->type.kinds == KIND_LIST ? const_int(b->fn, x->type.field_count) : length_of(x);
   case OP_R_RANK: return x->of[PART_RANK];
-  case OP_R_EXTENT: return x->of[PART_EXTENT + dimension_of(node, 1)];
+  case OP_R_EXTENT:
+    return is_table(x->type) ? count_rows(b, x) : x->of[PART_EXTENT + dimension_of(node, 1)];
   case OP_R_LABELS: return x->of[PART_LABELS + dimension_of(node, 1)];
   default:
     return BUILD(b, OP_NEW_LABELS, coerce(b, x, type_of(KIND_INTEGER, SHAPE_VECTOR))->of[PART_DATA],

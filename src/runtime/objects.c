@@ -86,6 +86,7 @@ static int64_t attribute_part(Run *run, SEXP vector, Part part) {
   if (part == PART_LENGTH) return XLENGTH(vector);
   if (part == PART_EXTRAS) return has_extras(vector) ? new_handle(run, vector) : 0;
   if (part >= PART_LABELS) return new_handle(run, labels_of(vector, (int)part - PART_LABELS));
+  if (TYPEOF(vector) == VECSXP) return Rf_xlength(Rf_getAttrib(vector, R_RowNamesSymbol));
   return INTEGER_ELT(Rf_getAttrib(vector, R_DimSymbol), part - PART_EXTENT);
 }
 

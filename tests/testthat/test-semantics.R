@@ -148,6 +148,14 @@ test_that("small constant powers are within a bit of R's, and exact where R's ar
   })
 })
 
+test_that("the columns and size of a data frame can be read", {
+  expect_same_as_r(function(d) {
+    total <- ncol(d)
+    for (i in seq_len(nrow(d))) total <- total + d$Sepal.Length[i] * d[["Petal.Width"]][i]
+    total
+  }, list(iris), list(iris[c(3, 9), ]), list(iris[0, ]))
+})
+
 test_that("local() keeps its variables to itself", {
   expect_same_as_r(function(x) {
     s <- 100
