@@ -94,8 +94,8 @@ resident_megabytes <- function() {
 }
 
 # A first round lets R's heap and the driver's caches reach their size.
-expect_flat <- function(times, action) {
-  for (i in seq_len(times / 5)) action()
+expect_flat <- function(first_round, times, action) {
+  for (i in seq_len(first_round)) action()
   before <- resident_megabytes()
   for (i in seq_len(times)) action()
   growth <- resident_megabytes() - before
@@ -110,10 +110,10 @@ check_memory <- function() {
   all_pass(c(calls = "auto", calls_in_gpu_shape = "gpu"), function(shape) {
     withr::local_options(gpucompile.shape = shape)
     g <- compile()
-    expect_flat(1e5 * share, function() g(x))
+    expect_flat(1e4, 1e5 * share, function() g(x))
     helpers$expect_on_device(g)
   }) & all_pass(c(discarded_functions = 1000 * share), function(times) {
-    expect_flat(times, function() compile()(x))
+    expect_flat(100, times, function() compile()(x))
   })
 }
 
