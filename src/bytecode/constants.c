@@ -14,7 +14,7 @@ Node *r_string(Reader *r, const char *text) { return const_r(r->b.fn, type_strin
 
 Value refuse(Reader *r, const char *reason) {
   if (!r->is_dead) build_bare(&r->b, OP_R_UNSUPPORTED, REP_R)->text = reason;
-  r->is_dead = true;
+  r->is_dead = r->is_uncertain = true;
   return data(r_nothing(r));
 }
 

@@ -30,7 +30,7 @@ static int find_lookup(const Reader *r, const Lookup *wanted) {
 }
 
 static bool is_certain(const Reader *r) {
-  return !r->b.block->owner && !r->displacement && !r->has_pending && !r->is_dead;
+  return !r->b.block->owner && !r->displacement && !r->is_uncertain && !r->is_dead;
 }
 
 static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
@@ -76,7 +76,7 @@ static bool may_see_region(const Reader *r, SEXP expression) {
 static void admit_pending(Reader *r, int at) {
   const Found *found = &r->found.at[at];
   const char *name = symbol_text(r->reading.lookups.at[at].symbol);
-  r->has_pending = true;
+  r->is_uncertain = true;
   if (r->statement > 0) {
     Builder here = r->b;
     r->b = build_in(&here, &r->b.fn->body);
@@ -104,10 +104,10 @@ static Node *input_node(Reader *r, int at) {
 
 void bind_entry(Reader *r, Variable *variable) {
   // Whether the old value is wanted depends on the path, so it is not forced here.
-  bool had_pending = r->has_pending;
-  r->has_pending = true;
+  bool was_uncertain = r->is_uncertain;
+  r->is_uncertain = true;
   int at = resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = variable->symbol});
-  r->has_pending = had_pending;
+  r->is_uncertain = was_uncertain;
   input_node(r, at);
   if (own_variable(r->outer, variable->symbol) && r->found.at[at].state == FOUND_VALUE &&
       !r->reading.lookups.at[at].in_frame)

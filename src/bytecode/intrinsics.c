@@ -78,7 +78,7 @@ static Value invisible(Reader *r, const Call *call) {
 static Value signal_condition(Reader *r, const Call *call) {
   build_bare(&r->b, OP_R_STOP, REP_R)->text =
       arena_format(r->arena, "`%s()` is called", call->function->name);
-  r->is_dead = true;
+  r->is_dead = r->is_uncertain = true;
   return data(r_nothing(r));
 }
 

@@ -152,7 +152,7 @@ struct Reader {
   int statement, clock, depth;
   bool is_dead;      // nothing after this point runs
   bool has_assigned; // a variable of the frame
-  bool has_pending;  // a promise may or may not have been forced
+  bool is_uncertain; // whether R gets here: a promise may be pending, or a path may have stopped
 };
 
 static inline Value data(Node *node) { return (Value){VALUE_DATA, .node = node}; }

@@ -29,6 +29,20 @@ test_that("a default sees its variables as they are when R would evaluate it", {
   }
 })
 
+test_that("an argument is not evaluated past a check that stops first", {
+  skip_without_device()
+  g <- gpuCompile(offload = "always", function(x, w) {
+    if (length(x) < 2) stop("too short")
+    if (x[1] < 0) {
+      return(paste("negative"))
+    }
+    sum(x * w)
+  })
+  expect_error(g(1, stop("evaluated")), "too short")
+  expect_identical(g(-x, stop("evaluated")), "negative")
+  expect_identical(g(x, rev(x)), sum(x * rev(x)))
+})
+
 test_that("a vector that is logical or integer does arithmetic as either", {
   expect_same_as_r(function(x) {
     u <- logical(length(x))
