@@ -214,9 +214,9 @@ typedef enum {
   X(COSPI,   "cospi",   1, 40, true,  cospi) \
   X(SINPI,   "sinpi",   1, 40, true,  sinpi) \
   X(TANPI,   "tanpi",   1, 50, true,  Rtanpi) \
+  X(SMALL_POW, "small_pow", 2, 8, false, R_pow) \
   X(ATAN2,   "atan2",   2, 60, false, atan2) \
   X(POW,     "pow",     2, 90, false, R_pow) \
-  X(SMALL_POW, "small_pow", 2, 8, false, R_pow) \
   X(ROUND_DIGITS, "round_digits", 2, 40, false, Rf_fround) \
   X(SIGNIF,  "signif",  2, 80, false, Rf_fprec) \
   X(PNORM,   "pnorm",   1, 60, false, normal_probability) \
