@@ -52,8 +52,7 @@ static Value get_own(Reader *r, const Scope *scope, Variable *variable) {
   }
   if (scope->parent && !variable->is_assigned) return get_until_assigned(r, scope, variable);
   Node *node = resolve(variable->value.node);
-  bool is_join = node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
-  if (!is_join && !(is_const(node) && node->type->kinds & (KIND_ANY | KINDS_ABSENT)))
+  if (!is_join(node) && !(is_const(node) && node->type->kinds & (KIND_ANY | KINDS_ABSENT)))
     return data(node);
   if (scope == r->frame) bind_entry(r, variable);
   return data(checked_variable(r, node, variable->symbol));

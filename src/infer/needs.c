@@ -32,10 +32,6 @@ static bool has_name_as_subscript(const Node *node) {
   return false;
 }
 
-static bool is_join(const Node *node) {
-  return node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
-}
-
 static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_R_LABELS || (operand == 0 && has_name_as_subscript(node)))
     return NEED_LABELS | (node->need & NEED_EXTRAS);

@@ -211,6 +211,10 @@ static inline Rep element_rep(Rep array) { return array == REP_REALS ? REP_REAL 
 static inline bool is_const(const Node *node) { return node->op == OP_CONST; }
 static inline bool is_r_op(Op op) { return op_info[op].properties & R_LEVEL; }
 static inline bool is_scalar_op(Op op) { return op_info[op].properties & SCALAR; }
+// A value that comes from one path or another.
+static inline bool is_join(const Node *node) {
+  return node->op == OP_PHI || node->op == OP_CARRY || node->op == OP_EXIT;
+}
 static inline Node *owner_of(const Node *node) { return node->parent ? node->parent->owner : NULL; }
 static inline Node *partner_of(const Node *carry) {
   return carry->args.count > 2 ? arg(carry, 2) : NULL;

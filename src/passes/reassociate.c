@@ -60,12 +60,11 @@ static Node *add_partner(Func *fn, const Chain *chain, Node *first) {
   return shadow_of_carry(&(Shadow){fn, chain, owner_of(carry)}, carry, first);
 }
 
-// Takes over the users of a carry's exit, which becomes a new node.
-static Node *reopen_exit(Func *fn, Node *carry, Node **old) {
-  *old = NULL;
+// NULL if nothing uses the carry after its loop.
+static Node *exit_of(const Node *carry) {
   EACH_RESULT (exit, owner_of(carry))
-    if (arg(exit, 1) == carry) *old = exit;
-  return build_exit(fn, carry);
+    if (arg(exit, 1) == carry) return exit;
+  return NULL;
 }
 
 static bool is_small_whole(const Node *term) {
@@ -86,9 +85,9 @@ static bool is_exact(const Chain *chain) {
 }
 
 static void compensate(Func *fn, const Chain *chain) {
-  Node *carry = chain->nodes.at[0], *old;
+  Node *carry = chain->nodes.at[0], *old = exit_of(carry);
   Node *error = build_exit(fn, add_partner(fn, chain, const_real(fn, 0))),
-       *total = reopen_exit(fn, carry, &old);
+       *total = build_exit(fn, carry);
   Builder b = build_after(fn, owner_of(carry));
   Node *is_needless = BUILD(&b, OP_OR, BUILD(&b, OP_UNORDERED, error, error),
                             BUILD(&b, OP_EQ, error, const_real(fn, 0)));

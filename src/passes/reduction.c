@@ -8,9 +8,7 @@ static int last_joined(const Node *node) {
   return node->op == OP_PHI || node->op == OP_SELECT ? 2 : 1;
 }
 
-static bool is_join(const Node *node) {
-  return node->op == OP_PHI || node->op == OP_SELECT || node->op == OP_CARRY || node->op == OP_EXIT;
-}
+static bool passes_on(const Node *node) { return is_join(node) || node->op == OP_SELECT; }
 
 static Combine combine_for(const Node *node) {
   switch (node->op) {
@@ -39,7 +37,7 @@ static bool absorb(Func *fn, Chain *chain, Node *user) {
   if (only_checks_overflow(user)) return chain->may_overflow = true;
   if (user->rep != carry->rep || (user->op == OP_CARRY && user->parent == carry->parent))
     return false;
-  if (!is_join(user)) {
+  if (!passes_on(user)) {
     Combine combine = combine_for(user);
     if (combine == COMBINE_NONE || (chain->combine != COMBINE_LAST && chain->combine != combine))
       return false;
@@ -51,7 +49,7 @@ static bool absorb(Func *fn, Chain *chain, Node *user) {
 }
 
 static bool is_sound_link(const Chain *chain, const Node *node) {
-  if (!is_join(node)) {
+  if (!passes_on(node)) {
     bool on_left = in_chain(chain, arg(node, 0));
     return on_left != in_chain(chain, arg(node, 1)) && (on_left || node->op != OP_SUB);
   }

@@ -17,12 +17,13 @@ SEXP ffi_cache(SEXP state) {
 
 SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
-  SEXP state = CADR(arguments), guarded = member(ffi_cache(state), "guarded");
+  SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
+       guarded = member(cache, "guarded");
   if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
-  SEXP in_r_since = member(ffi_cache(state), "in_r_since"); // a function inside another has none
+  SEXP in_r_since = member(cache, "in_r_since"); // a function inside another has none
   if (in_r_since != R_NilValue) REAL(in_r_since)[0] = 0;
   SEXP value = Rf_eval(R_ClosureBody(PROTECT(guarded)), frame);
-  UNPROTECT(1);
+  UNPROTECT(2);
   return value;
 }
 
