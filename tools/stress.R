@@ -1,13 +1,5 @@
 # The R side of tools/stress and tools/test-newest: Rscript tools/stress.R <check> <quick or full>
-
-# The tests' helpers, with stand-ins for the little that they need of testthat here. The newest R
-# has no built packages yet, and compiling testthat would take longer than the check.
-helpers <- list2env(parent = asNamespace("gpucompile"), list(
-  test_path = function(...) file.path("tests", "testthat", ...),
-  expect = function(ok, message) if (!ok) stop(paste(message, collapse = "\n"), call. = FALSE),
-  expect_identical = function(got, want) stopifnot(identical(got, want))
-))
-for (file in Sys.glob(helpers$test_path("helper-*.R"))) sys.source(file, helpers)
+source("tools/helpers.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
 is_quick <- arguments[2] == "quick"

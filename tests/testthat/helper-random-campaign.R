@@ -14,54 +14,86 @@ in_child <- function(code, seconds) {
 }
 
 check_in_child <- function(case, shape) {
-  result <- in_child(check_case(case, shape), seconds = 120)
+  result <- in_child(check_with_log(case, shape), seconds = 120)
   if (is.null(result)) list(wrong = "It crashed or hung.", is_fatal = TRUE) else result
 }
 
-# A child is slow to build its first kernel, so each takes several seeds, unless it dies of one.
-check_seeds <- function(seeds, shape) {
-  cases <- lapply(seeds, random_case)
-  results <- in_child(lapply(cases, check_case, shape), seconds = 60 * length(seeds))
-  if (is.null(results)) results <- lapply(cases, check_in_child, shape)
-  for (i in which(vapply(results, has_failed, NA))) {
-    cat(sprintf("\nSeed %d fails in the shape \"%s\":\n", seeds[i], shape))
-    writeLines(describe_failure(cases[[i]], shape, results[[i]]))
+# Oclgrind tells of a stray access only in its log.
+check_with_log <- function(case, shape) {
+  log <- Sys.getenv("OCLGRIND_LOG")
+  if (nzchar(log)) file.create(log)
+  result <- check_case(case, shape)
+  if (nzchar(log)) {
+    complaints <- readLines(log, skipNul = TRUE, warn = FALSE) # it writes on from its last place
+    result$wrong <- c(result$wrong, utils::head(complaints, 12))
   }
-  results
+  result
+}
+
+# A row for each `seed` and a `shape` to run it in.
+plan_runs <- function(seeds, shapes, alternates) {
+  if (alternates) {
+    return(data.frame(seed = seeds, shape = shapes[(seeds - 1) %% length(shapes) + 1]))
+  }
+  expand.grid(shape = shapes, seed = seeds, stringsAsFactors = FALSE)
+}
+
+# A child is slow to build its first kernel, so each takes many runs, unless it dies of one.
+check_runs <- function(runs) {
+  cases <- lapply(runs$seed, random_case)
+  results <- in_child(Map(check_with_log, cases, runs$shape), seconds = 120 + 10 * nrow(runs))
+  if (!is.null(results)) {
+    return(results)
+  }
+  if (nrow(runs) <= 4) {
+    return(Map(check_in_child, cases, runs$shape))
+  }
+  is_early <- seq_len(nrow(runs)) <= nrow(runs) / 2
+  c(check_runs(runs[is_early, ]), check_runs(runs[!is_early, ]))
 }
 
 has_failed <- function(result) length(result$wrong) > 0
 
 describe_failure <- function(case, shape, result) {
   shrink_with <- function(check) shrink_case(case, function(case) has_failed(check(case, shape)))
-  small <- if (is.null(result$is_fatal)) in_child(shrink_with(check_case), seconds = 600)
+  small <- if (is.null(result$is_fatal)) in_child(shrink_with(check_with_log), seconds = 600)
   if (is.null(small)) small <- shrink_with(check_in_child)
   describe_case(small, check_in_child(small, shape)$wrong)
 }
 
-# Prints each failure, shrunk, and then the counts. Returns whether all was well.
-run_campaign <- function(seeds, shapes) {
-  batches <- split(seeds, (seq_along(seeds) - 1) %/% 20)
+# Prints each failure and then the counts. Returns whether all was well. One bug fails many seeds,
+# so only the first few are shrunk.
+run_campaign <- function(runs, most_shrunk = 3) {
   results <- list()
-  for (batch in batches) {
-    for (shape in shapes) results <- c(results, check_seeds(batch, shape))
-    message(sprintf("To seed %d: %s", max(batch), summarise_checks(results)))
+  for (batch in split(runs, (seq_len(nrow(runs)) - 1) %/% 100)) {
+    checked <- check_runs(batch)
+    for (i in which(vapply(checked, has_failed, NA))) {
+      cat(sprintf("\nSeed %d fails in the shape \"%s\":\n", batch$seed[i], batch$shape[i]))
+      most_shrunk <- most_shrunk - 1
+      writeLines(if (most_shrunk < 0) {
+        checked[[i]]$wrong
+      } else {
+        describe_failure(random_case(batch$seed[i]), batch$shape[i], checked[[i]])
+      })
+    }
+    results <- c(results, checked)
+    message(sprintf("To seed %d: %s", max(batch$seed), summarise_checks(results)))
   }
   reasons <- sort(table(unlist(lapply(results, `[[`, "reasons"))), decreasing = TRUE)
   writeLines(sprintf("%5d left to R: %s", reasons, names(reasons)))
+  by_shape <- vapply(split(results, runs$shape), summarise_checks, "")
+  writeLines(sprintf("Shape \"%s\": %s", names(by_shape), by_shape))
   !any(vapply(results, has_failed, NA))
 }
 
-# The share of programs whose ordinary input ran on the device, with nothing left to R or replayed.
-share_on_device <- function(results) {
-  mean(vapply(results, function(result) isTRUE(result$on_device[1]), NA))
-}
+# Whether its ordinary input ran on the device, with nothing left to R or replayed.
+is_on_device <- function(result) isTRUE(result$on_device[1])
 
 summarise_checks <- function(results) {
   quiet_calls <- stats::na.omit(unlist(lapply(results, `[[`, "on_device")))
   sprintf(
-    "%d runs, %d failed. On the device: %.0f%% of programs, %.0f%% of calls that signal nothing.",
+    "%d runs, %d failed. On the device: %d programs, and %d of %d calls that signal nothing.",
     length(results), sum(vapply(results, has_failed, NA)),
-    100 * share_on_device(results), 100 * mean(quiet_calls)
+    sum(vapply(results, is_on_device, NA)), sum(quiet_calls), length(quiet_calls)
   )
 }

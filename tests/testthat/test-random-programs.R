@@ -8,7 +8,7 @@ test_that("random programs behave as in R, and mostly run on the device", {
     expect(!has_failed(result), c(sprintf("Run `tools/fuzz %d %d`.", seed, seed), result$wrong))
     result
   }, seeds, c("auto", "gpu"))
-  expect_gte(share_on_device(results), 0.8)
+  expect_gte(mean(vapply(results, is_on_device, NA)), 0.8)
 })
 
 test_that("a seed always gives the same case, and leaves R's stream alone", {
