@@ -20,8 +20,10 @@ vocabulary <- function() {
 }
 
 # `name` is a symbol. NULL if the vocabulary lacks it.
-define_vocabulary <- function(name) {
+define_vocabulary <- function(name, report) {
   name <- as.character(name)
+  from_stream <- paste0(".stream_", name)
+  if (!report$may_draw && from_stream %in% names(vocabulary())) name <- from_stream
   fun <- vocabulary()[[name]]
   if (!is.null(fun) && is.null(the$definitions[[name]])) {
     the$definitions[[name]] <- c(

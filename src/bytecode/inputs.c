@@ -77,6 +77,7 @@ static void admit_pending(Reader *r, int at) {
   const Found *found = &r->found.at[at];
   const char *name = symbol_text(r->reading.lookups.at[at].symbol);
   r->is_uncertain = true;
+  r->b.fn->awaits_promise = true;
   if (r->statement > 0) {
     Builder here = r->b;
     r->b = build_in(&here, &r->b.fn->body);
@@ -158,6 +159,7 @@ static Value found_function(Reader *r, int at) {
 static Value found_data(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP value = r->found.at[at].value;
+  if (lookup->symbol == R_SeedsSymbol) return refuse(r, "`.Random.seed` is read");
   if (lookup->type.kinds == KIND_ANY)
     return REFUSE(r, "`%s` is %s", symbol_text(lookup->symbol), describe_in_words(r->arena, value));
   bool is_fixed =

@@ -188,16 +188,6 @@ static Value provided(Reader *r, const Call *call) {
   return value;
 }
 
-// .uniform(): one draw from (0, 1).
-static Value uniform(Reader *r, const Call *call) {
-  (void)call;
-  if (!r->source->may_draw)
-    return refuse(r, "it draws random numbers, which only `rng = \"parallel\"` compiles");
-  for (const Displacement *d = r->displacement; d; d = d->outer)
-    if (d->is_repeat) return refuse(r, "a lazy argument that draws is not certain to be evaluated");
-  return data(BUILD(&r->b, OP_R_UNIFORM, r_integer(r, ++r->reading.draw_count)));
-}
-
 // .as_function(x): a function of nothing, whose body is what the caller wrote for argument x.
 static Value as_function(Reader *r, const Call *call) {
   Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
@@ -221,7 +211,8 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = ".titles", .intrinsic = titles},
                                       {.name = ".pieces", .intrinsic = pieces},
                                       {.name = ".is_function", .intrinsic = is_function},
-                                      {.name = ".uniform", .intrinsic = uniform},
+                                      {.name = ".uniform", .intrinsic = draw_uniform},
+                                      {.name = ".draw", .intrinsic = draw_from_stream},
                                       {.name = ".as_function", .intrinsic = as_function},
                                       {.name = ".probe", .intrinsic = probe},
                                       {.name = ".provided", .intrinsic = provided}};
@@ -245,7 +236,8 @@ Value find_builtin(Reader *r, const char *name, bool allow_primitives) {
       return (Value){VALUE_FUNCTION, .function = &intrinsics[i]};
   Function *function = NEW(r->arena, Function, 1);
   if (!find_primitive(function, name)) {
-    SEXP definition = arena_keep(r->arena, CALL_PACKAGE("define_vocabulary", Rf_install(name)));
+    SEXP definition = arena_keep(
+        r->arena, CALL_PACKAGE("define_vocabulary", Rf_install(name), r->source->report));
     if (definition == R_NilValue) return REFUSE(r, "`%s()` cannot be compiled", name);
     *function = (Function){.name = name,
                            .code = member(definition, "code"),

@@ -84,6 +84,8 @@ static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
   promise->was_repeated |= promise->block && !are_exclusive(promise->block, r->b.block);
   if (!promise->block) promise->forced_at = r->clock;
   if (promise->was_repeated && promise->forced_at < since) since = promise->forced_at;
+  bool is_ahead = is_early || loop;
+  int drew_before = r->drew_at;
   is_early |= loop || (r->displacement && r->displacement->early);
   Displacement displacement = {.outer = r->displacement,
                                .variable_count = r->variables.count,
@@ -93,6 +95,7 @@ static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   r->b.origin = promise->origin;
   promise->value = activate(r, promise->code, promise->scope);
+  if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_ahead, drew_before);
   promise->block = r->b.block;
   r->displacement = displacement.outer;
   r->loop = current;

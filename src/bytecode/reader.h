@@ -82,7 +82,7 @@ struct Promise {
   Value value;
   Block *block; // where it was last evaluated, or NULL
   int forced_at;
-  bool was_repeated;
+  bool was_repeated, has_drawn;
   const Call *call;
 };
 
@@ -150,6 +150,7 @@ struct Reader {
   LIST_OF(Pin) pins;
   Node *visible; // whether the last value was
   int statement, clock, depth;
+  int drew_at;       // when R's stream was last drawn on
   bool is_dead;      // nothing after this point runs
   bool has_assigned; // a variable of the frame
   bool is_uncertain; // whether R gets here: a promise may be pending, or a path may have stopped
@@ -242,6 +243,11 @@ SEXP promised_symbol(const Promise *promise);
 bool may_read(Reader *r, const Variable *variable);
 // Call before an effect: assigning this variable, or with NULL, forcing one of R's promises.
 bool may_affect(Reader *r, const Variable *variable);
+
+// draws.c
+Intrinsic draw_uniform, draw_from_stream;
+// Call after reading a promise that drew on R's stream, with the time of the draw before it.
+void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before);
 
 // calls.c
 Activation new_activation(Reader *r);

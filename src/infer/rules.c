@@ -72,6 +72,10 @@ RULE(is_scalar) { return gives_logical(is_scalar(operand(node, 0)) && takes_vect
 RULE(is_constant) { return gives_logical(operand(node, 0).constant); }
 RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
 
+RULE(in_r) {
+  return takes_vectors(node, 1, 1) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR)) : not_numbers;
+}
+
 RULE(is) { return is_one_of(operand(node, 0), kind_named(operand(node, 1).text)); }
 
 RULE(test) {

@@ -92,6 +92,15 @@ Node *build_allocate(Builder *b, Rep rep, Node *length) {
   return array;
 }
 
+Node *build_part(Builder *b, Node *object, Part part, Rep rep) {
+  Node *node = build_bare(b, OP_PART, rep);
+  add_arg(b->fn, node, object);
+  node->which = part;
+  node->flags = b->fn->has_long_vectors ? FLAG_LONG : 0;
+  node->range = find_range(node);
+  return node;
+}
+
 Node *build_check(Builder *b, Node *condition, const char *cause) {
   if (is_bool(condition, true)) return NULL;
   Node *check = BUILD(b, OP_CHECK, condition, const_bool(b->fn, true));

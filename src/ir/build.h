@@ -36,6 +36,7 @@ Node *build_plus(Builder *b, Node *integer, int64_t amount);
 Node *build_equals(Builder *b, Node *integer, int64_t value);
 Node *build_differs(Builder *b, Node *integer, int64_t value);
 Node *build_allocate(Builder *b, Rep rep, Node *length);
+Node *build_part(Builder *b, Node *object, Part part, Rep rep);
 
 // Hands the region back to R unless the condition holds. NULL if it is known to.
 Node *build_check(Builder *b, Node *condition, const char *cause);

@@ -16,6 +16,8 @@ const OpInfo op_info[OP_COUNT] = {CONTROL_OPS(AS_INFO) R_OPS(AS_R_INFO) SCALAR_O
 const MathInfo math_info[MATH_COUNT] = {MATH_FUNCTIONS(AS_MATH_INFO)};
 const char *const math_names[MATH_COUNT + 1] = {MATH_FUNCTIONS(AS_MATH_NAME) NULL};
 
+const char *const distribution_names[] = {DISTRIBUTIONS(AS_MATH_NAME) NULL};
+
 const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
@@ -37,6 +39,9 @@ const char *const *which_names(Op op) {
   case OP_OUTPUT: return outputs;
   case OP_R_MATH:
   case OP_MATH: return math_names;
+  case OP_R_DRAW:
+  case OP_DRAW:
+  case OP_RECORD: return distribution_names;
   case OP_CHECK: return guesses;
   case OP_CARRY: return combines;
   case OP_PART: return parts;
@@ -193,6 +198,12 @@ Node *following(const Node *node, const Node *root) {
 bool contains_op(const Node *root, Op op) {
   EACH_NODE_WITHIN (node, root)
     if (node->op == op) return true;
+  return false;
+}
+
+bool has_host_step(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (is_host_step(node)) return true;
   return false;
 }
 

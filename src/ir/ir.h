@@ -29,7 +29,7 @@ typedef enum {
   FLAG_LIKELY = 1 << 0,       // if: the first arm is the normal course, not a special case
   FLAG_EXACT = 1 << 1,        // r.subset, r.assign: [[ rather than [
   FLAG_OVERFLOW = 1 << 2,     // check: of an integer sum
-  FLAG_SPECULATED = 1 << 3,   // load, read: moved above its bounds check
+  FLAG_SPECULATED = 1 << 3,   // load, read: moved above its bounds check; r.draw, call: a trial
   FLAG_WRITTEN = 1 << 4,      // loop: R would interpret each iteration
   FLAG_INDEPENDENT = 1 << 5,  // loop: its iterations may run in any order
   FLAG_KERNEL = 1 << 6,       // loop: can be launched
@@ -170,7 +170,7 @@ typedef struct {
   Nodes constants;
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
-  bool has_long_vectors;
+  bool has_long_vectors, awaits_promise;
 } Func;
 
 // Null-terminated. The flags have a word for each bit.
@@ -206,6 +206,7 @@ static inline Node *resolve(Node *node) {
 }
 static inline Node *arg(const Node *node, int i) { return resolve(node->args.at[i]); }
 static inline bool has(const Node *node, OpProperty p) { return op_info[node->op].properties & p; }
+static inline bool is_host_step(const Node *node) { return has(node, HOST) && has(node, EFFECT); }
 static inline bool is_array(Rep rep) { return rep >= REP_LOGICALS; }
 static inline Rep element_rep(Rep array) { return array == REP_REALS ? REP_REAL : REP_INT; }
 static inline bool is_const(const Node *node) { return node->op == OP_CONST; }
@@ -238,6 +239,8 @@ Node *enclosing_loop(const Node *node);
 Node *following(const Node *node, const Node *root);
 Node *first_within(const Node *root);
 bool contains_op(const Node *root, Op op);
+// Such a loop must stay whole and in its place, and the host runs it.
+bool has_host_step(const Node *loop);
 bool writes_to(const Node *loop, const Node *buffer);
 // For an op that holds no block and has no value.
 void remove_within(const Node *root, Op op);

@@ -92,6 +92,10 @@ typedef enum {
   X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
   /* a draw from (0, 1); the operand tells it from the region's other draws */ \
   X(R_UNIFORM,     "r.uniform",     "r>r",    0,                      uniform,     uniform) \
+  /* the next from R's stream, with two parameters */ \
+  X(R_DRAW,        "r.draw",        "rr>r",   0,                      uniform,     draw) \
+  /* R code about matrices a and b, the length of its value, a, b */ \
+  X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, in_r,        call) \
   X(R_COLON,       "r.colon",       "rr>r",   0,                      colon,       colon) \
   /* seq_len() */ \
   X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE,              count_to,    count_to) \
@@ -168,12 +172,20 @@ typedef enum {
   X(RESIZE,     "resize",     "ai>a",  0) \
   X(LOAD,       "load",       "ai>e",  0) \
   X(STORE,      "store",      "aie>a", 0) \
+  /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
+  X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
   /* ...and end as buffers that do. */ \
   X(BUFFER,     "buffer",     ">?",    0) \
   X(RESERVE,    "reserve",    "ai>-",  EFFECT) /* room for this many, keeping what is there */ \
   X(READ,       "read",       "ai>e",  0) \
   X(WRITE,      "write",      "aie>-", EFFECT) \
+  X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; `from` is spoilt */ \
+  /* R's stream is drawn on by the host, and kept for kernels on numbered tapes (passes/tape.c). */ \
+  X(DRAW,       "draw",       "dd>d",  HOST | EFFECT) \
+  X(RECORD,     "record",     "ddiii>d", HOST | EFFECT) /* then tape, first cell, count */ \
+  X(CLAIM,      "claim",      "iii>i", HOST | EFFECT) /* tape, cell to note the first in, count */ \
+  X(TAPE,       "tape",       "i>r",   HOST | EFFECT) \
   /* R objects are taken apart on the way in and put together on the way out. */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(PART,       "part",       "r>?",   HOST | PURE) \
@@ -228,6 +240,26 @@ typedef enum {
   X(POISSON_DROP, "poisson_drop", 2, 80, false, poisson_drop) \
   X(BIT_AND, "bit_and", 2, 4,  false, bit_and)
 
+// What can be drawn from R's stream, and how, given the parameters a and b.
+#define DISTRIBUTIONS(X) \
+  X(UNIFORM,     "uniform",     Rf_runif(0, 1)) \
+  X(NORMAL,      "normal",      norm_rand()) \
+  X(EXPONENTIAL, "exponential", exp_rand()) \
+  X(INDEX,       "index",       R_unif_index(a)) \
+  X(GAMMA,       "gamma",       Rf_rgamma(a, b)) \
+  X(BETA,        "beta",        Rf_rbeta(a, b)) \
+  X(CHISQ,       "chisq",       Rf_rchisq(a)) \
+  X(T,           "t",           Rf_rt(a)) \
+  X(F,           "f",           Rf_rf(a, b)) \
+  X(WEIBULL,     "weibull",     Rf_rweibull(a, b)) \
+  X(LOGISTIC,    "logistic",    Rf_rlogis(a, b)) \
+  X(CAUCHY,      "cauchy",      Rf_rcauchy(a, b)) \
+  X(BINOMIAL,    "binomial",    Rf_rbinom(a, b)) \
+  X(POISSON,     "poisson",     Rf_rpois(a)) \
+  X(GEOMETRIC,   "geometric",   Rf_rgeom(a)) \
+  X(NBINOM,      "nbinom",      Rf_rnbinom(a, b)) \
+  X(NBINOM_MEAN, "nbinom_mean", Rf_rnbinom_mu(a, b))
+
 // clang-format on
 
 #define ALL_OPS(X) CONTROL_OPS(X) R_OPS(X) SCALAR_OPS(X) MEMORY_OPS(X)
@@ -239,6 +271,10 @@ typedef enum { ALL_OPS(AS_OP) OP_COUNT } Op;
 #define AS_MATH(id, ...) MATH_##id,
 typedef enum { MATH_FUNCTIONS(AS_MATH) MATH_COUNT } Math;
 #undef AS_MATH
+
+#define AS_DISTRIBUTION(id, ...) DISTRIBUTION_##id,
+typedef enum { DISTRIBUTIONS(AS_DISTRIBUTION) } Distribution;
+#undef AS_DISTRIBUTION
 
 typedef struct {
   const char *name, *signature;
@@ -252,6 +288,6 @@ typedef struct {
 
 extern const OpInfo op_info[OP_COUNT];
 extern const MathInfo math_info[MATH_COUNT];
-extern const char *const math_names[MATH_COUNT + 1];
+extern const char *const math_names[MATH_COUNT + 1], *const distribution_names[];
 
 #endif

@@ -150,6 +150,15 @@ static bool join_buffers(const Context *context, Node *owner) {
   return true;
 }
 
+static void call_into_buffer(Builder *b, const Node *call) {
+  Node *into = build_bare(b, OP_CALL_INTO, REP_NONE);
+  into->text = call->text;
+  for (int i = 0; i < call->args.count; i++) {
+    Node *operand = arg(call, i);
+    add_arg(b->fn, into, i == 0 ? call->copy : is_array(operand->rep) ? operand->copy : operand);
+  }
+}
+
 static bool assign_buffer(const Context *context, Node *node) {
   Builder b = build_before(context->fn, node->op == OP_CARRY ? context->loop : node);
   if (!is_array(node->rep) || node->op == OP_PHI) return false;
@@ -163,6 +172,7 @@ static bool assign_buffer(const Context *context, Node *node) {
     node->copy = own_buffer(&b, node, 0);
   if (!node->copy->name) node->copy->name = node->name;
   if (node->op == OP_STORE) BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2));
+  if (node->op == OP_CALL) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
     BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));
   return true;
@@ -173,7 +183,7 @@ static void become_length(Node *array) {
   array->rep = REP_INT;
   if (array->op == OP_PART)
     array->which = PART_LENGTH;
-  else if (array->op == OP_STORE)
+  else if (array->op == OP_STORE || array->op == OP_CALL)
     replace(array, arg(array, 0));
   else if (array->op == OP_ALLOCATE || array->op == OP_RESIZE)
     replace(array, arg(array, array->args.count - 1));

@@ -29,7 +29,7 @@ static bool is_reached_by_host(const Context *context, const Node *node) {
 
 static bool cut(const Context *context, Node *loop) {
   (void)context;
-  if (is_tiny(loop))
+  if (is_tiny(loop) || has_host_step(loop))
     loop->flags |= FLAG_STEPPED;
   else if (loop->flags & FLAG_INDEPENDENT)
     loop->flags |= FLAG_KERNEL | FLAG_GRID;

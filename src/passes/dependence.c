@@ -142,6 +142,9 @@ static const char *conflict_with(Analysis *a, const Node *write) {
 static const char *memory_dependence(Analysis *a) {
   const Node *loop = a->loop;
   EACH_NODE_WITHIN (node, loop) {
+    if (node->op == OP_CALL_INTO) return "it calls BLAS or LAPACK";
+    if (is_host_step(node))
+      return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
     bool reshapes = node->op == OP_RESERVE || node->op == OP_MOVE;
     for (int i = 0; reshapes && i < node->args.count - 1; i++)
       if (!is_within(arg(node, i), loop))

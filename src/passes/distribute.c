@@ -58,7 +58,7 @@ static int recurrence_number(const Split *s, const Node *carry) {
 
 // `outer` has a carry for each of the original's, in order. This loop advances some of them: the
 // recurrences, which it saves, or else the others.
-static Node *build_part(Builder body, const Split *s, Node *outer, bool is_recurrence) {
+static Node *build_half(Builder body, const Split *s, Node *outer, bool is_recurrence) {
   int copied = index_of(s->loop)->mark;
   Node *loop = body.block->owner, *around = index_of(outer)->next;
   EACH_CARRY (carry, s->loop) {
@@ -114,11 +114,11 @@ static void split(Split *s) {
     BUILD(&b, OP_RESERVE, buffer, strip);
     PUSH(fn->arena, s->saved, buffer);
   }
-  Node *serial = build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true);
+  Node *serial = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true);
   keep_only_recurrences(serial, s);
   serial->flags = outer->flags;
   serial->text = outer->text;
-  Node *parallel = build_part(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false);
+  Node *parallel = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false);
   parallel->flags = FLAG_INDEPENDENT;
   EACH_RESULT (exit, s->loop) replace(exit, build_exit(fn, exit->copy));
   remove_node(s->loop);

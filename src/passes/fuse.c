@@ -45,7 +45,7 @@ static bool find_producer(Producer *p, Node *loop) {
   enum { LOOP_COST = 1000 };
   Node *carry = index_of(loop)->next;
   if (!carry || carry->op != OP_CARRY || !is_array(carry->rep) ||
-      (carry->next && carry->next->op == OP_CARRY))
+      (carry->next && carry->next->op == OP_CARRY) || has_host_step(loop))
     return false;
   p->loop = loop;
   p->store = filling_store(carry);

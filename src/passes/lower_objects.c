@@ -1,17 +1,7 @@
 // Lowers what concerns a value as a whole: taking inputs apart, putting outputs together, lists
 // and attributes.
 #include "infer/rules.h"
-#include "ir/affine.h"
 #include "passes/lower.h"
-
-static Node *build_part(Builder *b, Node *object, Part part, Rep rep) {
-  Node *node = build_bare(b, OP_PART, rep);
-  add_arg(b->fn, node, object);
-  node->which = part;
-  node->flags = b->fn->has_long_vectors ? FLAG_LONG : 0;
-  node->range = find_range(node);
-  return node;
-}
 
 static Parts *take_apart(Builder *b, Node *object, Type type) {
   Parts *x = placeholder(b, type);

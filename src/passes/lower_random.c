@@ -1,5 +1,6 @@
-// Lowers a random draw to a pure function of the key, the place in the code and the iteration of
-// each loop around it. So no draw depends on the order of iterations, or on who runs them.
+// Lowers random draws. One from a parallel stream is a pure function of the key, the place in the
+// code and the iteration of each loop around it. So it does not depend on the order of iterations,
+// or on who runs them.
 #include "passes/lower.h"
 
 static Node *random_key(Func *fn) {
@@ -22,4 +23,14 @@ Parts *lower_uniform(Builder *b, const Node *node) {
   Node *bits = BUILD(b, OP_RANDOM, random_key(b->fn),
                      stream_in(b, loop ? enclosing_loop(loop) : NULL), counter);
   return new_parts(b, *node->type, BUILD(b, OP_TO_UNIT, bits), NULL);
+}
+
+// A probe must leave R's stream alone, and wants only the shape of what it computes.
+Parts *lower_draw(Builder *b, const Node *node) {
+  Node *first = only_element(b, parts_of(b, arg(node, 0)), REP_REAL),
+       *second = only_element(b, parts_of(b, arg(node, 1)), REP_REAL);
+  Node *value = node->flags & FLAG_SPECULATED
+                    ? const_real(b->fn, node->which == DISTRIBUTION_INDEX ? 0 : 1)
+                    : build_op(b, OP_DRAW, node->which, (Node *const[]){first, second, NULL});
+  return new_parts(b, *node->type, value, NULL);
 }

@@ -12,7 +12,7 @@ static bool is_simple(Func *fn, const Node *loop, bool may_fill) {
   if (loop->op != OP_LOOP || !is_counted(loop) || loop->flags & FLAG_WRITTEN) return false;
   int size = 0;
   EACH_NODE_WITHIN (node, loop)
-    if (++size > MAX_NODES || node->op == OP_LOOP) return false;
+    if (++size > MAX_NODES || node->op == OP_LOOP || is_host_step(node)) return false;
   EACH_CARRY (carry, loop) {
     bool is_map = is_array(carry->rep) && may_fill && filling_store(carry) &&
                   arg(carry, 0)->op == OP_ALLOCATE;
@@ -34,7 +34,8 @@ static bool uses_marked(const Node *node, int mark) {
 // The first loop's reads must not be moved past a store.
 static Node *next_loop(const Node *loop) {
   Node *node = after_results(loop);
-  while (node && !node->blocks[0] && node->op != OP_STORE && node->op != OP_RESIZE)
+  while (node && !node->blocks[0] && node->op != OP_STORE && node->op != OP_RESIZE &&
+         node->op != OP_CALL)
     node = node->next;
   return node;
 }

@@ -5,13 +5,13 @@
 
 // clang-format off
 static const Pass *const general_passes[] = {
-    &pass_lower, &pass_simplify, &pass_sweep,
+    &pass_lower, &pass_simplify, &pass_sweep, &pass_tape, &pass_sweep,
     // Fusing a loop with its sequence shows its subscripts for what they are...
     &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
     &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep, &pass_merge,
-    &pass_simplify, &pass_bufferize, &pass_simplify, &pass_sweep,
+    &pass_simplify, &pass_batch, &pass_bufferize, &pass_simplify, &pass_sweep,
     &pass_dependence, &pass_distribute, &pass_sweep, &pass_cut, NULL};
 // clang-format on
 

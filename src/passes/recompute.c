@@ -45,7 +45,7 @@ static Node *last_value(Func *fn, Node *carry) {
 }
 
 static bool recompute(const Context *context, Node *loop) {
-  if (loop->op != OP_LOOP || !is_counted(loop)) return false;
+  if (loop->op != OP_LOOP || !is_counted(loop) || has_host_step(loop)) return false;
   EACH_RESULT (exit, loop) {
     Node *carry = arg(exit, 1);
     if (!is_array(exit->rep) || !is_never_read(carry, carry)) continue;

@@ -13,12 +13,24 @@ double seconds_now(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+// Whether the draws that a loop records decide what it draws next. Needs `users`.
+static bool draws_in_turn(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_RECORD && node->users.count) return true;
+  return false;
+}
+
 // A loop that the user wrote says more of its statement than one that the compiler made, and any
-// loop says more than a stray operation.
+// loop says more than a stray operation. What holds the host up says most.
+static int rank_of(const Node *node) {
+  if (draws_in_turn(node)) return 4;
+  if (node->op != OP_LOOP) return node->op == OP_CALL_INTO ? 2 : 0;
+  return contains_op(node, OP_RECORD) ? 0 : node->flags & FLAG_WRITTEN ? 3 : 1;
+}
+
 static void account(Run *run, const Node *node, Account evidence) {
   Account *known = &run->accounts[node->origin];
-  int rank = node->op != OP_LOOP ? 0 : node->flags & FLAG_WRITTEN ? 2 : 1;
-  evidence.weight = rank * (WHERE_PARALLEL + 1) + (int)evidence.where;
+  evidence.weight = rank_of(node) * (WHERE_PARALLEL + 1) + (int)evidence.where;
   if (evidence.weight <= known->weight) return;
   *known =
       (Account){evidence.where, evidence.reason, evidence.weight, known->launches, known->seconds};
@@ -38,13 +50,18 @@ void account_for_loop(Run *run, const Node *loop, bool is_launched) {
   if (run->is_accounted[loop->position]) return;
   run->is_accounted[loop->position] = true;
   if (!is_launched) {
-    if (loop->flags & FLAG_KERNEL)
+    if (loop->flags & FLAG_KERNEL || has_host_step(loop))
       account(run, loop, (Account){.where = WHERE_HOST, .reason = loop->text});
     return;
   }
   account(run, loop, placement(loop, loop));
   EACH_NODE_WITHIN (node, loop)
     account(run, node, placement(node->op == OP_LOOP ? node : enclosing_loop(node), loop));
+}
+
+void account_for_call(Run *run, const Node *call, double seconds) {
+  account(run, call, (Account){.where = WHERE_HOST, .reason = "BLAS or LAPACK does it"});
+  run->accounts[call->origin].seconds += seconds;
 }
 
 static double *tally_of(const Region *region, int origin) {
@@ -80,13 +97,13 @@ void publish_left_to_r(const Region *region, const char *reason) {
 
 // It counts against the statement of the region under which the trap happened, whose origin is the
 // first of that statement's.
-void publish_replay(const Region *region, const Node *trap) {
+void publish_replay(const Run *run) {
+  const Region *region = run->region;
   const Origin *origins = region->reading.origins.at;
   int origin = 0;
-  while (origins[origin].statement != origins[trap->origin].statement) origin++;
+  while (origins[origin].statement != origins[run->trap->origin].statement) origin++;
   double *tally = tally_of(region, origin);
   tally[TALLY_REPLAYS]++;
   if (!tally[TALLY_WHERE]) tally[TALLY_WHERE] = WHERE_R;
-  set_reason(region, origin,
-             arena_format(region->arena, "replayed in R because %s", cause_of(trap)));
+  set_reason(region, origin, arena_format(region->arena, "replayed in R because %s", run->fault));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
+#include "bytecode/compat.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
@@ -32,7 +33,8 @@ static Attempt device_failed(const Region *region, const char *fault) {
 
 // The pending promise that a trap is for, or -1.
 static int wanted_promise(const Region *region, const Node *trap) {
-  for (int i = 0; trap && trap->name && i < region->reading.lookups.count; i++) {
+  for (int i = 0; trap && trap->op == OP_CHECK && trap->name && i < region->reading.lookups.count;
+       i++) {
     const Lookup *lookup = &region->reading.lookups.at[i];
     if (lookup->state == FOUND_PENDING && !strcmp(symbol_text(lookup->symbol), trap->name))
       return i;
@@ -47,20 +49,29 @@ static int count_pending(const Region *region) {
   return count;
 }
 
-static Attempt force_promise(const Region *region, const Found *found, int at) {
-  Rf_eval(region->reading.lookups.at[at].symbol, found[at].environment);
+// Forcing it now overtakes the draws that the run has made, so it must make none itself.
+static Attempt force_promise(const Run *run, int at) {
+  SEXP symbol = run->region->reading.lookups.at[at].symbol, home = run->found[at].environment;
+  Binding promise = peek_binding(home, symbol);
+  if (run->has_drawn &&
+      (promise.state != BINDING_PROMISE ||
+       !Rf_asLogical(CALL_PACKAGE("cannot_draw", promise.value, promise.environment))))
+    return ends(ATTEMPT_DECLINED);
+  Rf_eval(symbol, home);
   return ends(ATTEMPT_FORCED);
 }
 
 // The host runs the start of the region in R's order, to see which pending promise R wants first.
-static int scout(Region *region, const Found *found) {
+static bool scout(Region *region, const Found *found, Attempt *attempt) {
   enum { MAX_STEPS = 100000 };
   Run *run = run_new(region, found, false);
   PROTECT(run->arena->owner);
   run->step_limit = MAX_STEPS;
   run_plan(run);
+  int promise = wanted_promise(region, run->trap);
+  if (promise >= 0) *attempt = force_promise(run, promise);
   UNPROTECT(1);
-  return wanted_promise(region, run->trap);
+  return promise >= 0;
 }
 
 static Seconds estimate(Region *region, const Found *found) {
@@ -91,14 +102,13 @@ static Attempt replay(const Run *run, const Site *site) {
   bool is_slow = estimate(region, run->found).in_r > slow_seconds;
   if (origin.statement > 0 && (is_slow || trap->flags & FLAG_UNSUPPORTED))
     return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = origin.statement};
-  publish_replay(region, trap);
+  publish_replay(run);
   region->replays++;
-  if (trap->flags & FLAG_UNSUPPORTED && region->replays > region->successes)
-    return give_up(region, site, trap->text);
-  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = cause_of(trap);
+  if ((trap->flags & FLAG_UNSUPPORTED || has(trap, HOST)) && region->replays > region->successes)
+    return give_up(region, site, run->fault);
+  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = run->fault;
   if (!is_slow) return ends(ATTEMPT_LEFT_TO_R);
-  CALL_PACKAGE("note_slow_replay", region->report, origin.marker,
-               PROTECT(utf8_string(cause_of(trap))));
+  CALL_PACKAGE("note_slow_replay", region->report, origin.marker, PROTECT(utf8_string(run->fault)));
   UNPROTECT(1);
   return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = 1};
 }
@@ -108,8 +118,9 @@ static Attempt after_trap(const Run *run, const Site *site) {
   const Node *trap = run->trap;
   // Among several, a parallel loop does not say which R would have forced first.
   int promise = count_pending(region) == 1 ? wanted_promise(region, trap) : -1;
-  if (promise >= 0) return force_promise(region, run->found, promise);
-  if (trap->which != GUESS_NONE && trusts(region->reading.fn, trap->site, trap->which))
+  if (promise >= 0) return force_promise(run, promise);
+  if (trap->op == OP_CHECK && trap->which != GUESS_NONE &&
+      trusts(region->reading.fn, trap->site, trap->which))
     return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {trap->site, trap->which}};
   return replay(run, site);
 }
@@ -136,12 +147,19 @@ static Attempt run_region(Region *region, const Site *site, const Found *found,
 }
 
 Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
-  int promise = count_pending(region) ? scout(region, found) : -1;
-  if (promise >= 0) return force_promise(region, found, promise);
+  Attempt forcing;
+  if (count_pending(region) && scout(region, found, &forcing)) return forcing;
+  if (region->draws_on_stream && estimate(region, found).draws > MAX_TAPE) {
+    publish_left_to_r(region, TOO_MANY_DRAWS);
+    return ends(ATTEMPT_DECLINED);
+  }
   if (!region->has_work) return ends(ATTEMPT_LEFT_TO_R);
   // Which stream a seed gives must not depend on the calls before.
   if (!always_offloads && !region->reading.draw_count && !pays(region, found)) {
-    publish_left_to_r(region, "too little work to pay for a kernel");
+    publish_left_to_r(
+        region, region->draws_on_stream
+                    ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
+                    : "too little work to pay for a kernel");
     return ends(ATTEMPT_LEFT_TO_R);
   }
   if (!region->program && !region->fault) region->fault = build_region(region);

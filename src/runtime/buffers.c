@@ -114,7 +114,9 @@ Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
                                   : (Scalar){((int *)buffer->host)[at]};
 }
 
+// The nest that records a tape has no checks. The one that plays it back will trap.
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
+  if (at < 0 || at >= buffer->size) return;
   size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
   if (buffer->rep == REP_REALS)
     ((double *)buffer->host)[at] = value.real;

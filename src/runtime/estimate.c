@@ -6,7 +6,8 @@
 
 // Seconds, for one addition or the like unless the name says otherwise.
 static const double INTERPRETED = 12e-9, IN_VECTORS = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
-                    ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6;
+                    ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6, PER_DRAW = 35e-9,
+                    PER_DRAWING_CALL = 1e-6;
 
 enum {
   UNKNOWN_VALUE = 32,
@@ -90,7 +91,27 @@ static double contents_seconds(const Estimator *e, const Node *owner, Timing *ti
   return owner->op == OP_LOOP ? count_of(e, owner) * seconds : seconds;
 }
 
+static double draws_at(const Estimator *e, const Node *node) {
+  return node->op == OP_RECORD ? fmax((double)guess(e, arg(node, 4)).integer, 0)
+                               : node->op == OP_DRAW;
+}
+
+// Taken to be a product of square matrices, at an addition's cost for each multiplication.
+static double seconds_of_step(const Estimator *e, const Node *node) {
+  if (node->op != OP_CALL_INTO) return PER_DRAW * draws_at(e, node);
+  return ON_CPU * pow(fmax((double)guess(e, arg(node, 3)).integer, 0), 1.5);
+}
+
+// The nest that records a tape stands for R's calls of its generators alone.
+static double seconds_drawing_in_r(const Estimator *e, const Node *node) {
+  const Node *loop = enclosing_loop(node);
+  bool is_a_call = node->op == OP_RECORD && (!loop || loop->flags & FLAG_WRITTEN);
+  return (is_a_call ? PER_DRAWING_CALL : 0) + seconds_of_step(e, node) +
+         contents_seconds(e, node, seconds_drawing_in_r);
+}
+
 static double seconds_in_r(const Estimator *e, const Node *node) {
+  if (is_host_step(node) || contains_op(node, OP_RECORD)) return seconds_drawing_in_r(e, node);
   const Node *loop = enclosing_loop(node);
   double own =
       !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS * (1 + node_cost(node) / 4.0);
@@ -114,7 +135,8 @@ static double seconds_launched(const Estimator *e, const Node *loop) {
 }
 
 static double seconds_from_host(const Estimator *e, const Node *node) {
-  if (!(node->flags & FLAG_KERNEL)) return ON_HOST + contents_seconds(e, node, seconds_from_host);
+  if (!(node->flags & FLAG_KERNEL))
+    return ON_HOST + seconds_of_step(e, node) + contents_seconds(e, node, seconds_from_host);
   double launched = seconds_launched(e, node);
   return node->flags & FLAG_STEPPED ? fmin(launched, contents_seconds(e, node, seconds_from_host))
                                     : launched;
@@ -132,12 +154,17 @@ bool stepping_pays(Run *run, const Node *loop) {
   return contents_seconds(&e, loop, seconds_from_host) < seconds_launched(&e, loop) + tolerance;
 }
 
+static double draws_within(const Estimator *e, const Node *node) {
+  return draws_at(e, node) + contents_seconds(e, node, draws_within);
+}
+
 Seconds estimate_region(Run *run) {
   Estimator e = estimator(run, NULL);
-  Seconds seconds = {0, PER_RUN};
+  Seconds seconds = {0, PER_RUN, 0};
   EACH_NODE (node, &run->region->reading.fn->body) {
     seconds.in_r += seconds_in_r(&e, node);
     seconds.on_device += seconds_from_host(&e, node);
+    if (run->region->draws_on_stream) seconds.draws = fmax(seconds.draws, draws_within(&e, node));
   }
   return seconds;
 }

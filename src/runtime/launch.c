@@ -44,17 +44,18 @@ void abandon_launch(Run *run) {
 static void note_trap(Run *run, const Node *loop, int position) {
   enum { GROWTH = 4 };
   const double longest_launch = 0.25;
-  EACH_NODE_WITHIN (node, loop)
-    if (node->position == position) run->trap = node;
-  bool lacked_fuel = run->trap->op == OP_LOOP;
-  run->state = run->trap->op == OP_CHECK ? RUN_TRAPPED : RUN_MUST_RESTART;
-  if (lacked_fuel && seconds_now() - run->launched_at > longest_launch)
-    run->state = RUN_TRAPPED;
-  else if (lacked_fuel)
-    run->region->fuel *= GROWTH;
-  else if (run->state == RUN_MUST_RESTART)
-    run->region->wanted[arg(run->trap, 0)->position] =
+  const Node *trap = first_within(loop);
+  while (trap->position != position) trap = following(trap, loop);
+  if (trap->op == OP_CHECK)
+    trap_at(run, trap, trap->text);
+  else if (trap->op != OP_LOOP)
+    run->region->wanted[arg(trap, 0)->position] =
         least(GROWTH * frame_words(run)[FRAME_WANTED], MAX_LENGTH);
+  else if (seconds_now() - run->launched_at > longest_launch)
+    trap_at(run, trap, "a loop runs too long for a device that cannot be interrupted");
+  else
+    run->region->fuel *= GROWTH;
+  if (run->state == RUN_GOING) run->state = RUN_MUST_RESTART;
 }
 
 // A loop's carries are consecutive nodes, so their positions give their places among the results.

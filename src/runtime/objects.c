@@ -200,7 +200,7 @@ Slot run_object_op(Run *run, const Node *node) {
   case OP_FIND_LABEL:
     return (Slot){.scalar = {find_label(run, integer_of(run, arg(node, 0)),
                                         integer_of(run, arg(node, 1)), arg(node, 2)->type->text)}};
-  case OP_WARN: return (Slot){.scalar = scalar_of(run, arg(node, 0))};
+  case OP_TAPE: return (Slot){.object = tape_vector(run, node)};
   case OP_RANDOM_KEY: return (Slot){.scalar = {draw_key()}};
   case OP_OUTPUT: return *slot_of(run, arg(node, 0));
   default: return (Slot){.object = box(run, node)};

@@ -21,6 +21,13 @@ void fail(Run *run, const char *fault) {
   run->state = RUN_FAILED;
 }
 
+void trap_at(Run *run, const Node *node, const char *cause) {
+  if (run->state != RUN_GOING) return;
+  run->state = RUN_TRAPPED;
+  run->trap = node;
+  run->fault = cause ? cause : "its data are unusual";
+}
+
 bool device_did(Run *run, bool succeeded) {
   if (!succeeded) fail(run, device_fault());
   return succeeded;
@@ -75,9 +82,15 @@ static void swap_buffers(const Run *run, const Node *move) {
 }
 
 static void run_check(Run *run, const Node *check) {
-  if (integer_of(run, arg(check, 0)) || !integer_of(run, arg(check, 1))) return;
-  run->state = RUN_TRAPPED;
-  run->trap = check;
+  if (!integer_of(run, arg(check, 0)) && integer_of(run, arg(check, 1)))
+    trap_at(run, check, check->text);
+}
+
+// A handler could tell that draws which come after a warning have been made.
+static void run_warning(Run *run, const Node *warning) {
+  slot_of(run, warning)->scalar = scalar_of(run, arg(warning, 0));
+  if (integer_of(run, warning) && run->region->draws_on_stream)
+    trap_at(run, warning, warning->text);
 }
 
 static void run_node(Run *run, const Node *node) {
@@ -99,6 +112,11 @@ static void run_node(Run *run, const Node *node) {
                  scalar_of(run, arg(node, 2)));
     break;
   case OP_MOVE: swap_buffers(run, node); break;
+  case OP_WARN: run_warning(run, node); break;
+  case OP_CALL_INTO: run_call(run, node); break;
+  case OP_DRAW:
+  case OP_RECORD:
+  case OP_CLAIM: slot->scalar = run_stream_op(run, node); break;
   default:
     if (has(node, HOST))
       *slot = run_object_op(run, node);

@@ -34,6 +34,29 @@ static bool must_start_region(const Region *region, const Node *warning) {
   return false;
 }
 
+// The host would have to interpret it, where R's vector arithmetic or an inner region is quicker.
+static bool decides_draws(const Node *node) {
+  return node->flags & FLAG_KERNEL && enclosing_loop(node) &&
+         contains_op(enclosing_loop(node), OP_RECORD);
+}
+
+// Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
+static const Node *survey(Region *region) {
+  EACH_NODE_OF (node, region->reading.fn) {
+    region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO;
+    region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
+    if (node->op == OP_WARN && must_start_region(region, node)) return node;
+    if (decides_draws(node))
+      node->text = "what it draws cannot be known beforehand; try `rng = \"parallel\"`";
+    else if (has(node, HOST) && !is_host_step(node) && enclosing_loop(node))
+      node->text = "names are selected or combined inside a loop";
+    else
+      continue;
+    return node;
+  }
+  return NULL;
+}
+
 // Returns what keeps the statements from being compiled, or NULL.
 static const Node *translate(Region *region, const Site *site, WrongGuesses wrong) {
   SEXP first = PROTECT(Rf_ScalarInteger(site->first + 1)),
@@ -58,14 +81,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   find_reported(region);
   if (blocker) return blocker;
   optimise(fn, observe);
-  EACH_NODE_OF (node, fn) {
-    if (node->op == OP_WARN && must_start_region(region, node)) return node;
-    region->has_work |= (node->flags & FLAG_KERNEL) != 0;
-    if (!has(node, HOST) || !enclosing_loop(node)) continue;
-    node->text = "names are selected or combined inside a loop";
-    return node;
-  }
-  return NULL;
+  return survey(region);
 }
 
 static void number_nodes(Region *region) {

@@ -21,6 +21,7 @@ typedef struct {
   const char *refusal;                  // why the first statement stays in R, or NULL
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
   bool has_work;                        // some loop is worth a kernel
+  bool draws_on_stream;                 // R's own
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic
   int node_count;
 

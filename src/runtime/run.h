@@ -30,6 +30,16 @@ typedef struct {
   SEXP object;
 } LabelBlock;
 
+// Draws that wait for a kernel (passes/tape.c).
+typedef struct {
+  const Node *name;
+  Buffer *cells;
+  int64_t claimed;
+} Tape;
+
+enum { MAX_TAPE = 1 << 27 };
+#define TOO_MANY_DRAWS "it draws too many of R's random numbers to keep; try `rng = \"parallel\"`"
+
 typedef enum { WHERE_UNKNOWN, WHERE_R, WHERE_HOST, WHERE_SERIAL, WHERE_PARALLEL } Where;
 
 // What happened to one statement.
@@ -51,6 +61,8 @@ typedef struct {
   Slot *slots; // by position
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
+  LIST_OF(Tape) tapes;
+  bool has_drawn; // from R's stream
   Buffer *frame, *scratch;
   Account *accounts;         // by origin
   bool *is_accounted;        // by position
@@ -59,7 +71,7 @@ typedef struct {
   double launched_at;
   RunState state;
   const Node *trap;
-  const char *fault;
+  const char *fault; // or the cause of the trap
 } Run;
 
 static inline Slot *slot_of(const Run *run, const Node *node) {
@@ -75,15 +87,11 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
   return slot_of(run, node)->buffer;
 }
 
-static inline const char *cause_of(const Node *trap) {
-  if (trap->op == OP_LOOP) return "a loop runs too long for a device that cannot be interrupted";
-  return trap->text ? trap->text : "its data are unusual";
-}
-
 // plan.c. The caller protects the run's arena.
 Run *run_new(Region *region, const Found *found, bool always_offloads);
 void run_plan(Run *run);
 void fail(Run *run, const char *fault);
+void trap_at(Run *run, const Node *node, const char *cause);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
 
@@ -100,10 +108,17 @@ static inline size_t element_bytes(Rep rep) {
   return rep == REP_REALS ? sizeof(double) : sizeof(int);
 }
 
-// objects.c: every op that has the HOST property.
+// objects.c: the ops that take R objects apart and put them together.
 Slot run_object_op(Run *run, const Node *node);
 // From R's stream, which does not move on until PutRNGstate().
 int64_t draw_key(void);
+
+// stream.c
+Scalar run_stream_op(Run *run, const Node *node);
+SEXP tape_vector(Run *run, const Node *node);
+
+// algebra.c
+void run_call(Run *run, const Node *call);
 
 // slices.c
 void launch(Run *run, const Node *loop);
@@ -114,6 +129,7 @@ void abandon_launch(Run *run);
 // estimate.c
 typedef struct {
   double in_r, on_device;
+  double draws; // the most that one loop nest takes from R's stream
 } Seconds;
 Seconds estimate_region(Run *run);
 double seconds_per_iteration(Run *run, const Node *loop);
@@ -123,9 +139,10 @@ int64_t estimate_integer(Run *run, const Node *loop, const Node *value);
 
 // accounts.c
 void account_for_loop(Run *run, const Node *loop, bool is_launched);
+void account_for_call(Run *run, const Node *call, double seconds);
 void publish_accounts(const Run *run);
 void publish_left_to_r(const Region *region, const char *reason);
-void publish_replay(const Region *region, const Node *trap);
+void publish_replay(const Run *run);
 double seconds_now(void);
 
 #endif

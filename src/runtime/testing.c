@@ -12,7 +12,7 @@
 static unsigned forms_taken_by(const Pass *pass) {
   if (!pass || pass == &pass_lower) return FORM_R;
   if (pass == &pass_fuse || pass == &pass_merge || pass == &pass_merge_reductions ||
-      pass == &pass_recompute || pass == &pass_bufferize)
+      pass == &pass_recompute || pass == &pass_tape || pass == &pass_bufferize)
     return FORM_ARRAYS;
   bool takes_buffers = pass == &pass_dependence || pass == &pass_distribute || pass == &pass_cut ||
                        pass == &pass_lanes || pass == &pass_reassociate;

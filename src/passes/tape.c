@@ -1,0 +1,123 @@
+// Takes the draws from R's stream out of a loop nest, so that the nest can become a kernel.
+//
+//   for i: for j: s += f(draw())   =>   for i: for j: record(tape, next)      on the host
+//                                       for i: for j: s += f(tape[...])
+//
+// The first nest is a whole copy, less the checks. The sweep leaves of it only what decides which
+// draws are made, so the host makes R's draws in R's order. Each place that draws has a tape, with
+// a cell for each iteration of its loop. An inner loop claims cells for its iterations each time
+// that it runs, and a tape of its own says where they start.
+#include "ir/affine.h"
+#include "passes/pass.h"
+
+typedef struct {
+  Func *fn;
+  Builder between; // the two nests
+} Taping;
+
+static Node *tape_of(Func *fn, const Node *node) { return const_int(fn, node->id); }
+
+static Node *play_back(Taping *t, Node *place, Node *cell) {
+  Node *object = BUILD(&t->between, OP_TAPE, tape_of(t->fn, place));
+  Node *values = build_part(&t->between, object, PART_DATA, REP_REALS),
+       *length = build_part(&t->between, object, PART_LENGTH, REP_INT);
+  // The device's math is not quite the host's, so it might take another path.
+  const char *cause = "the device wants other random numbers than the host has drawn";
+  Builder b = build_before(t->fn, place);
+  build_check(&b, BUILD(&b, OP_LE, const_int(t->fn, 0), cell), cause);
+  build_check(&b, BUILD(&b, OP_LT, cell, length), cause);
+  return BUILD(&b, OP_LOAD, values, cell);
+}
+
+// The cell of the current iteration, in each nest.
+typedef struct {
+  Node *recorded, *played;
+} Cell;
+
+static Builder at_start_of(Func *fn, Node *loop) {
+  Node *last = index_of(loop);
+  EACH_CARRY (carry, loop) last = carry;
+  return build_after(fn, last);
+}
+
+// A loop that may end early claims one cell at a time.
+static Cell cell_within(Taping *t, Node *loop, Cell around) {
+  Node *copy = loop->copy, *tape = tape_of(t->fn, loop);
+  Builder before = build_before(t->fn, copy), recording = at_start_of(t->fn, copy);
+  Node *claimed = is_counted(copy) ? arg(copy, 0) : const_int(t->fn, 0);
+  Node *first = BUILD(&before, OP_CLAIM, tape, around.recorded, claimed);
+  if (!is_counted(copy))
+    BUILD(&recording, OP_CLAIM, tape, const_int(t->fn, -1), const_int(t->fn, 1));
+  Node *played = play_back(t, loop, around.played);
+  Builder ahead = build_before(t->fn, loop), playing = at_start_of(t->fn, loop);
+  return (Cell){BUILD(&recording, OP_ADD, index_of(copy), first),
+                BUILD(&playing, OP_ADD, index_of(loop), BUILD(&ahead, OP_TO_INDEX, played))};
+}
+
+static void tape_draw(Taping *t, Node *draw, Cell cell) {
+  Node *copy = draw->copy;
+  Builder b = build_before(t->fn, copy);
+  replace(copy, build_op(&b, OP_RECORD, draw->which,
+                         (Node *const[]){arg(copy, 0), arg(copy, 1), tape_of(t->fn, draw),
+                                         cell.recorded, const_int(t->fn, 1), NULL}));
+  replace(draw, play_back(t, draw, cell.played));
+}
+
+static void tape_contents(Taping *t, Node *owner, Cell cell) {
+  for (int i = 0; i < 2 && owner->blocks[i]; i++)
+    EACH_NODE (node, owner->blocks[i]) {
+      if (node->op == OP_DRAW)
+        tape_draw(t, node, cell);
+      else if (contains_op(node, OP_DRAW))
+        tape_contents(t, node, node->op == OP_LOOP ? cell_within(t, node, cell) : cell);
+    }
+}
+
+// The second nest is there to run for ever, or to call R.
+static void drop_duties(Func *fn, Node *nest) {
+  remove_within(nest, OP_CHECK);
+  EACH_NODE_WITHIN (node, nest) {
+    if (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED) && !contains_op(node, OP_RECORD))
+      node->args.at[0] = const_int(fn, UNBOUNDED - 1);
+    if (node->op == OP_CALL) node->flags |= FLAG_SPECULATED;
+  }
+}
+
+// While a promise is pending, the host must come to it in R's order.
+static bool draws_in_nest(const Context *context, const Node *node) {
+  return node->op == OP_LOOP && !context->loop && !context->fn->awaits_promise &&
+         contains_op(node, OP_DRAW);
+}
+
+static bool tape(const Context *context, Node *loop) {
+  Func *fn = context->fn;
+  Builder b = build_before(fn, loop);
+  Node *recording = clone_node(&b, loop, new_mark(fn)), *ends = build_bare(&b, OP_CHECK, REP_NONE);
+  Taping t = {fn, build_before(fn, ends)};
+  tape_contents(&t, loop, (Cell){index_of(recording), index_of(loop)});
+  remove_node(ends);
+  drop_duties(fn, recording);
+  return true;
+}
+
+const Pass pass_tape = {.name = "tape", .check = draws_in_nest, .rewrite = tape};
+
+// for j: record(a, b, tape, first + j, 1)  =>  record(a, b, tape, first, count)
+static bool batch(const Context *context, Node *loop) {
+  if (loop->op != OP_LOOP || !is_counted(loop)) return false;
+  Node *record = loop->blocks[0]->last;
+  if (record->op != OP_RECORD || !is_int(arg(record, 4), 1) || is_within(arg(record, 0), loop) ||
+      is_within(arg(record, 1), loop))
+    return false;
+  EACH_NODE (node, loop->blocks[0])
+    if (node != record && node->op != OP_INDEX && !is_scalar_op(node->op)) return false;
+  Affine first = affine_difference(arg(record, 3), index_of(loop));
+  if (!affine_follows_index(&first, loop) || affine_factor(&first, index_of(loop))) return false;
+  Builder b = build_before(context->fn, loop);
+  record->args.at[3] = build_affine(&b, &first);
+  record->args.at[4] = arg(loop, 0);
+  hoist_out_of(record, loop);
+  return true;
+}
+
+const Pass pass_batch = {.name = "batch", .update = batch};

@@ -1,0 +1,33 @@
+// A step of the plan that has R compute with matrices, so that its BLAS and LAPACK do the work.
+#include <string.h>
+
+#include "bytecode/callback.h"
+#include "runtime/run.h"
+
+// From three operands: the data, their length and the number of rows.
+static SEXP matrix_at(Run *run, const Node *call, int first) {
+  Buffer *data = buffer_of(run, arg(call, first));
+  int64_t length = least(integer_of(run, arg(call, first + 1)), data->size),
+          rows = integer_of(run, arg(call, first + 2));
+  buffer_to_host(run, data);
+  SEXP matrix = Rf_allocMatrix(REALSXP, (int)rows, rows > 0 ? (int)(length / rows) : 0);
+  if (XLENGTH(matrix)) memcpy(REAL(matrix), data->host, (size_t)XLENGTH(matrix) * sizeof(double));
+  return matrix;
+}
+
+void run_call(Run *run, const Node *call) {
+  double started_at = seconds_now();
+  SEXP a = PROTECT(matrix_at(run, call, 2)), b = PROTECT(matrix_at(run, call, 5));
+  SEXP value = PROTECT(CALL_PACKAGE("compute_in_r", PROTECT(utf8_string(call->text)), a, b));
+  Buffer *result = buffer_of(run, arg(call, 0));
+  int64_t length = integer_of(run, arg(call, 1));
+  if (!Rf_isReal(value) || XLENGTH(value) != length) {
+    trap_at(run, call, "R's linear algebra fails or warns");
+  } else if (run->state == RUN_GOING && length > 0) {
+    memcpy(result->host, REAL(value), (size_t)length * sizeof(double));
+    result->host_is_stale = false;
+    result->device_is_stale = true;
+  }
+  UNPROTECT(4);
+  account_for_call(run, call, seconds_now() - started_at);
+}

@@ -1,0 +1,91 @@
+# With rng = "R", the comparison includes the seed that a call leaves.
+
+test_that("every generator gives R's own numbers, in R's order", {
+  f <- function(n, p) {
+    out <- matrix(0, n, 9)
+    for (i in seq_len(n)) {
+      out[i, 1:3] <- c(runif(1, -1, i), rnorm(1, i, p), rexp(1, p))
+      out[i, 4] <- rgamma(1, i, p) + rbeta(1, p, 2) + rchisq(1, i) + rt(1, 3) + rf(1, 2, 3)
+      out[i, 5] <- rweibull(1, 2, p) + rlogis(1, p) + rcauchy(1, i)
+      out[i, 6:9] <- c(rbinom(1, 10 * i, p), rpois(1, i), rgeom(1, p), rnbinom(1, 2, p))
+    }
+    list(out, rpois(3, 1:3), rnbinom(2, 2, mu = 3))
+  }
+  expect_same_as_r(f, list(37L, 0.3), list(1L, 0.9), tolerance = 0)
+})
+
+test_that("the work around counted draws is parallel", {
+  f <- function(x, times) {
+    replicate(times, mean(sample(x, replace = TRUE)) - sum(sample(x, 3)) + max(cumsum(rnorm(5))))
+  }
+  in_both_shapes({
+    g <- expect_same_as_r(f, list(sqrt(1:20), 101L), list(c(1, 5, 9), 2L))
+    expect_true(all(gpuExplain(g)$where %in% c("parallel", "serial")))
+    expect_identical(gpuExplain(g)$where[[1]], "parallel")
+  })
+})
+
+test_that("the data and earlier draws may decide what is drawn", {
+  f <- function(x) {
+    claims <- numeric(length(x))
+    for (i in seq_along(x)) {
+      if (x[i] > 0) claims[i] <- sum(rlnorm(rpois(1, x[i])))
+      while (runif(1) < 0.4) claims[i] <- claims[i] + rnorm(1)
+      for (j in seq_len(i)) if (runif(1) < 0.3) break
+    }
+    claims
+  }
+  g <- expect_same_as_r(f, list(sin(1:50) * 3))
+  expect_match(gpuExplain(g)$reason, 'rng = "parallel"', fixed = TRUE, all = FALSE)
+})
+
+test_that("a trap leaves the stream as it was", {
+  f <- function(n, sd, lambda) {
+    s <- 0
+    for (i in seq_len(n)) s <- s + log(rnorm(1, 2, sd)) + rpois(1, lambda)
+    s
+  }
+  expect_same_as_r(f, list(50L, 0, 1), list(50L, 9, 1), list(50L, 0.1, -1), on_device = FALSE)
+  warns <- function(n) log(runif(n) - 0.5) + rnorm(n)
+  expect_same_as_r(warns, list(20L), list(30L), on_device = FALSE)
+})
+
+test_that("arguments that draw are evaluated when R would", {
+  shift <- function(n, by) {
+    x <- numeric(n)
+    for (i in seq_len(n)) x[i] <- runif(1) + by
+    x
+  }
+  expect_same_as_r(function(n) shift(n, rnorm(1)), list(5L), on_device = FALSE)
+  expect_same_as_r(function(n) cor(rnorm(n), runif(n)), list(9L), on_device = FALSE)
+  expect_same_as_r(function(n) cbind(rnorm(n), ifelse(runif(n) < 2, rexp(n), rnorm(n))), list(9L))
+
+  g <- gpuCompile(shift, offload = "always")
+  expect_identical(withr::with_seed(1, g(5, rnorm(1))), withr::with_seed(1, shift(5, rnorm(1))))
+  g <- gpuCompile(shift, offload = "always")
+  expect_identical(withr::with_seed(1, g(5, -1)), withr::with_seed(1, shift(5, -1)))
+  expect_on_device(g)
+})
+
+test_that("other kinds of generator are followed, or left to R", {
+  skip_without_device()
+  f <- function(n) sapply(seq_len(n), function(i) log(rnorm(1) + sample(9, 1)))
+  g <- gpuCompile(f, offload = "always")
+  outcome <- function(h, ...) {
+    suppressWarnings(withr::with_seed(1, c(h(7L), h(41L), rnorm(1)), ...))
+  }
+  for (kind in c("Ahrens-Dieter", "Box-Muller")) {
+    kinds <- list(.rng_kind = "L'Ecuyer-CMRG", .rng_normal_kind = kind, .rng_sample_kind = "Rounding")
+    expect_equal(do.call(outcome, c(g, kinds)), do.call(outcome, c(f, kinds)))
+  }
+})
+
+test_that("draws that rest on vector work stay in R, which the explanation puts down to the stream", {
+  f <- function(x) {
+    for (i in 1:3) x <- x + rgamma(1, sum(x^2))
+    x
+  }
+  g <- expect_same_as_r(f, list(1:40 / 40), on_device = FALSE)
+  expect_match(gpuExplain(g)$reason[[1]], 'rng = "parallel"', fixed = TRUE)
+  expect_gt(sum(gpuExplain(g)$launches), 0)
+})
