@@ -41,10 +41,16 @@ static Slot input_slot(const Estimator *e, const Node *node) {
   return *slot_of(e->run, node) = run_object_op(e->run, node);
 }
 
+static bool is_at_hand(const Estimator *e, const Node *node) {
+  return node->op == OP_PART && (e->root || arg(node, 0)->op != OP_TAPE);
+}
+
 static Scalar guess_afresh(const Estimator *e, const Node *node) {
   Scalar operands[MAX_SCALAR_OPERANDS] = {{0}};
   switch (node->op) {
-  case OP_PART: return input_slot(e, node).scalar;
+  case OP_PART:
+    if (is_at_hand(e, node)) return input_slot(e, node).scalar;
+    break;
   case OP_INDEX: return (Scalar){(int64_t)(count_of(e, arg(node, 0)) / 2)};
   case OP_CARRY: return guess(e, arg(node, 0));
   case OP_PHI: return guess(e, arg(node, guess(e, arg(arg(node, 0), 0)).integer ? 1 : 2));
@@ -52,7 +58,7 @@ static Scalar guess_afresh(const Estimator *e, const Node *node) {
     if (node->rep == REP_INT) return (Scalar){(int64_t)(count_of(e, arg(node, 0)) / 2)};
     break;
   case OP_READ:
-    if (arg(node, 0)->op == OP_PART)
+    if (is_at_hand(e, arg(node, 0)))
       return buffer_read(e->run, input_slot(e, arg(node, 0)).buffer,
                          guess(e, arg(node, 1)).integer);
     break;

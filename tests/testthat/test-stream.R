@@ -58,7 +58,7 @@ test_that("arguments that draw are evaluated when R would", {
   }
   expect_same_as_r(function(n) shift(n, rnorm(1)), list(5L), on_device = FALSE)
   expect_same_as_r(function(n) cor(rnorm(n), runif(n)), list(9L), on_device = FALSE)
-  expect_same_as_r(function(n) cbind(rnorm(n), ifelse(runif(n) < 2, rexp(n), rnorm(n))), list(9L))
+  expect_same_as_r(function(n) cbind(rnorm(n), ifelse(runif(n) < 0.5, rexp(n), rnorm(n))), list(9L))
 
   g <- gpuCompile(shift, offload = "always")
   expect_identical(withr::with_seed(1, g(5, rnorm(1))), withr::with_seed(1, shift(5, rnorm(1))))
@@ -72,7 +72,7 @@ test_that("other kinds of generator are followed, or left to R", {
   f <- function(n) sapply(seq_len(n), function(i) log(rnorm(1) + sample(9, 1)))
   g <- gpuCompile(f, offload = "always")
   outcome <- function(h, ...) {
-    suppressWarnings(withr::with_seed(1, c(h(7L), h(41L), rnorm(1)), ...))
+    suppressMessages(suppressWarnings(withr::with_seed(1, c(h(7L), h(41L), rnorm(1)), ...)))
   }
   for (kind in c("Ahrens-Dieter", "Box-Muller")) {
     kinds <- list(.rng_kind = "L'Ecuyer-CMRG", .rng_normal_kind = kind, .rng_sample_kind = "Rounding")
