@@ -18,16 +18,45 @@ check_in_child <- function(case, shape) {
   if (is.null(result)) list(wrong = "It crashed or hung.", is_fatal = TRUE) else result
 }
 
+is_simulated <- function() nzchar(Sys.getenv("OCLGRIND_LOG"))
+
 # Oclgrind tells of a stray access only in its log.
 check_with_log <- function(case, shape) {
-  log <- Sys.getenv("OCLGRIND_LOG")
-  if (nzchar(log)) file.create(log)
-  result <- check_case(case, shape)
-  if (nzchar(log)) {
-    complaints <- readLines(log, skipNul = TRUE, warn = FALSE) # it writes on from its last place
-    result$wrong <- c(result$wrong, utils::head(complaints, 12))
+  if (!is_simulated()) {
+    return(check_case(case, shape))
   }
+  log <- Sys.getenv("OCLGRIND_LOG")
+  file.create(log)
+  result <- check_case(case, shape)
+  complaints <- readLines(log, skipNul = TRUE, warn = FALSE) # it writes on from its last place
+  result$wrong <- c(result$wrong, utils::head(complaints, 12))
   result
+}
+
+# Oclgrind takes minutes over a deep nest of loops, which therefore gets just over its 8 lanes.
+affordable_case <- function(seed) {
+  case <- random_case(seed)
+  if (is_simulated() && is_heavy(case)) random_case(seed, longest = 9) else case
+}
+
+# Whether the commonest operators handle more than `limit` elements on the ordinary input.
+is_heavy <- function(case, limit = 1e4) {
+  work <- 0
+  counting <- function(operator) {
+    function(...) {
+      value <- operator(...)
+      work <<- work + if (identical(operator, sum)) length(c(...)) else length(value)
+      if (work > limit) stop("That is enough to know.")
+      value
+    }
+  }
+  f <- case_function(case)
+  operators <- c("+", "-", "*", "%%", "%/%", ">", "<", "[", "[[", "c", "abs", "rev", "sum")
+  list2env(lapply(mget(operators, baseenv()), counting), environment(f))
+  jit <- compiler::enableJIT(0)
+  on.exit(compiler::enableJIT(jit))
+  try(suppressWarnings(do.call(f, case$inputs[[1]])), silent = TRUE)
+  work > limit
 }
 
 # A row for each `seed` and a `shape` to run it in.
@@ -40,7 +69,7 @@ plan_runs <- function(seeds, shapes, alternates) {
 
 # A child is slow to build its first kernel, so each takes many runs, unless it dies of one.
 check_runs <- function(runs) {
-  cases <- lapply(runs$seed, random_case)
+  cases <- lapply(runs$seed, affordable_case)
   results <- in_child(Map(check_with_log, cases, runs$shape), seconds = 120 + 10 * nrow(runs))
   if (!is.null(results)) {
     return(results)
@@ -73,7 +102,7 @@ run_campaign <- function(runs, most_shrunk = 3) {
       writeLines(if (most_shrunk < 0) {
         checked[[i]]$wrong
       } else {
-        describe_failure(random_case(batch$seed[i]), batch$shape[i], checked[[i]])
+        describe_failure(affordable_case(batch$seed[i]), batch$shape[i], checked[[i]])
       })
     }
     results <- c(results, checked)

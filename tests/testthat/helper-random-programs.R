@@ -3,8 +3,8 @@
 one_of <- function(choices) choices[[sample.int(length(choices), 1)]]
 
 # A case is a function's `body` and a list of `inputs`, each a list of arguments.
-random_case <- function(seed) {
-  withr::with_seed(seed, list(body = random_body(), inputs = random_inputs()))
+random_case <- function(seed, longest = Inf) {
+  withr::with_seed(seed, list(body = random_body(), inputs = random_inputs(longest)))
 }
 
 case_function <- function(case) {
@@ -82,11 +82,11 @@ random_variables <- function(loops) {
 
 # The first input is ordinary, and fills more than one vector of lanes. The second has missing and
 # infinite values, and the third is tiny. They share their types, and so mostly their kernels.
-random_inputs <- function() {
+random_inputs <- function(longest) {
   types <- sample(c("double", "integer", "logical"), 5, replace = TRUE, prob = c(6, 3, 1))
   is_named <- runif(3) < 0.1
   list(
-    random_arguments(one_of(c(17, 19, 23)), types, is_named, special_share = 0),
+    random_arguments(min(one_of(c(17, 19, 23)), longest), types, is_named, special_share = 0),
     random_arguments(one_of(3:9), types, is_named, special_share = 0.2),
     random_arguments(one_of(0:2), types, is_named, special_share = 0.1)
   )
