@@ -91,3 +91,69 @@ diag <- function(x = 1, nrow, ncol) {
 .as_kind <- function(x, model) {
   if (is.double(model)) .as_double(x) else if (is.integer(model)) .as_integer(x) else .as_logical(x)
 }
+
+`diag<-` <- function(x, value) {
+  .assume(is.matrix(x), "the diagonal of something other than a matrix is set")
+  n <- min(nrow(x), ncol(x))
+  .assume(n > 0L && (length(value) == 1L || length(value) == n), "a diagonal has the wrong length")
+  for (i in seq_len(n)) x[[i, i]] <- .recycled_at(value, i, n)
+  x
+}
+
+aperm <- function(a, perm = NULL) {
+  .assume(.rank(a) > 1L && length(a) > 0L, "`aperm()` is not given an array")
+  from <- if (is.null(perm)) rev(seq_len(.rank(a))) else .permutation(perm, .rank(a))
+  extent <- function(d) dim(a)[[from[[d]]]]
+  strides <- as.integer(cumprod(c(1L, dim(a))))[from]
+  cells <- .generate(length(a), function(k) {
+    rest <- k - 1L
+    position <- 1L
+    for (d in seq_len(.rank(a))) {
+      position <- position + rest %% extent(d) * strides[[d]]
+      rest <- rest %/% extent(d)
+    }
+    a[[position]]
+  })
+  .along(cells, a, function(d) from[[d]], .rank(a))
+}
+
+.permutation <- function(perm, n) {
+  .assume(length(perm) == n && all(seq_len(n) %in% perm), "`perm` is not a permutation")
+  as.integer(perm)
+}
+
+# Gives `values` `rank` dimensions, of which the dth has the extent and names of x's `source(d)`th.
+.along <- function(values, x, source, rank) {
+  extent <- function(d) .of_dimension(x, source(d), function(d) .extent(x, d))
+  names <- function(d) .of_dimension(x, source(d), function(d) .labels(x, d))
+  if (rank == 1L) {
+    return(.relabel(values, 1L, names(1L)))
+  }
+  shaped <- if (rank == 2L) {
+    .reshape(values, extent(1L), extent(2L))
+  } else if (rank == 3L) {
+    .relabel(.reshape(values, extent(1L), extent(2L), extent(3L)), 3L, names(3L))
+  } else {
+    whole <- .reshape(values, extent(1L), extent(2L), extent(3L), extent(4L))
+    .relabel(.relabel(whole, 3L, names(3L)), 4L, names(4L))
+  }
+  .with_dimnames(shaped, names(1L), names(2L))
+}
+
+# The primitives take a dimension only as a constant.
+.of_dimension <- function(x, d, part) {
+  if (d == 1L) part(1L) else if (d == 2L) part(2L) else if (d == 3L) part(3L) else part(4L)
+}
+
+embed <- function(x, dimension = 1) {
+  n <- length(x)
+  .assume(.is_bare(x) && dimension >= 1 && dimension <= n, "`embed()` is not given a long vector")
+  .assume(dimension == .size(dimension), "`dimension` is a fraction")
+  width <- .size(dimension)
+  .grid(n - width + 1L, width, function(i, j) x[[i + width - j]])
+}
+
+toeplitz <- function(x) {
+  .assume(.is_bare(x) && length(x) > 0L, "`toeplitz()` is not given a plain vector")
+  .grid(length(x), length(x), function(i, j) x[[abs(i - j) + 1L]])
+}

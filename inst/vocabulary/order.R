@@ -1,122 +1,107 @@
-# Searching and sorting.
+# Sorting, and what follows from the order of values.
 
-which <- function(x, arr.ind = FALSE, useNames = TRUE) {
-  .assume(is.logical(x), "`which()` is not given logicals")
-  .assume(!arr.ind && useNames, "`which()` is given an option")
-  .relabel(seq_along(x), 1L, .names(x))[.reshape(x & !is.na(x))]
-}
-
-match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
-  .assume(length(x) <= 16L | length(table) <= 256L, "R's hashing is quicker for a long table")
-  nomatch <- as.integer(.scalar(nomatch))
-  .assume(is.null(incomparables), "`match()` is given `incomparables`")
-  position <- function(value) {
-    first <- length(table) + 1L
-    for (k in seq_along(table)) {
-      if (.matches(value, table[[k]])) first <- .pmin(first, k)
-    }
-    if (first > length(table)) nomatch else first
+sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
+  .assume(is.logical(decreasing) && !is.null(x), "`sort()` is given NULL, or an odd direction")
+  if (!.is_unlabelled(x) || !is.na(na.last)) {
+    return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }
-  if (.is_scalar(x)) position(x) else .generate(length(x), function(i) position(x[[i]]))
+  .check_sort_method(method)
+  .merge_sorted(x[.reshape(!is.na(x))], function(a, b) if (decreasing) a > b else a < b)
 }
 
-`%in%` <- function(x, table) match(x, table, nomatch = 0L) > 0L
-
-.matches <- function(x, y) if (is.na(x)) is.na(y) && is.nan(x) == is.nan(y) else isTRUE(x == y)
-
-order <- function(..., na.last = TRUE, decreasing = FALSE, method) {
-  .assume(length(list(...)) == 1L, "`order()` is given several keys")
-  .assume(isTRUE(na.last) && missing(method), "`order()` is given `na.last` or `method`")
-  .order(list(...)[[1L]], decreasing)
+order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
+  .assume(length(list(...)) > 0L, "`order()` is given nothing")
+  n <- length(list(...)[[1L]])
+  .assume(.map(all, function(key) !is.null(key) && length(key) == n, ...), "keys differ in length")
+  .check_sort_method(method)
+  kept <- if (is.na(na.last)) which(.fold(.where_known, TRUE, ...)) else seq_len(n)
+  .merge_sorted(kept, function(i, j) {
+    compare <- function(key) .compare(key[[i]], key[[j]], decreasing, !isFALSE(na.last))
+    .fold(function(so_far, key) if (so_far != 0L) so_far else compare(key), 0L, ...) < 0L
+  })
 }
 
-sort <- function(x, decreasing = FALSE, na.last = NA) {
-  .assume(is.logical(decreasing) && is.na(na.last), "`sort()` is given `na.last`")
-  kept <- x[.reshape(!is.na(x))]
-  kept[.order(kept, decreasing)]
+.where_known <- function(so_far, x) so_far & .reshape(!is.na(x))
+
+.check_sort_method <- function(method) {
+  .assume(method == "auto" | method == "radix" | method == "shell", "a sort need not be stable")
 }
 
-median <- function(x, na.rm = FALSE) {
-  values <- .reshape(x)
-  sorted <- sort(values)
-  n <- length(sorted)
-  if (!na.rm && n < length(values) || n == 0L) {
-    .as_kind(NA, values)
-  } else if (n %% 2L == 1L) {
-    sorted[[n %/% 2L + 1L]]
+# Negative if x comes first, and positive if y does.
+.compare <- function(x, y, decreasing, na.last) {
+  if (is.na(x) | is.na(y)) {
+    if (na.last) is.na(x) - is.na(y) else is.na(y) - is.na(x)
+  } else if (x == y) {
+    0L
   } else {
-    mean(sorted[n %/% 2L + 0L:1L])
+    if (if (decreasing) x > y else x < y) -1L else 1L
   }
 }
 
-mad <- function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
-  .assume(!na.rm, "`mad()` is given `na.rm`")
-  constant * median(abs(x - center))
-}
-
-quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
-  sorted <- sort(as.double(x))
-  n <- length(sorted)
-  .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
-  .assume(!names, "`quantile()` makes up names unless `names = FALSE`")
-  .assume(type == 7 && is.numeric(x) && .is_bare(probs), "`quantile()` is given an option")
-  at <- function(p) {
-    .assume(p >= 0 && p <= 1, "a probability is out of range")
-    position <- 1 + (n - 1L) * as.double(p)
-    low <- sorted[[floor(position)]]
-    high <- sorted[[ceiling(position)]]
-    share <- position - floor(position)
-    if (low == high) low else (1 - share) * low + share * high
-  }
-  if (.is_scalar(probs)) at(probs) else .generate(length(probs), function(i) at(probs[[i]]))
-}
-
-findInterval <- function(x, vec) {
-  .assume(all(diff(as.double(vec)) >= 0) && !anyNA(vec), "the breaks are not in order")
-  locate <- function(value) {
-    low <- 0L
-    high <- length(vec)
-    while (low < high) {
-      middle <- high - (high - low) %/% 2L
-      if (vec[[middle]] <= value) low <- middle else high <- middle - 1L
-    }
-    low
-  }
-  at <- function(i) if (is.na(x[[i]])) NA_integer_ else locate(x[[i]])
-  if (.is_scalar(x)) at(1L) else .generate(length(x), at)
-}
-
-# A stable merge sort, from runs of one upward, that puts NA last.
-.order <- function(x, decreasing) {
+# Stable, from runs of one upward. A pass is one flat loop, so that all lanes write in step.
+.merge_sorted <- function(items, precedes) {
   .only_in_loops("R sorts a single vector more quickly")
-  .assume(!is.null(x), "NULL is sorted")
-  keys <- as.double(x) * (if (decreasing) -1 else 1)
-  n <- length(keys)
-  positions <- seq_len(n)
+  n <- length(items)
   width <- 1L
   while (width < n) {
-    positions <- .merge_runs(keys, positions, width)
+    merged <- .blank(n)
+    left <- middle <- right <- end <- 0L
+    for (k in seq_len(n)) {
+      if (k > end) {
+        left <- k
+        middle <- min(end + width, n)
+        right <- middle + 1L
+        end <- min(middle + width, n)
+      }
+      first <- items[[left]]
+      second <- items[[min(right, end)]]
+      takes_second <- left > middle | right <= end & precedes(second, first)
+      merged[[k]] <- if (takes_second) second else first
+      if (takes_second) right <- right + 1L else left <- left + 1L
+    }
+    items <- merged
     width <- 2L * width
   }
-  positions
+  items
 }
 
-.merge_runs <- function(keys, positions, width) {
-  n <- length(positions)
-  merged <- .blank(n)
-  for (start in .offsets((n - 1L) %/% (2L * width) + 1L) * 2L * width) {
-    middle <- min(start + width, n)
-    end <- min(middle + width, n)
-    left <- start + 1L
-    right <- middle + 1L
-    for (k in start + seq_len(end - start)) {
-      takes_right <- left > middle ||
-        right <= end && .precedes(keys[[positions[[right]]]], keys[[positions[[left]]]])
-      merged[[k]] <- positions[[if (takes_right) right else left]]
-      if (takes_right) right <- right + 1L else left <- left + 1L
-    }
+is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
+  values <- if (na.rm) .known(x) else as.double(x)
+  if (length(values) > 1L && anyNA(values)) {
+    return(NA)
   }
-  merged
+  k <- seq_len(max(length(values) - 1L, 0L))
+  any(values[k] > values[k + 1L] | strictly & values[k] == values[k + 1L])
 }
 
-.precedes <- function(x, y) !is.na(x) && (is.na(y) || x < y)
+.known <- function(x) as.double(x)[.reshape(!is.na(x))]
+
+rank <- function(x, na.last = TRUE, ties.method = "average") {
+  keeps_na <- is.character(na.last) && na.last == "keep"
+  .assume(keeps_na || isTRUE(na.last), "`rank()` is asked to drop NA, or put it first")
+  positions <- order(x)
+  n <- length(x)
+  ranks <- .blank(n)
+  first <- 1L
+  for (last in seq_len(n)) {
+    value <- x[[positions[[last]]]]
+    if (last < n && isTRUE(x[[positions[[last + 1L]]]] == value)) next
+    for (k in first:last) {
+      ranks[[positions[[k]]]] <-
+        if (keeps_na && is.na(value)) NA_integer_ else .tied_rank(ties.method, first, k, last)
+    }
+    first <- last + 1L
+  }
+  .relabel(if (ties.method == "average") as.double(ranks) else ranks, 1L, .names(x))
+}
+
+.tied_rank <- function(method, first, k, last) {
+  switch(method,
+    average = first / 2 + last / 2,
+    first = k,
+    last = first + (last - k),
+    min = first,
+    max = last,
+    .unsupported("`rank()` is asked to break ties at random")
+  )
+}

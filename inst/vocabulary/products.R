@@ -69,3 +69,16 @@ outer <- function(X, Y, FUN = "*", ...) {
 }
 
 `%o%` <- function(X, Y) outer(X, Y)
+
+kronecker <- function(X, Y) {
+  .assume(is.matrix(X) | is.matrix(Y), "`kronecker()` is given no matrix")
+  .check_factors(X, Y)
+  x <- .reshape(X, NROW(X), NCOL(X))
+  y <- .reshape(Y, NROW(Y), NCOL(Y))
+  .grid(nrow(x) * nrow(y), ncol(x) * ncol(y), function(i, j) {
+    .as_double(x[[(i - 1L) %/% nrow(y) + 1L, (j - 1L) %/% ncol(y) + 1L]]) *
+      y[[(i - 1L) %% nrow(y) + 1L, (j - 1L) %% ncol(y) + 1L]]
+  })
+}
+
+`%x%` <- function(X, Y) kronecker(X, Y)

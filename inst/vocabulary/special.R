@@ -20,6 +20,37 @@ lfactorial <- function(x) lgamma(x + 1)
   x
 }
 
+digamma <- function(x) .distribution(function(x) .reflected(x, .digamma, .digamma_gap), x)
+trigamma <- function(x) .distribution(function(x) .reflected(x, .trigamma, .trigamma_gap), x)
+
+# `mirror(x, y)` turns the value y at 1 - x into the value at x.
+.reflected <- function(x, f, mirror) {
+  y <- f(.shape(if (.away_from_poles(x) < 0) 1 - x else x))
+  if (x < 0) mirror(x, y) else y
+}
+
+.digamma_gap <- function(x, y) y - 3.14159265358979324 * cospi(x) / sinpi(x)
+.trigamma_gap <- function(x, y) (3.14159265358979324 / sinpi(x))^2 - y
+
+# Twelve steps of the recurrence lead to where the series in Bernoulli's numbers is short.
+.digamma <- function(x) {
+  steps <- 0
+  for (k in 11:0) steps <- steps + 1 / (x + k)
+  y <- x + 12
+  r <- 1 / (y * y)
+  rest <- 1 / 240 - r * (1 / 132 - r * (691 / 32760 - r / 12))
+  .log(y) - (0.5 / y + r * (1 / 12 - r * (1 / 120 - r * (1 / 252 - r * rest)))) - steps
+}
+
+.trigamma <- function(x) {
+  steps <- 0
+  for (k in 11:0) steps <- steps + 1 / (x + k)^2
+  y <- x + 12
+  r <- 1 / (y * y)
+  rest <- 1 / 30 - r * (5 / 66 - r * (691 / 2730 - r * 7 / 6))
+  (1 + 0.5 / y + r * (1 / 6 - r * (1 / 30 - r * (1 / 42 - r * rest)))) / y + steps
+}
+
 beta <- function(a, b) {
   .distribution(function(a, b) {
     if (.shape(a) + .shape(b) < 171) .small_beta(a, b) else exp(.large_log_beta(a, b))

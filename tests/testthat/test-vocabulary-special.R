@@ -84,6 +84,7 @@ test_that("continuous densities are R's, at their limits too", {
   expect_density(dchisq, x, shapes)
   expect_density(dbeta, c(x, 1:19 / 20), shapes, shapes)
   expect_density(dt, c(x, -x), c(shapes, 1e8))
+  expect_density(df, x[x != Inf], shapes, shapes)
   expect_density(dweibull, x[-2], shapes, c(0.3, 1))
 })
 
@@ -103,6 +104,61 @@ test_that("both tails of the gamma, beta and t distributions are R's", {
   at <- expand.grid(p = c(geometric(1e-30, 0.01, 9), 1:19 / 20, NA), df = c(1, 2, 2.5, 30, 1e5))
   expect_close(function(p, df) qt(p, df), at$p, at$df)
   expect_close(function(p, df) qt(p, df, lower.tail = FALSE), 1:9 / 10, 7)
+})
+
+# Compares `f(x, a, b, lower, log)` in both tails, with and without logarithms, at every combination
+# of `...`. The flags are vectors, so that all four cases share one build.
+expect_tails <- function(f, ..., within = 3e-13, floor = 1e-290) {
+  at <- expand.grid(..., lower = c(TRUE, FALSE), log = c(TRUE, FALSE))
+  each <- function(x, a, b, lower, log) {
+    sapply(seq_along(x), function(i) f(x[[i]], a[[i]], b[[i]], lower[[i]], log[[i]]))
+  }
+  do.call(expect_close, c(each, unname(at), within = within, floor = floor))
+}
+
+test_that("distributions with closed forms are R's in both tails", {
+  expect_tails(function(x, a, b, lower, log) {
+    c(
+      plnorm(x, a, b, lower, log), punif(x, a, a + b, lower, log), pcauchy(x, a, b, lower, log),
+      pexp(x, a, lower, log), pweibull(x, a, b, lower, log), pgeom(x, 1 / b, lower, log)
+    )
+  }, c(-1e20, -1, 0, geometric(1e-20, 90, 40), limits), c(0.5, 2), c(1, 3))
+  expect_tails(function(p, a, b, lower, log) {
+    if (log) p <- log(p)
+    c(
+      qlnorm(p, a, b, lower, log), qunif(p, a, a + b, lower, log), qcauchy(p, a, b, lower, log),
+      qexp(p, a, lower, log), qweibull(p, a, b, lower, log), qlogis(p, a, b, lower, log)
+    )
+  }, c(0:10 / 10, geometric(1e-90, 0.1, 20), NA), c(0.5, 2), c(1, 3))
+})
+
+test_that("the F distribution and those of counts are R's in both tails", {
+  expect_tails(function(x, a, b, lower, log) {
+    c(
+      pf(x / 7, a + 1, 9 * b, lower.tail = lower, log.p = log),
+      pbinom(x, a, b, lower, log), ppois(x, a * b, lower, log), pnbinom(x, a + 0.5, b, , lower, log)
+    )
+  }, c(-1, 0:12, 2.5, 60, limits), c(0, 1, 12, 80), c(0.02, 0.5, 1))
+  expect_tails(function(x, m, k, lower, log) {
+    c(phyper(x, m, 20, k, lower, log), dhyper(x, m, 20, k, log))
+  }, c(-1, 0:20, limits), c(0, 3, 50), c(0, 5, 20), floor = 1e-30)
+})
+
+test_that("quantiles that are searched for are R's", {
+  p <- c(geometric(1e-9, 0.01, 5), 1:9 / 10 + 0.003, NA)
+  expect_tails(function(p, a, b, lower, log) {
+    if (log) p <- log(p)
+    c(qchisq(p, a, , lower, log), qbeta(p, a, b, , lower, log), qf(p, a + 4, b, , lower, log))
+  }, c(0, 1, p), c(0.5, 2, 700), c(3, 60), within = 1e-11)
+  expect_tails(function(p, a, b, lower, log) {
+    if (log) p <- log(p)
+    c(qbinom(p, a, b, lower, log), qpois(p, a * b, lower, log))
+  }, p, c(1, 12, 900), c(0.02, 0.7), within = 0)
+})
+
+test_that("the derivatives of lgamma(), and the multinomial", {
+  x <- c(geometric(1e-20, 1e20), seq(-9.95, 12, 0.1), NA)
+  expect_close(function(x) c(digamma(x), trigamma(x), dmultinom(2:0, , 1:3)), x, floor = 1)
 })
 
 test_that("the bitwise functions work on all 32 bits", {

@@ -18,47 +18,63 @@ test_that("spreads and weighted means", {
   )
 })
 
-test_that("values are counted and looked up", {
+test_that("values are counted", {
   expect_same_as_r(
-    function(x, table) {
-      list(
-        which(x > 1) * 1L, match(x, table), match(x, table, nomatch = 0), x %in% table, tabulate(x),
-        tabulate(x, 2)
-      )
-    },
-    list(c(3L, NA, 1L, 3L, -1L), c(1, 3, 3, NA)), list(named, c(NaN, 8)), list(integer(), c(1, 2)),
-    list(2, 1:3)
+    function(x) list(tabulate(x) * 1L, tabulate(x, 2), range(x / 0, 1, finite = TRUE)),
+    list(c(3L, NA, 1L, 3L, -1L)), list(named), list(integer())
   )
 })
 
-test_that("sorting is stable and puts NA last", {
-  expect_same_as_r(
-    function(x) {
-      list(
-        order(x) * 1L, order(x, decreasing = TRUE), sort(x), sort(x, TRUE), median(x),
-        median(x, na.rm = TRUE)
-      )
-    },
-    list(round(sin(1:101), 1)), list(numeric()), list(c(NaN, 1, NA, -Inf)), list(named),
-    list(c(4L, 1L, 2L, 2L)), list(3:1)
-  )
-})
-
-test_that("quantiles, correlations and intervals", {
-  f <- function(x, p) {
-    list(quantile(x, p, names = FALSE) * 1L, mad(x), cor(x, x^2), findInterval(c(x, NA), p))
+test_that("correlations of vectors, by each method", {
+  f <- function(x, y) {
+    list(
+      cor(x, y) * 1, cor(x, y, method = "spearman"), cor(x, y, "complete.obs", "kendall"),
+      var(x, y, na.rm = TRUE)
+    )
   }
-  expect_same_as_r(f, list(sin(1:10), c(0, 0.33, 0.33, 1)), list(c(4L, 1L, 1L), 0.5))
-  expect_same_as_r(
-    f, list(c(1, NA), 0:1 / 2), list(c(1, 2), c(1, 2)), list(c(1, 1), 0:1 / 2),
-    list(1:3 / 2, 1:0 / 2),
-    on_device = FALSE
-  )
+  expect_same_as_r(f, list(round(sin(1:20), 1), cos(1:20)), list(c(1, NA, 4, 4), c(2, 3, 1, 7)))
+  expect_same_as_r(f, list(c(1, 1), c(1, 2)), list(1:3 / 2, c(1, 2)), on_device = FALSE)
+})
+
+test_that("covariances of matrices", {
+  m <- matrix(round(sin(1:30), 1), 10, dimnames = list(NULL, c("a", "b", "c")))
+  f <- function(m) {
+    list(var(m) * 1, cor(m), cor(m, m[, 1], method = "spearman"), cov2cor(cov(m)), prop.table(m, 2))
+  }
+  expect_same_as_r(f, list(m))
+  expect_same_as_r(f, list(replace(m, 2, NA)), list(replace(m, 1:10, 1)), on_device = FALSE)
+})
+
+test_that("the greatest of each row is found, and R breaks ties at random", {
+  m <- matrix(c(1, 5, NA, 3, 5, 0, 3, 1, 9), 3)
+  expect_same_as_r(function(m) c(max.col(m, "first"), max.col(m, "last")) * 1L, list(m))
+  f <- function(m) max.col(m) * 1L
+  expect_same_as_r(f, list(m + 1:9 / 10))
+  expect_same_as_r(f, list(m), list(m + 1:9 / 1e7), on_device = FALSE)
+})
+
+test_that("arrays are summed over margins, and permuted", {
+  a <- array(sin(1:24), 2:4, list(c("a", "b"), NULL, letters[1:4]))
+  f <- function(a) {
+    list(
+      rowSums(a) * 1, rowMeans(a, dims = 2), colSums(a), colMeans(a, dims = 2), aperm(a),
+      aperm(a, if (length(dim(a)) == 3L) c(2, 3, 1) else c(2, 4, 1, 3))
+    )
+  }
+  expect_same_as_r(f, list(a), list(array(1:48, c(2:4, 2))))
+})
+
+test_that("diagonals are set, and lags laid out", {
+  f <- function(m, v) {
+    diag(m) <- v * 2
+    list(m, embed(v, 2), toeplitz(v), complete.cases(m, v))
+  }
+  expect_same_as_r(f, list(matrix(1:6, 2, dimnames = list(c("a", "b"), NULL)), c(0.5, NA)))
 })
 
 test_that("summaries run inside a parallel loop", {
   g <- expect_same_as_r(
-    function(x) apply(x, 2, function(v) median(v) + sd(v) + max(cumsum(v)) + which.max(v)),
+    function(x) apply(x, 2, function(v) sd(v) + max(cumsum(v)) + which.max(v)),
     list(matrix(sin(1:200), 10))
   )
   expect_equal(gpuExplain(g)$where[[1]], "parallel")

@@ -1,0 +1,120 @@
+# The median, and the other quantiles of a sample.
+
+median <- function(x, na.rm = FALSE) {
+  .assume(!is.null(x), "the median of NULL is asked for")
+  n <- sum(!is.na(x))
+  if (!na.rm && n < length(x) || n == 0L) {
+    return(.as_kind(NA, x))
+  }
+  middle <- .order_statistics(as.double(x), (n + 1L) %/% 2L)
+  if (n %% 2L == 1L) .as_kind(middle$low, x) else mean(c(middle$low, middle$high))
+}
+
+mad <- function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
+  if (na.rm) x <- x[!is.na(x)]
+  constant * median(abs(x - center))
+}
+
+IQR <- function(x, na.rm = FALSE, type = 7) {
+  quartiles <- quantile(as.double(x), c(0.25, 0.75), na.rm, FALSE, type)
+  quartiles[[2L]] - quartiles[[1L]]
+}
+
+quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
+  n <- sum(!is.na(x))
+  .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
+  .assume(!names, "`quantile()` makes up names unless `names = FALSE`")
+  .assume(is.double(x) || is.integer(x) && type == 7, "the type of a quantile depends on its value")
+  .assume(.rank(probs) == 1L, "`probs` is a matrix")
+  values <- as.double(x)
+  are_few <- .is_scalar(probs) || .expect(length(probs) <= 9L)
+  sorted <- if (are_few) double() else sort(values)
+  at <- function(p) {
+    position <- .quantile_position(.probability(as.double(p)), n, type)
+    k <- as.integer(floor(position))
+    pair <- if (are_few) .order_statistics(values, k) else .neighbours(sorted, k)
+    share <- position - k
+    is_exact <- share == 0 || pair$low == pair$high
+    if (is_exact) pair$low else (1 - share) * pair$low + share * pair$high
+  }
+  if (.is_scalar(probs)) at(probs) else .generate(length(probs), function(i) at(probs[[i]]))
+}
+
+# Hyndman and Fan's (1996) definitions. Versions of R differ in what they take for a whole number.
+.quantile_position <- function(p, n, type) {
+  if (type == 7) {
+    return(1 + (n - 1L) * p)
+  }
+  .assume(type != 3 & type >= 1 & type <= 9 & type == floor(type), "`type` is 3, or unknown")
+  a <- c(0, 0, 0, 0, 0.5, 0, 1, 1 / 3, 3 / 8)[[type]]
+  position <- if (type <= 4) n * p else a + p * (n + 1 - a - a)
+  fraction <- abs(position - round(position))
+  .assume(fraction == 0 | fraction > 1e-15 * n | type > 2, "a quantile is all but at a jump")
+  if (type <= 2) position <- ceiling(position) + (type == 2 & fraction == 0) / 2
+  min(max(if (fraction < 9e-16) round(2 * position) / 2 else position, 1), n)
+}
+
+fivenum <- function(x) {
+  .assume(.is_bare(x) && length(x) > 0L && !anyNA(x), "`fivenum()` is given names, NA or nothing")
+  n <- length(x)
+  hinge <- floor((n + 3) / 2) / 2
+  depths <- c(1, hinge, (n + 1) / 2, n + 1 - hinge, n)
+  sorted <- sort(x)
+  0.5 * (sorted[floor(depths)] + sorted[ceiling(depths)])
+}
+
+ecdf <- function(x) {
+  .assume(!all(is.na(x)), "`ecdf()` is given nothing")
+  function(v) {
+    share <- function(v) if (is.na(v)) as.double(v) else mean(x <= v, na.rm = TRUE)
+    if (.is_scalar(v)) share(.scalar(v)) else findInterval(v, sort(as.double(x))) / sum(!is.na(x))
+  }
+}
+
+.trimmed_mean <- function(x, trim, na.rm) {
+  .assume(is.numeric(trim) && trim < 0.5, "`trim` is not a number below a half")
+  sorted <- sort(as.double(x))
+  n <- length(sorted)
+  dropped <- as.integer(n * max(.scalar(trim), 0))
+  if (n < length(x) && !na.rm) NA_real_ else mean(sorted[dropped + seq_len(n - 2L * dropped)])
+}
+
+.neighbours <- function(sorted, k) {
+  list(low = sorted[[k]], high = sorted[[min(k + 1L, length(sorted))]])
+}
+
+# The kth smallest of x and the next, NA aside, by bisecting the range of the values. Each round is
+# a reduction that moves nothing, so it is quicker in lanes than partitioning would be.
+.order_statistics <- function(x, k) {
+  low <- .min(TRUE, x)
+  high <- following <- .max(TRUE, x)
+  while (low < high) {
+    split <- .split_at(x, .between(low, high))
+    if (split$count >= k) high <- split$below
+    if (split$count >= k) following <- if (split$count == k) split$above else split$below
+    if (split$count <= k) low <- if (split$count == k) split$below else split$above
+  }
+  list(low = low, high = following)
+}
+
+# How many of x are at most `pivot`, and the nearest value on each side.
+.split_at <- function(x, pivot) {
+  count <- 0L
+  below <- -Inf
+  above <- Inf
+  for (value in x) {
+    is_below <- !is.na(value) & value <= pivot
+    count <- count + (if (is_below) 1L else 0L)
+    below <- .pmax(below, if (is_below) value else -Inf)
+    above <- .pmin(above, if (is_below | is.na(value)) Inf else value)
+  }
+  list(count = count, below = below, above = above)
+}
+
+# At least `low` and below `high`. A geometric mean halves the doubles between them, whatever their
+# sizes, so some 64 rounds are the most that any data need.
+.between <- function(low, high) {
+  root <- function(x) sqrt(.pmin(.pmax(abs(x), 1e-300), 1e300))
+  middle <- (if (low >= 0) 1 else if (high <= 0) -1 else 0) * root(low) * root(high)
+  if (middle >= low & middle < high) middle else low
+}

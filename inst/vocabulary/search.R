@@ -1,0 +1,169 @@
+# Finding values, and sets of them.
+
+which <- function(x, arr.ind = FALSE, useNames = TRUE) {
+  .assume(is.logical(x), "`which()` is not given logicals")
+  positions <- .relabel(seq_along(x), 1L, .names(x))[.reshape(x & !is.na(x))]
+  if (is.array(x) && arr.ind) .cells_at(positions, x, useNames) else positions
+}
+
+.cells_at <- function(positions, x, useNames) {
+  cells <- arrayInd(positions, dim(x))
+  if (!useNames) {
+    return(cells)
+  }
+  .assume(is.matrix(x), "`which()` makes up names for an array")
+  row_names <- .names(.relabel(seq_len(nrow(x)), 1L, .labels(x, 1L))[cells[, 1L]])
+  .with_dimnames(cells, row_names, .names(c(row = 1L, col = 2L)))
+}
+
+arrayInd <- function(ind, .dim) {
+  .assume(is.integer(ind) && is.integer(.dim) && all(.dim > 0L), "positions are not integers")
+  strides <- as.integer(cumprod(c(1L, .dim)))
+  subscript <- function(i, d) (ind[[i]] - 1L) %/% strides[[d]] %% .dim[[d]] + 1L
+  .grid(length(ind), length(.dim), subscript)
+}
+
+match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
+  is_short <- .is_scalar(x) || .expect(length(x) <= 32L | length(table) <= 256L)
+  nomatch <- as.integer(.scalar(nomatch))
+  .assume(is.null(incomparables), "`match()` is given `incomparables`")
+  positions <- if (is_short) integer() else .grouped_positions(table)
+  position <- function(value) {
+    first <- if (is_short) .scan_for(value, table) else .bisect_for(value, table, positions)
+    if (first > length(table)) nomatch else first
+  }
+  if (.is_scalar(x)) position(x) else .generate(length(x), function(i) position(x[[i]]))
+}
+
+# Each gives the first position of a value, or one past the end.
+.scan_for <- function(value, table) {
+  first <- length(table) + 1L
+  for (k in seq_along(table)) {
+    if (.matches(value, table[[k]])) first <- .pmin(first, k)
+  }
+  first
+}
+
+.bisect_for <- function(value, table, positions) {
+  n <- length(table)
+  before <- .count_leading(n, function(k) .groups_before(table[[positions[[k]]]], value))
+  position <- positions[[min(before + 1L, n)]]
+  if (.matches(value, table[[position]])) position else n + 1L
+}
+
+# How many of 1:n pass a test that, once failed, is failed by all the rest.
+.count_leading <- function(n, passes) {
+  low <- 0L
+  high <- n
+  while (low < high) {
+    middle <- high - (high - low) %/% 2L
+    if (passes(middle)) low <- middle else high <- middle - 1L
+  }
+  low
+}
+
+.matches <- function(x, y) if (is.na(x)) is.na(y) && is.nan(x) == is.nan(y) else isTRUE(x == y)
+
+# An order in which values that match are neighbours: numbers, then NaN, then NA.
+.grouped_positions <- function(x) {
+  .merge_sorted(seq_along(x), function(i, j) .groups_before(x[[i]], x[[j]]))
+}
+
+.groups_before <- function(x, y) if (is.na(y)) !is.na(x) | is.nan(x) > is.nan(y) else isTRUE(x < y)
+
+`%in%` <- function(x, table) match(x, table, nomatch = 0L) > 0L
+is.element <- function(el, table) match(el, table, nomatch = 0L) > 0L
+
+duplicated <- function(x, incomparables = FALSE, fromLast = FALSE) {
+  .assume(.rank(x) == 1L && isFALSE(incomparables), "rows or `incomparables` are compared")
+  positions <- .grouped_positions(x)
+  repeats <- logical(length(x))
+  for (k in seq_len(max(length(x) - 1L, 0L))) {
+    earlier <- positions[[k]]
+    later <- positions[[k + 1L]]
+    repeats[[if (fromLast) earlier else later]] <- .matches(x[[earlier]], x[[later]])
+  }
+  repeats
+}
+
+anyDuplicated <- function(x) match(TRUE, duplicated(x), nomatch = 0L)
+
+unique <- function(x, incomparables = FALSE, fromLast = FALSE) {
+  .assume(!is.null(x), "the unique values of NULL are asked for")
+  .reshape(x)[!duplicated(x, incomparables, fromLast)]
+}
+
+union <- function(x, y) unique(c(as.vector(x), as.vector(y)))
+setdiff <- function(x, y) unique(as.vector(x)[!x %in% y])
+setequal <- function(x, y) all(x %in% y) && all(y %in% x)
+
+intersect <- function(x, y) {
+  .assume(!is.null(x) && !is.null(y), "NULL is intersected")
+  c(unique(as.vector(x)[x %in% y]), as.vector(y)[0L])
+}
+
+findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
+  .assume(!is.unsorted(vec) && !anyNA(vec), "the breaks are not in order")
+  n <- length(vec)
+  .assume(n > 1L || !rightmost.closed && !all.inside, "there is no interval to close")
+  locate <- function(value) {
+    k <- .count_leading(n, function(k) if (left.open) vec[[k]] < value else vec[[k]] <= value)
+    is_closed <- all.inside || rightmost.closed && value == vec[[if (left.open) 1L else n]]
+    if (is_closed) min(max(k, 1L), n - 1L) else k
+  }
+  at <- function(i) if (is.na(x[[i]])) NA_integer_ else locate(x[[i]])
+  if (.is_scalar(x)) at(1L) else .generate(length(x), at)
+}
+
+cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
+  .assume(isFALSE(labels), "`cut()` makes a factor unless `labels = FALSE`")
+  .assume(is.numeric(x), "`cut()` is not given numbers")
+  edges <- if (.is_single(breaks)) .even_breaks(x, breaks) else as.double(breaks)
+  .assume(length(edges) > 1L && !is.unsorted(edges, strictly = TRUE), "breaks are not increasing")
+  bins <- findInterval(x, edges, include.lowest, FALSE, right)
+  .select(bins > 0L & bins < length(edges) & !is.na(bins), bins, NA_integer_)
+}
+
+.even_breaks <- function(x, count) {
+  low <- as.double(.min(TRUE, x))
+  high <- as.double(.max(TRUE, x))
+  .assume(count >= 2 && count == .size(count) && low < high, "there is nothing to divide evenly")
+  n <- .size(count)
+  span <- high - low
+  .generate(n + 1L, function(k) {
+    if (k > n) high + span / 1000 else low + (if (k == 1L) -span / 1000 else (k - 1L) * (span / n))
+  })
+}
+
+approx <- function(x, y, xout, method = "linear", n = 50, yleft, yright, rule = 1, f = 0, ties) {
+  knots <- as.double(x)
+  values <- as.double(y)
+  last <- length(knots)
+  .assume(last > 1L && length(values) == last && !anyNA(values), "`approx()` is not given pairs")
+  .assume(!is.unsorted(knots, strictly = TRUE), "the points to interpolate are not increasing")
+  .assume(missing(ties) || is.function(ties) || ties == "ordered", "`ties` is unknown")
+  .assume(is.numeric(rule) && length(rule) <= 2L, "`rule` is not one or two numbers")
+  left <- if (!missing(yleft)) yleft else if (rule[[1L]] == 1) NA else values[[1L]]
+  right <- if (!missing(yright)) yright else if (rule[[length(rule)]] == 1) NA else values[[last]]
+  if (missing(xout)) xout <- seq.int(knots[[1L]], knots[[last]], length.out = n)
+  list(x = xout, y = .reshape(.distribution(function(at) {
+    k <- .count_leading(last, function(k) knots[[k]] <= at)
+    if (k == 0L || at > knots[[last]]) {
+      as.double(.scalar(if (k == 0L) left else right))
+    } else if (at == knots[[k]]) {
+      values[[k]]
+    } else {
+      share <- (at - knots[[k]]) / (knots[[k + 1L]] - knots[[k]])
+      .interpolated(values[[k]], values[[k + 1L]], share, method, .scalar(f))
+    }
+  }, xout)))
+}
+
+.interpolated <- function(from, to, share, method, f) {
+  .assume(f == 0 | f == 1, "`approx()` is asked for a step part of the way")
+  switch(method,
+    linear = from + (to - from) * share,
+    constant = if (f == 0) from else to,
+    .unsupported("`approx()` is asked for an unknown method")
+  )
+}

@@ -1,0 +1,49 @@
+general <- matrix(sin(1:25)^3, 5, dimnames = list(letters[1:5], LETTERS[1:5]))
+definite <- crossprod(general) + diag(5)
+sides <- matrix(1:10, 5, dimnames = list(NULL, c("u", "v")))
+
+test_that("systems are solved, with R's names", {
+  f <- function(a, b) list(solve(a, b) * 1, solve(a), det(a))
+  expect_same_as_r(f, list(general + diag(5), sides), list(definite, cos(1:5)))
+  expect_same_as_r(function(a) solve(a, 3) * solve(a), list(4L))
+})
+
+test_that("singular, ill-conditioned and indefinite matrices are left to R", {
+  hilbert <- 1 / outer(1:13, 1:13, "+")
+  # No pivot of this one is small.
+  triangle <- diag(60) - upper.tri(diag(60))
+  matrices <- list(hilbert, triangle, matrix(1, 2, 2), matrix(c(1, NA, 0, 1), 2), matrix(1:6 / 2, 2))
+  for (f in list(function(a) solve(a) * 1, function(a) chol(a) * 1)) {
+    do.call(expect_same_as_r, c(f, lapply(matrices, list), on_device = FALSE))
+  }
+})
+
+test_that("Cholesky factors and triangular systems", {
+  f <- function(a, b) {
+    u <- chol(a) * 1
+    list(
+      u, chol2inv(u), backsolve(u, b), backsolve(a, b[, 1], transpose = TRUE), forwardsolve(a, b, 3)
+    )
+  }
+  expect_same_as_r(f, list(definite, sides))
+})
+
+test_that("norms, distances and Kronecker products", {
+  f <- function(a, v) {
+    list(
+      norm(a) * 1, norm(a, "F"), norm(a, "I"), norm(a, "M"), norm(v, "2"), mahalanobis(a, v, a),
+      mahalanobis(v, FALSE, a, TRUE), a %x% (1:2), det(a * 0)
+    )
+  }
+  expect_same_as_r(f, list(definite, cos(1:5)))
+})
+
+test_that("each iteration of a parallel loop has a system of its own", {
+  f <- function(a, ridges) {
+    vapply(ridges, function(r) sum(solve(a + diag(r, 5), a[, 1])) + chol(a + diag(r, 5))[5, 5], 0)
+  }
+  in_both_shapes({
+    g <- expect_same_as_r(f, list(unname(definite), 1:37 / 7))
+    expect_equal(gpuExplain(g)$where[[1]], "parallel")
+  })
+})
