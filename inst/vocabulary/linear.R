@@ -1,30 +1,32 @@
-# Linear systems and determinants of small matrices. Whatever is singular, or so nearly that
-# rounding could decide, is left to R.
+# Linear systems and determinants. Small ones are done in kernels, and large ones by R's LAPACK.
+# Whatever is singular, or so nearly that rounding could decide, is left to R.
 
 solve <- function(a, b, tol = 2.220446049250313e-16) {
   a <- .square(as.matrix(a))
   n <- nrow(a)
-  if (missing(b)) {
-    inverse <- .solved(a, n, function(i, j) as.double(i == j), tol)
-    return(.with_dimnames(inverse, .labels(a, 2L), .labels(a, 1L)))
-  }
+  if (missing(b)) b <- .with_dimnames(.diagonal(1, n, n), 0L, .labels(a, 1L))
   .assume(.rank(b) <= 2L && NROW(b) == n && length(b) > 0L, "`b` does not fit `a`")
-  x <- .solved(a, NCOL(b), function(i, j) .as_double(b[[i + n * (j - 1L)]]), tol)
+  sides <- .reshape(.as_double(b), n, NCOL(b))
+  x <- if (.expect(.is_small_work(n, n, n / 3 + NCOL(b)) | tol != 2.220446049250313e-16)) {
+    .solved(a, sides, tol)
+  } else {
+    .reshape(.in_r("solve(a, b)", length(b), a, sides), n, NCOL(b))
+  }
   .with_dimnames(if (is.matrix(b)) x else .reshape(x), .labels(a, 2L), .dimnames(b, 2L))
 }
 
 .square <- function(x) {
-  .only_in_loops("LAPACK factorises a single matrix more quickly")
   .assume(is.matrix(x) && nrow(x) == ncol(x) && length(x) > 0L, "a matrix is not square")
   .as_double(x)
 }
 
 # An extra right-hand side of 1 and -1, each chosen to make its solution grow, estimates the size
 # of the inverse (Cline, Moler, Stewart and Wilkinson, 1979).
-.solved <- function(a, width, right_side, tol) {
+.solved <- function(a, b, tol) {
   n <- nrow(a)
+  width <- ncol(b)
   augmented <- .grid(n, n + width + 1L, function(i, j) {
-    if (j <= n) a[[i, j]] else if (j <= n + width) right_side(i, j - n) else 0
+    if (j <= n) a[[i, j]] else if (j <= n + width) b[[i, j - n]] else 0
   })
   reduced <- .eliminated(augmented, TRUE)$cells
   x <- .substituted(n, width + 1L, TRUE, function(i, k) reduced[[i, k]], function(i, j, rest) {
@@ -85,17 +87,25 @@ solve <- function(a, b, tol = 2.220446049250313e-16) {
 }
 
 backsolve <- function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE) {
-  .only_in_loops("BLAS solves a single system more quickly")
   r <- .as_double(as.matrix(r))
   n <- .size(k)
   .assume(.rank(x) <= 2L && length(x) > 0L, "`x` is an array, or empty")
   .assume(n > 0L && n <= min(nrow(r), ncol(r), NROW(x)), "`k` does not fit the system")
-  solution <- .substituted(
-    n, NCOL(x), xor(upper.tri, transpose),
-    function(i, k) if (transpose) r[[k, i]] else r[[i, k]],
-    function(i, j, rest) x[[i + NROW(x) * (j - 1L)]] - rest
-  )
+  cell <- function(i, k) if (transpose) r[[k, i]] else r[[i, k]]
+  side <- function(i, j, rest = 0) x[[i + NROW(x) * (j - 1L)]] - rest
+  is_upper <- xor(upper.tri, transpose)
+  solution <- if (.expect(NCOL(x) < 8L | .is_small_work(n, n / 2, NCOL(x)))) {
+    .substituted(n, NCOL(x), is_upper, cell, side)
+  } else {
+    .substituted_by_blas(.grid(n, n, cell), .grid(n, NCOL(x), side), is_upper)
+  }
   if (is.matrix(x)) solution else .reshape(solution)
+}
+
+.substituted_by_blas <- function(a, b, is_upper) {
+  n <- length(b)
+  x <- if (is_upper) .in_r("backsolve(a, b)", n, a, b) else .in_r("forwardsolve(a, b)", n, a, b)
+  .reshape(x, nrow(b), ncol(b))
 }
 
 forwardsolve <- function(l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE) {
@@ -107,6 +117,11 @@ chol <- function(x, pivot = FALSE) {
   .assume(!pivot, "`chol()` is asked to pivot")
   x <- .square(as.matrix(x))
   n <- nrow(x)
+  is_small <- .expect(.is_small_work(n, n, n / 6))
+  .like(if (is_small) .reshape(.cholesky(x, n)) else .in_r("chol(a)", n * n, x, 0), x)
+}
+
+.cholesky <- function(x, n) {
   root <- .reshape(double(n * n), n, n)
   for (j in seq_len(n)) {
     for (i in seq_len(j)) {
@@ -116,7 +131,7 @@ chol <- function(x, pivot = FALSE) {
       root[[i, j]] <- if (i < j) rest / root[[i, i]] else sqrt(rest)
     }
   }
-  .like(root, x)
+  root
 }
 
 chol2inv <- function(x, size = NCOL(x)) {
@@ -131,7 +146,12 @@ det <- function(x) {
 
 .log_determinant <- function(x) {
   .assume(all(is.finite(.square(x))), "a matrix holds NA or infinities")
-  reduced <- .eliminated(.reshape(.as_double(x), nrow(x), nrow(x)), FALSE)
+  n <- nrow(x)
+  if (!.expect(.is_small_work(n, n, n / 3))) {
+    parts <- .in_r("unlist(determinant(a))", 2L, x, 0)
+    return(list(modulus = parts[[1L]], sign = as.integer(parts[[2L]])))
+  }
+  reduced <- .eliminated(.reshape(.as_double(x), n, n), FALSE)
   modulus <- 0
   sign <- reduced$sign
   for (pivot in .diagonal_of(reduced$cells)) {

@@ -6,7 +6,10 @@
   .assume(!is.matrix(y) || nrow(y) == inner, "matrices are not conformable")
   a <- .reshape(x, if (is.matrix(x)) nrow(x) else .across(x, inner), inner)
   b <- .reshape(y, inner, if (is.matrix(y)) ncol(y) else .across(y, inner))
-  product <- .product(nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]])
+  product <- .product(
+    nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]],
+    function(size) .in_r("a %*% b", size, a, b)
+  )
   .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 2L))
 }
 
@@ -17,7 +20,10 @@ crossprod <- function(x, y = NULL) {
   .assume(NROW(x) == NROW(y), "matrices are not conformable")
   a <- .reshape(x, NROW(x), NCOL(x))
   b <- .reshape(y, NROW(x), NCOL(y))
-  product <- .product(ncol(a), ncol(b), nrow(a), function(i, k) a[[k, i]], function(k, j) b[[k, j]])
+  product <- .product(
+    ncol(a), ncol(b), nrow(a), function(i, k) a[[k, i]], function(k, j) b[[k, j]],
+    function(size) .in_r("crossprod(a, if (!identical(a, b)) b)", size, a, b)
+  )
   .with_dimnames(product, .dimnames(x, 2L), .dimnames(y, 2L))
 }
 
@@ -29,7 +35,10 @@ tcrossprod <- function(x, y = NULL) {
   .assume(NCOL(x) == NCOL(y), "matrices are not conformable")
   a <- .reshape(x, NROW(x), NCOL(x))
   b <- .reshape(y, NROW(y), NCOL(x))
-  product <- .product(nrow(a), nrow(b), ncol(a), function(i, k) a[[i, k]], function(k, j) b[[j, k]])
+  product <- .product(
+    nrow(a), nrow(b), ncol(a), function(i, k) a[[i, k]], function(k, j) b[[j, k]],
+    function(size) .in_r("tcrossprod(a, if (!identical(a, b)) b)", size, a, b)
+  )
   .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 1L))
 }
 
@@ -49,14 +58,20 @@ tcrossprod <- function(x, y = NULL) {
   if (.expect(length(x) == inner)) 1L else length(x)
 }
 
-.product <- function(nrow, ncol, inner, left, right) {
-  .only_in_loops("BLAS does a single matrix product more quickly")
+# A product that is only a few cells wide is bound by memory, so BLAS has no advantage.
+.product <- function(nrow, ncol, inner, left, right, by_blas) {
+  if (!.expect(nrow < 8L | ncol < 8L | .is_small_work(nrow, ncol, inner))) {
+    return(.reshape(by_blas(nrow * ncol), nrow, ncol))
+  }
   .grid(nrow, ncol, function(i, j) {
     total <- 0
     for (k in seq_len(inner)) total <- total + .as_double(left(i, k)) * right(k, j)
     total
   })
 }
+
+# Whether i * j * k multiplications are too few to be worth a call of R's BLAS or LAPACK.
+.is_small_work <- function(i, j, k) as.double(i) * j * k < 2e6
 
 outer <- function(X, Y, FUN = "*", ...) {
   .assume(.rank(X) == 1L & .rank(Y) == 1L, "`outer()` is given a matrix")

@@ -47,3 +47,19 @@ test_that("each iteration of a parallel loop has a system of its own", {
     expect_equal(gpuExplain(g)$where[[1]], "parallel")
   })
 })
+
+test_that("large matrices go to BLAS and LAPACK, as steps of a loop", {
+  f <- function(a, steps) {
+    total <- 0
+    for (step in seq_len(steps)) {
+      s <- crossprod(a) + tcrossprod(a) + diag(nrow(a))
+      a <- backsolve(chol(s), a %*% solve(s) + a, transpose = TRUE)
+      total <- total + det(s)
+    }
+    list(a, total)
+  }
+  a <- matrix(sin((1:240^2)^2), 240) / 40
+  g <- expect_same_as_r(f, list(a, 2L), tolerance = 1e-10)
+  expect_equal(gpuExplain(g)$where[[1]], "host")
+  expect_same_as_r(function(a) solve(a) * 2, list(a), list(a * 0), on_device = FALSE)
+})
