@@ -109,6 +109,15 @@ check_memory <- function() {
   })
 }
 
+check_growth <- function() {
+  source("tools/growth.R", local = TRUE)
+  compiler::enableJIT(0)
+  all_pass(sapply(names(growing), identity), function(name) {
+    power <- growth_exponents(name, size = if (is_quick) 50 else 100)[["ours"]]
+    helpers$expect(power < 1.6, "Compile time grows much faster than the code.")
+  })
+}
+
 check_accuracy <- function() {
   all_pass(helpers$math_cases, function(case) {
     errors <- vapply(c("auto", "gpu"), function(shape) {
