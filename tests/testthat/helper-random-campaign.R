@@ -70,7 +70,7 @@ plan_runs <- function(seeds, shapes, alternates) {
 # A child is slow to build its first kernel, so each takes many runs, unless it dies of one.
 check_runs <- function(runs) {
   cases <- lapply(runs$seed, affordable_case)
-  results <- in_child(Map(check_with_log, cases, runs$shape), seconds = 120 + 10 * nrow(runs))
+  results <- in_child(Map(check_with_log, cases, runs$shape), seconds = 120 + 5 * nrow(runs))
   if (!is.null(results)) {
     return(results)
   }
@@ -94,7 +94,7 @@ describe_failure <- function(case, shape, result) {
 # so only the first few are shrunk.
 run_campaign <- function(runs, most_shrunk = 3) {
   results <- list()
-  for (batch in split(runs, (seq_len(nrow(runs)) - 1) %/% 100)) {
+  for (batch in split(runs, (seq_len(nrow(runs)) - 1) %/% 250)) {
     checked <- check_runs(batch)
     for (i in which(vapply(checked, has_failed, NA))) {
       cat(sprintf("\nSeed %d fails in the shape \"%s\":\n", batch$seed[i], batch$shape[i]))

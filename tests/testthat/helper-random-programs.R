@@ -52,7 +52,7 @@ expand <- function(code, place) {
 
 expand_rule <- function(name, place) {
   is_expression <- name %in% names(random_expressions)
-  is_leaf <- place$depth <= 0 || (is_expression && runif(1) < 0.5) ||
+  is_leaf <- place$depth <= 0 || (is_expression && stats::runif(1) < 0.5) ||
     (name == ".loop" && place$loops == 3)
   rules <- c(if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
   rule <- one_of(c(rules, random_leaves)[[name]])
@@ -84,7 +84,7 @@ random_variables <- function(loops) {
 # infinite values, and the third is tiny. They share their types, and so mostly their kernels.
 random_inputs <- function(longest) {
   types <- sample(c("double", "integer", "logical"), 5, replace = TRUE, prob = c(6, 3, 1))
-  is_named <- runif(3) < 0.1
+  is_named <- stats::runif(3) < 0.1
   list(
     random_arguments(min(one_of(c(17, 19, 23)), longest), types, is_named, special_share = 0),
     random_arguments(one_of(3:9), types, is_named, special_share = 0.2),
@@ -106,6 +106,6 @@ random_values <- function(type, count, special_share) {
   pool <- switch(type, double = -12:20 / 4, integer = -3:6, logical = c(TRUE, FALSE))
   specials <- if (type == "double") c(NA, NaN, Inf, -Inf) else NA
   values <- sample(pool, count, replace = TRUE)
-  is_special <- runif(count) < special_share
+  is_special <- stats::runif(count) < special_share
   replace(values, is_special, sample(specials, sum(is_special), replace = TRUE))
 }
