@@ -18,6 +18,7 @@ define <- function(formals, marked) {
   fun <- as.function(c(formals, list(marked)), masks)
   list(
     code = tryCatch(disassemble(compile_closure(fun)), error = function(e) NULL),
+    formals = formals,
     syntax = lapply(intersect(names, syntax_names), as.name)
   )
 }
@@ -63,6 +64,9 @@ define_statements <- function(stretch, first, count) {
 define_helper <- function(report, fun) {
   state <- state_of(fun)
   fun <- original_function(fun)
+  if (is_vectorized(fun)) {
+    return(define_vectorized(environment(fun)))
+  }
   key <- list(formals(fun), body(fun))
   known <- Find(function(helper) identical(helper$key, key, num.eq = FALSE), report$helpers)
   if (!is.null(known)) {
@@ -75,4 +79,22 @@ define_helper <- function(report, fun) {
   )
   report$helpers <- c(report$helpers, list(c(definition, list(key = key))))
   definition
+}
+
+is_vectorized <- function(fun) {
+  identical(body(fun), body(Vectorize(identity))) &&
+    all(c("FUN", "vectorize.args", "SIMPLIFY", "USE.NAMES") %in% names(environment(fun)))
+}
+
+# What Vectorize() returns looks at its own call, so this stands in for it. The guard takes any such
+# closure for any other, which is why the settings are checked.
+define_vectorized <- function(settings) {
+  names <- as.call(c(quote(c), as.list(settings$vectorize.args)))
+  if (length(names) == 2) names <- names[[2]]
+  body <- bquote({
+    stopifnot(length(vectorize.args) == length(.(names)), vectorize.args == .(names))
+    stopifnot(SIMPLIFY == .(settings$SIMPLIFY), USE.NAMES == .(settings$USE.NAMES))
+    Vectorize(FUN, .(names), .(settings$SIMPLIFY), .(settings$USE.NAMES))(...)
+  })
+  define(formals(function(...) NULL), body)
 }

@@ -11,10 +11,9 @@ base_packages <- c(
 vocabulary <- function() {
   if (is.null(the$vocabulary)) {
     files <- list.files(system.file("vocabulary", package = "gpucompile"), full.names = TRUE)
-    assignments <- unlist(lapply(files, function(file) as.list(parse(file, keep.source = FALSE))))
-    functions <- lapply(assignments, function(code) eval(code[[3]], baseenv()))
-    names(functions) <- vapply(assignments, function(code) as.character(code[[2]]), "")
-    the$vocabulary <- functions
+    functions <- new.env(parent = baseenv())
+    for (file in files) eval(parse(file, keep.source = FALSE), functions)
+    the$vocabulary <- as.list(functions, all.names = TRUE, sorted = TRUE)
   }
   the$vocabulary
 }
@@ -23,12 +22,12 @@ vocabulary <- function() {
 define_vocabulary <- function(name, report) {
   name <- as.character(name)
   from_stream <- paste0(".stream_", name)
-  if (!report$may_draw && from_stream %in% names(vocabulary())) name <- from_stream
+  if (isFALSE(report$may_draw) && from_stream %in% names(vocabulary())) name <- from_stream
   fun <- vocabulary()[[name]]
   if (!is.null(fun) && is.null(the$definitions[[name]])) {
     the$definitions[[name]] <- c(
       define(formals(fun), mark_function(fun, NULL)),
-      list(formals = formals(fun), eager = typeof(base_function(name)) == "builtin")
+      list(eager = typeof(base_function(name)) == "builtin")
     )
   }
   the$definitions[[name]]
@@ -87,3 +86,6 @@ method_in_the_way <- function(generic, name, frame) {
 }
 
 peek_function <- function(name, environment) .Call(C_peek, as.name(name), environment, TRUE)
+
+# The numbers or strings of all the vectors in a list, for the runtime.
+concatenate <- function(vectors) unlist(unclass(vectors), use.names = FALSE)

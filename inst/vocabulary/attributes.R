@@ -3,15 +3,17 @@
 length <- function(x) .length(x)
 nrow <- function(x) if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
 ncol <- function(x) if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
-NROW <- function(x) if (.rank(x) > 1L) .extent(x, 1L) else length(x)
+NROW <- function(x) if (.is_table(x) || .rank(x) > 1L) .extent(x, 1L) else length(x)
 
 NCOL <- function(x) {
   .assume(!is.null(x), "`NCOL(NULL)` depends on the version of R")
-  if (.rank(x) > 1L) .extent(x, 2L) else 1L
+  if (.is_table(x)) length(x) else if (.rank(x) > 1L) .extent(x, 2L) else 1L
 }
 
 dim <- function(x) {
-  if (.expect(.rank(x) == 2L)) {
+  if (.is_table(x)) {
+    c(nrow(x), length(x))
+  } else if (.expect(.rank(x) == 2L)) {
     c(.extent(x, 1L), .extent(x, 2L))
   } else if (.rank(x) == 3L) {
     c(.extent(x, 1L), .extent(x, 2L), .extent(x, 3L))
@@ -45,8 +47,60 @@ dim <- function(x) {
 }
 
 unname <- function(obj, force = FALSE) {
-  .assume(.rank(obj) <= 2L, "`unname()` is given an array")
-  if (.is_unlabelled(obj)) obj else .with_dimnames(obj, 0L, 0L)
+  if (.is_unlabelled(obj)) obj else .with_labels(obj, function(d) 0L)
+}
+
+names <- function(x) .label_text(.names(x), length(x))
+setNames <- function(object = nm, nm) `names<-`(object, nm)
+
+`names<-` <- function(x, value) {
+  .assume(!is.null(x) && .rank(x) == 1L, "NULL or a matrix is given names")
+  .relabel(x, 1L, .labels_for(value, length(x)))
+}
+
+rownames <- function(x) .dimension_names(x, 1L)
+colnames <- function(x) if (.is_table(x)) names(x) else .dimension_names(x, 2L)
+`rownames<-` <- function(x, value) .relabel(x, 1L, .labels_for(value, .matrix_extent(x, 1L)))
+`colnames<-` <- function(x, value) .relabel(x, 2L, .labels_for(value, .matrix_extent(x, 2L)))
+
+dimnames <- function(x) {
+  .assume(.rank(x) <= 3L, "`dimnames()` is given an array of rank 4")
+  if (.rank(x) == 3L) {
+    is_named <- .labels(x, 1L) != 0L || .labels(x, 2L) != 0L || .labels(x, 3L) != 0L
+    if (is_named) list(rownames(x), colnames(x), .dimension_names(x, 3L))
+  } else if (.dimnames(x, 1L) != 0L || .dimnames(x, 2L) != 0L) {
+    list(rownames(x), colnames(x))
+  }
+}
+
+`dimnames<-` <- function(x, value) {
+  .assume(is.array(x), "something other than an array is given dimnames")
+  if (is.null(value)) {
+    return(unname(x))
+  }
+  .assume(is.list(value) && .names(value) == 0L, "dimnames are not a list without names")
+  .assume(length(value) == .rank(x), "there are not dimnames for each dimension")
+  .with_labels(x, function(d) .labels_for(value[[d]], .extent(x, d)))
+}
+
+.dimension_names <- function(x, d) .label_text(.dimnames(x, d), .extent(x, d))
+
+.labels_for <- function(names, count) {
+  .assume(is.null(names) || length(names) == count && count > 0L, "names do not fit")
+  .as_labels(.spelled_out(names))
+}
+
+.matrix_extent <- function(x, d) {
+  .assume(is.array(x), "something other than an array is given row or column names")
+  .extent(x, d)
+}
+
+# Gives each dimension `d` the labels with the handle `labels(d)`.
+.with_labels <- function(x, labels) {
+  x <- .relabel(x, 1L, labels(1L))
+  if (.rank(x) > 1L) x <- .relabel(x, 2L, labels(2L))
+  if (.rank(x) > 2L) x <- .relabel(x, 3L, labels(3L))
+  if (.rank(x) > 3L) .relabel(x, 4L, labels(4L)) else x
 }
 
 drop <- function(x) {
@@ -65,7 +119,7 @@ drop <- function(x) {
 .is_single <- function(x) .is_scalar(x) || !.expect(length(x) != 1L)
 
 # Handles, which are 0 where there are no such names.
-.names <- function(x) if (.rank(x) == 1L) .labels(x, 1L) else 0L
+.names <- function(x) if (is.list(x) || .rank(x) == 1L) .labels(x, 1L) else 0L
 .dimnames <- function(x, d) if (.rank(x) > 1L) .labels(x, d) else 0L
 .label_after <- function(handle, skipped) if (handle == 0L) 0L else handle + skipped
 
@@ -81,6 +135,13 @@ drop <- function(x) {
   if (.is_unlabelled(model)) {
     return(x)
   }
+  if (is.complex(x)) {
+    return(.complex(.with_real_extras(.real(x), .real(model)), .imaginary(x)))
+  }
+  .with_real_extras(x, model)
+}
+
+.with_real_extras <- function(x, model) {
   extras <- .like(integer(length(x) + 1L), model)
   product <- x * .like(.filled(1L, length(x)), extras)
   if (is.logical(x)) .as_logical(product) else product

@@ -8,20 +8,21 @@ is.null <- function(x) .has_kind(x, "null")
 is.logical <- function(x) .has_kind(x, "logical")
 is.integer <- function(x) .has_kind(x, "integer")
 is.double <- function(x) .has_kind(x, "double")
-is.character <- function(x) .has_kind(x, "string")
-is.list <- function(x) .has_kind(x, "list")
+is.character <- function(x) .has_kind(x, "string") || .has_kind(x, "text")
+is.list <- function(x) .has_kind(x, "list") || .has_kind(x, "series")
 is.numeric <- function(x) is.integer(x) || is.double(x)
-is.matrix <- function(x) .rank(x) == 2L
-is.array <- function(x) .rank(x) > 1L
+is.matrix <- function(x) !.is_table(x) && .rank(x) == 2L
+is.array <- function(x) !.is_table(x) && .rank(x) > 1L
 
 .has_kind <- function(x, kind) if (.is_function(x)) FALSE else .is(x, kind)
 
 is.atomic <- function(x) {
   .assume(!is.null(x), "`is.atomic(NULL)` depends on the version of R")
-  is.numeric(x) || is.logical(x) || is.character(x)
+  !is.list(x) && !is.function(x)
 }
 
 is.vector <- function(x, mode = "any") {
+  .assume(!is.factor(x), "`is.vector()` is given a factor")
   .assume(.is_unlabelled(x) || .rank(x) > 1L, "`is.vector()` is given a vector with attributes")
   .rank(x) == 1L && switch(mode,
     any = !is.null(x),
@@ -43,8 +44,8 @@ stopifnot <- function(..., exprs, exprObject, local) {
 }
 
 as.logical <- function(x) .as_logical(.reshape(x))
-as.integer <- function(x) .as_integer(.reshape(x))
-as.double <- function(x) .as_double(.reshape(x))
+as.integer <- function(x) .as_integer(.reshape(.without_levels(x)))
+as.double <- function(x) .as_double(.reshape(.without_levels(x)))
 as.numeric <- function(x) as.double(x)
 
 as.vector <- function(x, mode = "any") {

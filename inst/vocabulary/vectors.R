@@ -22,7 +22,10 @@ vector <- function(mode = "logical", length = 0L) {
     integer = integer(length),
     double = ,
     numeric = double(length),
-    .unsupported("`vector()` is asked for a mode other than numbers")
+    complex = complex(length),
+    character = character(length),
+    list = .null_list(.size(length)),
+    .unsupported("`vector()` is asked for an unusual mode")
   )
 }
 

@@ -95,6 +95,25 @@ static bool bind_arguments(Reader *r, const Call *call, const Scope *scope) {
   return m.dots < m.formals.count || rest->arguments.count == 0;
 }
 
+const Call *match_call(Reader *r, const Call *call) {
+  Scope scope = {0};
+  for (SEXP formal = call->function->formals; formal != R_NilValue; formal = CDR(formal)) {
+    Variable *variable = NEW(r->arena, Variable, 1);
+    variable->symbol = TAG(formal);
+    PUSH(r->arena, scope.variables, variable);
+  }
+  if (!bind_arguments(r, call, &scope)) return NULL;
+  Call *matched = NEW(r->arena, Call, 1);
+  for (int i = 0; i < scope.variables.count; i++) {
+    const Variable *formal = scope.variables.at[i];
+    bool is_dots = formal->value.kind == VALUE_CALL;
+    if (is_dots ? formal->value.call->arguments.count > 0 : formal->value.kind != VALUE_MISSING)
+      PUSH(r->arena, matched->arguments,
+           (Argument){is_dots ? NULL : formal->symbol, formal->value});
+  }
+  return matched;
+}
+
 static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
   const Function *function = call->function;
   Scope *scope = NEW(r->arena, Scope, 1);

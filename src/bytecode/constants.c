@@ -53,10 +53,20 @@ static Node *vector_constant(Reader *r, SEXP vector, Kind kind) {
   return combined;
 }
 
+static Node *complex_constant(Reader *r, Rcomplex z) {
+  return BUILD(&r->b, OP_R_COMPLEX, const_r(r->b.fn, type_constant(KIND_DOUBLE, z.r)),
+               const_r(r->b.fn, type_constant(KIND_DOUBLE, z.i)));
+}
+
 Value read_constant(Reader *r, SEXP constant) {
   enum { MAX_ELEMENTS = 256 };
   Type type = describe(r->arena, constant);
   if (type.kinds == KIND_NULL || type.kinds == KIND_STRING) return data(const_r(r->b.fn, type));
+  if (type.kinds == KIND_COMPLEX && is_scalar(type) && !type.labelled)
+    return data(complex_constant(r, COMPLEX_ELT(constant, 0)));
+  if (type.kinds == KIND_TEXT && is_scalar(type) && !type.labelled &&
+      STRING_ELT(constant, 0) == NA_STRING)
+    return data(BUILD(&r->b, OP_R_TEXT, const_r(r->b.fn, type_constant(KIND_INTEGER, NA_REAL))));
   if (!is_only(type.kinds, KINDS_NUMERIC))
     return REFUSE(r, "a constant is %s", describe_in_words(r->arena, constant));
   if (type.labelled || may_have_dim(type) || LENGTH(constant) == 0 ||

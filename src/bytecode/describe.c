@@ -5,7 +5,7 @@
 
 #include "bytecode/compat.h"
 
-enum { MAX_FIELDS = 128, MAX_NESTING = 3 };
+enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3 };
 
 static bool has_attribute(SEXP object, SEXP name) {
   return Rf_getAttrib(object, name) != R_NilValue;
@@ -42,37 +42,65 @@ static Type describe_numbers(SEXP vector, Kind kind) {
     if (rank) type.shapes = 1U << rank;
     type.labelled = count_attributes(vector) > (rank != 0);
   }
-  type.may_be_na = kind != KIND_DOUBLE && (!is_scalar(type) || Rf_asInteger(vector) == NA_INTEGER);
-  return type;
+  bool is_whole = kind == KIND_LOGICAL || kind == KIND_INTEGER;
+  type.may_be_na =
+      kind == KIND_TEXT || (is_whole && (!is_scalar(type) || Rf_asInteger(vector) == NA_INTEGER));
+  return type_completed(type);
 }
 
-// Of a data frame only the columns can be read, which its label records.
+static Type describe_factor(SEXP factor) {
+  SEXP levels = Rf_getAttrib(factor, R_LevelsSymbol);
+  if (Rf_length(Rf_getAttrib(factor, R_ClassSymbol)) != (Rf_inherits(factor, "ordered") ? 2 : 1) ||
+      count_attributes(factor) != 2 || !Rf_isString(levels) || ANY_ATTRIB(levels))
+    return type_of(KIND_ANY, 0);
+  Type type = type_of(KIND_FACTOR, XLENGTH(factor) == 1 ? SHAPE_SCALAR : SHAPE_VECTOR);
+  type.may_be_na = type.labelled = true;
+  return type_completed(type);
+}
+
+static bool is_plain_list(SEXP object) {
+  return TYPEOF(object) == VECSXP &&
+         count_attributes(object) == has_attribute(object, R_NamesSymbol) &&
+         has_plain_labels(object, 0) && XLENGTH(object) <= MAX_LENGTH;
+}
+
 static Type describe_list(SEXP list, int nesting) {
   SEXP class = Rf_getAttrib(list, R_ClassSymbol);
-  bool is_plain = count_attributes(list) == has_attribute(list, R_NamesSymbol);
   bool is_table = Rf_length(class) == 1 && Rf_inherits(list, "data.frame");
-  if (!(is_plain || is_table) || XLENGTH(list) > MAX_FIELDS || nesting == MAX_NESTING)
+  if (!(is_plain_list(list) || is_table) || XLENGTH(list) > MAX_FIELDS || nesting >= MAX_NESTING)
     return type_of(KIND_ANY, 0);
   return (Type){.kinds = KIND_LIST, .labelled = is_table, .field_count = LENGTH(list)};
 }
 
-// Without the fields of a list. A string in a list is data rather than a choice of method.
-static Type describe_outline(SEXP object, int nesting) {
-  if (Rf_isNumeric(object) && XLENGTH(object) > MAX_LENGTH && (nesting || ANY_ATTRIB(object)))
+// A string in a list is data rather than a choice of method.
+static Type describe_strings(SEXP strings, int nesting) {
+  if (nesting || XLENGTH(strings) != 1 || ANY_ATTRIB(strings) ||
+      STRING_ELT(strings, 0) == NA_STRING || Rf_getCharCE(STRING_ELT(strings, 0)) == CE_BYTES)
+    return describe_numbers(strings, KIND_TEXT);
+  return type_string(Rf_translateCharUTF8(STRING_ELT(strings, 0)));
+}
+
+static Type describe_if_known(SEXP object, int nesting) {
+  if (Rf_isVector(object) && XLENGTH(object) > MAX_LENGTH &&
+      (nesting || ANY_ATTRIB(object) || !Rf_isNumeric(object)))
     return type_of(KIND_ANY, 0);
   switch (TYPEOF(object)) {
   case NILSXP: return type_of(KIND_NULL, SHAPE_VECTOR);
   case LGLSXP: return describe_numbers(object, KIND_LOGICAL);
-  case INTSXP: return describe_numbers(object, KIND_INTEGER);
+  case INTSXP:
+    return Rf_isFactor(object) ? describe_factor(object) : describe_numbers(object, KIND_INTEGER);
   case REALSXP: return describe_numbers(object, KIND_DOUBLE);
+  case CPLXSXP: return describe_numbers(object, KIND_COMPLEX);
+  case STRSXP: return describe_strings(object, nesting);
   case VECSXP: return describe_list(object, nesting);
-  case STRSXP:
-    if (!nesting && XLENGTH(object) == 1 && !ANY_ATTRIB(object) &&
-        STRING_ELT(object, 0) != NA_STRING && Rf_getCharCE(STRING_ELT(object, 0)) != CE_BYTES)
-      return type_string(Rf_translateCharUTF8(STRING_ELT(object, 0)));
-    return type_of(KIND_ANY, 0);
   default: return type_of(KIND_ANY, 0);
   }
+}
+
+// Without the fields of a list.
+static Type describe_outline(SEXP object, int nesting) {
+  Type type = describe_if_known(object, nesting);
+  return nesting && type.kinds == KIND_ANY ? (Type){.kinds = KIND_OPAQUE, .labelled = true} : type;
 }
 
 static const char *field_name(SEXP list, int i) {
@@ -80,10 +108,54 @@ static const char *field_name(SEXP list, int i) {
   return names == R_NilValue ? "" : Rf_translateCharUTF8(STRING_ELT(names, i));
 }
 
+static bool has_fields_of(SEXP list, Type outline, Type type) {
+  if (type.kinds != KIND_LIST || type.labelled != outline.labelled ||
+      type.field_count != outline.field_count)
+    return false;
+  for (int i = 0; i < type.field_count; i++)
+    if (strcmp(field_name(list, i), type.fields[i].name) != 0) return false;
+  return true;
+}
+
+// The type may be wider than the object's own.
+static bool is_element_of(SEXP object, Type type) {
+  Type own = describe_outline(object, 1);
+  if (own.kinds != KIND_LIST)
+    return is_only(own.kinds, type.kinds) && is_only(own.shapes, type.shapes) &&
+           own.labelled <= type.labelled && own.may_be_na <= type.may_be_na;
+  if (!has_fields_of(object, own, type)) return false;
+  for (int i = 0; i < type.field_count; i++)
+    if (!is_element_of(VECTOR_ELT(object, i), type.fields[i].type)) return false;
+  return true;
+}
+
+bool can_be_packed(Type element) {
+  for (int i = 0; element.kinds == KIND_LIST && i < element.field_count; i++)
+    if (!can_be_packed(element.fields[i].type)) return false;
+  return element.kinds == KIND_LIST || is_only(element.kinds, KINDS_VECTOR | KIND_TEXT);
+}
+
+static Type describe_nested(Arena *arena, SEXP object, int nesting);
+
+// A long list is a series if its elements are alike, so that its length is not part of the code.
+static Type describe_series(Arena *arena, SEXP list, int nesting) {
+  bool has_names = has_attribute(list, R_NamesSymbol);
+  if (!is_plain_list(list) || XLENGTH(list) <= (has_names ? MAX_FIELDS : MAX_UNNAMED_FIELDS) ||
+      nesting >= MAX_NESTING)
+    return type_of(KIND_ANY, 0);
+  Type element = type_of(0, 0);
+  for (int i = 0; i < LENGTH(list) && can_be_packed(element); i++)
+    if (!is_element_of(VECTOR_ELT(list, i), element))
+      element = type_join(arena, element, describe_nested(arena, VECTOR_ELT(list, i), nesting + 1));
+  return can_be_packed(element) ? type_series(arena, element, has_names) : type_of(KIND_ANY, 0);
+}
+
 static Type describe_nested(Arena *arena, SEXP object, int nesting) {
-  Type type = describe_outline(object, nesting);
+  Type type = describe_series(arena, object, nesting);
+  if (type.kinds == KIND_SERIES) return type;
+  type = describe_outline(object, nesting);
   if (type.text) type.text = arena_format(arena, "%s", type.text);
-  if (!type.field_count) return type;
+  if (type.kinds != KIND_LIST) return type;
   Field *fields = NEW(arena, Field, type.field_count);
   for (int i = 0; i < type.field_count; i++) {
     fields[i].name = arena_format(arena, "%s", field_name(object, i));
@@ -95,16 +167,20 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
 
+static bool is_series_of(SEXP list, Type type) {
+  if (!is_plain_list(list) || has_attribute(list, R_NamesSymbol) != type.labelled) return false;
+  for (int i = 0; i < LENGTH(list); i++)
+    if (!is_element_of(VECTOR_ELT(list, i), element_type(type))) return false;
+  return true;
+}
+
 static bool matches_nested(SEXP object, Type type, int nesting) {
+  if (type.kinds == KIND_SERIES) return is_series_of(object, type);
   Type outline = describe_outline(object, nesting);
   if (outline.kinds != KIND_LIST) return type_equal(outline, type);
-  if (type.kinds != KIND_LIST || type.labelled != outline.labelled ||
-      type.field_count != outline.field_count)
-    return false;
+  if (!has_fields_of(object, outline, type)) return false;
   for (int i = 0; i < type.field_count; i++)
-    if (strcmp(field_name(object, i), type.fields[i].name) != 0 ||
-        !matches_nested(VECTOR_ELT(object, i), type.fields[i].type, nesting + 1))
-      return false;
+    if (!matches_nested(VECTOR_ELT(object, i), type.fields[i].type, nesting + 1)) return false;
   return true;
 }
 
@@ -116,7 +192,7 @@ const char *describe_in_words(Arena *arena, SEXP object) {
   if (Rf_isString(class) && XLENGTH(class) > 0)
     return arena_format(arena, "an object of class \"%s\"",
                         Rf_translateCharUTF8(STRING_ELT(class, 0)));
-  if (!Rf_isNumeric(object))
+  if (!Rf_isNumeric(object) && !Rf_isComplex(object) && !Rf_isString(object))
     return arena_format(arena, "of type \"%s\"", Rf_type2char(TYPEOF(object)));
   return "a vector with unusual attributes";
 }

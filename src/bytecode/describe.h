@@ -7,6 +7,8 @@
 // KIND_ANY for whatever compiled code cannot hold.
 Type describe(Arena *arena, SEXP object);
 // Whether describe() would give this type. Allocates nothing that lasts.
+// Whether the host can lay out a list of such elements as a series.
+bool can_be_packed(Type element);
 bool is_described_by(SEXP object, Type type);
 // "a character vector", for an object that compiled code cannot hold.
 const char *describe_in_words(Arena *arena, SEXP object);

@@ -153,7 +153,7 @@ static Value found_function(Reader *r, int at) {
   SEXP definition =
       arena_keep(r->arena, CALL_PACKAGE("define_helper", r->source->report, function));
   check_syntax(r, scope, definition);
-  return new_closure(r, name, member(definition, "code"), R_ClosureFormals(function), scope);
+  return new_closure(r, name, member(definition, "code"), member(definition, "formals"), scope);
 }
 
 static Value found_data(Reader *r, int at) {

@@ -207,6 +207,7 @@ static const Call *pop_subscripts(Reader *r, Cursor *c) {
 static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node *second,
                              int flags) {
   Nodes operands = {0};
+  const Node *drop = NULL;
   PUSH(r->arena, operands, as_data(r, pop(c)));
   PUSH(r->arena, operands, second);
   for (int i = 0; i < call->arguments.count; i++) {
@@ -216,10 +217,12 @@ static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node
     if (!argument.tag)
       PUSH(r->arena, operands, node);
     else if (op == OP_R_SUBSET && argument.tag == R_DropSymbol)
-      operands.at[1] = node;
+      drop = operands.at[1] = node;
     else
       REFUSE(r, "a subscript is named `%s`", symbol_text(argument.tag));
   }
+  // Only vectors can be reshaped, and for a factor or a data frame `drop = TRUE` is no default.
+  if (drop && drop != r_logical(r, false)) BUILD(&r->b, OP_R_RESHAPE, operands.at[0]);
   if (operands.count == 2) PUSH(r->arena, operands, r_kind(r, KIND_EMPTY));
   Node *result = build_bare(&r->b, op, REP_R);
   result->args = operands;

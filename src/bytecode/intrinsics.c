@@ -4,7 +4,7 @@
 
 #include "bytecode/reader.h"
 
-static Value argument(const Call *call, int i) {
+Value argument(const Call *call, int i) {
   return i < call->arguments.count ? call->arguments.at[i].value : (Value){.kind = VALUE_MISSING};
 }
 
@@ -13,8 +13,17 @@ static SEXP argument_symbol(const Call *call, int i) {
   return value.kind == VALUE_PROMISE ? promised_symbol(value.promise) : NULL;
 }
 
-static Value primitive(Reader *r, const Call *call) {
+static bool are_constant_strings(Reader *r, const Call *call) {
+  for (int i = 0; i < call->arguments.count; i++) {
+    const Node *value = as_data(r, argument(call, i));
+    if (call->arguments.at[i].tag || !is_const(value) || !value->type->text) return false;
+  }
+  return call->arguments.count > 1;
+}
+
+Value primitive(Reader *r, const Call *call) {
   Op op = call->function->op;
+  if (op == OP_R_COMBINE && are_constant_strings(r, call)) op = OP_R_STRINGS;
   Nodes operands = {0};
   for (int i = 0; i < call->arguments.count; i++) {
     SEXP tag = call->arguments.at[i].tag;
@@ -116,31 +125,6 @@ static Value match_function(Reader *r, const Call *call) {
   return get_function(r, scope, Rf_install(name->type->text));
 }
 
-// .fold(f, first, ...): f(f(first, ..1), ..2) and so on.
-static Value fold_arguments(Reader *r, const Call *call) {
-  Value function = force(r, argument(call, 0)), total = argument(call, 1);
-  for (int i = 2; i < call->arguments.count && !r->is_dead; i++) {
-    Call step = {.function = function.function};
-    PUSH(r->arena, step.arguments, (Argument){NULL, total});
-    PUSH(r->arena, step.arguments, (Argument){NULL, argument(call, i)});
-    total = call_function(r, &step);
-  }
-  return data(as_data(r, total));
-}
-
-// .map(f, each, ...): f(each(..1), each(..2), ...), with the arguments' names.
-static Value map_arguments(Reader *r, const Call *call) {
-  Call mapped = {.function = force(r, argument(call, 0)).function};
-  const Function *each = force(r, argument(call, 1)).function;
-  for (int i = 2; i < call->arguments.count && !r->is_dead; i++) {
-    Call step = {.function = each};
-    PUSH(r->arena, step.arguments, (Argument){NULL, argument(call, i)});
-    Value value = call_function(r, &step);
-    PUSH(r->arena, mapped.arguments, (Argument){call->arguments.at[i].tag, value});
-  }
-  return r->is_dead ? data(r_nothing(r)) : call_function(r, &mapped);
-}
-
 // .titles(...): whether each argument has a tag or is a variable, named by that tag or variable.
 static Value titles(Reader *r, const Call *call) {
   Node *combined = build_bare(&r->b, OP_R_COMBINE, REP_R);
@@ -208,6 +192,11 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = ".function", .intrinsic = match_function},
                                       {.name = ".fold", .intrinsic = fold_arguments},
                                       {.name = ".map", .intrinsic = map_arguments},
+                                      {.name = ".map_fields", .intrinsic = map_fields},
+                                      {.name = ".is_builtin", .intrinsic = is_builtin},
+                                      {.name = ".is_written_out", .intrinsic = is_written_out},
+                                      {.name = ".with_arguments", .intrinsic = with_arguments},
+                                      {.name = ".split_arguments", .intrinsic = split_arguments},
                                       {.name = ".titles", .intrinsic = titles},
                                       {.name = ".pieces", .intrinsic = pieces},
                                       {.name = ".is_function", .intrinsic = is_function},

@@ -39,4 +39,8 @@ typedef struct {
 // promises that R is certain to force.
 Reading read_region(Arena *arena, const Source *source);
 
+// Replaces an R operation by a call of the vocabulary's `.<class>_<operation>(.op, operands...)`,
+// in which `.op` is the operation itself, marked as `dispatched`. False if there is no such method.
+bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched);
+
 #endif

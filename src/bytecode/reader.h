@@ -47,6 +47,8 @@ struct Function {
   Intrinsic *intrinsic; // if the reader itself implements it
   Op op;                // of a primitive
   Math math;
+  const Node *model;  // the operation that a method stands in for, if this is that operation
+  const Call *bound;  // the call that it completes, if it does
   SEXP code, formals; // of a closure
   Scope *scope;
   bool is_eager; // one of R's builtins, whose arguments are evaluated before the call
@@ -253,9 +255,19 @@ void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew
 Activation new_activation(Reader *r);
 Value activate(Reader *r, const Code *code, Scope *scope);
 Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope);
+// The arguments in the order of a closure's formals, and tagged with them. What goes to `...` is
+// one that has no tag. NULL if they do not match.
+const Call *match_call(Reader *r, const Call *call);
 Value call_function(Reader *r, const Call *call);
 
+// functionals.c
+Intrinsic fold_arguments, map_arguments, map_fields, is_builtin, is_written_out, with_arguments,
+    split_arguments;
+
 // intrinsics.c
+// Missing if there are not so many.
+Value argument(const Call *call, int i);
+Intrinsic primitive;
 // A function of base R, or a primitive if the vocabulary is asking.
 Value find_builtin(Reader *r, const char *name, bool allow_primitives);
 // The builtin that R/bytecode.R has identified.

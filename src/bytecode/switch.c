@@ -1,5 +1,5 @@
-// Reads switch(). A string is a constant of the compiled code, so only the arm that it selects is
-// read. A number makes a chain of ifs.
+// Reads switch(). Of a constant string only the arm that it selects is read. Any other string, or a
+// number, makes a chain of ifs.
 #include "bytecode/reader.h"
 
 typedef struct {
@@ -30,6 +30,21 @@ static int label_for_string(Reader *r, const Cursor *c, const Node *key) {
   return INTEGER(code_constant(c->code, c->instruction, 2))[chosen];
 }
 
+// The last name stands for the default, or for none.
+static Value read_named_arms(Reader *r, Arms *arms, Node *key, int first) {
+  const Cursor *c = arms->cursor;
+  SEXP names = code_constant(c->code, c->instruction, 1);
+  const int *starts = INTEGER(code_constant(c->code, c->instruction, 2));
+  int last = LENGTH(names) - 1;
+  if (first == last && starts[last] == INTEGER(arms->labels)[LENGTH(arms->labels) - 1])
+    return refuse(r, "`switch()` selects nothing");
+  if (first == last) return read_arm(r, arms, starts[last]);
+  Node *name = r_string(r, Rf_translateCharUTF8(STRING_ELT(names, first)));
+  Fork fork = begin_if(r, BUILD(&r->b, OP_R_EQ, key, name), 0);
+  begin_else(r, &fork, read_arm(r, arms, starts[first]));
+  return end_if(r, &fork, read_named_arms(r, arms, key, first + 1));
+}
+
 // A number that selects no arm gives NULL, which is left to R so that the value can be a number.
 static Value read_numbered_arms(Reader *r, Arms *arms, Node *number, int first) {
   Node *is_selected = BUILD(&r->b, OP_R_EQ, number, r_integer(r, first + 1));
@@ -51,10 +66,12 @@ void read_switch(Reader *r, Cursor *c) {
   c->pc = arms.after;
   if (has_names && is_const(key) && key->type->text)
     push(r, c, read_arm(r, &arms, label_for_string(r, c, key)));
-  else if (!has_names && LENGTH(arms.labels) > 1)
+  else if (has_names)
+    push(r, c, read_named_arms(r, &arms, BUILD(&r->b, OP_R_SCALAR, key), 0));
+  else if (LENGTH(arms.labels) > 1)
     push(r, c,
          read_numbered_arms(r, &arms, BUILD(&r->b, OP_R_AS_INTEGER, BUILD(&r->b, OP_R_SCALAR, key)),
                             0));
   else
-    refuse(r, "`switch()` has names, but not a string that is known beforehand");
+    refuse(r, "`switch()` has nothing to choose from");
 }

@@ -131,6 +131,7 @@ static Outcome infer_node(const Inference *in, Node *node) {
   if (!is_r_op(node->op) && node->op != OP_OUTPUT) return (Outcome){true, NULL};
   Outcome outcome = node->blocks[0] ? infer_block(in, node->blocks[0]) : (Outcome){true, NULL};
   Typing typing = apply_rule(in->fn, node);
+  if (typing.refusal && apply_method(in->fn, node, &typing)) return outcome;
   if (typing.refusal) return refused(in, build_before(in->fn, node), typing);
   if (node->type) widen(in, node, typing.type);
   return outcome;
@@ -138,10 +139,13 @@ static Outcome infer_node(const Inference *in, Node *node) {
 
 static Outcome infer_block(const Inference *in, Block *block) {
   Outcome outcome = {true, NULL};
-  for (Node *node = block->first; node && outcome.runs_on; node = node->next) {
+  for (Node *node = block->first; node && outcome.runs_on;) {
+    const Node *prev = node->prev;
     Outcome last = infer_node(in, node);
     if (!last.runs_on && node->parent) prune_from(in, after_results(node));
     outcome = (Outcome){last.runs_on, outcome.blocker ? outcome.blocker : last.blocker};
+    // A method that took the node's place is walked next.
+    node = node->parent ? node->next : prev ? prev->next : block->first;
   }
   return outcome;
 }

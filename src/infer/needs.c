@@ -27,12 +27,16 @@ static bool kind_matters(const Node *node, int operand) {
 }
 
 static bool has_name_as_subscript(const Node *node) {
+  if (node->op == OP_R_FIELD || node->op == OP_R_SET_FIELD)
+    return arg(node, 0)->type->kinds & KIND_SERIES;
+  if (arg(node, 0)->type->kinds & KIND_LIST) return false;
   for (int i = 2; (node->op == OP_R_SUBSET || node->op == OP_R_ASSIGN) && i < node->args.count; i++)
     if (arg(node, i)->type->text) return true;
   return false;
 }
 
 static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
+  if (node->op == OP_R_LABELS && arg(node, 0)->type->kinds & KIND_LIST) return 0;
   if (node->op == OP_R_LABELS || (operand == 0 && has_name_as_subscript(node)))
     return NEED_LABELS | (node->need & NEED_EXTRAS);
   unsigned need = node->type && node->type->labelled ? node->need & (NEED_LABELS | NEED_EXTRAS) : 0;
@@ -43,11 +47,10 @@ static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
 static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_OUTPUT) return NEED_ALL;
   if (is_join(node)) return node->need;
-  if (node->op == OP_R_LIST || node->op == OP_R_SET_FIELD ||
-      arg(node, operand)->type->kinds & KIND_LIST)
-    return node->need | NEED_VALUE;
-  return NEED_VALUE | (kind_matters(node, operand) ? NEED_TYPE : 0) |
-         attribute_needs(fn, node, operand);
+  bool holds_values = (node->type && node->type->kinds & KINDS_LISTS) ||
+                      arg(node, operand)->type->kinds & KINDS_LISTS;
+  return NEED_VALUE | (holds_values ? node->need : 0) |
+         (kind_matters(node, operand) ? NEED_TYPE : 0) | attribute_needs(fn, node, operand);
 }
 
 static bool spread_needs(const Func *fn, const Block *block) {

@@ -1,18 +1,9 @@
 // What type each R operation gives. A rule must give a wider type for wider operands, or refuse.
-#include "infer/rules.h"
+#include "infer/typing.h"
 
-#include <math.h>
 #include <string.h>
 
-#define RULE(name)                                                                                 \
-  static Typing rule_##name(Func *fn __attribute__((unused)),                                      \
-                            const Node *node __attribute__((unused)))
-
-static Type operand(const Node *node, int i) { return *arg(node, i)->type; }
-static Typing gives(Type type) { return (Typing){.type = type}; }
-static Typing refuses(const char *reason) { return (Typing){.refusal = reason}; }
 static Typing gives_logical(bool value) { return gives(type_constant(KIND_LOGICAL, value)); }
-static bool is_known_number(Type type) { return type.constant && !type.text && !isnan(type.value); }
 
 static bool takes_vectors(const Node *node, int from, int step) {
   for (int i = from; i < node->args.count; i += step)
@@ -20,8 +11,7 @@ static bool takes_vectors(const Node *node, int from, int step) {
   return true;
 }
 
-static const Typing not_numbers = {.refusal =
-                                       "a string or a list is used where numbers are wanted"};
+const Typing not_numbers = {.refusal = "a string or a list is used where numbers are wanted"};
 
 // Logicals and NULL count as integers in arithmetic.
 static Kinds arithmetic_kinds(const Node *node, int from) {
@@ -47,12 +37,12 @@ static Typing elementwise(const Node *node, Kinds kinds, bool keeps_na) {
 // Conditions and variables
 
 RULE(stop) { return (Typing){.refusal = node->text, .is_error = true}; }
-RULE(unsupported) { return refuses(node->text); }
+RULE(unsupported) { return refuses_finally(node->text); }
 
 RULE(variable) {
   Type type = operand(node, 0);
   if (type.kinds & KIND_ANY)
-    return refuses(
+    return refuses_finally(
         arena_format(fn->arena, "`%s` is not always logical, integer or double", node->name));
   type.kinds &= ~(Kinds)KINDS_ABSENT;
   if (!is_unreached(type) || is_unreached(operand(node, 0))) return gives(type);
@@ -67,7 +57,11 @@ static Typing is_one_of(Type type, Kinds kinds) {
 }
 
 RULE(is_unset) { return is_one_of(operand(node, 0), KIND_UNSET); }
-RULE(is_scalar) { return gives_logical(is_scalar(operand(node, 0)) && takes_vectors(node, 0, 1)); }
+
+RULE(is_scalar) {
+  Type x = operand(node, 0);
+  return gives_logical(is_scalar(x) && is_only(x.kinds, KINDS_ATOMIC | KIND_STRING));
+}
 
 RULE(is_constant) { return gives_logical(operand(node, 0).constant); }
 RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
@@ -88,7 +82,7 @@ RULE(test) {
 RULE(assume) {
   Type condition = operand(node, 0);
   if (condition.constant && (condition.text || condition.value != 1))
-    return refuses(operand(node, 1).text);
+    return refuses_finally(operand(node, 1).text);
   return is_only(condition.kinds, KINDS_VECTOR) ? gives_logical(true) : not_numbers;
 }
 
@@ -98,10 +92,11 @@ RULE(expect) {
 }
 
 RULE(probe) {
-  Type type = operand(node, 0);
+  Type type = type_as_text(operand(node, 0));
   type.constant = false;
-  return takes_vectors(node, 0, 1) ? gives(type)
-                                   : refuses("the function applied gives a string or a list");
+  return is_only(type.kinds, KINDS_ATOMIC)
+             ? gives(type)
+             : refuses_finally("the function applied gives a list or a factor");
 }
 
 // Operations on each element
@@ -188,7 +183,7 @@ RULE(summary) {
   return gives(type);
 }
 
-// New vectors and lists
+// New vectors
 
 static Typing new_vector(const Node *node, Kinds kinds) {
   return takes_vectors(node, 0, 1) ? gives(type_of(kinds, SHAPE_VECTOR)) : not_numbers;
@@ -218,47 +213,6 @@ RULE(combine) {
   return gives(type);
 }
 
-RULE(list) {
-  Field *fields = NEW(fn->arena, Field, node->args.count / 2);
-  for (int i = 0; i < node->args.count; i += 2) {
-    fields[i / 2] = (Field){operand(node, i).text, operand(node, i + 1)};
-    for (int j = 0; j < fields[i / 2].type.field_count; j++) // keeps `x <- list(x)` finite
-      if (fields[i / 2].type.fields[j].type.field_count)
-        return refuses("lists are nested too deeply");
-  }
-  return gives((Type){.kinds = KIND_LIST, .field_count = node->args.count / 2, .fields = fields});
-}
-
-int selected_field(Type list, Type key) {
-  if (key.text) return type_field(list, key.text);
-  bool is_position = is_known_number(key) && key.kinds != KIND_LOGICAL && key.value >= 1 &&
-                     key.value <= list.field_count;
-  return is_position ? (int)key.value - 1 : -1;
-}
-
-RULE(field) {
-  Type list = operand(node, 0);
-  int at = list.kinds == KIND_LIST ? selected_field(list, operand(node, node->args.count - 1)) : -1;
-  if (at < 0)
-    return refuses("an element of a list is not known beforehand by its exact name or position");
-  if (!(list.fields[at].type.kinds & KIND_ANY)) return gives(list.fields[at].type);
-  return refuses(arena_format(fn->arena, "the element `%s` is not a plain number, vector or matrix",
-                              list.fields[at].name));
-}
-
-RULE(set_field) {
-  Type list = operand(node, 0), value = operand(node, 2);
-  if (list.kinds != KIND_LIST || list.labelled || !is_only(value.kinds, KINDS_NUMERIC))
-    return refuses("`$<-` is compiled only for putting numbers in a plain list");
-  const char *name = operand(node, 1).text;
-  int at = type_field(list, name);
-  Field *fields = NEW(fn->arena, Field, list.field_count + 1);
-  for (int i = 0; i < list.field_count; i++) fields[i] = list.fields[i];
-  fields[at < 0 ? list.field_count++ : at] = (Field){name, value};
-  list.fields = fields;
-  return gives(list);
-}
-
 // Subscripts
 
 Selection selection_of(const Func *fn, const Node *node, Type subscript) {
@@ -276,6 +230,19 @@ bool stays_within(const Func *fn, const Node *node) {
   return trusts(fn, node->site, GUESS_WITHIN) && !(operand(node, 0).kinds & KIND_NULL);
 }
 
+bool may_have_coordinates(const Node *node) {
+  if ((node->op != OP_R_SUBSET && node->op != OP_R_ASSIGN) || node->args.count != 3 ||
+      node->flags & FLAG_EXACT)
+    return false;
+  Type subscript = operand(node, 2);
+  return may_have_dim(operand(node, 0)) && subscript.shapes & SHAPE_MATRIX &&
+         subscript.kinds & (KIND_INTEGER | KIND_DOUBLE);
+}
+
+static bool takes_element_of_list(const Node *node) {
+  return operand(node, 0).kinds & KINDS_LISTS && node->flags & FLAG_EXACT && node->args.count == 3;
+}
+
 static const char *subscript_fault(const Node *node) {
   int count = node->args.count - 2;
   for (int i = 0; i < node->args.count; i++) {
@@ -285,6 +252,7 @@ static const char *subscript_fault(const Node *node) {
       return i < 2 ? "a list or a string is subscripted or assigned"
                    : "a subscript is not a number, a logical or one known name";
   }
+  if (may_have_coordinates(node)) return "a matrix is used as a subscript";
   if (count > 1 && (count > MAX_RANK || !(operand(node, 0).shapes >> count & 1)))
     return "the number of subscripts is not the number of dimensions";
   return NULL;
@@ -303,8 +271,7 @@ static Shapes subset_shapes(const Func *fn, const Node *node) {
 
 RULE(subset) {
   Type x = operand(node, 0);
-  if (x.kinds == KIND_LIST && node->flags & FLAG_EXACT && node->args.count == 3)
-    return rule_field(fn, node);
+  if (takes_element_of_list(node)) return rule_field(fn, node);
   if (subscript_fault(node)) return refuses(subscript_fault(node));
   if (node->args.count == 3 && operand(node, 2).kinds == KIND_EMPTY) return gives(x);
   Type type = type_of(x.kinds & KINDS_NUMERIC ? x.kinds & KINDS_NUMERIC : KIND_LOGICAL,
@@ -317,6 +284,7 @@ RULE(subset) {
 }
 
 RULE(assign) {
+  if (takes_element_of_list(node)) return rule_set_field(fn, node);
   if (subscript_fault(node)) return refuses(subscript_fault(node));
   Type x = operand(node, 0), value = operand(node, 1);
   if (node->flags & FLAG_EXACT && x.kinds & KIND_NULL)
@@ -338,9 +306,9 @@ RULE(is_table) { return gives_logical(is_table(operand(node, 0))); }
 
 RULE(measure) {
   Type x = operand(node, 0);
-  if (node->op == OP_R_LENGTH && x.kinds == KIND_LIST) return gives_integer(x.field_count);
-  if (node->op == OP_R_EXTENT && is_table(x)) return gives(type_of(KIND_INTEGER, SHAPE_SCALAR));
-  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (x.kinds & KINDS_LISTS) return measure_list(node);
+  if (!is_only(x.kinds, KINDS_ATOMIC | KIND_STRING | KIND_FACTOR)) return not_numbers;
+  if (node->op == OP_R_LABELS && x.kinds == KIND_FACTOR) return gives_integer(0);
   if (node->op == OP_R_LENGTH && is_scalar(x)) return gives_integer(1);
   if (node->op == OP_R_LABELS && !x.labelled) return gives_integer(0);
   if (node->op == OP_R_RANK && !may_have_dim(x)) return gives_integer(1);
@@ -375,6 +343,10 @@ RULE(reshape) {
 
 RULE(relabel) {
   Type x = operand(node, 0), handle = operand(node, 2);
+  if (x.kinds == KIND_SERIES) {
+    x.labelled |= !handle.constant || handle.value != 0;
+    return gives(x);
+  }
   return with_attributes(node, x.shapes, x.labelled || !handle.constant || handle.value != 0);
 }
 
@@ -387,7 +359,7 @@ RULE(like) {
 static bool can_be_rebuilt(Type type) {
   for (int i = 0; i < type.field_count; i++)
     if (!can_be_rebuilt(type.fields[i].type)) return false;
-  return !(type.kinds & KIND_ANY) && !is_table(type);
+  return !(type.kinds & KIND_ANY);
 }
 
 RULE(output) {

@@ -8,9 +8,12 @@ typedef struct {
   Type type;
   const char *refusal; // why there is no type, if there is none
   bool is_error;       // R itself would not go on here, so nothing is lost by trapping
+  bool is_final;       // no method would do better
 } Typing;
 
 Typing apply_rule(Func *fn, const Node *node);
+// Replaces a refused operation by a method, or else may improve the refusal.
+bool apply_method(Func *fn, Node *node, Typing *typing);
 
 // How a subscript selects, which both its type and its lowering follow.
 typedef enum {
@@ -28,6 +31,8 @@ bool stays_within(const Func *fn, const Node *node);
 // Whether arithmetic is guessed to take its labels from its first operand, so that those of the
 // second need not be followed.
 bool takes_first_labels(const Func *fn, const Node *node);
+// Whether the one subscript of an array may be a matrix with a row for each element.
+bool may_have_coordinates(const Node *node);
 // The field that `x$name` or `x[[i]]` selects, or -1.
 int selected_field(Type list, Type key);
 

@@ -57,6 +57,7 @@ typedef enum {
   GUESS_DISJOINT,    // iterations write to separate stretches of a vector
   GUESS_USUAL,       // what the vocabulary expects, or that the first operand has the names
   GUESS_NO_WARNING,  // vector arithmetic neither overflows nor makes a NaN
+  GUESS_EVEN,        // the vectors that are put in a series have one length
   GUESS_COUNT
 } Guess;
 
@@ -145,6 +146,7 @@ struct Node {
 
   Type *type;          // of an R value
   unsigned need;       // of an R value
+  unsigned dispatched; // of an R operation: the classes whose methods it is the work of
   struct Parts *parts; // what an R value was lowered to
   Range range;         // of an integer
   Variance variance;   // in a loop that has lanes

@@ -18,7 +18,8 @@ typedef enum {
   PRIMITIVE = 1 << 4,  // the vocabulary calls `r.name` as `.name()`
   VECTORISED = 1 << 5, // R computes it for each element, or over them all
   R_LEVEL = 1 << 6,    // every row of R_OPS
-  SCALAR = 1 << 7      // every row of SCALAR_OPS
+  SCALAR = 1 << 7,     // every row of SCALAR_OPS
+  BOXES = 1 << 8       // makes an R object out of machine values
 } OpProperty;
 
 // clang-format off
@@ -106,7 +107,29 @@ typedef enum {
   /* likewise */ \
   X(R_LIST,        "r.list",        "r*>r",   PRIMITIVE,              list,        list) \
   X(R_FIELD,       "r.field",       "rr>r",   0,                      field,       field) \
+  /* list, key, value */ \
   X(R_SET_FIELD,   "r.set_field",   "rrr>r",  0,                      set_field,   set_field) \
+  /* likewise, but NULL is a value like any other */ \
+  X(R_PUT,         "r.put",         "rrr>r",  PRIMITIVE,              set_field,   set_field) \
+  /* a series of this length, whose elements are all to be put */ \
+  X(R_BLANK_LIST,  "r.blank_list",  "r>r",    PRIMITIVE,              new_series,  new_series) \
+  X(R_NULL_LIST,   "r.null_list",   "r>r",    PRIMITIVE,              new_series,  new_series) \
+  /* these three keep attributes */ \
+  X(R_COMPLEX,     "r.complex",     "rr>r",   PRIMITIVE,              complex,     complex) \
+  X(R_REAL,        "r.real",        "r>r",    PRIMITIVE,              unwrap,      unwrap) \
+  X(R_IMAGINARY,   "r.imaginary",   "r>r",    PRIMITIVE,              imaginary,   imaginary) \
+  /* the codes of text or a factor, or the columns of a table */ \
+  X(R_UNWRAP,      "r.unwrap",      "r>r",    PRIMITIVE,              unwrap,      unwrap) \
+  /* contents, a factor or table to be like, and any new number of rows */ \
+  X(R_REWRAP,      "r.rewrap",      "rrr*>r", PRIMITIVE,              rewrap,      rewrap) \
+  X(R_LEVELS,      "r.levels",      "r>r",    PRIMITIVE,              levels,      levels) \
+  /* from codes */ \
+  X(R_TEXT,        "r.text",        "r>r",    PRIMITIVE,              text,        text) \
+  /* c() of constant strings */ \
+  X(R_STRINGS,     "r.strings",     "rr*>r",  0,                      strings,     strings) \
+  /* handle, count; NULL for the handle 0 */ \
+  X(R_LABEL_TEXT,  "r.label_text",  "rr>r",   PRIMITIVE,              label_text,  label_text) \
+  X(R_AS_LABELS,   "r.as_labels",   "r>r",    PRIMITIVE,              as_labels,   as_labels) \
   /* x, drop, the subscripts */ \
   X(R_SUBSET,      "r.subset",      "rrr*>r", 0,                      subset,      subset) \
   /* x, value, the subscripts */ \
@@ -189,11 +212,21 @@ typedef enum {
   /* R objects are taken apart on the way in and put together on the way out. */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(PART,       "part",       "r>?",   HOST | PURE) \
-  X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* of a list */ \
+  X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* a field: see Kind */ \
+  X(NUMBERS,    "numbers",    "r>r",   HOST | PURE) /* real parts, or the codes of strings */ \
+  X(PLUCK,      "pluck",      "ri>r",  HOST | PURE) /* this field of each record in a list */ \
+  X(COLUMN,     "column",     "rii>r", HOST | PURE) /* this Part of each element, as this Rep */ \
+  X(STARTS,     "starts",     "r>r",   HOST | PURE) /* of each element's data in that column */ \
   X(NEW_LABELS, "new_labels", "ai>i",  HOST) \
   X(FIND_LABEL, "find_label", "iir>i", HOST | PURE) /* its place among so many, from 1, or 0 */ \
-  X(BOX,        "box",        "_*>r",  HOST) /* each Part, or a tag and an object */ \
-  X(BOX_LIST,   "box_list",   "ir*>r", HOST) /* tag, name, value, name, ... */
+  X(LABELS,     "labels",     "ii>r",  HOST | PURE) /* the strings at a handle, so many */ \
+  X(HANDLE,     "handle",     "r>i",   HOST | PURE) \
+  X(BOX,        "box",        "_*>r",  HOST | BOXES) /* each Part, or a tag and an object */ \
+  X(BOX_LIST,   "box_list",   "ir*>r", HOST | BOXES) /* tag, name, value, name, ... */ \
+  X(BOX_PAIR,   "box_pair",   "rr>r",  HOST | BOXES) /* gives complex numbers imaginary parts */ \
+  X(BOX_EACH,   "box_each",   "ir*>r", HOST | BOXES) /* count, a column for each Part, the starts */ \
+  X(BOX_ROWS,   "box_rows",   "irr>r", HOST | BOXES) /* count, tags, a record of lists */ \
+  X(BOX_WHOLE,  "box_whole",  "irii>r", HOST | BOXES) /* tag, a new list, its names and extras */
 
 // Functions of doubles: arity, cost in additions, whether a NaN from numbers is R's warning, and
 // the host's implementation. The device library has each under the same name.

@@ -147,7 +147,10 @@ static void scan_constant(Scanner *s, Type *type) {
 static void check_type(const Scanner *s, Type type) {
   if (!(type.kinds & KIND_STRING) != !type.text)
     scan_error(s, "a string, and only a string, has a text");
-  if (type.field_count && !(type.kinds & KIND_LIST)) scan_error(s, "only a list has fields");
+  bool has_one_field = type.kinds & (KIND_COMPLEX | KIND_FACTOR | KIND_SERIES);
+  if (has_one_field && type.field_count != 1) scan_error(s, "this kind has one field");
+  if (type.field_count && !has_one_field && !(type.kinds & KIND_LIST))
+    scan_error(s, "only a list has fields");
   if (type.constant && !type.text && type.shapes != SHAPE_SCALAR)
     scan_error(s, "only a scalar has a value");
 }

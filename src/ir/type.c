@@ -4,8 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const kind_names[] = {"void",   "unset", "null",  "logical", "integer", "double",
-                                  "string", "list",  "empty", "any",     NULL};
+const char *const kind_names[] = {"void",    "unset",  "null", "logical", "integer", "double",
+                                  "complex", "string", "text", "factor",  "list",    "series",
+                                  "opaque",  "empty",  "any",  NULL};
 const char *const shape_names[] = {"scalar", "vector", "matrix", "array3", "array4", NULL};
 
 Kind kind_named(const char *name) {
@@ -45,12 +46,62 @@ static bool same_names(Type a, Type b) {
 
 static bool is_absent(Type type) { return is_only(type.kinds, KINDS_ABSENT) && !type.shapes; }
 
-// Strings and lists are part of the compiled code, so each joins only with its like.
-static bool can_join(Type a, Type b) {
-  Kinds kinds = (a.kinds | b.kinds) & ~(Kinds)KINDS_ABSENT;
-  if (kinds == KIND_STRING) return !strcmp(a.text, b.text);
-  if (kinds == KIND_LIST) return same_names(a, b);
-  return is_only(kinds, KINDS_VECTOR);
+Type type_completed(Type type) {
+  static const Field one_number = {"", {.kinds = KIND_DOUBLE, .shapes = SHAPE_SCALAR}},
+                     numbers = {"", {.kinds = KIND_DOUBLE, .shapes = SHAPE_VECTOR}},
+                     levels = {"", {.kinds = KIND_TEXT, .shapes = SHAPE_VECTOR, .may_be_na = true}};
+  if (!(type.kinds & (KIND_COMPLEX | KIND_FACTOR))) return type;
+  type.field_count = 1;
+  type.fields = type.kinds & KIND_FACTOR ? &levels : is_scalar(type) ? &one_number : &numbers;
+  return type;
+}
+
+Type type_as_text(Type type) {
+  return type.text ? type_of((type.kinds & ~(Kinds)KIND_STRING) | KIND_TEXT, SHAPE_SCALAR) : type;
+}
+
+static Type as_element(Arena *arena, Type type) {
+  type = type_as_text(type);
+  type.constant = type.negated = false;
+  if (is_table(type) || !is_only(type.kinds, KINDS_ABSENT | KINDS_ATOMIC | KIND_LIST))
+    return type_of(KIND_ANY, 0);
+  Field *fields = NEW(arena, Field, type.field_count);
+  for (int i = 0; i < type.field_count; i++) {
+    fields[i] = (Field){type.fields[i].name, as_element(arena, type.fields[i].type)};
+    if (fields[i].type.kinds & KIND_ANY) return fields[i].type;
+  }
+  type.fields = fields;
+  return type;
+}
+
+Type type_series(Arena *arena, Type element, bool labelled) {
+  Field *field = NEW(arena, Field, 1);
+  *field = (Field){"", as_element(arena, element)};
+  if (field->type.kinds & KIND_ANY) return field->type;
+  return (Type){.kinds = KIND_SERIES, .labelled = labelled, .field_count = 1, .fields = field};
+}
+
+bool has_names(Type list) {
+  for (int i = 0; i < list.field_count; i++)
+    if (*list.fields[i].name) return true;
+  return list.labelled;
+}
+
+Type type_as_series(Arena *arena, Type list) {
+  if (!(list.kinds & KIND_LIST)) return list;
+  Type element = type_of(0, 0);
+  for (int i = 0; i < list.field_count; i++)
+    element = type_join(arena, element, list.fields[i].type);
+  Type series = type_series(arena, element, has_names(list));
+  if (series.kinds == KIND_SERIES) series.kinds |= list.kinds & ~(Kinds)KIND_LIST;
+  return series;
+}
+
+int type_depth(Type type) {
+  int depth = 0;
+  for (int i = 0; i < type.field_count; i++)
+    if (type_depth(type.fields[i].type) > depth) depth = type_depth(type.fields[i].type);
+  return depth + ((type.kinds & KINDS_LISTS) != 0);
 }
 
 static const Field *join_fields(Arena *arena, Type a, Type b) {
@@ -61,23 +112,56 @@ static const Field *join_fields(Arena *arena, Type a, Type b) {
   return fields;
 }
 
+// Records that differ become a series, unless their names would be lost to the code.
+static Type join_lists(Arena *arena, Type a, Type b) {
+  if (!(a.kinds & KINDS_LISTS)) return join_lists(arena, b, a);
+  Type any = type_of(KIND_ANY, 0);
+  Kinds kinds = a.kinds | b.kinds;
+  if (!(b.kinds & KINDS_LISTS)) {
+    a.kinds = kinds;
+    return b.kinds & KIND_NULL && is_only(b.kinds, KINDS_ABSENT | KIND_NULL) ? a : any;
+  }
+  if (is_table(a) != is_table(b)) return any;
+  bool are_records = !(kinds & KIND_SERIES);
+  if (!are_records || !same_names(a, b)) {
+    if (are_records && (has_names(a) || has_names(b))) return any;
+    a = type_as_series(arena, a);
+    b = type_as_series(arena, b);
+  }
+  a.kinds |= b.kinds;
+  if (a.kinds & KIND_ANY) return any;
+  a.labelled |= b.labelled;
+  a.fields = join_fields(arena, a, b);
+  return a.kinds & KIND_SERIES && element_type(a).kinds & KIND_ANY ? any : a;
+}
+
+static bool can_join(Kinds kinds) {
+  kinds &= ~(Kinds)KINDS_ABSENT;
+  return is_only(kinds, KINDS_VECTOR | KIND_COMPLEX) || is_only(kinds, KIND_NULL | KIND_TEXT) ||
+         kinds == KIND_STRING || kinds == KIND_FACTOR || kinds == KIND_OPAQUE;
+}
+
 Type type_join(Arena *arena, Type a, Type b) {
   if (is_absent(a) && !is_absent(b)) return type_join(arena, b, a);
-  Type joined = a;
-  joined.kinds |= b.kinds;
   if (is_absent(b)) {
-    joined.constant = a.constant && joined.kinds == a.kinds;
-    return joined;
+    a.constant &= is_only(b.kinds, a.kinds);
+    a.kinds |= b.kinds;
+    return a;
   }
   if (type_equal(a, b)) return a;
-  if (!can_join(a, b)) return type_of(KIND_ANY, 0);
-  joined.shapes |= b.shapes;
-  joined.may_be_na |= b.may_be_na;
-  joined.labelled |= b.labelled;
-  joined.negated &= b.negated;
-  joined.constant = same_constant(a, b);
-  joined.fields = join_fields(arena, a, b);
-  return joined;
+  if ((a.kinds | b.kinds) & KINDS_LISTS) return join_lists(arena, a, b);
+  if (!a.text || !b.text || strcmp(a.text, b.text) != 0) {
+    a = type_as_text(a);
+    b = type_as_text(b);
+  }
+  if (!can_join(a.kinds | b.kinds)) return type_of(KIND_ANY, 0);
+  a.constant = same_constant(a, b);
+  a.kinds |= b.kinds;
+  a.shapes |= b.shapes;
+  a.may_be_na |= b.may_be_na;
+  a.labelled |= b.labelled;
+  a.negated &= b.negated;
+  return type_completed(a);
 }
 
 bool type_equal(Type a, Type b) {

@@ -3,6 +3,9 @@
 // Kinds and shapes are sets, so the lattice is
 //   unreached  <  logical, integer, double  <  numeric (two or three of them)  <  any.
 // A value of more than one kind carries a run-time tag, which is one of the Kind constants.
+//
+// Complex numbers, text and factors are numbers in a wrapping. Few operations know of them: the
+// others are turned into methods, which the vocabulary defines (see infer/methods.c).
 #ifndef GPUCOMPILE_TYPE_H
 #define GPUCOMPILE_TYPE_H
 
@@ -22,13 +25,20 @@ typedef enum {
   KIND_LOGICAL = 1 << 3,
   KIND_INTEGER = 1 << 4,
   KIND_DOUBLE = 1 << 5,
-  KIND_STRING = 1 << 6, // one constant string
-  KIND_LIST = 1 << 7,   // with constant names and length
-  KIND_EMPTY = 1 << 8,  // the empty subscript of x[i, ]
-  KIND_ANY = 1 << 9,
+  KIND_COMPLEX = 1 << 6, // held as its real part; its one field is the imaginary part
+  KIND_STRING = 1 << 7,  // one constant string
+  KIND_TEXT = 1 << 8,    // any strings, held as codes that are equal just if the strings are
+  KIND_FACTOR = 1 << 9,  // its one field is its levels
+  KIND_LIST = 1 << 10,   // a record: a list with constant names and length
+  KIND_SERIES = 1 << 11, // a list of any length; its one field stands for every element
+  KIND_OPAQUE = 1 << 12, // an element of a list that is only passed along
+  KIND_EMPTY = 1 << 13,  // the empty subscript of x[i, ]
+  KIND_ANY = 1 << 14,
   KINDS_ABSENT = KIND_VOID | KIND_UNSET,
   KINDS_NUMERIC = KIND_LOGICAL | KIND_INTEGER | KIND_DOUBLE,
-  KINDS_VECTOR = KINDS_NUMERIC | KIND_NULL
+  KINDS_VECTOR = KINDS_NUMERIC | KIND_NULL,
+  KINDS_ATOMIC = KINDS_VECTOR | KIND_COMPLEX | KIND_TEXT,
+  KINDS_LISTS = KIND_LIST | KIND_SERIES
 } Kind;
 typedef unsigned Kinds;
 
@@ -71,6 +81,19 @@ Type type_string(const char *text);
 Type type_join(Arena *arena, Type a, Type b);
 bool type_equal(Type a, Type b);
 
+// With the field that goes with its kinds and shapes, if it may be complex or a factor.
+Type type_completed(Type type);
+// A constant string as text. Any other type is left as it is.
+Type type_as_text(Type type);
+// Any, if such elements cannot be kept.
+Type type_series(Arena *arena, Type element, bool labelled);
+// The same list as a series, or any.
+Type type_as_series(Arena *arena, Type list);
+// Whether a list may have any.
+bool has_names(Type list);
+// How many lists lie one within another.
+int type_depth(Type type);
+
 // The position of the field with exactly this name, or -1.
 int type_field(Type list, const char *name);
 // The kinds that can result from promoting one of `a` with one of `b`.
@@ -81,6 +104,7 @@ static inline bool is_scalar(Type type) { return !(type.shapes & ~(Shapes)SHAPE_
 static inline bool may_have_dim(Type type) { return type.shapes & ~(Shapes)SHAPES_FLAT; }
 // A data frame.
 static inline bool is_table(Type type) { return type.kinds & KIND_LIST && type.labelled; }
+static inline Type element_type(Type series) { return series.fields[0].type; }
 static inline bool can_be_na(Type type) { return type.may_be_na || type.kinds & KIND_DOUBLE; }
 static inline bool is_only(Kinds kinds, Kinds allowed) { return !(kinds & ~allowed); }
 static inline bool has_several(unsigned set) { return set & (set - 1); }

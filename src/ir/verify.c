@@ -128,6 +128,7 @@ static const char *detail_fault(const Node *node) {
   case OP_R_RELABEL: return is_dimension(arg(node, 1)) ? NULL : "needs a constant dimension";
   case OP_R_SUBSET:
   case OP_R_ASSIGN: return count > 2 ? NULL : "has no subscript";
+  case OP_BOX_EACH: return count == PART_COUNT + 2 ? NULL : "has the wrong number of operands";
   case OP_R_RESHAPE: return count <= 1 + MAX_RANK ? NULL : "has too many operands";
   case OP_BOX: return count == 2 || count == PART_COUNT ? NULL : "has the wrong number of operands";
   case OP_ALLOCATE:
@@ -163,8 +164,7 @@ static const char *node_fault(const Node *node) {
 static unsigned forms_of_node(const Node *node) {
   switch (node->op) {
   case OP_INPUT: return FORMS_ALL;
-  case OP_OUTPUT:
-    return arg(node, 0)->op == OP_BOX || arg(node, 0)->op == OP_BOX_LIST ? FORMS_LOWERED : FORM_R;
+  case OP_OUTPUT: return has(arg(node, 0), BOXES) ? FORMS_LOWERED : FORM_R;
   case OP_IF:
   case OP_LOOP: return arg(node, 0)->rep == REP_R ? FORM_R : FORMS_LOWERED;
   case OP_LOAD: return FORM_ARRAYS;

@@ -8,26 +8,14 @@ static void lower_block(Builder *b, const Block *block);
 
 typedef LIST_OF(Node **) Slots;
 
-static bool can_vary(Type type, unsigned need, Part part) {
-  bool has_dimension = may_have_dim(type) && type.shapes >> (1 + (part - PART_EXTENT) % MAX_RANK);
-  switch (part) {
-  case PART_DATA: return type.shapes;
-  case PART_LENGTH: return !is_scalar(type);
-  case PART_TAG:
-    return has_several(type.kinds) && (need & NEED_TYPE || !is_only(type.kinds, KINDS_NUMERIC));
-  case PART_RANK: return may_have_dim(type) && has_several(type.shapes);
-  default: break;
-  }
-  if (part < PART_LABELS) return has_dimension;
-  if (part == PART_EXTRAS) return type.labelled && need & NEED_EXTRAS;
-  return type.labelled && need & NEED_LABELS && (has_dimension || part == PART_LABELS);
-}
-
 static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {
   if (!need || x->type.kinds & KIND_ANY) return;
   for (Part part = 0; part < PART_COUNT; part++)
     if (can_vary(x->type, need, part)) PUSH(arena, *slots, &x->of[part]);
-  for (int i = 0; i < x->type.field_count; i++) collect_slots(arena, x->fields[i], need, slots);
+  for (Layout each = 0; each < LAYOUT_COUNT; each++)
+    if (x->layout[each]) PUSH(arena, *slots, &x->layout[each]);
+  for (int i = 0; i < x->type.field_count; i++)
+    collect_slots(arena, x->fields[i], x->type.kinds & KIND_SERIES ? NEED_ALL : need, slots);
 }
 
 // Where the varying parts of a value are, once it is held as `join` holds its values.
@@ -56,7 +44,7 @@ static void lower_if(Builder *b, const Node *source) {
     int arm = !condition->value.integer;
     lower_block(b, source->blocks[arm]);
     EACH_RESULT (phi, source)
-      if (phi->need) phi->parts = coerce(b, parts_of(b, arg(phi, 1 + arm)), *phi->type);
+      if (phi->need) phi->parts = fit(b, parts_of(b, arg(phi, 1 + arm)), *phi->type);
     return;
   }
   Node *branch = build_if(b, condition);
@@ -137,7 +125,9 @@ static Parts *lower_probe(Builder *b, const Node *probe) {
   for (Node *node = last_before ? last_before->next : b->block->first; node != b->before;
        node = node->next)
     if (reads_memory(node, first_id, mark)) remove_node(node);
-  shape->of[PART_DATA] = placeholder(b, *probe->type)->of[PART_DATA];
+  const Parts *blank = placeholder(b, *probe->type);
+  shape->of[PART_DATA] = blank->of[PART_DATA];
+  shape->fields = blank->fields;
   return shape;
 }
 
@@ -161,8 +151,9 @@ static Parts *lower_variable(Builder *b, const Node *node) {
 
 static Parts *lower_predicate(Builder *b, const Node *node) {
   const Parts *x = parts_of(b, arg(node, 0));
-  Node *answer = const_bool(b->fn, node->op == OP_R_IS_SCALAR ? is_scalar(x->type)
-                                                              : arg(node, 0)->type->constant);
+  Node *answer = const_bool(b->fn, node->op == OP_R_IS_SCALAR
+                                       ? is_scalar(x->type) && !(x->type.kinds & KINDS_LISTS)
+                                       : arg(node, 0)->type->constant);
   if (node->op == OP_R_IS)
     answer = build_equals(b, x->of[PART_TAG], kind_named(arg(node, 1)->type->text));
   if (node->op == OP_R_IS_TABLE) answer = const_bool(b->fn, is_table(x->type));
@@ -218,7 +209,7 @@ static void lower_block(Builder *b, const Block *block) {
 static bool is_unlowered(const Context *context, const Node *node) {
   if (context->place != AT_TOP) return false;
   if (node->op == OP_INPUT) return true;
-  if (node->op == OP_OUTPUT) return arg(node, 0)->op != OP_BOX && arg(node, 0)->op != OP_BOX_LIST;
+  if (node->op == OP_OUTPUT) return !has(arg(node, 0), BOXES);
   if (node->op == OP_IF || node->op == OP_LOOP) return arg(node, 0)->rep == REP_R;
   return is_r_op(node->op) || (node->rep == REP_R && !has(node, HOST));
 }

@@ -7,12 +7,17 @@
 
 #include "passes/pass.h"
 
+// Where the vectors of a series lie in the array that they share (see series.c).
+typedef enum { LAYOUT_STARTS, LAYOUT_PACKED, LAYOUT_SHORTEST, LAYOUT_LONGEST, LAYOUT_COUNT } Layout;
+
 typedef struct Parts {
   Type type;
   Node *of[PART_COUNT]; // the data are an array, or one machine value if the type is scalar
   struct Parts **fields;
   Node *object;      // the R object that it came from, if it is still just that
   Node *counts_from; // its first element, if it is a:b and counts up
+  Node *as_labels;   // a handle to the same strings, if it is text that has one
+  Node *layout[LAYOUT_COUNT];
 } Parts;
 
 // parts.c
@@ -30,6 +35,14 @@ Parts *placeholder(Builder *b, Type type);
 Parts *parts_of(Builder *b, const Node *value);
 // The same value, held as a wider type holds it.
 Parts *coerce(Builder *b, Parts *x, Type type);
+// The same, but `x` itself if it has that type.
+Parts *fit(Builder *b, Parts *x, Type type);
+// Whether values of the type can differ in this part, in a way that is needed.
+bool can_vary(Type type, unsigned need, Part part);
+// The value's tag, with one kind standing for another.
+Node *retagged(Builder *b, const Parts *x, Kind old, Kind new);
+// The place outside all the loops and ifs that neither value is computed in.
+Builder outermost(const Builder *b, Node *value, Node *other);
 // Element `k`, from 0, as `rep`.
 Node *element(Builder *b, const Parts *x, Node *k, Rep rep);
 // Traps unless there is just one element.
@@ -51,6 +64,9 @@ typedef struct {
 } Fill;
 Fill begin_fill(Builder *b, Rep storage, Node *length);
 Node *end_fill(Fill *fill, Node *value);
+Node *filled(Builder *b, Rep storage, Node *length, Node *value);
+// Extends an array from `old` elements to `length`.
+Node *padded(Builder *b, Node *array, Node *old, Node *length, Node *value);
 // A loop with one carry, which close_carry() ends.
 Fill begin_update(Builder *b, Node *first, Node *count);
 
@@ -70,9 +86,28 @@ typedef Parts *Lowering(Builder *b, const Node *node);
 Lowering lower_elementwise, lower_select, lower_summary, lower_colon, lower_count_to, lower_combine,
     lower_subset, lower_assign, lower_uniform, lower_draw, lower_call;
 
-// lower_objects.c
-Lowering lower_input, lower_list, lower_field, lower_set_field, lower_measure, lower_attributes;
+// lower_lists.c
+Lowering lower_list, lower_field, lower_set_field, lower_new_series;
+Node *measure_of_list(Builder *b, const Node *node, const Parts *list);
+Parts *as_series(Builder *b, Parts *list);
+
+// lower_wrapped.c
+Lowering lower_complex, lower_imaginary, lower_unwrap, lower_rewrap, lower_levels, lower_text,
+    lower_strings, lower_label_text, lower_as_labels;
+// A constant string as text.
+Parts *as_text(Builder *b, const Parts *string);
+
+// boxes.c
+Lowering lower_input;
 void lower_output(Builder *b, const Node *output);
+Parts *take_apart(Builder *b, Node *object, Type type);
+Node *box(Builder *b, const Parts *x);
+Node *box_record(Builder *b, Type type, Node *tag, Node *const *fields);
+
+// lower_attributes.c
+Lowering lower_measure, lower_attributes;
+// The handle of a label that is written in the code. Successive ones are consecutive.
+Node *constant_label(Func *fn, const char *name);
 static inline bool wants_labels(const Node *node) {
   return node->type->labelled && node->need & NEED_LABELS;
 }

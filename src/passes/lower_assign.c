@@ -63,12 +63,8 @@ static void grow(Builder *b, Parts *x, const Subscript *s, const Parts *given) {
                          build_equals(b, x->of[PART_LABELS], 0));
   build_check(b, BUILD(b, OP_OR, is_plain, BUILD(b, OP_EQ, length, old)),
               "a matrix or a named vector grows");
-  Fill pad =
-      begin_update(b, BUILD(b, OP_RESIZE, x->of[PART_DATA], length), BUILD(b, OP_SUB, length, old));
-  Node *position = BUILD(&pad.body, OP_ADD, pad.index, old),
-       *na = na_constant(b->fn, rep_of_element(x->type));
   x->of[PART_DATA] =
-      close_carry(b->fn, pad.carry, BUILD(&pad.body, OP_STORE, pad.carry, position, na));
+      padded(b, x->of[PART_DATA], old, length, na_constant(b->fn, rep_of_element(x->type)));
   x->of[PART_LENGTH] = length;
 }
 
@@ -90,6 +86,7 @@ static bool is_masked_scalar(const Builder *b, const Node *node) {
 }
 
 Parts *lower_assign(Builder *b, const Node *node) {
+  if (node->type->kinds & KINDS_LISTS) return lower_set_field(b, node);
   const Parts *value = parts_of(b, arg(node, 1)), *first = parts_of(b, arg(node, 2));
   Parts *x = coerce(b, parts_of(b, arg(node, 0)), *node->type);
   check_not_null(b, value);

@@ -121,11 +121,6 @@ static Node *join_pieces(Builder *b, const Pieces *pieces, Type type, Node *leng
   return array;
 }
 
-static Node *constant_label(Func *fn, const char *name) {
-  PUSH(fn->arena, fn->labels, name);
-  return const_int(fn, fn->labels.count);
-}
-
 // The handle of each of a piece's names. R would paste a given name to those.
 static Parts *label_piece(Builder *b, const Parts *piece, const char *name, Node **has_names) {
   Type type = type_of(KIND_INTEGER, is_scalar(piece->type) ? SHAPE_SCALAR : SHAPE_VECTOR);

@@ -1,10 +1,26 @@
 // R values as machine values: how they are held, converted and read.
-#include "passes/lower.h"
+#include "passes/series.h"
 
 #include <math.h>
 
 Rep storage_of(Type type) {
-  return type.kinds & KIND_DOUBLE ? REP_REALS : type.kinds & KIND_INTEGER ? REP_INTS : REP_LOGICALS;
+  if (type.kinds & (KIND_DOUBLE | KIND_COMPLEX)) return REP_REALS;
+  return type.kinds & (KIND_INTEGER | KIND_TEXT | KIND_FACTOR) ? REP_INTS : REP_LOGICALS;
+}
+
+bool can_vary(Type type, unsigned need, Part part) {
+  bool has_dimension = may_have_dim(type) && type.shapes >> (1 + (part - PART_EXTENT) % MAX_RANK);
+  switch (part) {
+  case PART_DATA: return type.shapes;
+  case PART_LENGTH: return !is_scalar(type) || type.kinds & KIND_SERIES;
+  case PART_TAG:
+    return has_several(type.kinds) && (need & NEED_TYPE || !is_only(type.kinds, KINDS_NUMERIC));
+  case PART_RANK: return may_have_dim(type) && has_several(type.shapes);
+  default: break;
+  }
+  if (part < PART_LABELS) return has_dimension || (part == PART_EXTENT && is_table(type));
+  if (part == PART_EXTRAS) return type.labelled && need & NEED_EXTRAS;
+  return type.labelled && need & NEED_LABELS && (has_dimension || part == PART_LABELS);
 }
 
 Node *na_constant(Func *fn, Rep rep) {
@@ -33,12 +49,13 @@ Parts *copy_parts(Builder *b, const Parts *x, Type type) {
   Parts *copy = NEW(b->fn->arena, Parts, 1);
   *copy = *x;
   copy->type = type;
-  copy->object = copy->counts_from = NULL;
+  copy->object = copy->counts_from = copy->as_labels = NULL;
   return copy;
 }
 
 Parts *placeholder(Builder *b, Type type) {
   Node *zero = const_int(b->fn, 0);
+  if (type.kinds & KIND_SERIES) return new_series(b, type, zero);
   Parts *x = is_scalar(type)
                  ? new_parts(b, type, const_scalar(b->fn, rep_of_element(type), (Scalar){0}), NULL)
                  : new_parts(b, type, build_allocate(b, storage_of(type), zero), zero);
@@ -68,6 +85,17 @@ Fill begin_fill(Builder *b, Rep storage, Node *length) {
 Node *end_fill(Fill *fill, Node *value) {
   return close_carry(fill->body.fn, fill->carry,
                      BUILD(&fill->body, OP_STORE, fill->carry, fill->index, value));
+}
+
+Node *filled(Builder *b, Rep storage, Node *length, Node *value) {
+  Fill fill = begin_fill(b, storage, length);
+  return end_fill(&fill, value);
+}
+
+Node *padded(Builder *b, Node *array, Node *old, Node *length, Node *value) {
+  Fill pad = begin_update(b, BUILD(b, OP_RESIZE, array, length), BUILD(b, OP_SUB, length, old));
+  Node *position = BUILD(&pad.body, OP_ADD, pad.index, old);
+  return close_carry(b->fn, pad.carry, BUILD(&pad.body, OP_STORE, pad.carry, position, value));
 }
 
 Node *element(Builder *b, const Parts *x, Node *k, Rep rep) {
@@ -114,22 +142,61 @@ static Node *coerced_data(Builder *b, const Parts *x, Type type) {
   Rep storage = storage_of(type);
   if (is_scalar(type)) return element(b, x, const_int(b->fn, 0), element_rep(storage));
   if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
-  if (!(x->type.kinds & KINDS_NUMERIC)) return build_allocate(b, storage, length_of(x));
+  if (is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL))
+    return build_allocate(b, storage, length_of(x));
   Fill fill = begin_fill(b, storage, length_of(x));
   return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
 }
 
+static Parts *zeros_like(Builder *b, const Parts *x, Type type) {
+  Node *zero = const_real(b->fn, 0);
+  if (is_scalar(type)) return new_parts(b, type, zero, NULL);
+  bool is_blank = is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL);
+  return new_parts(b, type,
+                   is_blank ? build_allocate(b, REP_REALS, length_of(x))
+                            : filled(b, REP_REALS, length_of(x), zero),
+                   length_of(x));
+}
+
+static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
+  Type field = type.fields[i].type;
+  if (type.kinds & KIND_SERIES) return widen_elements(b, x, field);
+  return x->type.field_count ? coerce(b, x->fields[i], field) : zeros_like(b, x, field);
+}
+
 Parts *coerce(Builder *b, Parts *x, Type type) {
+  const Kinds shapeless = KINDS_LISTS | KIND_OPAQUE;
   if (type.kinds & KIND_ANY) return placeholder(b, type);
-  bool has_value = x->type.shapes || x->type.kinds & KIND_LIST;
+  if (type.kinds & KIND_TEXT && x->type.text) x = as_text(b, x);
+  if (type.kinds & KIND_SERIES && x->type.kinds & KIND_LIST) x = as_series(b, x);
+  bool has_value = type.kinds & shapeless ? x->type.kinds & shapeless : x->type.shapes;
   Parts *wider = has_value ? copy_parts(b, x, type) : placeholder(b, type);
-  if (x->type.shapes) wider->of[PART_DATA] = coerced_data(b, x, type);
+  if (has_value && x->type.shapes) wider->of[PART_DATA] = coerced_data(b, x, type);
   wider->of[PART_TAG] = x->type.kinds
                             ? x->of[PART_TAG]
                             : const_int(b->fn, lowest_of(type.kinds & ~(Kinds)KINDS_ABSENT));
   if (!has_value) return wider;
   wider->fields = NEW(b->fn->arena, Parts *, type.field_count);
-  for (int i = 0; i < type.field_count; i++)
-    wider->fields[i] = coerce(b, x->fields[i], type.fields[i].type);
+  for (int i = 0; i < type.field_count; i++) wider->fields[i] = coerced_field(b, x, type, i);
   return wider;
+}
+
+Parts *fit(Builder *b, Parts *x, Type type) {
+  return type_equal(x->type, type) ? x : coerce(b, x, type);
+}
+
+Node *retagged(Builder *b, const Parts *x, Kind old, Kind new) {
+  Node *tag = x->of[PART_TAG];
+  return BUILD(b, OP_SELECT, build_equals(b, tag, old), const_int(b->fn, new), tag);
+}
+
+Builder outermost(const Builder *b, Node *value, Node *other) {
+  Builder at = *b;
+  for (Node *owner = b->block->owner;
+       owner && !is_within(resolve(value), owner) && !is_within(resolve(other), owner);
+       owner = owner_of(owner)) {
+    at.block = owner->parent;
+    at.before = owner;
+  }
+  return at;
 }

@@ -11,7 +11,8 @@ static const Pass *const general_passes[] = {
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
     &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep, &pass_merge,
-    &pass_simplify, &pass_batch, &pass_bufferize, &pass_simplify, &pass_sweep,
+    &pass_simplify, &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve,
+    &pass_sweep,
     &pass_dependence, &pass_distribute, &pass_sweep, &pass_cut, NULL};
 // clang-format on
 

@@ -145,8 +145,7 @@ static Subscript lower_subscript(Builder *b, const Node *node, const Parts *give
   return s;
 }
 
-static Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank,
-                                 const char *name) {
+Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, const char *name) {
   Node *extent = rank == 1 ? length_of(x) : x->of[PART_EXTENT + dimension];
   Node *handle = BUILD(b, OP_SELECT, build_equals(b, x->of[PART_RANK], rank),
                        x->of[PART_LABELS + dimension], const_int(b->fn, 0));
@@ -157,14 +156,6 @@ static Subscript named_subscript(Builder *b, const Parts *x, int dimension, int 
                      .extent = extent,
                      .count = const_int(b->fn, 1),
                      .position = build_plus(b, number, -1)};
-}
-
-// A matrix as the one subscript of an array may hold coordinates.
-static void check_not_coordinates(Builder *b, const Parts *x, const Parts *subscript) {
-  if (subscript->type.kinds == KIND_LOGICAL) return;
-  Node *either_is_flat =
-      build_equals(b, BUILD(b, OP_MIN, x->of[PART_RANK], subscript->of[PART_RANK]), 1);
-  build_check(b, either_is_flat, "a matrix is used as a subscript");
 }
 
 // R checks the bounds of every subscript even when another selects nothing.
@@ -184,7 +175,6 @@ Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
                 "the number of subscripts is wrong");
   for (int d = 0; d < all.count; d++) {
     const Parts *given = parts_of(b, arg(node, 2 + d));
-    if (all.count == 1) check_not_coordinates(b, x, given);
     Node *extent = all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d];
     all.of[d] = given->type.text ? named_subscript(b, x, d, all.count, given->type.text)
                                  : lower_subscript(b, node, given, extent);

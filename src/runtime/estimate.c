@@ -41,8 +41,13 @@ static Slot input_slot(const Estimator *e, const Node *node) {
   return *slot_of(e->run, node) = run_object_op(e->run, node);
 }
 
+static bool is_of_input(const Node *node) {
+  if (node->op == OP_INPUT) return true;
+  return has(node, HOST) && has(node, PURE) && node->op != OP_TAPE && is_of_input(arg(node, 0));
+}
+
 static bool is_at_hand(const Estimator *e, const Node *node) {
-  return node->op == OP_PART && (e->root || arg(node, 0)->op != OP_TAPE);
+  return node->op == OP_PART && (e->root || is_of_input(node));
 }
 
 static Scalar guess_afresh(const Estimator *e, const Node *node) {

@@ -61,6 +61,7 @@ typedef struct {
   Slot *slots; // by position
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
+  SEXP strings; // those that have codes, or NULL
   LIST_OF(Tape) tapes;
   bool has_drawn; // from R's stream
   Buffer *frame, *scratch;

@@ -1,0 +1,150 @@
+# Lists whose length is known only at run time, and making vectors of them.
+
+.list_of <- function(n, element) {
+  x <- .blank_list(n)
+  for (i in seq_along(x)) x <- .put(x, i, element(i))
+  x
+}
+
+as.list <- function(x) {
+  if (is.list(x)) {
+    return(.unwrap(x))
+  }
+  .assume(.is_unlabelled(x), "`as.list()` is given attributes")
+  lapply(x, identity)
+}
+
+lengths <- function(x, use.names = TRUE) {
+  .assume(is.list(x), "`lengths()` is not given a list")
+  sizes <- .generate(length(x), function(i) length(x[[i]]))
+  .assume(length(x) > 0L, "`lengths()` is given nothing")
+  if (use.names) .relabel(sizes, 1L, .names(x)) else sizes
+}
+
+unlist <- function(x, recursive = TRUE, use.names = TRUE) {
+  if (!is.list(x)) {
+    return(x)
+  }
+  n <- length(x)
+  values <- .concatenated(n, function(i) .reshape(x[[i]]))
+  if (!use.names || .is_unlabelled(.probe(x[[1L]])) && .names(x) == 0L) {
+    return(values)
+  }
+  is_plain <- function(i) length(x[[i]]) == 1L && .names(x[[i]]) == 0L
+  .assume(.names(x) == 0L || all(.generate(n, is_plain)), "`unlist()` makes up new names")
+  own <- .joined_names(n, function(i) .names(x[[i]]), function(i) length(x[[i]]))
+  .relabel(values, 1L, if (.names(x) != 0L) .names(x) else own)
+}
+
+# `piece(1)` to `piece(n)`, which have no attributes, one after another.
+.concatenated <- function(n, piece) {
+  .assume(n > 0L, "a list is empty")
+  if (.is_scalar(.probe(piece(1L)))) {
+    return(.generate(n, piece))
+  }
+  sizes <- .generate(n, function(i) length(piece(i)))
+  .assume(any(sizes > 0L), "a list holds nothing")
+  if (.expect(all(sizes == sizes[[1L]]))) {
+    columns <- .reshape(.blank(sizes[[1L]] * n), sizes[[1L]], n)
+    for (i in seq_len(n)) columns[, i] <- piece(i)
+    return(.reshape(columns))
+  }
+  values <- .blank(sum(sizes))
+  filled <- 0L
+  for (i in seq_len(n)) {
+    if (!is.null(piece(i))) values[filled + seq_len(sizes[[i]])] <- piece(i)
+    filled <- filled + sizes[[i]]
+  }
+  values
+}
+
+# One handle for the names of n pieces, each of which has a handle and a size.
+.joined_names <- function(n, handle, size) {
+  if (.is_constant(handle(1L))) {
+    return(0L)
+  }
+  names <- function(i) .generate(size(i), function(k) .label_after(handle(i), k - 1L))
+  handles <- .concatenated(n, names)
+  if (any(handles != 0L)) .new_labels(handles) else 0L
+}
+
+do.call <- function(what, args, quote = FALSE) {
+  what <- .function(what)
+  .assume(is.list(args), "`do.call()` is not given a list")
+  takes_any_number <- .is_builtin(what, "c", "cbind", "rbind", "sum", "min", "max", "pmin", "pmax")
+  if (.is_written_out(args) || !takes_any_number) {
+    return(.with_arguments(what, args)())
+  }
+  .assume(.names(args) == 0L || !.names_an_option(args), "`do.call()` is given an option")
+  if (.is_builtin(what, "cbind")) {
+    .bound(args, function(i) args[[i]])
+  } else if (.is_builtin(what, "rbind")) {
+    t(.bound(args, function(i) if (is.matrix(args[[i]])) t(args[[i]]) else args[[i]]))
+  } else if (.is_builtin(what, "pmin", "pmax")) {
+    Reduce(what, args)
+  } else {
+    what(unlist(args, use.names = .is_builtin(what, "c")))
+  }
+}
+
+.names_an_option <- function(args) {
+  names <- names(args)
+  any(names == "na.rm" | names == "recursive" | names == "use.names" | names == "deparse.level")
+}
+
+# cbind() of `piece(i)` for each element of a list.
+.bound <- function(x, piece) {
+  n <- length(x)
+  .assume(n > 0L, "a list is empty")
+  rows <- max(.generate(n, function(i) NROW(piece(i))))
+  fits <- function(i) is.null(piece(i)) || NROW(piece(i)) == rows && .rank(piece(i)) <= 2L
+  .assume(rows > 0L && all(.generate(n, fits)), "the pieces to join do not fit")
+  cells <- .concatenated(n, function(i) .reshape(piece(i)))
+  title <- function(i) {
+    if (is.matrix(piece(i))) .labels(piece(i), 2L) else .label_after(.names(x), i - 1L)
+  }
+  width <- function(i) if (is.null(piece(i))) 0L else NCOL(piece(i))
+  row_names <- .first_handle(n, function(i) .labels(piece(i), 1L))
+  .with_dimnames(
+    .reshape(cells, rows, length(cells) %/% rows), row_names, .joined_names(n, title, width)
+  )
+}
+
+.first_handle <- function(n, handle) {
+  if (.is_constant(handle(1L))) {
+    return(0L)
+  }
+  handles <- .generate(n, handle)
+  handles[[which.max(handles != 0L)]]
+}
+
+simplify2array <- function(x, higher = TRUE) {
+  .assume(is.list(x) && length(x) > 0L, "`simplify2array()` is not given a list")
+  .simplified(.collect(length(x), function(i) x[[i]]), .names(x), higher)
+}
+
+# Methods
+
+.list_subset <- function(.op, x, drop, i) {
+  .assume(is.list(x), "a list is used as a subscript")
+  positions <- .op(.relabel(seq_along(x), 1L, .names(x)), drop, i)
+  .relabel(.list_of(length(positions), function(k) x[[positions[[k]]]]), 1L, .names(positions))
+}
+
+.list_relabel <- function(.op, x, ...) .op(.list_of(length(x), function(i) x[[i]]), ...)
+
+.list_combine <- function(.op, ...) {
+  .assume(.names(.list(...)) == 0L, "`c()` makes up new names")
+  .assume(.fold(function(found, x) found || is.list(x), FALSE, ...), "`c()` is given only NULL")
+  .fold(function(x, y) .extended(if (is.list(x)) x else .extended(list(), x), y), ...)
+}
+
+.extended <- function(x, y) {
+  .assume(.names(x) == 0L && .names(y) == 0L, "lists with names are joined")
+  if (.is_constant(length(y)) && length(y) == 1L) {
+    x[[length(x) + 1L]] <- y[[1L]]
+  } else {
+    for (element in y) x[[length(x) + 1L]] <- element
+  }
+  x
+}

@@ -1,0 +1,68 @@
+# Strings and factors. Text can be moved about and compared for equality, which is done on its
+# codes. Nothing is compiled that looks inside a string or makes a new one.
+
+character <- function(length = 0L) .filled("", .size(length))
+
+as.character <- function(x) {
+  .assume(is.character(x) || is.factor(x), "numbers are made into strings")
+  .reshape(.spelled_out(x))
+}
+
+.codes <- function(x) {
+  .assume(!is.numeric(x) && (!is.logical(x) || all(is.na(x))), "numbers are mixed with strings")
+  .unwrap(x)
+}
+
+.text_subset <- .text_subset2 <- .text_scalar <- .text_reshape <- .text_relabel <-
+  function(.op, x, ...) {
+    .assume(is.character(x) || is.null(x), "a name is used as a subscript where there are no names")
+    .text(.op(.unwrap(x), ...))
+  }
+
+.text_assign <- .text_assign2 <- function(.op, x, value, ...) {
+  .assume(is.character(x) || is.character(value), "a name is assigned to where there are no names")
+  .text(.op(.codes(x), .codes(value), ...))
+}
+
+.text_combine <- function(.op, ...) .text(.map(.op, .codes, ...))
+.text_eq <- .text_ne <- .text_is_na <- function(.op, ...) .map(.op, .codes, ...)
+
+.text_like <- function(.op, x, model) {
+  codes <- .op(.unwrap(x), .unwrap(model))
+  if (is.character(x)) .text(codes) else codes
+}
+
+.text_select <- function(.op, test, yes, no) {
+  is_chosen <- any(test & is.character(yes) | !test & is.character(no), na.rm = TRUE)
+  .assume(is_chosen, "`ifelse()` chooses no string")
+  .text(.op(test, .codes(yes), .codes(no)))
+}
+
+# Factors
+
+is.factor <- function(x) .has_kind(x, "factor")
+levels <- function(x) if (is.factor(x)) .levels(x) else .assume_no_levels(x)
+nlevels <- function(x) length(levels(x))
+
+.assume_no_levels <- function(x) {
+  .assume(.is_unlabelled(x), "a vector that is not a factor may have levels")
+  NULL
+}
+
+.without_levels <- function(x) if (is.factor(x)) .unwrap(x) else x
+.spelled_out <- function(x) if (is.factor(x)) .levels(x)[.unwrap(x)] else x
+
+.factor_subset <- function(.op, x, ...) .rewrap(.op(.unwrap(x), ...), x)
+
+.factor_is_na <- function(.op, x) .op(.unwrap(x))
+
+.factor_eq <- .factor_ne <- function(.op, x, y) {
+  if (is.factor(x) && is.factor(y)) {
+    .assume(
+      nlevels(x) == nlevels(y) && all(levels(x) == levels(y)), "factors have different levels"
+    )
+    return(.op(.unwrap(x), .unwrap(y)))
+  }
+  .assume(!anyNA(levels(if (is.factor(x)) x else y)), "a level is NA")
+  .op(.spelled_out(x), .spelled_out(y))
+}

@@ -1,0 +1,74 @@
+// Typing rules for putting numbers in a wrapping and taking them out: complex numbers, text,
+// factors and data frames.
+#include "infer/typing.h"
+
+static Type with_kind(Type type, Kinds old, Kind new) {
+  if (!(type.kinds & old)) return type;
+  type.kinds = (type.kinds & ~old) | new;
+  type.constant = type.negated = false;
+  type.field_count = 0;
+  return type_completed(type);
+}
+
+SHARED_RULE(complex) {
+  Type real = operand(node, 0);
+  if (!is_only(real.kinds | operand(node, 1).kinds, KINDS_VECTOR)) return not_numbers;
+  real.kinds = KIND_DOUBLE;
+  real.may_be_na = false;
+  return gives(with_kind(real, KIND_DOUBLE, KIND_COMPLEX));
+}
+
+SHARED_RULE(imaginary) {
+  Type x = operand(node, 0);
+  if (!is_only(x.kinds, KINDS_VECTOR | KIND_COMPLEX)) return not_numbers;
+  x.may_be_na = false;
+  return gives(with_kind(x, KINDS_NUMERIC | KIND_COMPLEX, KIND_DOUBLE));
+}
+
+SHARED_RULE(unwrap) {
+  Type x = operand(node, 0);
+  if (node->op == OP_R_REAL) return gives(with_kind(x, KIND_COMPLEX, KIND_DOUBLE));
+  if (x.kinds & (KIND_LIST | KIND_FACTOR)) x.labelled = false;
+  return gives(with_kind(type_as_text(x), KIND_TEXT | KIND_FACTOR, KIND_INTEGER));
+}
+
+SHARED_RULE(rewrap) {
+  Type x = operand(node, 0), model = operand(node, 1);
+  bool fits = is_table(model) ? x.kinds == KIND_LIST
+                              : model.kinds == KIND_FACTOR && x.kinds == KIND_INTEGER;
+  if (!fits) return refuses_finally("a factor or a data frame is given what it cannot hold");
+  x.labelled = true;
+  return gives(with_kind(x, KIND_INTEGER, KIND_FACTOR));
+}
+
+SHARED_RULE(levels) {
+  Type x = operand(node, 0);
+  return x.kinds == KIND_FACTOR
+             ? gives(x.fields[0].type)
+             : refuses_finally("levels are asked of something other than a factor");
+}
+
+SHARED_RULE(text) {
+  Type codes = operand(node, 0);
+  if (!is_only(codes.kinds, KIND_NULL | KIND_LOGICAL | KIND_INTEGER))
+    return refuses_finally("numbers are mixed with strings");
+  return gives(with_kind(codes, KINDS_NUMERIC, KIND_TEXT));
+}
+
+SHARED_RULE(strings) { return gives(type_of(KIND_TEXT, SHAPE_VECTOR)); }
+
+SHARED_RULE(label_text) {
+  Type handle = operand(node, 0), text = type_of(KIND_NULL, SHAPE_VECTOR);
+  if (handle.constant && handle.value == 0) return gives(text);
+  text.kinds |= KIND_TEXT;
+  text.may_be_na = true;
+  return gives(text);
+}
+
+SHARED_RULE(as_labels) {
+  Kinds kinds = operand(node, 0).kinds;
+  if (!is_only(kinds, KIND_NULL | KIND_STRING | KIND_TEXT))
+    return refuses_finally("names are made of something other than strings");
+  return gives(kinds == KIND_NULL ? type_constant(KIND_INTEGER, 0)
+                                  : type_of(KIND_INTEGER, SHAPE_SCALAR));
+}

@@ -1,0 +1,178 @@
+// Puts the results of a run together as R objects.
+#include <math.h>
+
+#include "runtime/objects.h"
+
+static SEXPTYPE type_for(int64_t tag) {
+  switch (tag) {
+  case KIND_LOGICAL: return LGLSXP;
+  case KIND_DOUBLE: return REALSXP;
+  case KIND_COMPLEX: return CPLXSXP;
+  case KIND_TEXT: return STRSXP;
+  default: return INTSXP;
+  }
+}
+
+// A value that was held as a double may turn out to be integer or logical.
+static void set_element(const Run *run, SEXP vector, int64_t at, Scalar value, Rep rep) {
+  if (TYPEOF(vector) == REALSXP)
+    REAL(vector)[at] = value.real;
+  else if (TYPEOF(vector) == CPLXSXP)
+    COMPLEX(vector)[at].r = value.real;
+  else if (TYPEOF(vector) == STRSXP)
+    SET_STRING_ELT(vector, at, string_with(run, (int)value.integer));
+  else if (rep == REP_INT)
+    INTEGER(vector)[at] = (int)value.integer;
+  else
+    INTEGER(vector)[at] = isnan(value.real) ? NA_INTEGER : (int)value.real;
+}
+
+static SEXP vector_from(Run *run, const Node *data, SEXPTYPE type, int64_t length) {
+  Buffer *buffer = is_array(data->rep) ? buffer_of(run, data) : NULL;
+  if (buffer) buffer_to_host(run, buffer);
+  bool is_same_type = buffer && buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
+  if (is_same_type && buffer->size == length && !buffer->is_spoken_for) {
+    buffer->is_spoken_for = true;
+    return arena_keep(run->arena, buffer->vector);
+  }
+  SEXP vector = new_vector_for(run, type, length);
+  if (!buffer) set_element(run, vector, 0, scalar_of(run, data), data->rep);
+  for (int64_t i = 0; buffer && i < length; i++)
+    set_element(run, vector, i, buffer_read(run, buffer, i), element_rep(data->rep));
+  return vector;
+}
+
+static void set_dimensions(Run *run, SEXP vector, const int64_t *parts) {
+  int rank = (int)parts[PART_RANK];
+  SEXP dim = arena_keep(run->arena, Rf_allocVector(INTSXP, rank)),
+       dimnames = arena_keep(run->arena, Rf_allocVector(VECSXP, rank));
+  bool has_labels = false;
+  for (int d = 0; d < rank; d++) {
+    INTEGER(dim)[d] = (int)parts[PART_EXTENT + d];
+    SET_VECTOR_ELT(dimnames, d, labels_from(run, parts[PART_LABELS + d], parts[PART_EXTENT + d]));
+    has_labels |= parts[PART_LABELS + d] != 0;
+  }
+  Rf_setAttrib(vector, R_DimSymbol, dim);
+  // An empty selection keeps dimnames of NULLs, as in R.
+  if (has_labels) Rf_setAttrib(vector, R_DimNamesSymbol, dimnames);
+}
+
+static SEXP with_attributes(Run *run, SEXP vector, const int64_t *parts) {
+  if (parts[PART_EXTRAS]) Rf_copyMostAttrib(object_at(run, parts[PART_EXTRAS]), vector);
+  if (parts[PART_RANK] > 1)
+    set_dimensions(run, vector, parts);
+  else if (parts[PART_LABELS])
+    Rf_setAttrib(vector, R_NamesSymbol, labels_from(run, parts[PART_LABELS], parts[PART_LENGTH]));
+  return vector;
+}
+
+static SEXP box_vector(Run *run, const Node *box) {
+  int64_t parts[PART_COUNT] = {0};
+  for (Part part = PART_LENGTH; part < PART_COUNT; part++)
+    parts[part] = integer_of(run, arg(box, part));
+  SEXP vector =
+      vector_from(run, arg(box, PART_DATA), type_for(parts[PART_TAG]), parts[PART_LENGTH]);
+  return with_attributes(run, vector, parts);
+}
+
+static SEXP box_list(Run *run, const Node *box) {
+  int count = box->args.count / 2;
+  SEXP list = arena_keep(run->arena, Rf_allocVector(VECSXP, count)),
+       names = arena_keep(run->arena, Rf_allocVector(STRSXP, count));
+  bool has_names = false;
+  for (int i = 0; i < count; i++) {
+    SEXP field = object_of(run, arg(box, 2 * i + 2));
+    const char *name = arg(box, 2 * i + 1)->type->text;
+    SET_VECTOR_ELT(list, i, field ? field : R_NilValue);
+    SET_STRING_ELT(names, i, Rf_mkCharCE(name, CE_UTF8));
+    has_names |= *name != '\0';
+  }
+  if (has_names) Rf_setAttrib(list, R_NamesSymbol, names);
+  return list;
+}
+
+// Of one vector, or of each in a list. What turns out not to be complex is left as it is.
+static SEXP with_imaginary(SEXP real, SEXP imaginary) {
+  if (!real || (TYPEOF(real) != CPLXSXP && TYPEOF(real) != VECSXP)) return real;
+  SEXP z = PROTECT(Rf_shallow_duplicate(real));
+  for (int64_t i = 0; i < XLENGTH(z); i++) {
+    if (TYPEOF(z) == VECSXP)
+      SET_VECTOR_ELT(z, i, with_imaginary(VECTOR_ELT(real, i), VECTOR_ELT(imaginary, i)));
+    else
+      COMPLEX(z)[i].i = REAL(imaginary)[i];
+  }
+  UNPROTECT(1);
+  return z;
+}
+
+// A column of length 1 holds for every element.
+static int entry(SEXP column, int64_t i) { return INTEGER(column)[XLENGTH(column) == 1 ? 0 : i]; }
+
+static void fill_from(const Run *run, SEXP vector, SEXP data, int64_t start) {
+  bool is_real = TYPEOF(data) == REALSXP;
+  for (int64_t k = 0; k < XLENGTH(vector); k++)
+    set_element(run, vector, k,
+                is_real ? (Scalar){.real = REAL(data)[start + k]}
+                        : (Scalar){INTEGER(data)[start + k]},
+                is_real ? REP_REAL : REP_INT);
+}
+
+static SEXP box_each(Run *run, const Node *box) {
+  SEXP list = new_vector_for(run, VECSXP, integer_of(run, arg(box, 0)));
+  SEXP data = object_of(run, arg(box, 1 + PART_DATA)),
+       starts = object_of(run, arg(box, 1 + PART_COUNT));
+  for (int64_t i = 0; i < XLENGTH(list); i++) {
+    int64_t parts[PART_COUNT] = {0};
+    for (Part part = PART_LENGTH; part < PART_COUNT; part++)
+      parts[part] = entry(object_of(run, arg(box, 1 + part)), i);
+    if (parts[PART_TAG] <= KIND_NULL) continue;
+    if (parts[PART_EXTRAS] < 0) {
+      run->state = RUN_TRAPPED;
+      run->trap = box;
+      break;
+    }
+    SEXP vector =
+        SET_VECTOR_ELT(list, i, Rf_allocVector(type_for(parts[PART_TAG]), parts[PART_LENGTH]));
+    fill_from(run, vector, data, starts == R_NilValue ? i : INTEGER(starts)[i]);
+    with_attributes(run, vector, parts);
+  }
+  return list;
+}
+
+static SEXP box_rows(Run *run, const Node *box) {
+  SEXP list = new_vector_for(run, VECSXP, integer_of(run, arg(box, 0)));
+  SEXP tags = object_of(run, arg(box, 1)), columns = object_of(run, arg(box, 2));
+  for (int64_t i = 0; i < XLENGTH(list); i++) {
+    if (entry(tags, i) != KIND_LIST) continue;
+    SEXP record = SET_VECTOR_ELT(list, i, Rf_shallow_duplicate(columns));
+    for (int k = 0; k < LENGTH(columns); k++)
+      SET_VECTOR_ELT(record, k, VECTOR_ELT(VECTOR_ELT(columns, k), i));
+  }
+  return list;
+}
+
+static SEXP box_whole(Run *run, const Node *box) {
+  int64_t extras = integer_of(run, arg(box, 3));
+  if (integer_of(run, arg(box, 0)) == KIND_OPAQUE) return object_at(run, extras);
+  SEXP list = object_of(run, arg(box, 1));
+  const int64_t parts[PART_COUNT] = {[PART_LENGTH] = XLENGTH(list),
+                                     [PART_LABELS] = integer_of(run, arg(box, 2)),
+                                     [PART_EXTRAS] = extras};
+  return with_attributes(run, list, parts);
+}
+
+SEXP box_object(Run *run, const Node *node) {
+  if (node->op == OP_BOX_EACH) return box_each(run, node);
+  if (node->op == OP_BOX_ROWS) return box_rows(run, node);
+  if (node->op == OP_BOX_PAIR) {
+    SEXP z = with_imaginary(object_of(run, arg(node, 0)), object_of(run, arg(node, 1)));
+    return z ? arena_keep(run->arena, z) : NULL;
+  }
+  bool is_vector = node->op == OP_BOX && node->args.count == PART_COUNT;
+  int64_t tag = integer_of(run, arg(node, is_vector ? PART_TAG : 0));
+  if (tag == KIND_UNSET) return NULL;
+  if (tag <= KIND_NULL) return R_NilValue;
+  if (is_vector) return box_vector(run, node);
+  if (node->op == OP_BOX_WHOLE) return box_whole(run, node);
+  return node->op == OP_BOX ? object_of(run, arg(node, 1)) : box_list(run, node);
+}

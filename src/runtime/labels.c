@@ -1,0 +1,98 @@
+// The strings of a run, which never leave the host. Kernels see a name as a handle, its place in a
+// table, and text as codes.
+#include <string.h>
+
+#include "bytecode/compat.h"
+#include "runtime/objects.h"
+
+static int64_t block_end(LabelBlock block) {
+  return block.first + 1 + (Rf_isString(block.object) ? XLENGTH(block.object) : 0);
+}
+
+static void add_written_labels(Run *run) {
+  const Func *fn = run->region->reading.fn;
+  SEXP written = arena_keep(run->arena, Rf_allocVector(STRSXP, fn->labels.count));
+  for (int i = 0; i < fn->labels.count; i++)
+    SET_STRING_ELT(written, i, Rf_mkCharCE(fn->labels.at[i], CE_UTF8));
+  PUSH(run->arena, run->labels, (LabelBlock){1, written});
+}
+
+int64_t new_handle(Run *run, SEXP object) {
+  if (object == R_NilValue) return 0;
+  if (!run->labels.count) add_written_labels(run);
+  int64_t first = block_end(run->labels.at[run->labels.count - 1]);
+  PUSH(run->arena, run->labels, (LabelBlock){first, object});
+  return first;
+}
+
+static LabelBlock block_with(Run *run, int64_t handle) {
+  if (!run->labels.count) add_written_labels(run);
+  int at = 0;
+  for (int end = run->labels.count; end - at > 1;) {
+    int middle = (at + end) / 2;
+    *(run->labels.at[middle].first > handle ? &end : &at) = middle;
+  }
+  return run->labels.at[at];
+}
+
+SEXP object_at(Run *run, int64_t handle) { return block_with(run, handle).object; }
+
+static SEXP label_text(Run *run, int64_t handle) {
+  LabelBlock block = block_with(run, handle);
+  bool is_there =
+      Rf_isString(block.object) && handle >= block.first && handle < block_end(block) - 1;
+  return is_there ? STRING_ELT(block.object, handle - block.first) : R_BlankString;
+}
+
+SEXP labels_from(Run *run, int64_t handle, int64_t count) {
+  if (!handle) return R_NilValue;
+  LabelBlock block = block_with(run, handle);
+  if (block.first == handle && Rf_isString(block.object) && XLENGTH(block.object) == count &&
+      !ANY_ATTRIB(block.object))
+    return block.object;
+  SEXP labels = new_vector_for(run, STRSXP, count);
+  for (int64_t i = 0; i < count; i++) SET_STRING_ELT(labels, i, label_text(run, handle + i));
+  return labels;
+}
+
+int64_t gather_labels(Run *run, Buffer *handles, int64_t count) {
+  SEXP labels = new_vector_for(run, STRSXP, count);
+  buffer_to_host(run, handles);
+  for (int64_t i = 0; i < count && run->state == RUN_GOING; i++)
+    SET_STRING_ELT(labels, i, label_text(run, buffer_read(run, handles, i).integer));
+  return new_handle(run, labels);
+}
+
+int64_t find_label(Run *run, int64_t handle, int64_t count, const char *name) {
+  for (int64_t i = 0; handle && *name && i < count; i++) {
+    SEXP label = label_text(run, handle + i);
+    if (label != NA_STRING && !strcmp(Rf_translateCharUTF8(label), name)) return i + 1;
+  }
+  return 0;
+}
+
+// A string's code is where it first occurs among all that have been given codes, from 1.
+SEXP codes_of(Run *run, SEXP strings) {
+  int64_t known = run->strings ? XLENGTH(run->strings) : 0, count = Rf_xlength(strings);
+  SEXP all = new_vector_for(run, STRSXP, known + count), codes = new_vector_for(run, INTSXP, count);
+  for (int64_t i = 0; i < known + count; i++)
+    SET_STRING_ELT(all, i,
+                   i < known ? STRING_ELT(run->strings, i) : STRING_ELT(strings, i - known));
+  const int *first = INTEGER(arena_keep(run->arena, Rf_match(all, all, 0)));
+  int *places = NEW(run->arena, int, known + count);
+  int64_t distinct = 0;
+  for (int64_t i = 0; i < known + count; i++) {
+    if (first[i] == i + 1) SET_STRING_ELT(all, distinct++, STRING_ELT(all, i));
+    places[i] = first[i] == i + 1 ? (int)distinct : places[first[i] - 1];
+    if (i >= known)
+      INTEGER(codes)
+      [i - known] = STRING_ELT(strings, i - known) == NA_STRING ? NA_INTEGER : places[i];
+  }
+  run->strings = arena_keep(run->arena, Rf_xlengthgets(all, distinct));
+  return codes;
+}
+
+SEXP string_with(const Run *run, int code) {
+  bool is_known = run->strings && code >= 1 && code <= XLENGTH(run->strings);
+  return is_known ? STRING_ELT(run->strings, code - 1) : NA_STRING;
+}

@@ -1,0 +1,26 @@
+// R objects in a run, shared by the files that take them apart and put them together.
+#ifndef GPUCOMPILE_OBJECTS_H
+#define GPUCOMPILE_OBJECTS_H
+
+#include "runtime/run.h"
+
+static inline SEXP new_vector_for(Run *run, SEXPTYPE type, int64_t length) {
+  return arena_keep(run->arena, Rf_allocVector(type, length));
+}
+
+// objects.c
+SEXP object_of(Run *run, const Node *node);
+
+// labels.c. See Part for handles, and KIND_TEXT for codes.
+int64_t new_handle(Run *run, SEXP object);
+SEXP object_at(Run *run, int64_t handle);
+SEXP labels_from(Run *run, int64_t handle, int64_t count);
+int64_t gather_labels(Run *run, Buffer *handles, int64_t count);
+int64_t find_label(Run *run, int64_t handle, int64_t count, const char *name);
+SEXP codes_of(Run *run, SEXP strings);
+SEXP string_with(const Run *run, int code);
+
+// box.c: every op that BOXES.
+SEXP box_object(Run *run, const Node *node);
+
+#endif
