@@ -139,6 +139,31 @@ chol2inv <- function(x, size = NCOL(x)) {
   tcrossprod(backsolve(x, .diagonal(1, .size(size), .size(size)), size))
 }
 
+# Least squares by Householder's reflections. R sets aside a column that is nearly dependent.
+qr.solve <- function(a, b, tol = 1e-7) {
+  a <- .as_double(as.matrix(a))
+  n <- nrow(a)
+  p <- ncol(a)
+  if (missing(b)) b <- .diagonal(1, nrow(.square(a)), n)
+  .assume(p > 0L && p <= n && .rank(b) <= 2L && NROW(b) == n, "`b` does not fit `a`, or `a` is wide")
+  reduced <- .reshape(c(.reshape(a), .reshape(b)), n, p + NCOL(b))
+  for (k in seq_len(p)) {
+    below <- k:n
+    mirror <- reduced[below, k]
+    size <- sqrt(sum(mirror^2)) * (if (mirror[[1L]] < 0) -1 else 1)
+    .assume(abs(size) > 10 * max(tol, 1e-7) * sqrt(sum(a[, k]^2)), "a matrix is nearly singular")
+    mirror[[1L]] <- mirror[[1L]] + size
+    for (j in k:ncol(reduced)) {
+      share <- sum(mirror * reduced[below, j]) / (size * mirror[[1L]])
+      reduced[below, j] <- reduced[below, j] - share * mirror
+    }
+  }
+  x <- .substituted(
+    p, NCOL(b), TRUE, function(i, k) reduced[[i, k]], function(i, j, rest) reduced[[i, p + j]] - rest
+  )
+  .with_dimnames(if (is.matrix(b)) x else .reshape(x), .labels(a, 2L), .dimnames(b, 2L))
+}
+
 det <- function(x) {
   parts <- .log_determinant(x)
   parts$sign * exp(parts$modulus)

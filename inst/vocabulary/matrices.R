@@ -78,9 +78,13 @@ diag <- function(x = 1, nrow, ncol) {
   .diagonal(x, rows, if (missing(ncol)) rows else .size(ncol))
 }
 
+# It has the names that the rows and columns agree on.
 .diagonal_of <- function(x) {
-  .assume(.labels(x, 1L) == 0L || .labels(x, 2L) == 0L, "`diag()` compares names")
-  x[.offsets(min(nrow(x), ncol(x))) * (nrow(x) + 1L) + 1L]
+  rows <- .labels(x, 1L)
+  columns <- .labels(x, 2L)
+  .assume(rows == 0L || columns == 0L || rows == columns, "`diag()` compares names")
+  cells <- .reshape(x)[.offsets(min(nrow(x), ncol(x))) * (nrow(x) + 1L) + 1L]
+  .relabel(cells, 1L, if (columns == 0L) 0L else rows)
 }
 
 .diagonal <- function(x, nrow, ncol) {

@@ -60,6 +60,10 @@ rbeta <- function(n, shape1, shape2) .draws(n, .beta_variate, shape1, shape2)
 rchisq <- function(n, df) .draws(n, function(df) 2 * .gamma_variate(df / 2), df)
 rt <- function(n, df) .draws(n, function(df) .normal() / sqrt(2 * .gamma_variate(df / 2) / df), df)
 
+rf <- function(n, df1, df2) {
+  .draws(n, function(m, n) .gamma_variate(m / 2) / m / (.gamma_variate(n / 2) / n), df1, df2)
+}
+
 rweibull <- function(n, shape, scale = 1) {
   draw <- function(shape, scale) .positive(scale) * (-log(.uniform()))^(1 / .positive(shape))
   .draws(n, draw, shape, scale)
@@ -117,7 +121,33 @@ rgeom <- function(n, prob) {
 rnbinom <- function(n, size, prob, mu) {
   .assume(missing(prob) != missing(mu), "`rnbinom()` is not given one of `prob` and `mu`")
   draw <- function(size, scale) .poisson_variate(.gamma_variate(size) * .not_negative(scale))
-  .draws(n, draw, size, if (missing(mu)) (1 - prob) / prob else mu / size)
+  counts <- .draws(n, draw, size, if (missing(mu)) (1 - prob) / prob else mu / size)
+  if (missing(mu)) counts else as.double(counts)
+}
+
+rhyper <- function(nn, m, n, k) {
+  .draws(nn, function(m, n, k) {
+    .check_urn(m, n, k)
+    white <- 0L
+    for (drawn in .offsets(k)) white <- white + (.uniform() * (m + n - drawn) < m - white)
+    white
+  }, m, n, k)
+}
+
+# Each count is binomial, given those before it.
+rmultinom <- function(n, size, prob) {
+  .assume(all(prob >= 0 & prob < Inf) && sum(prob) > 0, "a weight is invalid")
+  rest <- rev(cumsum(rev(as.double(prob))))
+  counts <- matrix(0L, length(prob), n)
+  for (j in seq_len(ncol(counts))) {
+    left <- .size(size)
+    for (i in seq_along(prob)) {
+      share <- if (left > 0L) min(prob[[i]] / rest[[i]], 1) else 0
+      counts[[i, j]] <- as.integer(.binomial_variate(as.double(left), share))
+      left <- left - counts[[i, j]]
+    }
+  }
+  .relabel(counts, 1L, .names(prob))
 }
 
 # Counts from 0 until the probabilities add up to a uniform. `ratio(k)` is P(k + 1) / P(k).

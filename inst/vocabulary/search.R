@@ -135,35 +135,7 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
   })
 }
 
-approx <- function(x, y, xout, method = "linear", n = 50, yleft, yright, rule = 1, f = 0, ties) {
-  knots <- as.double(x)
-  values <- as.double(y)
-  last <- length(knots)
-  .assume(last > 1L && length(values) == last && !anyNA(values), "`approx()` is not given pairs")
-  .assume(!is.unsorted(knots, strictly = TRUE), "the points to interpolate are not increasing")
-  .assume(missing(ties) || is.function(ties) || ties == "ordered", "`ties` is unknown")
-  .assume(is.numeric(rule) && length(rule) <= 2L, "`rule` is not one or two numbers")
-  left <- if (!missing(yleft)) yleft else if (rule[[1L]] == 1) NA else values[[1L]]
-  right <- if (!missing(yright)) yright else if (rule[[length(rule)]] == 1) NA else values[[last]]
-  if (missing(xout)) xout <- seq.int(knots[[1L]], knots[[last]], length.out = n)
-  list(x = xout, y = .reshape(.distribution(function(at) {
-    k <- .count_leading(last, function(k) knots[[k]] <= at)
-    if (k == 0L || at > knots[[last]]) {
-      as.double(.scalar(if (k == 0L) left else right))
-    } else if (at == knots[[k]]) {
-      values[[k]]
-    } else {
-      share <- (at - knots[[k]]) / (knots[[k + 1L]] - knots[[k]])
-      .interpolated(values[[k]], values[[k + 1L]], share, method, .scalar(f))
-    }
-  }, xout)))
-}
-
-.interpolated <- function(from, to, share, method, f) {
-  .assume(f == 0 | f == 1, "`approx()` is asked for a step part of the way")
-  switch(method,
-    linear = from + (to - from) * share,
-    constant = if (f == 0) from else to,
-    .unsupported("`approx()` is asked for an unknown method")
-  )
+replace <- function(x, list, values) {
+  x[list] <- values
+  x
 }

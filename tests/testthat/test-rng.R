@@ -5,9 +5,19 @@ seeded <- function(g, ..., seed = 1) {
   g(...)
 }
 
+# Each sample must be spread as R's is, and each draw be uncorrelated with the next.
 expect_alike <- function(samples, r_samples) {
-  p_values <- mapply(function(x, y) suppressWarnings(ks.test(x, y)$p.value), samples, r_samples)
-  expect_gt(min(p_values), 1e-4)
+  expect_identical(vapply(samples, typeof, ""), vapply(r_samples, typeof, ""))
+  expect_gt(min(mapply(same_spread, samples, r_samples)), 1e-4)
+  lagged <- vapply(samples, function(x) cor(rank(x)[-1], rank(x)[-length(x)]) * sqrt(length(x)), 0)
+  expect_lt(max(abs(lagged)), 4)
+}
+
+# The p-value of a chi-squared test, over bins that are finer in the tails.
+same_spread <- function(x, y) {
+  breaks <- unique(quantile(c(x, y), c(0.002, 0.01, 1:19 / 20, 0.99, 0.998), type = 1))
+  bins <- findInterval(c(x, y), breaks, left.open = TRUE)
+  chisq.test(table(bins, rep(1:2, c(length(x), length(y)))))$p.value
 }
 
 # Philox4x32-10 on 32-bit words held in doubles, as the oracle for the kernels'.
@@ -32,6 +42,8 @@ philox <- function(counter, key) {
 
 test_that("the oracle gives Philox's published test vectors", {
   expect_equal(philox(rep(0, 4), c(0, 0)), c(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8))
+  ones <- rep(0xffffffff, 4)
+  expect_equal(philox(ones, ones[1:2]), c(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd))
   expect_equal(
     philox(c(0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344), c(0xa4093822, 0x299f31d0)),
     c(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1)
@@ -81,7 +93,8 @@ test_that("continuous distributions fit", {
   draw <- function(n) {
     list(
       runif(n, -1, 3), rnorm(n, 2, 3), rlnorm(n, 1, 0.5), rexp(n, 4), rgamma(n, 0.3, 2),
-      rbeta(n, 2, 5), rchisq(n, 7), rt(n, 3), rweibull(n, 2, 3), rlogis(n, 1, 2), rcauchy(n, 1, 2)
+      rbeta(n, 2, 5), rchisq(n, 7), rt(n, 3), rweibull(n, 2, 3), rlogis(n, 1, 2), rcauchy(n, 1, 2),
+      rf(n, 4, 9)
     )
   }
   g <- parallel_rng(draw)
@@ -89,24 +102,49 @@ test_that("continuous distributions fit", {
   expect_on_device(g)
 })
 
-test_that("discrete distributions and samples fit, and are integers", {
+test_that("discrete distributions and samples fit, and have R's types", {
   skip_without_device()
   draw <- function(n, lambda, size, p, w) {
     list(
       rbinom(n, size, p), rpois(n, lambda), rgeom(n, p), rnbinom(n, 3, mu = lambda),
       sample(7, n, replace = TRUE), sample(4, n, replace = TRUE, prob = w),
-      replicate(n, sample(5)[4]), replicate(n, sample(4, 2, prob = w)[2])
+      replicate(n, sample(5)[4]), replicate(n, sample(4, 2, prob = w)[2]),
+      rhyper(n, size, 20, 9 + size %/% 100), rmultinom(n, size, w)[3, ]
     )
   }
   g <- parallel_rng(draw)
   small <- list(2e4, 3, 10, 0.8, 1:4)
   large <- list(2e4, 900, 5000, 0.3, c(5L, 0L, 1L, 2L))
   for (arguments in list(small, large)) {
-    got <- seeded(do.call, g, arguments)
-    expect_alike(got, seeded(do.call, draw, arguments))
-    expect_identical(unique(vapply(got, typeof, "")), "integer")
+    expect_alike(seeded(do.call, g, arguments), seeded(do.call, draw, arguments))
   }
   expect_on_device(g)
+})
+
+test_that("rejection loops and Markov chains fit, and repeat in both shapes and on one thread", {
+  skip_without_device()
+  chains <- function(n) {
+    replicate(n, {
+      repeat if ((x <- rnorm(1)) > 1) break
+      for (step in 1:20) {
+        proposal <- x + runif(1, -1, 1)
+        if (log(runif(1)) < (x^2 - proposal^2) / 2) x <- proposal
+      }
+      x
+    })
+  }
+  environment(chains) <- globalenv()
+  g <- parallel_rng(chains)
+  ends <- seeded(g, 5000)
+  expect_alike(list(ends), list(seeded(chains, 5000)))
+  expect_identical(gpuExplain(g)$where[[1]], "parallel")
+  on_one_thread <- in_new_process({
+    set.seed(1)
+    gpucompile::gpuCompile(chains, rng = "parallel", offload = "always")(5000)
+  }, chains = chains, variables = c(POCL_MAX_PTHREAD_COUNT = "1"))
+  expect_identical(on_one_thread, ends)
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_identical(seeded(parallel_rng(chains), 5000), ends)
 })
 
 test_that("a bad parameter gets R's warning, and R's stream", {

@@ -63,3 +63,9 @@ test_that("large matrices go to BLAS and LAPACK, as steps of a loop", {
   expect_equal(gpuExplain(g)$where[[1]], "host")
   expect_same_as_r(function(a) solve(a) * 2, list(a), list(a * 0), on_device = FALSE)
 })
+
+test_that("least squares, and the names of a diagonal", {
+  f <- function(x, y) list(qr.solve(x, y) * 1, diag(crossprod(x)), diag(x[, 1:2] %*% diag(2)))
+  expect_same_as_r(f, list(general[, 1:3], sides))
+  expect_same_as_r(f, list(general[, c(1, 2, 1)], sides), on_device = FALSE)
+})

@@ -1,0 +1,34 @@
+# Interpolating between points.
+
+approx <- function(x, y, xout, method = "linear", n = 50, yleft, yright, rule = 1, f = 0, ties) {
+  curve <- approxfun(x, y, method, yleft, yright, rule, f, ties)
+  if (missing(xout)) xout <- seq.int(as.double(min(x)), as.double(max(x)), length.out = n)
+  list(x = xout, y = curve(xout))
+}
+
+approxfun <- function(x, y, method = "linear", yleft, yright, rule = 1, f = 0, ties) {
+  knots <- as.double(x)
+  values <- as.double(y)
+  last <- length(knots)
+  .assume(last > 1L && length(values) == last && !anyNA(values), "`approx()` is not given pairs")
+  .assume(!is.unsorted(knots, strictly = TRUE), "the points to interpolate are not increasing")
+  .assume(missing(ties) || is.function(ties) || ties == "ordered", "`ties` is unknown")
+  .assume(is.numeric(rule) && length(rule) <= 2L, "`rule` is not one or two numbers")
+  .assume(method == "linear" || method == "constant" && (f == 0 | f == 1), "a step is part way")
+  left <- if (!missing(yleft)) yleft else if (rule[[1L]] == 1) NA else values[[1L]]
+  right <- if (!missing(yright)) yright else if (rule[[length(rule)]] == 1) NA else values[[last]]
+  at <- function(v) {
+    k <- .count_leading(last, function(k) knots[[k]] <= v)
+    if (k == 0L || v > knots[[last]]) {
+      as.double(.scalar(if (k == 0L) left else right))
+    } else if (v == knots[[k]]) {
+      values[[k]]
+    } else if (method == "linear") {
+      share <- (v - knots[[k]]) / (knots[[k + 1L]] - knots[[k]])
+      values[[k]] + (values[[k + 1L]] - values[[k]]) * share
+    } else {
+      values[[k + (f == 1)]]
+    }
+  }
+  function(v) .distribution(at, .reshape(v))
+}

@@ -1,0 +1,112 @@
+# Roots and minima of a function of one number, by the methods of Brent (1973), which are R's.
+# The same steps are taken, since an answer is only as close to the true one as `tol` asks.
+
+uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interval),
+                    f.lower = f(lower, ...), f.upper = f(upper, ...), extendInt = "no",
+                    check.conv = FALSE, tol = 0.0001220703125, maxiter = 1000, trace = 0) {
+  f <- .function(f)
+  .assume(missing(interval) || length(interval) == 2L, "an interval does not have two ends")
+  .assume(lower < upper && tol > 0 && tol < Inf && trace == 0, "`uniroot()` is given an option")
+  .assume(extendInt == "no" | extendInt == "yes", "an interval is extended one way")
+  last <- .point(lower, f.lower)
+  best <- .point(upper, f.upper)
+  .assume(sign(last$y) * sign(best$y) < 0, "the ends of an interval do not differ in sign")
+  opposite <- last
+  steps <- 0L
+  repeat {
+    stride <- abs(best$x - last$x)
+    if (abs(opposite$y) < abs(best$y)) {
+      last <- best
+      best <- opposite
+      opposite <- last
+    }
+    least <- 4.440892098500626e-16 * abs(best$x) + .scalar(tol) / 2
+    if (abs(opposite$x - best$x) / 2 <= least || best$y == 0) break
+    x <- best$x + .at_least(.step_to_root(last, best, opposite, stride, least), least)
+    last <- best
+    best <- .point(x, f(x, ...))
+    if (sign(best$y) == sign(opposite$y)) opposite <- last
+    steps <- steps + 1L
+    .assume(steps < maxiter, "`uniroot()` runs out of iterations")
+  }
+  list(
+    root = best$x, f.root = f(best$x, ...), iter = steps, init.it = NA_integer_,
+    estim.prec = abs(opposite$x - best$x)
+  )
+}
+
+.point <- function(x, y) {
+  .assume(is.numeric(y) && is.finite(y) && is.finite(x), "a value to solve for is not finite")
+  list(x = as.double(.scalar(x)), y = as.double(.scalar(y)))
+}
+
+.at_least <- function(step, least) if (abs(step) >= least) step else if (step > 0) least else -least
+
+# By a secant or an inverse parabola, if that stays in the bracket and halves the last `stride`.
+.step_to_root <- function(last, best, opposite, stride, least) {
+  width <- opposite$x - best$x
+  u <- best$y / last$y
+  v <- best$y / opposite$y
+  w <- last$y / opposite$y
+  is_secant <- last$x == opposite$x
+  rise <- if (is_secant) width * u else u * (width * w * (w - v) - (best$x - last$x) * (v - 1))
+  run <- (if (is_secant) 1 - u else (w - 1) * (v - 1) * (u - 1)) * (if (rise > 0) -1 else 1)
+  is_safe <- stride >= least && abs(last$y) > abs(best$y) &&
+    abs(rise) < 0.75 * width * run - abs(least * run) / 2 && abs(rise) < abs(stride * run / 2)
+  if (is_safe) abs(rise) / run else width / 2
+}
+
+optimize <- function(f, interval, ..., lower = min(interval), upper = max(interval),
+                     maximum = FALSE, tol = 0.0001220703125) {
+  f <- .function(f)
+  bracket <- .point(lower, upper)
+  .assume(lower < upper && tol > 0 && tol < Inf, "an interval or a tolerance is empty")
+  at <- function(x) .point(x, if (maximum) -f(x, ...) else f(x, ...))
+  x <- .minimum(at, bracket$x, bracket$y, .scalar(tol))
+  if (maximum) {
+    list(maximum = x, objective = f(x, ...))
+  } else {
+    list(minimum = x, objective = f(x, ...))
+  }
+}
+
+optimise <- function(...) optimize(...)
+
+# Keeps the three best points. A parabola through them gives the step, or else a golden section.
+.minimum <- function(at, low, high, tol) {
+  golden <- (3 - sqrt(5)) / 2
+  best <- second <- third <- at(low + golden * (high - low))
+  step <- earlier <- 0
+  repeat {
+    middle <- (low + high) / 2
+    least <- 1.4901161193847656e-08 * abs(best$x) + tol / 3
+    if (abs(best$x - middle) <= 2 * least - (high - low) / 2) break
+    jump <- if (abs(earlier) > least) .step_to_vertex(best, second, third) else Inf
+    x <- best$x + jump
+    if (isTRUE(abs(jump) < abs(earlier) / 2 & x > low & x < high)) {
+      earlier <- step
+      is_clear <- min(x - low, high - x) >= 2 * least
+      step <- if (is_clear) jump else if (best$x < middle) least else -least
+    } else {
+      earlier <- (if (best$x < middle) high else low) - best$x
+      step <- golden * earlier
+    }
+    new <- at(best$x + .at_least(step, least))
+    worse <- if (new$y <= best$y) best$x else new$x
+    if ((new$y <= best$y) == (new$x < best$x)) high <- worse else low <- worse
+    if (new$y <= second$y || second$x == best$x) {
+      third <- second
+      second <- if (new$y <= best$y) best else new
+      if (new$y <= best$y) best <- new
+    } else if (new$y <= third$y || third$x == best$x || third$x == second$x) {
+      third <- new
+    }
+  }
+  best$x
+}
+
+.step_to_vertex <- function(best, second, third) {
+  u <- (best$x - second$x) * (best$y - third$y)
+  v <- (best$x - third$x) * (best$y - second$y)
+  ((best$x - third$x) * v - (best$x - second$x) * u) / (2 * (u - v))
+}
