@@ -99,7 +99,7 @@ test_that("bad syntax is reported by line", {
     "%1 = add 1, 2 : long" = "expected a representation or a type",
     "%1 = add 1, 2 \"open" = "a quotation is not closed",
     "%1 = add 1, 2 \"\\00\"" = "a backslash needs two hexadecimal digits",
-    "%1 = input.0 : <double|raw>" = "expected a kind, not `complex>`",
+    "%1 = input.0 : <double|raw>" = "expected a kind, not `raw>`",
     "%1 = input.0 : <string>" = "a string, and only a string, has a text",
     "%1 = input.0 : <double (a <null>)>" = "only a list has fields",
     "%1 = input.0 : <double vector = 1.0>" = "only a scalar has a value",
