@@ -51,7 +51,7 @@ with_closures_disassembled <- function(code) {
 define_statements <- function(stretch, first, count) {
   lapply(seq(first, length.out = count), function(i) {
     marker <- stretch$markers[[i]]
-    is_tail <- stretch$ends_function && i == length(stretch$markers)
+    is_tail <- stretch$gives_value && i == length(stretch$markers)
     if (is.null(marker$definition)) {
       code <- if (is_tail) marker$marked else call("{", marker$marked, NULL)
       marker$definition <- define(NULL, code)
@@ -62,7 +62,6 @@ define_statements <- function(stretch, first, count) {
 
 # Closures from one factory, or from one statement run again, share a definition.
 define_helper <- function(report, fun) {
-  state <- state_of(fun)
   fun <- original_function(fun)
   if (is_vectorized(fun)) {
     return(define_vectorized(environment(fun)))
@@ -72,9 +71,8 @@ define_helper <- function(report, fun) {
   if (!is.null(known)) {
     return(known)
   }
-  marked <- if (!is.null(state) && identical(cache_of(state)$report, report)) cache_of(state)$marked
   definition <- tryCatch(
-    define(formals(fun), if (is.null(marked)) mark_function(fun, report) else marked),
+    define(formals(fun), mark_function(fun, report)),
     error = function(e) list()
   )
   report$helpers <- c(report$helpers, list(c(definition, list(key = key))))

@@ -74,6 +74,9 @@ new_state <- function(fun, options) {
   list2env(list(format = 1L, fun = fun, options = options), parent = emptyenv())
 }
 
+# These must be called by the function's own body, or show it to the user, so it is left as it is.
+unguardable_names <- c("UseMethod", "standardGeneric", "browser", "Tailcall", "Exec")
+
 entry_body <- function(state) {
   code <- body(state$fun)
   if (any(unguardable_names %in% all.names(code))) {

@@ -3,81 +3,67 @@
 #   switch(.External2(C_guard, guards, 2L), <statement>, <statement with guards inside it>)
 #
 # The guard (src/runtime/guard.c) tries to run a region that starts there. If it did, it selects no
-# arm. A statement that can return from the function has two more arms, which do so.
+# arm. A statement that can return from the function, or whose value is used, has two more arms for
+# the region's result.
 #
-# A `place` is a list that says where code stands: in which function (`report`, `marked`), whether
-# its `value` is "unused", "used" or "returned", and whether it `may_repeat`.
+# Code is walked beside its `marked` copy. A `place` is a list that says where it stands: in which
+# function (see function_place(), and `marked`) and `statement`, whether its `value` is "unused",
+# "used" or "returned", and whether it `may_repeat`.
 
-# These evaluate their arguments as plain code. Any other call might quote them.
-transparent_calls <- c(
-  "<-", "=", "<<-", "(", "return", "switch", "tryCatch", "withCallingHandlers", "try", "invisible",
-  "suppressWarnings", "suppressMessages", "system.time", "list", "c", "unlist", "t", "do.call",
-  "lapply", "sapply", "vapply", "apply", "mapply", "Map", "Reduce", "tapply",
-  "optim", "optimize", "optimise", "nlm", "nlminb", "uniroot", "integrate"
-)
-
-# These must be called by the function's own body, or show it to the user, so it is left as it is.
-unguardable_names <- c("UseMethod", "standardGeneric", "browser", "Tailcall", "Exec")
-
-cache_of <- function(state) .Call(C_cache, state)
-
-report_of <- function(state) {
-  cache <- cache_of(state)
-  if (is.null(cache$report)) {
-    if (!identical(state$format, 1L)) {
-      abort("This function was saved by a newer gpucompile. Update the package to use it.")
-    }
-    cache$report <- new_report(state$options)
-    cache$in_r_since <- cache$report$in_r_since
-  }
-  cache$report
-}
-
-# Called on the first entry to a compiled function. Code that is too deep for R's compiler, or that
-# is malformed, is left to fail or not as it would have.
-guard_function <- function(state, frame) {
-  report <- report_of(state)
-  cache <- cache_of(state)
-  fun <- state$fun
-  cache$guarded <- if (can_guard(frame)) {
-    tryCatch(with_guards(fun, cache, report, parent.env(frame)), error = function(e) fun)
+guard_code <- function(code, marked, place) {
+  if (!is.call(code) || calls(code, quoting_words)) {
+    code
+  } else if (calls(code, "{")) {
+    guard_block(code, marked, place)
+  } else if (calls(code, "function")) {
+    guard_literal(code, place)
   } else {
-    fun
+    disguised(guard_call(code, marked, place), code)
   }
 }
 
-can_guard <- function(frame) {
-  is_unmasked <- function(name) identical(peek_function(name, frame), get(name, baseenv()))
-  all(vapply(c("switch", "{", "return", ".External2", ".Call"), is_unmasked, NA))
-}
-
-with_guards <- function(fun, cache, report, environment) {
-  if (is.null(cache$marked)) cache$marked <- mark_function(fun, report)
-  place <- list(report = report, marked = cache$marked, value = "returned", may_repeat = FALSE)
-  compile_closure(as.function(c(formals(fun), guard_block(cache$marked, place)), environment))
-}
-
-guard_block <- function(marked, place) {
+guard_block <- function(block, marked, place) {
   markers <- markers_of(marked)
-  is_last <- seq_along(markers) == length(markers)
-  places <- lapply(is_last, function(last) if (last) place else at_value(place, "unused"))
-  code <- Map(function(marker, at) guard_code(marker$code, marker$marked, at), markers, places)
-  is_guarded <- as.logical(Map(takes_guard, markers, places))
+  places <- lapply(seq_along(markers), function(i) {
+    at <- replace(place, "statement", markers[i])
+    if (i == length(markers)) at else at_value(at, "unused")
+  })
+  is_guarded <- as.logical(Map(takes_guard, markers, places, may_return(block)))
+  code <- Map(guard_inside, markers, places, is_guarded)
   for (members in split(which(is_guarded), cumsum(!is_guarded)[is_guarded])) {
-    code[members] <- guard_stretch(markers[members], code[members], places[[max(members)]])
+    code[members] <- guard_stretch(markers[members], code[members], places[members])
   }
-  as.call(c(quote(`{`), code))
+  if (identical(code, code_of(markers))) {
+    return(block)
+  }
+  guarded <- as.call(c(quote(`{`), code))
+  if (calls(block, "{")) attributes(guarded) <- attributes(block) # the lines, for tracebacks
+  disguised(guarded, block)
+}
+
+guard_inside <- function(marker, place, is_guarded) {
+  defers <- is_guarded && is_worth_deferring(marker$code) && can_defer(marker$code, place)
+  (if (defers) deferred else guard_code)(marker$code, marker$marked, place)
+}
+
+plain_arm <- function(code, place) {
+  if (is_worth_deferring(code) && can_defer(code, place)) deferred(code, NULL, place) else code
 }
 
 at_value <- function(place, value) replace(place, "value", value)
 
-# R makes the closures, and only R can leave a loop that it is running.
-takes_guard <- function(marker, place) {
+code_of <- function(markers) lapply(markers, function(marker) marker$code)
+
+# R makes the closures, and only R can leave a loop that it is running. A region has one result, so
+# it cannot both give a value and return.
+takes_guard <- function(marker, place, block_returns) {
   code <- marker$code
   !calls(code, c("function", "{")) && !defines_function(code) &&
     !contains_call(code, c("break", "next"), loop_words) &&
-    (place$value != "used" || calls(code, loop_words))
+    (place$value != "used" || calls(code, loop_words) || !block_returns)
 }
+
+may_return <- function(code) contains_call(code, "return")
 
 defines_function <- function(code) {
   calls(code, c("<-", "=")) && is.name(code[[2]]) && calls(code[[3]], "function")
@@ -85,81 +71,61 @@ defines_function <- function(code) {
 
 # Without looking inside function literals or the calls named in `opaque`.
 contains_call <- function(code, names, opaque = NULL) {
-  if (!any(names %in% all.names(code)) || calls(code, c("function", opaque))) {
+  if (!is.call(code) || !any(names %in% all.names(code)) || calls(code, c("function", opaque))) {
     return(FALSE)
   }
   calls(code, names) || any(vapply(as.list(code), contains_call, NA, names, opaque))
 }
 
 # A stretch is a run of guarded statements, any part of which may become one region.
-guard_stretch <- function(markers, guarded_code, place) {
-  plain_code <- lapply(markers, function(marker) marker$code)
+guard_stretch <- function(markers, guarded_code, places) {
+  plain_code <- code_of(markers)
   if (!any(vapply(plain_code, may_hold_work, NA))) {
     return(guarded_code)
   }
-  stretch <- list2env(c(place, list(markers = markers, ends_function = place$value == "returned")))
-  is_tail <- stretch$ends_function & seq_along(markers) == length(markers)
-  returns <- is_tail | vapply(plain_code, contains_call, NA, "return")
-  guards <- .Call(C_new_guards, stretch, returns, place$report$always_offloads)
   last <- length(markers)
-  if (is_tail[last] && calls(guarded_code[[last]], setdiff(apply_family, "Reduce"))) {
-    # No guard comes after it to notice that it was slow.
-    guarded_code[[last]] <- call(".Call", C_note_if_slow, guards, guarded_code[[last]])
+  place <- places[[last]]
+  has_result <- vapply(plain_code, may_return, NA)
+  is_operand <- place$value == "used" && !any(has_result)
+  gives_value <- is_operand || place$value == "returned"
+  has_result[last] <- has_result[last] || gives_value
+  needs_watching <- gives_value && calls(plain_code[[last]], setdiff(apply_family, "Reduce"))
+  has_inside <- !mapply(identical, plain_code, guarded_code)
+  has_inside[last] <- has_inside[last] || needs_watching
+  stretch <- list2env(place[c("report", "marked", "may_repeat")], parent = emptyenv())
+  stretch$markers <- markers
+  stretch$gives_value <- gives_value
+  guards <- .Call(C_new_guards, stretch, has_result, has_inside)
+  if (needs_watching) { # no guard may come after it to notice that it was slow
+    guarded_code[[last]] <- routine_call(".Call", "C_note_if_slow", guards, guarded_code[[last]])
   }
   lapply(seq_along(markers), function(i) {
-    guard_call(guards, i, plain_code[[i]], guarded_code[[i]], returns[i])
+    arms <- list(plain_arm(plain_code[[i]], places[[i]]), if (has_inside[i]) guarded_code[[i]])
+    if (has_result[i]) arms <- c(arms, result_arms(guards, is_operand))
+    as.call(c(quote(switch), routine_call(".External2", "C_guard", guards, i), arms))
   })
 }
 
-guard_call <- function(guards, position, plain, guarded, may_return) {
-  arms <- list(plain, guarded)
-  if (may_return) {
-    result <- call(".Call", C_take_result, guards)
-    arms <- c(arms, call("return", result), call("return", as.call(c(invisible, result))))
-  }
-  as.call(c(quote(switch), call(".External2", C_guard, guards, position), arms))
+result_arms <- function(guards, is_operand) {
+  result <- routine_call(".Call", "C_take_result", guards)
+  arms <- list(result, as.call(c(invisible, result)))
+  if (is_operand) arms else lapply(arms, function(arm) call("return", arm))
 }
 
 may_hold_work <- function(code) {
   is.call(code) && !(calls(code, c("<-", "=", "return")) && !length(nested_calls(code)))
 }
 
-guard_code <- function(code, marked, place) {
-  if (calls(code, "{")) {
-    return(guard_block(marked, place))
+# Code that is run again and again keeps its `plain` form for when the guards do not pay.
+paced <- function(guarded, code, pace, place, plain = code) {
+  if (!place$report$is_paced || identical(guarded, code)) {
+    return(guarded)
   }
-  if (calls(code, "function")) {
-    return(guard_literal(code, marked, place))
-  }
-  if (!calls(code, c("if", loop_words, transparent_calls))) {
-    return(code)
-  }
-  inside <- place
-  if (calls(code, loop_words)) inside[c("value", "may_repeat")] <- list("unused", TRUE)
-  for (i in body_positions(code)) code[[i]] <- guard_block(marked[[i]], inside)
-  for (i in if (calls(code, transparent_calls)) nested_calls(code)) {
-    code[[i]] <- guard_argument(code[[i]], marked[[i]], at_value(place, "used"))
-  }
-  code
+  disguised(call("{", call("if", pace, guarded, plain)), code)
 }
 
-guard_argument <- function(code, marked, place) {
-  if (!calls(code, loop_words)) {
-    return(guard_code(code, marked, place))
-  }
-  marker <- new_marker(code, NA_integer_, place$report)
-  guard_block(call("{", marker, marker$marked), place)
-}
+loop_pace <- function() routine_call(".Call", "C_pace_loop", .Call(C_new_paces, NULL))
 
-# A function literal with a loop becomes a compiled function too, and reports to the same place.
-guard_literal <- function(code, marked, place) {
-  if (!any(c(loop_words, apply_family, "sum", "mean") %in% all.names(code[[3]]))) {
-    return(code)
-  }
-  state <- new_state(eval(code, baseenv()), place$report$options)
-  cache <- cache_of(state)
-  cache$report <- place$report
-  cache$marked <- marked[[3]]
-  code[[3]] <- entry_body(state)
-  code
+call_pace <- function(formals) {
+  routine_call(".External2", "C_pace_call", .Call(C_new_paces, lapply(names(formals), as.name)))
 }

@@ -13,6 +13,12 @@ calls <- function(code, names) {
   is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
 }
 
+# The name of the function that a call names, with or without its package, or "".
+callee_name <- function(code) {
+  head <- if (calls(code[[1]], "::")) code[[1]][[3]] else code[[1]]
+  if (is.name(head)) as.character(head) else ""
+}
+
 # The positions of the parts of a call that are calls themselves.
 nested_calls <- function(code) which(vapply(as.list(code), is.call, NA))
 
@@ -29,8 +35,19 @@ body_positions <- function(code) {
 
 first_line <- function(srcref, otherwise) if (is.null(srcref)) otherwise else srcref[[1]]
 
-mark_function <- function(fun, report) {
-  mark_body(formals(fun), body(fun), first_line(attr(fun, "srcref"), NA_integer_), report)
+mark_function <- function(fun, report) record_of(fun, report)$marked
+
+# An environment for all that is made from a function's code, so that it is marked once whether it
+# is met as a literal, inlined or called by R.
+record_of <- function(fun, report) {
+  line <- first_line(attr(fun, "srcref"), NA_integer_)
+  key <- list(formals = formals(fun), body = body(fun), line = line)
+  record <- Find(function(known) identical(known$key, key, num.eq = FALSE), report$functions)
+  if (is.null(record)) {
+    record <- list2env(list(key = key, marked = mark_body(key$formals, key$body, line, report)))
+    if (!is.null(report)) report$functions <- c(report$functions, record)
+  }
+  record
 }
 
 mark_body <- function(formals, body, line, report) {
@@ -64,8 +81,7 @@ mark_code <- function(code, line, report) {
     return(mark_block(code, line, report))
   }
   if (calls(code, "function")) {
-    line <- first_line(if (length(code) == 4) code[[4]], line)
-    return(call("function", code[[2]], mark_body(code[[2]], code[[3]], line, report)))
+    return(call("function", code[[2]], mark_function(eval(code, baseenv()), report)))
   }
   bodies <- body_positions(code)
   for (i in union(nested_calls(code), bodies)) {
@@ -75,12 +91,28 @@ mark_code <- function(code, line, report) {
 }
 
 new_marker <- function(code, line, report) {
+  marker <- blank_marker(code, line)
+  report$markers <- c(report$markers, marker)
+  marker$marked <- mark_code(code, line, report)
+  marker
+}
+
+# For an expression that has a guard of its own. Its row comes after those of its statement so far.
+part_marker <- function(code, marked, statement, report) {
+  marker <- blank_marker(code, statement$line)
+  marker$marked <- marked
+  previous <- c(statement, statement$parts)[[1 + length(statement$parts)]]
+  after <- Position(function(known) identical(known, previous), report$markers)
+  report$markers <- append(report$markers, marker, after)
+  statement$parts <- c(statement$parts, marker)
+  marker
+}
+
+blank_marker <- function(code, line) {
   marker <- structure(new.env(parent = emptyenv()), class = "gpucompile_marker")
   marker$code <- code
   marker$line <- line
   marker$tally <- numeric(4) # where, launches, replays and seconds, which C updates in place
-  report$markers <- c(report$markers, marker)
-  marker$marked <- mark_code(code, line, report)
   marker
 }
 

@@ -2,8 +2,8 @@
 
 # A statement stays in R. Returns whether that is worth a note, should it prove slow.
 record_refusal <- function(report, marker, reason, has_vector_work, frame) {
-  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code)
-  has_work <- has_vector_work || computes_on_vectors(marker$code, frame)
+  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, code_of(marker$parts))
+  has_work <- (has_vector_work && is.null(marker$parts)) || computes_on_vectors(marker$code, frame)
   if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
     marker$tally <- replace(marker$tally, 1, match("R", places))
     marker$reason <- reason
@@ -11,16 +11,21 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
   if (!is_loop) {
     return(FALSE)
   }
-  if (report$options$strict) {
-    headline <- "Can't compile this code, and `strict = TRUE`."
-    abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
-  }
+  refuse_if_strict(report, marker)
   if (is.null(report$refused)) report$refused <- marker
   if (report$always_offloads) note_slow_work(report)
   !isTRUE(report$has_noted)
 }
 
-has_apply_call <- function(code) contains_call(code, apply_family, c("{", "if", loop_words))
+# Outside the `parts` that have guards, and so rows, of their own.
+has_apply_call <- function(code, parts) {
+  if (!contains_call(code, apply_family, c("{", "if", loop_words)) || is_among(code, parts)) {
+    return(FALSE)
+  }
+  calls(code, apply_family) || any(vapply(as.list(code), has_apply_call, NA, parts))
+}
+
+is_among <- function(code, parts) any(vapply(parts, identical, NA, code))
 
 computes_on_vectors <- function(code, frame) {
   while (calls(code, c("<-", "=", "return", "(")) && length(code) > 1) code <- code[[length(code)]]
@@ -54,6 +59,36 @@ note_slow_work <- function(report) {
 note_slow_replay <- function(report, marker, cause) {
   headline <- "R is running part of this function again itself, which may be slow."
   note_once(report, c(headline, describe_cause(marker, cause)))
+}
+
+# R's own compiler has failed on `code`, usually by running out of stack.
+record_uncompiled <- function(report, code, error) {
+  marker <- blank_marker(outline_of(code), NA_integer_)
+  marker$tally <- replace(marker$tally, 1, match("R", places))
+  marker$reason <- if (inherits(error, "stackOverflowError")) {
+    "it is nested too deeply for R's own compiler"
+  } else {
+    paste("R's own compiler fails on it:", conditionMessage(error))
+  }
+  report$markers <- c(report$markers, marker)
+  refuse_if_strict(report, marker)
+  if (is.null(report$refused)) report$refused <- marker
+  note_slow_work(report)
+}
+
+# Code that is too deep to compile may be too deep to print.
+outline_of <- function(code, depth = 3) {
+  if (!is.call(code)) {
+    return(code)
+  }
+  if (depth == 0 || calls(code, "function")) quote(...) else as.call(lapply(code, outline_of, depth - 1))
+}
+
+refuse_if_strict <- function(report, marker) {
+  if (report$options$strict) {
+    headline <- "Can't compile this code, and `strict = TRUE`."
+    abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
+  }
 }
 
 translate_message <- function(message) gettext(message, domain = "R")

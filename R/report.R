@@ -1,12 +1,31 @@
 # What a compiled function learns as it runs, which the runtime records here and which is not saved
 # with it.
 
+cache_of <- function(state) .Call(C_cache, state)
+
+report_of <- function(state) {
+  cache <- cache_of(state)
+  if (is.null(cache$report)) {
+    if (!identical(state$format, 1L)) {
+      abort("This function was saved by a newer gpucompile. Update the package to use it.")
+    }
+    cache$report <- new_report(state$options)
+    cache$report$state <- state
+    cache$in_r_since <- cache$report$in_r_since
+  }
+  cache$report
+}
+
 new_report <- function(options) {
   report <- new.env(parent = emptyenv())
   report$options <- options
   report$may_draw <- options$rng == "parallel"
   report$always_offloads <- options$offload == "always"
+  # A plain copy of the code would not draw from Philox, nor fail where it should.
+  report$is_paced <- !report$always_offloads && !report$may_draw && !options$strict
   report$markers <- list()
+  report$functions <- list()
+  report$twins <- .Call(C_new_twins, report)
   report$helpers <- list()
   report$regions <- list()
   report$in_r_since <- numeric(1) # the guards update this in place
@@ -18,9 +37,9 @@ forces_gpu_shape <- function(call = NULL) {
   check_choice(shape, "The option `gpucompile.shape`", c("auto", "gpu"), call) == "gpu"
 }
 
-# The device for all of a function's regions, or a string that says why there is none.
+# The device for all of a function's regions, or a string that says why there is none as yet.
 choose_target <- function(report) {
-  if (is.null(report$target)) {
+  if (!is.list(report$target)) {
     asked <- report$options$device
     device <- tryCatch(choose_device(asked), gpucompile_bad_device = conditionMessage)
     report$target <- if (is.character(device)) {

@@ -5,23 +5,32 @@
 
 #include "bytecode/callback.h"
 #include "bytecode/compat.h"
+#include "runtime/foresight.h"
+#include "runtime/pace.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
-void report_refusal(Region *region, const Site *site) {
-  SEXP reason = PROTECT(utf8_string(region->refusal)),
-       marker = region->reading.origins.at[0].marker;
-  region->deserves_note =
-      Rf_asLogical(CALL_PACKAGE("record_refusal", region->report, marker, reason,
-                                Rf_ScalarLogical(region->is_reported[0]), site->frame));
+void report_refusal(Region *region, const Site *site, const char *reason) {
+  if (region->is_refusal_known) return;
+  SEXP marker = region->reading.origins.at[0].marker;
+  region->deserves_note = Rf_asLogical(
+      CALL_PACKAGE("record_refusal", region->report, marker, PROTECT(utf8_string(reason)),
+                   Rf_ScalarLogical(region->is_reported[0]), site->frame));
   region->is_refusal_known = true;
   UNPROTECT(1);
 }
 
-static Attempt give_up(Region *region, const Site *site, const char *reason) {
-  region->refusal = reason;
-  report_refusal(region, site);
+// R is to run the statement that holds `trap`, with the guards inside it.
+static Attempt decline(Region *region, const Site *site, const Node *trap, const char *reason) {
+  int statement = region->reading.origins.at[trap->origin].statement;
+  if (statement > 0) return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = statement};
+  report_refusal(region, site, reason);
   return ends(ATTEMPT_DECLINED);
+}
+
+static Attempt give_up(Region *region, const Site *site, const Node *trap, const char *reason) {
+  if (region->reading.origins.at[trap->origin].statement == 0) region->refusal = reason;
+  return decline(region, site, trap, reason);
 }
 
 static Attempt device_failed(const Region *region, const char *fault) {
@@ -64,31 +73,12 @@ static Attempt force_promise(const Run *run, int at) {
 // The host runs the start of the region in R's order, to see which pending promise R wants first.
 static bool scout(Region *region, const Found *found, Attempt *attempt) {
   enum { MAX_STEPS = 100000 };
-  Run *run = run_new(region, found, false);
+  Run *run = rehearse(region, found, MAX_STEPS);
   PROTECT(run->arena->owner);
-  run->step_limit = MAX_STEPS;
-  run_plan(run);
   int promise = wanted_promise(region, run->trap);
   if (promise >= 0) *attempt = force_promise(run, promise);
   UNPROTECT(1);
   return promise >= 0;
-}
-
-static Seconds estimate(Region *region, const Found *found) {
-  Run *run = run_new(region, found, false);
-  PROTECT(run->arena->owner);
-  Seconds seconds = estimate_region(run);
-  UNPROTECT(1);
-  return seconds;
-}
-
-// A build pays once the work that was left to R for want of it would have covered a part of it.
-static bool pays(Region *region, const Found *found) {
-  const double seconds_before_building = 0.02 + 1e-4 * region->node_count;
-  Seconds seconds = estimate(region, found);
-  if (seconds.in_r <= seconds.on_device) return false;
-  region->seconds_left_to_r += seconds.in_r;
-  return region->seconds_left_to_r >= seconds_before_building;
 }
 
 // A region that keeps trapping gives way to the ones inside it. If the replay would be slow, R is
@@ -99,13 +89,14 @@ static Attempt replay(const Run *run, const Site *site) {
   Region *region = run->region;
   const Node *trap = run->trap;
   Origin origin = region->reading.origins.at[trap->origin];
-  bool is_slow = estimate(region, run->found).in_r > slow_seconds;
+  bool is_slow = estimate_for(region, run->found).in_r > slow_seconds;
   if (origin.statement > 0 && (is_slow || trap->flags & FLAG_UNSUPPORTED))
     return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = origin.statement};
   publish_replay(run);
   region->replays++;
   if ((trap->flags & FLAG_UNSUPPORTED || has(trap, HOST)) && region->replays > region->successes)
-    return give_up(region, site, run->fault);
+    return give_up(region, site, trap, run->fault);
+  if (trap->flags & FLAG_UNSUPPORTED) return ends(ATTEMPT_DECLINED);
   if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = run->fault;
   if (!is_slow) return ends(ATTEMPT_LEFT_TO_R);
   CALL_PACKAGE("note_slow_replay", region->report, origin.marker, PROTECT(utf8_string(run->fault)));
@@ -146,23 +137,51 @@ static Attempt run_region(Region *region, const Site *site, const Found *found,
   }
 }
 
+// A build that failed is tried again in the next call, and then ever more seldom.
+static const char *build_if_due(Region *region) {
+  enum { MAX_DOUBLINGS = 30 };
+  if (region->program || ledger.entries < region->retry_at) return region->fault;
+  ledger.prospects++;
+  region->fault = build_region(region);
+  if (region->fault)
+    region->retry_at = ledger.entries + (1 << least(region->faults++, MAX_DOUBLINGS));
+  return region->fault;
+}
+
+static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
+  bool is_first = !region->program && !region->fault;
+  const Node *trap = is_first && region->has_gaps ? rehearsed_gap(region, found) : NULL;
+  if (trap) return give_up(region, site, trap, trap->text);
+  const char *fault = build_if_due(region);
+  if (fault) return device_failed(region, fault);
+  region->is_refusal_known = false;
+  double started = seconds_now();
+  Attempt attempt = run_region(region, site, found, always_offloads);
+  *(seconds_now() - started < SHORT_RUN ? &ledger.short_runs : &ledger.prospects) += 1;
+  return attempt;
+}
+
+// What lies behind a gap was not read, and may be work for the guards inside.
+static Attempt leave_to_r(const Region *region) {
+  return ends(region->has_gaps ? ATTEMPT_DECLINED : ATTEMPT_LEFT_TO_R);
+}
+
 Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
   Attempt forcing;
   if (count_pending(region) && scout(region, found, &forcing)) return forcing;
-  if (region->draws_on_stream && estimate(region, found).draws > MAX_TAPE) {
+  const Node *gap = region->has_gaps ? foreseen_gap(region, found) : NULL;
+  if (gap) return decline(region, site, gap, gap->text);
+  if (region->draws_on_stream && estimate_for(region, found).draws > MAX_TAPE) {
     publish_left_to_r(region, TOO_MANY_DRAWS);
     return ends(ATTEMPT_DECLINED);
   }
-  if (!region->has_work) return ends(ATTEMPT_LEFT_TO_R);
+  if (!region->has_work) return leave_to_r(region);
   // Which stream a seed gives must not depend on the calls before.
-  if (!always_offloads && !region->reading.draw_count && !pays(region, found)) {
-    publish_left_to_r(
-        region, region->draws_on_stream
-                    ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
-                    : "too little work to pay for a kernel");
-    return ends(ATTEMPT_LEFT_TO_R);
-  }
-  if (!region->program && !region->fault) region->fault = build_region(region);
-  return region->fault ? device_failed(region, region->fault)
-                       : run_region(region, site, found, always_offloads);
+  if (always_offloads || region->reading.draw_count || pays(region, found))
+    return offload(region, site, found, always_offloads);
+  publish_left_to_r(region,
+                    region->draws_on_stream
+                        ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
+                        : "too little work to pay for a kernel");
+  return leave_to_r(region);
 }

@@ -24,8 +24,8 @@ typedef struct {
 
 // Runs a region whose lookups gave `found`, if that pays and is possible.
 Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads);
-// Tells R that the region's first statement stays there, and why.
-void report_refusal(Region *region, const Site *site);
+// Tells R that the region's first statement stays there, and why, unless it knows.
+void report_refusal(Region *region, const Site *site, const char *reason);
 
 // commit.c
 Attempt commit(const Run *run, SEXP frame);

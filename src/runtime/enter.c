@@ -1,8 +1,8 @@
 // The way into a compiled function, and what R's side of it needs from C.
 #include "bytecode/callback.h"
-#include "bytecode/compat.h"
 #include "bytecode/lookup.h"
 #include "runtime/guard.h"
+#include "runtime/pace.h"
 
 // Saving a weak reference saves nothing of its value, so a loaded function starts afresh.
 SEXP ffi_cache(SEXP state) {
@@ -15,16 +15,50 @@ SEXP ffi_cache(SEXP state) {
   return cache;
 }
 
+// A weak reference would copy any value but another pointer or an environment.
+SEXP owning_pointer(void *data, SEXP owner) {
+  SEXP handle = PROTECT(R_MakeExternalPtr(data, R_NilValue, R_NilValue)),
+       holder = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, owner));
+  R_SetExternalPtrProtected(handle, R_MakeWeakRef(handle, holder, R_NilValue, FALSE));
+  UNPROTECT(2);
+  return handle;
+}
+
 SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
   SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
        guarded = member(cache, "guarded");
   if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
   SEXP in_r_since = member(cache, "in_r_since"); // a function inside another has none
-  if (in_r_since != R_NilValue) REAL(in_r_since)[0] = 0;
-  SEXP value = Rf_eval(R_ClosureBody(PROTECT(guarded)), frame);
+  if (in_r_since != R_NilValue) {
+    REAL(in_r_since)[0] = 0;
+    ledger.entries++;
+  }
+  SEXP value = Rf_eval(PROTECT(guarded), frame);
   UNPROTECT(2);
   return value;
+}
+
+enum { DEFERRED_RECIPE, DEFERRED_BYTECODE, DEFERRED_PARTS };
+
+SEXP ffi_new_deferred(SEXP recipe) {
+  SEXP deferred = PROTECT(Rf_allocVector(VECSXP, DEFERRED_PARTS));
+  SET_VECTOR_ELT(deferred, DEFERRED_RECIPE, recipe);
+  SEXP handle = owning_pointer(deferred, deferred);
+  UNPROTECT(1);
+  return handle;
+}
+
+SEXP ffi_run_deferred(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
+  (void)call, (void)op;
+  SEXP deferred = R_ExternalPtrAddr(CADR(arguments));
+  if (!deferred) return Rf_eval(VECTOR_ELT(CADDR(arguments), 0), frame); // saved and loaded
+  if (VECTOR_ELT(deferred, DEFERRED_BYTECODE) == R_NilValue) {
+    SEXP recipe = VECTOR_ELT(deferred, DEFERRED_RECIPE);
+    SET_VECTOR_ELT(deferred, DEFERRED_BYTECODE, CALL_PACKAGE("compile_deferred", recipe, frame));
+    ledger.prospects++;
+  }
+  return Rf_eval(VECTOR_ELT(deferred, DEFERRED_BYTECODE), frame);
 }
 
 SEXP ffi_peek(SEXP symbol, SEXP environment, SEXP as_function) {

@@ -179,3 +179,15 @@ Seconds estimate_region(Run *run) {
   }
   return seconds;
 }
+
+Seconds estimate_steps(int64_t steps) {
+  return (Seconds){.in_r = (double)steps * INTERPRETED,
+                   .on_device = PER_RUN + PER_LAUNCH + (double)steps * ON_CPU};
+}
+
+bool peek_input(Run *run, const Node *node, Scalar *value) {
+  Estimator e = {.run = run};
+  if (!is_at_hand(&e, node) || is_array(node->rep)) return false;
+  *value = input_slot(&e, node).scalar;
+  return true;
+}

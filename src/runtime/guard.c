@@ -7,16 +7,17 @@
 
 #include "bytecode/callback.h"
 #include "runtime/attempt.h"
+#include "runtime/pace.h"
 
 // The arm of the switch() that R is to take.
-typedef enum { RUN_NOTHING, RUN_PLAIN, RUN_GUARDED, RETURN_VISIBLY, RETURN_INVISIBLY } Answer;
+typedef enum { RUN_NOTHING, RUN_PLAIN, RUN_GUARDED, GIVE_VISIBLY, GIVE_INVISIBLY } Answer;
 
 enum { MAX_REGIONS = 24 }; // for one statement; further combinations of types stay in R
 
 typedef struct {
   Region *regions[MAX_REGIONS];
   int count;
-  bool may_return;
+  bool has_result, has_inside; // which arms there are
   Attempt last;
   int idle_attempts, rests; // attempts in a row that ran nothing; arrivals still to be skipped
 } Guard;
@@ -38,19 +39,22 @@ typedef struct {
   double *in_r_since; // when this call first left a loop to R, or 0 (R/report.R)
 } Guards;
 
-SEXP ffi_new_guards(SEXP stretch, SEXP returns, SEXP always_offloads) {
+SEXP ffi_new_guards(SEXP stretch, SEXP has_result, SEXP has_inside) {
+  SEXP report = member(stretch, "report");
   Arena *arena = arena_new();
   PROTECT(arena->owner);
   Guards *guards = NEW(arena, Guards, 1);
   *guards = (Guards){.stretch = arena_keep(arena, stretch),
-                     .count = LENGTH(returns),
-                     .always_offloads = Rf_asLogical(always_offloads)};
+                     .count = LENGTH(has_result),
+                     .always_offloads = Rf_asLogical(member(report, "always_offloads"))};
   guards->kept = arena_keep(arena, Rf_allocVector(VECSXP, 1 + guards->count * MAX_REGIONS));
   guards->is_in_loop = Rf_asLogical(member(stretch, "may_repeat"));
-  guards->in_r_since = REAL(member(member(stretch, "report"), "in_r_since"));
+  guards->in_r_since = REAL(member(report, "in_r_since"));
   guards->at = NEW(arena, Guard, guards->count);
-  for (int i = 0; i < guards->count; i++) guards->at[i].may_return = LOGICAL_ELT(returns, i);
-  SEXP handle = R_MakeExternalPtr(guards, R_NilValue, arena->owner);
+  for (int i = 0; i < guards->count; i++)
+    guards->at[i] =
+        (Guard){.has_result = LOGICAL_ELT(has_result, i), .has_inside = LOGICAL_ELT(has_inside, i)};
+  SEXP handle = owning_pointer(guards, arena->owner);
   UNPROTECT(1);
   return handle;
 }
@@ -75,6 +79,7 @@ SEXP ffi_note_if_slow(SEXP handle, SEXP value) {
 static void compile_into(Guards *guards, const Site *site, int slot, int limit,
                          WrongGuesses wrong) {
   Region *region = compile_region(site, limit, wrong);
+  ledger.prospects++;
   SET_VECTOR_ELT(guards->kept, 1 + site->first * MAX_REGIONS + slot, region->arena->owner);
   guards->at[site->first].regions[slot] = region;
 }
@@ -114,10 +119,10 @@ static bool try_region(Guards *guards, const Site *site, int slot, Attempt *atte
   bool matches;
   *attempt = (Attempt){0};
   int protected = repeat_lookups(region, site->frame, found, &matches);
+  ledger.seconds += PER_LOOKUP * protected;
   if (matches && region->refusal) {
     *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
-    if (!region->is_refusal_known) report_refusal(region, site);
-    if (region->deserves_note && *guards->in_r_since == 0) *guards->in_r_since = seconds_now();
+    report_refusal(region, site, region->refusal);
   } else if (matches) {
     *attempt = attempt_region(region, site, found, guards->always_offloads);
     if (attempt->outcome == ATTEMPT_RETURNED) SET_VECTOR_ELT(guards->kept, 0, attempt->value);
@@ -126,6 +131,8 @@ static bool try_region(Guards *guards, const Site *site, int slot, Attempt *atte
     if (attempt->outcome == ATTEMPT_MISGUESSED)
       compile_without(guards, site, slot, region, attempt->wrong);
   }
+  if (attempt->outcome == ATTEMPT_DECLINED && region->deserves_note && *guards->in_r_since == 0)
+    *guards->in_r_since = seconds_now();
   if (!attempt->statement_count) attempt->statement_count = region->statement_count;
   UNPROTECT(protected + 1);
   return matches;
@@ -154,12 +161,13 @@ static Attempt attempt_or_rest(Guards *guards, const Site *site) {
     return guard->last;
   }
   Attempt attempt;
+  int64_t prospects = ledger.prospects;
   do {
     attempt = attempt_site(guards, site);
   } while (attempt.outcome == ATTEMPT_FORCED || attempt.outcome == ATTEMPT_TOO_LONG ||
            attempt.outcome == ATTEMPT_MISGUESSED);
   bool was_idle = attempt.outcome == ATTEMPT_DECLINED || attempt.outcome == ATTEMPT_LEFT_TO_R;
-  if (!was_idle || !guards->is_in_loop)
+  if (!was_idle || !guards->is_in_loop || ledger.prospects != prospects)
     guard->idle_attempts = 0;
   else if (guard->idle_attempts < PATIENCE + LONGEST_REST)
     guard->idle_attempts++;
@@ -174,7 +182,7 @@ static Settled settle(Guards *guards, const Site *site) {
     return (Settled){site->frame, site->first, site->first + 1, RUN_GUARDED};
   if (attempt.outcome == ATTEMPT_LEFT_TO_R) settled.answer = RUN_PLAIN;
   if (attempt.outcome == ATTEMPT_RETURNED)
-    settled.answer = attempt.is_visible ? RETURN_VISIBLY : RETURN_INVISIBLY;
+    settled.answer = attempt.is_visible ? GIVE_VISIBLY : GIVE_INVISIBLY;
   return settled;
 }
 
@@ -184,12 +192,14 @@ SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   if (!guards) return Rf_ScalarInteger(RUN_PLAIN); // a call that was saved and loaded
   ffi_note_if_slow(CADR(arguments), R_NilValue);
   int position = Rf_asInteger(CADDR(arguments)) - 1;
+  ledger.seconds += PER_ARRIVAL;
   Settled *settled = &guards->settled;
   if (settled->frame != frame || settled->next != position || position >= settled->end)
     *settled = settle(guards, &(Site){guards->stretch, position, frame});
   Answer answer = settled->answer;
   settled->next++;
-  if (answer >= RETURN_VISIBLY && !guards->at[position].may_return) answer = RUN_NOTHING;
-  if (answer >= RETURN_VISIBLY) settled->frame = NULL;
+  if (answer >= GIVE_VISIBLY && !guards->at[position].has_result) answer = RUN_NOTHING;
+  if (answer == RUN_GUARDED && !guards->at[position].has_inside) answer = RUN_PLAIN;
+  if (answer >= GIVE_VISIBLY) settled->frame = NULL;
   return Rf_ScalarInteger(answer);
 }

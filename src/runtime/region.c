@@ -44,6 +44,7 @@ static bool decides_draws(const Node *node) {
 static const Node *survey(Region *region) {
   EACH_NODE_OF (node, region->reading.fn) {
     region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO;
+    region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
     region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (decides_draws(node))

@@ -22,6 +22,7 @@ typedef struct {
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
   bool has_work;                        // some loop is worth a kernel
   bool draws_on_stream;                 // R's own
+  bool has_gaps;                        // paths that lead to code that cannot be compiled
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic
   int node_count;
 
@@ -33,6 +34,8 @@ typedef struct {
   Emitted emitted;
   Program *program;
   const char *fault; // why there is none
+  int faults;
+  int64_t retry_at; // the count of calls (Ledger) at which to build again
 
   // What running it has taught:
   int64_t *wanted; // by position: the size that a kernel has needed of a buffer

@@ -133,6 +133,10 @@ typedef struct {
   double draws; // the most that one loop nest takes from R's stream
 } Seconds;
 Seconds estimate_region(Run *run);
+// For a run that was seen to take this many steps on the host.
+Seconds estimate_steps(int64_t steps);
+// False unless the node is a number that can be had from the inputs before the run.
+bool peek_input(Run *run, const Node *node, Scalar *value);
 double seconds_per_iteration(Run *run, const Node *loop);
 bool stepping_pays(Run *run, const Node *loop);
 // A value that is computed within the loop, before the loop has run.

@@ -1,0 +1,130 @@
+# Guards inside a statement that R has to run: in its bodies, in the arguments of its calls, and in
+# the functions that it calls. Any argument may have them, since none can be seen (disguise.R).
+
+# These never force the promises of their arguments: they take them as syntax.
+quoting_words <- c(
+  "quote", "bquote", "substitute", "expression", "alist", "~", "::", ":::", "on.exit", "evalq",
+  "within", "transform", "subset", "capture.output", "round", "signif", "rep", ".Internal"
+)
+
+assignment_words <- c("<-", "=", "<<-")
+summary_words <- c("sum", "prod", "mean", "min", "max", "var", "sd", "rowSums", "colSums", "cumsum")
+arithmetic_words <- c("+", "-", "*", "/", "^", "%*%", "sqrt", "exp", "log", "abs", "sin", "cos")
+
+guard_call <- function(code, marked, place) {
+  parts <- as.list(code)
+  bodies <- body_positions(code)
+  is_loop <- calls(code, loop_words)
+  place$may_repeat <- place$may_repeat || is_loop
+  for (i in bodies) {
+    body <- guard_block(code[[i]], marked[[i]], if (is_loop) at_value(place, "unused") else place)
+    parts[i] <- list(if (is_loop) paced(body, code[[i]], loop_pace(), place) else body)
+  }
+  target <- if (calls(code, assignment_words)) 2
+  quoted <- quoted_position(code, place)
+  for (i in setdiff(nested_calls(code), c(bodies, target, quoted))) {
+    parts[[i]] <- guard_argument(code[[i]], marked[[i]], code, place)
+  }
+  for (i in function_positions(code, place)) {
+    parts[[i]] <- twin_argument(parts[[i]], code[[i]], callee_name(code), place)
+  }
+  parts[[1]] <- if (length(quoted)) {
+    stand_in_call(code, quoted, marked[[quoted]], place)
+  } else {
+    twin_callee(parts[[1]], code, place)
+  }
+  as.call(parts)
+}
+
+guard_argument <- function(code, marked, parent, place) {
+  place$value <- "used"
+  if (!deserves_guard(code, parent, place$statement$code)) {
+    return(guard_code(code, marked, place))
+  }
+  marker <- part_marker(code, marked, place$statement, place$report)
+  guard_block(code, call("{", marker, marked), place)
+}
+
+# A guard costs time to make and to pass, so one goes only where it may do better than its
+# statement's. A single operation on vectors is as quick in R.
+deserves_guard <- function(code, parent, statement) {
+  if (identical(code, value_of(statement))) {
+    return(FALSE)
+  }
+  is_compound <- function() sum(all.names(code) %in% c(summary_words, arithmetic_words)) > 1
+  calls(code, c(loop_words, apply_family)) ||
+    (calls(code, summary_words) && is_compound()) ||
+    (calls(code, arithmetic_words) && !is_numeric_context(parent) && is_compound())
+}
+
+# What is left of a statement without the parts that cannot keep it in R.
+value_of <- function(code) {
+  is_wrapper <- (calls(code, c("<-", "=")) && length(code) == 3 && is.name(code[[2]])) ||
+    (calls(code, c("return", "(")) && length(code) == 2)
+  if (is_wrapper) value_of(code[[length(code)]]) else code
+}
+
+is_numeric_context <- function(code) {
+  calls(code, c(summary_words, arithmetic_words, "(", "[", "[[", ":", "<", ">", "<=", ">=")) ||
+    (calls(code, assignment_words) && calls(code[[2]], "["))
+}
+
+# The positions in a call of R's function `name` of the arguments for these formals.
+argument_positions <- function(code, name, formals) {
+  is_dots <- vapply(as.list(code), identical, NA, quote(...))
+  numbered <- replace(as.list(code), -1, as.list(seq_along(code))[-1])
+  is_certain <- !cumsum(is_dots) | nzchar(c(names(code), character(length(code)))[seq_along(code)])
+  matched <- tryCatch(
+    as.list(match.call(base_function(name), as.call(numbered[is_certain]))),
+    error = function(e) list()
+  )
+  unlist(matched[formals], use.names = FALSE)
+}
+
+# with() and replicate() evaluate an argument as syntax, which would lose its guards. So R calls a
+# stand-in: the same code, in which substitute() gives the guarded bytecode.
+quoted_position <- function(code, place) {
+  name <- callee_name(code)
+  position <- if (name %in% c("with", "replicate") && calls_foreign(code, place)) {
+    argument_positions(code, name, "expr")
+  }
+  if (length(position) && may_gain(code[[position]], place)) position
+}
+
+stand_in_call <- function(code, position, marked, place) {
+  name <- callee_name(code)
+  expr <- code[[position]]
+  place$may_repeat <- TRUE
+  guarded <- guard_argument(expr, marked, code, place)
+  if (name == "replicate") {
+    repeated <- paced(guarded, expr, loop_pace(), place)
+    guarded <- call("function", formals(function(...) NULL), repeated)
+  }
+  # Against the global environment, R's compiler takes no variable's meaning for granted.
+  bytecode <- compile_disguised(NULL, guarded, globalenv())
+  found <- if (is.name(code[[1]])) callee_call(code[[1]], place) else code[[1]]
+  as.call(list(stand_in_chooser(name, bytecode), found))
+}
+
+stand_in_chooser <- function(name, bytecode) {
+  force(bytecode)
+  original <- base_function(name)
+  mask <- list2env(list(substitute = function(...) bytecode), parent = topenv())
+  stand_in <- as.function(c(formals(original), stand_in_body(name)), mask)
+  function(found) if (identical(found, original)) stand_in else found
+}
+
+stand_in_body <- function(name) {
+  if (name == "replicate") {
+    return(body(replicate))
+  }
+  call("if", quote(has_with_method(data, parent.frame())), body(with), body(with.default))
+}
+
+has_with_method <- function(data, frame) {
+  is_defined <- function(method) {
+    found <- c(peek_function(method, frame), baseenv()$.__S3MethodsTable__.[[method]])
+    !all(vapply(found, is_base_function, NA))
+  }
+  any(vapply(paste0("with.", c(.class2(data), "default")), is_defined, NA))
+}

@@ -1,0 +1,24 @@
+# Bytecode that does one thing and shows another.
+#
+# Bytecode keeps the calls that it was compiled from, and they are all that sys.call(), substitute(),
+# body() and error messages ever see. So each call that is rewritten here remembers the user's, and
+# is turned back into it, in place, once it has been compiled. Code that quotes an argument gets
+# the original, and code that forces it runs the guards.
+
+disguised <- function(code, original) {
+  if (is.call(original) && !identical(code, original)) attr(code, "gpucompile_shown") <- original
+  code
+}
+
+# The bytecode of a function's body. No part of `code` can be compiled again afterwards.
+compile_disguised <- function(formals, code, environment) {
+  compiled <- compile_closure(as.function(c(formals, list(code)), environment))
+  .Call(C_undisguise, code)
+  .Call(C_body_of, compiled)
+}
+
+# A call of one of our C routines. It goes through the namespace, so that it works after being saved
+# as part of a closure or a promise.
+routine_call <- function(interface, routine, ...) {
+  as.call(list(as.name(interface), call("$", topenv(), as.name(routine)), ...))
+}

@@ -1,0 +1,166 @@
+# Guards in the functions that R calls on a compiled function's behalf.
+#
+# A helper that cannot be inlined is run by R, as its twin: a new closure with the same formals,
+# environment and attributes, whose bytecode has guards but shows the same body (disguise.R). The
+# twin is chosen at each call, from the function that is found then, and the original is never
+# touched.
+
+# The arguments through which R's own functions are given one to call. Only the first kind pass it
+# to match.fun().
+matching_functionals <- list(
+  lapply = "FUN", sapply = "FUN", vapply = "FUN", apply = "FUN", mapply = "FUN", outer = "FUN",
+  sweep = "FUN", Map = "f", Reduce = "f", Filter = "f", Find = "f", Position = "f", integrate = "f"
+)
+functionals <- c(matching_functionals, list(
+  tapply = "FUN", by = "FUN", combn = "FUN", Vectorize = "FUN", do.call = "what", nlm = "f",
+  optim = c("fn", "gr"), optimHess = c("fn", "gr"), constrOptim = c("f", "grad"), optimize = "f",
+  optimise = "f", nlminb = c("objective", "gradient", "hessian"), uniroot = "f"
+))
+
+# Called on the first entry to a compiled function, or to a function literal within one.
+guard_function <- function(state, frame) {
+  place <- function_place(state$fun, parent.env(frame), report_of(state))
+  assign("guarded", guarded_body(state$fun, place), cache_of(state))
+}
+
+# The body for the twin of `fun`, or NULL if it is to be called as it is.
+guard_helper <- function(report, fun) {
+  if (identical(state_of(fun), report$state)) fun <- original_function(fun)
+  if (is_foreign(fun, report) || !is.null(state_of(fun)) || isS4(fun) || isdebugged(fun)) {
+    return(NULL)
+  }
+  place <- function_place(fun, environment(fun), report)
+  if (can_guard(body(fun), place) && may_gain(body(fun), place)) guarded_body(fun, place)
+}
+
+guarded_body <- function(fun, place) {
+  compile_or_leave(body(fun), place, {
+    if (can_guard(body(fun), place)) {
+      compile_guarded(fun, place)
+    } else {
+      compile_disguised(formals(fun), body(fun), place$environment)
+    }
+  })
+}
+
+compile_guarded <- function(fun, place) {
+  record <- record_of(fun, place$report)
+  if (is.null(record$guarded)) {
+    code <- body(fun)
+    place$marked <- record$marked
+    guarded <- guard_block(code, record$marked, place)
+    guarded <- paced(guarded, code, call_pace(formals(fun)), place, deferred(code, NULL, place))
+    record$guarded <- compile_piece(guarded, place)
+  }
+  record$guarded
+}
+
+function_place <- function(fun, environment, report) {
+  is_itself <- function(name) {
+    callee <- peek_function(name, environment)
+    typeof(callee) == "closure" && identical(body(original_function(callee)), body(fun))
+  }
+  list(
+    report = report, environment = environment, value = "returned", may_repeat = FALSE,
+    variables = c(names(formals(fun)), assigned_names(body(fun))),
+    is_recursive = any(vapply(unique(all.names(body(fun))), is_itself, NA))
+  )
+}
+
+# Those that are assigned whole.
+assigned_names <- function(code) {
+  names <- all.names(code)
+  intersect(names[which(names %in% c(assignment_words, "for")) + 1], all.vars(code))
+}
+
+# What guards are made of must mean what it does in base R.
+can_guard <- function(code, place) {
+  words <- c("switch", "{", "if", "$", "return", ".External2", ".Call")
+  is_unmasked <- function(name) {
+    identical(peek_function(name, place$environment), get(name, baseenv()))
+  }
+  is.call(code) && !any(unguardable_names %in% all.names(code)) &&
+    all(vapply(words, is_unmasked, NA)) && !any(words %in% place$variables)
+}
+
+# Whether a function belongs to R or to a package other than the compiled function's.
+is_foreign <- function(fun, report) {
+  home <- if (is.primitive(fun)) baseenv() else topenv(environment(fun))
+  is_own <- identical(home, topenv(environment(report$state$fun))) &&
+    !environmentName(home) %in% base_packages
+  !is_own && !identical(home, globalenv())
+}
+
+names_foreign <- function(name, place) {
+  fun <- if (!name %in% place$variables) peek_function(name, place$environment)
+  !is.null(fun) && is_foreign(fun, place$report)
+}
+
+calls_foreign <- function(code, place) {
+  head <- code[[1]]
+  if (is.name(head)) names_foreign(as.character(head), place) else calls(head, "::")
+}
+
+# Whether code has work for a guard, or may call something that has.
+may_gain <- function(code, place) {
+  called <- unique(called_names(code))
+  any(called %in% c(loop_words, apply_family, names(functionals), summary_words)) ||
+    sum(all.names(code) %in% arithmetic_words) > 1 ||
+    !all(vapply(called, names_foreign, NA, place))
+}
+
+# `head` is the first part of `code`, with its own guards.
+twin_callee <- function(head, code, place) {
+  if (calls(code, syntax_names) || calls_foreign(code, place)) {
+    head
+  } else if (is.name(head)) {
+    # A failed search blames `code`. Bytecode would check a name here against the one that it shows.
+    disguised(`[[<-`(callee_call(head, place), 1, .External2), code)
+  } else if (is.call(head)) {
+    twin_call(head, NULL, place)
+  } else {
+    head
+  }
+}
+
+callee_call <- function(name, place) {
+  routine_call(".External2", "C_callee", place$report$twins, list(name))
+}
+
+twin_call <- function(code, name, place) {
+  routine_call(".Call", "C_twin", place$report$twins, code, list(name))
+}
+
+function_positions <- function(code, place) {
+  name <- callee_name(code)
+  if (!name %in% names(functionals) || !calls_foreign(code, place)) {
+    return(NULL)
+  }
+  may_be_helper <- function(x) {
+    if (!is.name(x)) {
+      return(is.call(x) && !calls(x, c("function", "::")))
+    }
+    nzchar(x) && !names_foreign(as.character(x), place)
+  }
+  positions <- argument_positions(code, name, functionals[[name]])
+  positions[vapply(as.list(code)[positions], may_be_helper, NA)]
+}
+
+# A symbol cannot be disguised, and match.fun() looks at it if its value is not a function.
+twin_argument <- function(guarded, code, functional, place) {
+  name <- if (is.name(code) && functional %in% names(matching_functionals)) code
+  disguised(call("{", twin_call(guarded, name, place)), code)
+}
+
+# A function literal may be called from anywhere, even after the compiled function has returned, so
+# it becomes a compiled function itself. It reports to the same place.
+guard_literal <- function(code, place) {
+  state <- new_state(eval(code, baseenv()), place$report$options)
+  place$variables <- c(place$variables, names(code[[2]]))
+  if (!may_gain(code[[3]], place) || any(unguardable_names %in% all.names(code[[3]]))) {
+    return(code)
+  }
+  assign("report", place$report, cache_of(state))
+  entry <- call("{", routine_call(".External2", "C_enter", state))
+  disguised(`[[<-`(code, 3, disguised(entry, code[[3]])), code)
+}
