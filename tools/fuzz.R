@@ -1,8 +1,6 @@
 # The R side of tools/fuzz: Rscript tools/fuzz.R <first> <last> <whether shapes alternate> <shapes>
 source("tools/helpers.R")
 
-if (helpers$is_simulated()) interpret_guarded_code()
-
 arguments <- commandArgs(trailingOnly = TRUE)
 seeds <- seq(as.integer(arguments[1]), as.integer(arguments[2]))
 runs <- helpers$plan_runs(seeds, shapes = arguments[-(1:3)], alternates = as.logical(arguments[3]))

@@ -65,7 +65,6 @@ check_torture <- function() {
 }
 
 check_closures <- function() {
-  interpret_guarded_code()
   packages <- c("base", "stats", "utils", rownames(installed.packages(priority = "recommended")))
   check_package <- function(package) {
     closures <- one_in(20, helpers$closures_of(package))
