@@ -29,3 +29,10 @@ enum { FRAME_TRAP = 0, FRAME_WANTED = 1, FRAME_NEXT_CHUNK = 8 };
   if (UNLIKELY(*FRAME_WORD(FRAME_TRAP) != 0)) return
 
 #define CLAIM_CHUNK() atomic_inc(FRAME_WORD(FRAME_NEXT_CHUNK))
+
+#define SWAP(type, a, b)                                                                           \
+  do {                                                                                             \
+    __global type *spare = a;                                                                      \
+    a = b;                                                                                         \
+    b = spare;                                                                                     \
+  } while (0)

@@ -56,6 +56,31 @@
 MEMORY_FUNCTIONS(real, Real, double)
 MEMORY_FUNCTIONS(int, Int, int)
 
+INLINE bool FN(any_of)(Mask active, Mask holds) { return v_any(active & holds); }
+
+// The same, for a mask that is nearly always full and so is hardly ever worked out.
+INLINE bool FN(rarely)(Mask active, Mask holds) { return RARELY(holds) && v_any(active & holds); }
+
+INLINE double FN(total)(Real x, Mask active) {
+  x = active ? x : -0.0;
+  double total = x[0];
+  for (int lane = 1; lane < LANES; lane++) total += x[lane];
+  return total;
+}
+
+// Lane by lane, since several may add to one element.
+INLINE void FN(add_to_each)(__global double *p, Int at, Real x) {
+#pragma unroll
+  for (int lane = 0; lane < LANES; lane++) p[at[lane]] += x[lane];
+}
+
+INLINE void FN(add_to_stretch)(__global double *p, long at, Real x, Mask active, bool is_full) {
+  if (__builtin_expect(is_full, 1))
+    v_store_real(p + at, v_load_real(p + at) + x);
+  else
+    v_scatter_real(p, at + LANE, v_gather_real(p, at + LANE, active) + x, active);
+}
+
 INLINE long FN(greatest)(Int x, Mask active) {
   long greatest = 0;
   for (int lane = 0; lane < LANES; lane++)

@@ -8,7 +8,19 @@ INLINE Mask FN(unordered)(Real a, Real b) { return (a != a) | (b != b); }
 INLINE Mask FN(is_na)(Real x) { return (x != x) & ((AS_BITS(x) & 0xffffffffUL) == 1954UL); }
 INLINE Mask FN(is_whole)(Real x) { return (FN(trunc)(x) == x) & (FN(abs)(x) <= INT_MAX); }
 
+#if LANES > 1 && defined(CLANG_X86)
+// Many CPUs add and multiply in different units, and a sum leaves the multipliers idle. So they get
+// some of the subtractions, by a factor that the compiler cannot see through.
+INLINE Real FN(add_error)(Real a, Real b) {
+  double minus_one = -1;
+  __asm__("" : "+x"(minus_one));
+  Real sum = a + b, from_b = FN(fma)(a, minus_one, sum);
+  return FN(fma)(sum - from_b, minus_one, a) + FN(fma)(from_b, minus_one, b);
+}
+#else
 INLINE Real FN(add_error)(Real a, Real b) { return FN(pair_sum)(a, b).lo; }
+#endif
+
 INLINE Real FN(div_rest)(Real a, Real b) { return FN(fma)(-(a / b), b, a); }
 
 INLINE Int FN(min_int)(Int a, Int b) { return b < a ? b : a; }

@@ -37,6 +37,7 @@ static inline bool is_wide(const Node *node) { return node->variance == VARYING;
 // memory.c
 const char *read_expression(const Emitter *e, const Node *read);
 void emit_write(Emitter *e, const Node *write);
+void emit_accumulate(Emitter *e, const Node *node);
 void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *length);
 void emit_move(Emitter *e, const Node *move);
 

@@ -45,7 +45,6 @@ static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
   }
 }
 
-// Reading the flag is cheap on a CPU, where it also lets the host interrupt.
 // Reading the flag is cheap on a CPU, where it also lets the host interrupt. A GPU cannot see the
 // host, so there the while loops within one iteration of the kernel have only so much fuel.
 static void emit_body(Emitter *e, const Node *loop) {
@@ -134,10 +133,17 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
   LINE(e, "const bool %s_is_full = %s - %s >= %d;", e->mask, span.to, i, e->lanes);
   LINE(e, "const long%d %s = LANE < %s - %s;", e->lanes, e->mask, span.to, i);
   emit_body(e, loop);
-  advance_carries(e, loop, e->mask);
+  bool has_carries = index_of(loop)->next && index_of(loop)->next->op == OP_CARRY;
+  if (has_carries) {
+    LINE(e, "if (UNLIKELY(!%s_is_full)) {", e->mask);
+    advance_carries(e, loop, e->mask);
+    LINE(e, "break;");
+    LINE(e, "}");
+    advance_carries(e, loop, NULL);
+  }
   e->mask = NULL;
   LINE(e, "}");
-  if (!index_of(loop)->next || index_of(loop)->next->op != OP_CARRY) return;
+  if (!has_carries) return;
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, false, final_value(e, carry),
                      first_value(e, carry, span, false));

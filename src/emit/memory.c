@@ -60,6 +60,21 @@ void emit_write(Emitter *e, const Node *write) {
          value, e->mask);
 }
 
+void emit_accumulate(Emitter *e, const Node *node) {
+  const char *name = variable_of(e, arg(node, 0)), *term = value_as(e, arg(node, 2), e->mask);
+  const Node *index = arg(node, 1);
+  if (!e->mask)
+    LINE(e, "%s[%s] += %s;", name, value_of(e, index), term);
+  else if (index->variance == UNIFORM)
+    LINE(e, "%s[%s] += v_total(%s, %s);", name, value_of(e, index), term, e->mask);
+  else if (index->variance == CONSECUTIVE)
+    LINE(e, "v_add_to_stretch(%s, %s, %s, %s, %s);", name, value_of(e, index), term, e->mask,
+         is_full(e, node));
+  else
+    LINE(e, "v_add_to_each(%s, %s ? %s : %s + LANE, %s);", name, e->mask, value_of(e, index),
+         wide_value_of(e, arg(node, 3)), term);
+}
+
 static const char *greatest(const Emitter *e, const Node *length) {
   return length->variance == UNIFORM
              ? value_of(e, length)
@@ -76,8 +91,7 @@ void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *
   LINE(e, "if (UNLIKELY(%s)) TRAP(%d, %s);", lacks_room, node->position + 1, greatest(e, length));
 }
 
-// Only the host can swap buffers. A kernel copies.
-void emit_move(Emitter *e, const Node *move) {
+static void emit_copying(Emitter *e, const Node *move) {
   const char *to = variable_of(e, arg(move, 0)), *from = variable_of(e, arg(move, 1)),
              *type = suffix(arg(move, 0));
   emit_reserve(e, move, arg(move, 0), arg(move, 2));
@@ -87,5 +101,21 @@ void emit_move(Emitter *e, const Node *move) {
          e->lanes, e->mask);
   else
     LINE(e, "%s[k] = %s[k];", to, from);
+  LINE(e, "}");
+}
+
+// Only the host can swap the buffers that it knows of. A work-item can swap its own, for all lanes.
+void emit_move(Emitter *e, const Node *move) {
+  const Node *to = arg(move, 0), *from = arg(move, 1);
+  if (!is_within(to, e->kernel->loop) || !is_within(from, e->kernel->loop) ||
+      (e->mask && e->mask != e->all_lanes)) {
+    emit_copying(e, move);
+    return;
+  }
+  LINE(e, "if (%s == %s) {", size_of(e, to), size_of(e, from));
+  LINE(e, "SWAP(%s, %s, %s);", type_name(e, to->rep, false), variable_of(e, to),
+       variable_of(e, from));
+  LINE(e, "} else {");
+  emit_copying(e, move);
   LINE(e, "}");
 }

@@ -12,7 +12,9 @@ static void emit_check(Emitter *e, const Node *check) {
                           ? value_as(e, arg(condition, 0), wide)
                           : FORMAT(e, "%c%s", wide ? '~' : '!', value_as(e, condition, wide));
   if (!is_bool(when, true)) fails = FORMAT(e, "%s & %s", value_as(e, when, wide), fails);
-  if (wide) fails = FORMAT(e, "v_any(%s & %s)", e->mask, fails);
+  if (wide)
+    fails =
+        FORMAT(e, "%s(%s, %s)", e->mask == e->all_lanes ? "v_rarely" : "v_any_of", e->mask, fails);
   LINE(e, "TRAP_IF(%s, %d);", fails, check->position + 1);
 }
 
@@ -68,6 +70,7 @@ void emit_block(Emitter *e, const Block *block) {
     case OP_CHECK: emit_check(e, node); break;
     case OP_READ: declare(e, node, read_expression(e, node)); break;
     case OP_WRITE: emit_write(e, node); break;
+    case OP_ACCUMULATE: emit_accumulate(e, node); break;
     case OP_RESERVE: emit_reserve(e, node, arg(node, 0), arg(node, 1)); break;
     case OP_MOVE: emit_move(e, node); break;
     default: // the rest are declared by their loop, their if or their kernel

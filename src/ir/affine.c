@@ -55,6 +55,7 @@ Range find_range(const Node *node) {
   case OP_MOD: return (Range){least(of[1].low + 1, 0), most(of[1].high - 1, 0)};
   case OP_RANDOM:
   case OP_RANDOM_KEY: return (Range){-UNBOUNDED, UNBOUNDED};
+  case OP_BY_DEVICE: return range_union(of[0], of[1]);
   case OP_PHI:
   case OP_SELECT: return range_union(of[1], of[2]);
   case OP_INDEX: return (Range){0, most(arg(arg(node, 0), 0)->range.high - 1, 0)};
@@ -109,6 +110,11 @@ Affine affine_difference(Node *a, Node *b) {
   Affine form = affine_of(a);
   add_node(&form, b, -1, 0);
   return form;
+}
+
+bool are_equal_integers(Node *a, Node *b) {
+  Affine gap = affine_difference(a, b);
+  return a == b || (!gap.overflowed && !gap.count && !gap.constant);
 }
 
 void affine_add(Affine *sum, const Affine *other, int64_t factor) {

@@ -21,6 +21,7 @@ typedef struct {
 
 Affine affine_of(Node *integer);
 Affine affine_difference(Node *a, Node *b);
+bool are_equal_integers(Node *a, Node *b);
 // sum += factor * other
 void affine_add(Affine *sum, const Affine *other, int64_t factor);
 int64_t affine_factor(const Affine *form, const Node *atom);

@@ -63,9 +63,24 @@ static Node *fold_arithmetic(Builder *b, Node *node) {
   return is_int(y, by_one) ? arg(node, 0) : fold_integer_sum(b, node);
 }
 
+// Each index that pushes the form in this direction goes as far as its loop's count allows.
+static Range range_at_last_iteration(Affine form, int direction) {
+  const Affine original = form;
+  for (int i = 0; i < original.count; i++) {
+    Term term = original.terms[i];
+    if (term.atom->op != OP_INDEX || term.factor * direction < 0) continue;
+    Affine to_last = affine_difference(arg(arg(term.atom, 0), 0), term.atom);
+    to_last.constant--;
+    affine_add(&form, &to_last, term.factor);
+  }
+  return affine_range(&form);
+}
+
 static Range range_of_difference(Node *x, Node *y) {
   Affine difference = affine_difference(x, y);
-  return affine_range(&difference);
+  Range range = affine_range(&difference);
+  return (Range){most(range.low, range_at_last_iteration(difference, -1).low),
+                 least(range.high, range_at_last_iteration(difference, 1).high)};
 }
 
 static Node *fold_extreme(const Node *node) {
@@ -84,9 +99,22 @@ static Node *as_integer(Func *fn, Node *real) {
   return whole ? const_int(fn, (int64_t)value) : NULL;
 }
 
+static bool is_never_negative(const Node *real, int depth) {
+  if (is_const(real)) return real->value.real >= 0;
+  if (real->op == OP_TO_REAL) return arg(real, 0)->range.low >= 0;
+  if (real->op == OP_MATH)
+    return real->which == MATH_ABS || real->which == MATH_EXP || real->which == MATH_SQRT;
+  if (real->op == OP_MUL && arg(real, 0) == arg(real, 1)) return true;
+  return (real->op == OP_ADD || real->op == OP_MUL) && depth > 0 &&
+         is_never_negative(arg(real, 0), depth - 1) && is_never_negative(arg(real, 1), depth - 1);
+}
+
 static Node *fold_comparison(Builder *b, const Node *node) {
   Node *x = arg(node, 0), *y = arg(node, 1);
   if (x->rep == REP_REAL) {
+    enum { MAX_DEPTH = 6 };
+    if (node->op == OP_LT && is_const(y) && y->value.real <= 0 && is_never_negative(x, MAX_DEPTH))
+      return const_bool(b->fn, false);
     Node *i = as_integer(b->fn, x), *j = as_integer(b->fn, y);
     return i && j ? BUILD(b, node->op, i, j) : NULL;
   }
@@ -154,12 +182,21 @@ static Node *fold_conversion(Builder *b, const Node *node) {
                BUILD(b, OP_LE, integer, const_int(b->fn, INT_MAX)));
 }
 
+// (i + n * j) %% n is i, and %/% gives j.
+static Node *fold_division(const Node *node) {
+  const Node *offset = arg(node, 0);
+  if (offset->op != OP_OFFSET || !are_equal_integers(arg(offset, 1), arg(node, 1))) return NULL;
+  return arg(offset, node->op == OP_MOD ? 0 : 2);
+}
+
 static Node *fold_scalar(Builder *b, Node *node) {
   switch (node->op) {
   case OP_ADD:
   case OP_SUB:
   case OP_MUL:
   case OP_DIV: return fold_arithmetic(b, node);
+  case OP_MOD:
+  case OP_QUOTIENT: return fold_division(node);
   case OP_MIN:
   case OP_MAX: return fold_extreme(node);
   case OP_EQ:

@@ -146,6 +146,12 @@ Node *after_results(const Node *owner) {
   return after;
 }
 
+Node *exit_of(const Node *carry) {
+  EACH_RESULT (exit, owner_of(carry))
+    if (arg(exit, 1) == carry) return exit;
+  return NULL;
+}
+
 bool is_within(const Node *node, const Node *owner) {
   for (node = owner_of(node); node; node = owner_of(node))
     if (node == owner) return true;
@@ -209,7 +215,9 @@ bool has_host_step(const Node *loop) {
 
 bool writes_to(const Node *loop, const Node *buffer) {
   EACH_NODE_WITHIN (node, loop)
-    if ((node->op == OP_WRITE || node->op == OP_MOVE) && arg(node, 0) == buffer) return true;
+    if ((node->op == OP_WRITE || node->op == OP_ACCUMULATE || node->op == OP_MOVE) &&
+        arg(node, 0) == buffer)
+      return true;
   return false;
 }
 

@@ -231,6 +231,8 @@ bool is_counted(const Node *loop);
 static inline Node *index_of(const Node *loop) { return loop->blocks[0]->first; }
 // The first node after a loop or an if that is not one of its results.
 Node *after_results(const Node *owner);
+// NULL if nothing uses the carry after its loop.
+Node *exit_of(const Node *carry);
 
 bool is_within(const Node *node, const Node *owner);
 bool block_encloses(const Block *outer, const Block *inner);

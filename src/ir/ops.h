@@ -203,7 +203,8 @@ typedef enum {
   X(READ,       "read",       "ai>e",  0) \
   X(WRITE,      "write",      "aie>-", EFFECT) \
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
-  X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; `from` is spoilt */ \
+  X(ACCUMULATE, "accumulate", "aiei>-", EFFECT) /* adds to an element; the last is a spare one */ \
+  X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \
   /* R's stream is drawn on by the host, and kept for kernels on numbered tapes (passes/tape.c). */ \
   X(DRAW,       "draw",       "dd>d",  HOST | EFFECT) \
   X(RECORD,     "record",     "ddiii>d", HOST | EFFECT) /* then tape, first cell, count */ \
@@ -211,6 +212,7 @@ typedef enum {
   X(TAPE,       "tape",       "i>r",   HOST | EFFECT) \
   /* R objects are taken apart on the way in and put together on the way out. */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
+  X(BY_DEVICE,  "by_device",  "ii>i",  HOST | PURE) /* the first on a CPU, the second on a GPU */ \
   X(PART,       "part",       "r>?",   HOST | PURE) \
   X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* a field: see Kind */ \
   X(NUMBERS,    "numbers",    "r>r",   HOST | PURE) /* real parts, or the codes of strings */ \

@@ -202,6 +202,7 @@ static void retire_arrays(Func *fn) {
 }
 
 const Pass pass_bufferize = {.name = "bufferize",
+                             .forms = FORM_ARRAYS,
                              .prepare = number_nodes,
                              .rewrite = assign_buffer,
                              .update = join_buffers,

@@ -38,4 +38,5 @@ static bool cut(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_cut = {.name = "cut", .check = is_reached_by_host, .rewrite = cut};
+const Pass pass_cut = {
+    .name = "cut", .forms = FORM_BUFFERS, .check = is_reached_by_host, .rewrite = cut};

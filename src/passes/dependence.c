@@ -15,6 +15,7 @@ typedef struct {
   Func *fn;
   Node *loop;
   bool may_guess;
+  Nodes ignored;    // buffers
   Nodes conditions; // on which the loop's independence rests
 } Analysis;
 
@@ -92,11 +93,6 @@ static bool subscripts_are_apart(Analysis *a, Node *x, Node *y) {
   return stride == 0 || gap.constant % stride != 0;
 }
 
-static bool are_equal(Node *a, Node *b) {
-  Affine gap = affine_difference(a, b);
-  return is_zero(&gap);
-}
-
 // The least of a - b, given that no loop index is negative.
 static bool always_exceeds(Node *a, Node *b) {
   Affine gap = affine_difference(a, b);
@@ -107,7 +103,7 @@ static bool always_exceeds(Node *a, Node *b) {
 // loop over i they never do if j keeps to one side of it.
 static bool are_mirrored_apart(const Node *a, const Node *b, const Node *loop) {
   Node *row = arg(a, 0), *column = arg(a, 2);
-  if (!are_equal(row, arg(b, 2)) || !are_equal(column, arg(b, 0))) return false;
+  if (!are_equal_integers(row, arg(b, 2)) || !are_equal_integers(column, arg(b, 0))) return false;
   if (always_exceeds(row, column) || always_exceeds(column, row)) return true;
   Affine forms[2] = {affine_of(row), affine_of(column)};
   return affine_follows_index(&forms[0], loop) && affine_follows_index(&forms[1], loop) &&
@@ -139,6 +135,12 @@ static const char *conflict_with(Analysis *a, const Node *write) {
   return NULL;
 }
 
+static bool is_ignored(const Analysis *a, const Node *buffer) {
+  for (int i = 0; i < a->ignored.count; i++)
+    if (a->ignored.at[i] == buffer) return true;
+  return is_within(buffer, a->loop);
+}
+
 static const char *memory_dependence(Analysis *a) {
   const Node *loop = a->loop;
   EACH_NODE_WITHIN (node, loop) {
@@ -150,7 +152,7 @@ static const char *memory_dependence(Analysis *a) {
       if (!is_within(arg(node, i), loop))
         return describe(a->fn, arg(node, i), "is handed whole from one iteration to the next");
     const char *conflict =
-        node->op == OP_WRITE && !is_within(arg(node, 0), loop) ? conflict_with(a, node) : NULL;
+        node->op == OP_WRITE && !is_ignored(a, arg(node, 0)) ? conflict_with(a, node) : NULL;
     if (conflict) return conflict;
   }
   return NULL;
@@ -167,17 +169,50 @@ bool has_independent_memory(Func *fn, Node *loop) {
   return !memory_dependence(&(Analysis){.fn = fn, .loop = loop});
 }
 
-static bool analyse(const Context *context, Node *loop) {
-  Analysis a = {context->fn, loop, trusts(context->fn, loop->site, GUESS_DISJOINT), {0}};
-  loop->text = is_counted(loop) ? NULL : "whether it goes on depends on the iteration before";
-  if (!loop->text) loop->text = memory_dependence(&a);
-  if (!loop->text) loop->text = carried_dependence(a.fn, loop);
-  if (loop->text) return false;
-  Builder b = build_before(a.fn, loop);
+bool iterations_are_apart(Func *fn, Node *loop, Node *x, Node *y) {
+  return are_apart(&(Analysis){.fn = fn, .loop = loop}, x, y);
+}
+
+bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_WRITE && arg(node, 0) == buffer &&
+        conflict_with(&(Analysis){.fn = fn, .loop = loop}, node))
+      return true;
+  return false;
+}
+
+static const char *any_dependence(Analysis *a) {
+  if (!is_counted(a->loop)) return "whether it goes on depends on the iteration before";
+  const char *cause = memory_dependence(a);
+  return cause ? cause : carried_dependence(a->fn, a->loop);
+}
+
+bool is_independent_but_for(Func *fn, Node *loop, Nodes buffers) {
+  return !any_dependence(&(Analysis){.fn = fn, .loop = loop, .ignored = buffers});
+}
+
+bool is_lone_dependent_loop(const Context *context, const Node *node) {
+  for (const Node *loop = node; loop; loop = enclosing_loop(loop))
+    if (loop->flags & FLAG_INDEPENDENT) return false;
+  return is_loop(context, node) && is_counted(node);
+}
+
+void find_dependence(Func *fn, Node *loop) {
+  Analysis a = {.fn = fn, .loop = loop, .may_guess = trusts(fn, loop->site, GUESS_DISJOINT)};
+  loop->text = any_dependence(&a);
+  if (loop->text) return;
+  Builder b = build_before(fn, loop);
   for (int i = 0; i < a.conditions.count; i++) build_guess(&b, a.conditions.at[i], GUESS_DISJOINT);
   loop->flags |= FLAG_INDEPENDENT;
+}
+
+static bool analyse(const Context *context, Node *loop) {
+  find_dependence(context->fn, loop);
   return true;
 }
 
-const Pass pass_dependence = {
-    .name = "dependence", .prepare = find_users, .check = is_loop, .rewrite = analyse};
+const Pass pass_dependence = {.name = "dependence",
+                              .forms = FORM_BUFFERS,
+                              .prepare = find_users,
+                              .check = is_loop,
+                              .rewrite = analyse};

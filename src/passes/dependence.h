@@ -1,9 +1,20 @@
 #ifndef GPUCOMPILE_DEPENDENCE_H
 #define GPUCOMPILE_DEPENDENCE_H
 
-#include "ir/ir.h"
+#include "passes/pass.h"
 
 // True if it is proved that only the loop's carries can link its iterations.
 bool has_independent_memory(Func *fn, Node *loop);
+// True if it is proved that the subscripts of two different iterations differ.
+bool iterations_are_apart(Func *fn, Node *loop, Node *x, Node *y);
+// True unless it is proved that iterations keep to their own elements of the buffer.
+bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer);
+// A pass's check for a counted loop that is dependent, as are all those around it.
+bool is_lone_dependent_loop(const Context *context, const Node *node);
+
+// These need `users`.
+bool is_independent_but_for(Func *fn, Node *loop, Nodes buffers);
+// Flags the loop as independent, or gives it the reason why not.
+void find_dependence(Func *fn, Node *loop);
 
 #endif

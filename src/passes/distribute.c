@@ -18,16 +18,9 @@ typedef struct {
   Nodes saved; // a buffer for each of them
 } Split;
 
-static bool is_in_independent_loop(const Node *node) {
-  for (node = enclosing_loop(node); node; node = enclosing_loop(node))
-    if (node->flags & FLAG_INDEPENDENT) return true;
-  return false;
-}
-
 static bool is_lone_serial_loop(const Context *context, const Node *node) {
-  return is_loop(context, node) && !(node->flags & FLAG_INDEPENDENT) && is_counted(node) &&
-         arg(node, 0)->range.high > STRIP && !contains_op(node, OP_LOOP) &&
-         !contains_op(node, OP_BUFFER) && !is_in_independent_loop(node);
+  return is_lone_dependent_loop(context, node) && arg(node, 0)->range.high > STRIP &&
+         !contains_op(node, OP_LOOP) && !contains_op(node, OP_BUFFER);
 }
 
 static bool is_worth_splitting(const Split *s) {
@@ -135,5 +128,7 @@ static bool distribute(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_distribute = {
-    .name = "distribute", .check = is_lone_serial_loop, .rewrite = distribute};
+const Pass pass_distribute = {.name = "distribute",
+                              .forms = FORM_BUFFERS,
+                              .check = is_lone_serial_loop,
+                              .rewrite = distribute};

@@ -16,6 +16,9 @@ static double count_of(const Node *loop) {
 
 static double cost_in_lanes(const Node *node, int lanes) {
   if (node->variance == UNIFORM) return node_cost(node);
+  if (node->op == OP_ACCUMULATE) return arg(node, 1)->variance == CONSECUTIVE ? 3 : lanes;
+  // Where lanes leave a loop at different times, each keeps a copy of what it left with.
+  if (node->op == OP_CARRY && owner_of(node)->variance == VARYING) return 2 * VECTOR_COST;
   bool accesses = node->op == OP_READ || node->op == OP_WRITE;
   Variance together = accesses && arg(node, 0)->variance == VARYING ? UNIFORM : CONSECUTIVE;
   if (accesses && arg(node, 1)->variance != together) return 3 * lanes;
@@ -62,4 +65,4 @@ static bool choose_lanes(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_lanes = {.name = "lanes", .update = choose_lanes};
+const Pass pass_lanes = {.name = "lanes", .forms = FORM_BUFFERS, .update = choose_lanes};

@@ -223,5 +223,8 @@ static bool lower_statement(const Context *context, Node *node) {
   return true;
 }
 
-const Pass pass_lower = {
-    .name = "lower", .prepare = find_needs, .check = is_unlowered, .rewrite = lower_statement};
+const Pass pass_lower = {.name = "lower",
+                         .forms = FORM_R,
+                         .prepare = find_needs,
+                         .check = is_unlowered,
+                         .rewrite = lower_statement};

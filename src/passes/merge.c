@@ -86,8 +86,12 @@ static bool merge_all(const Context *context, Node *loop) { return merge(context
 
 // A loop that fills several arrays cannot be fused, so maps are merged last.
 const Pass pass_merge_reductions = {.name = "merge-reductions",
+                                    .forms = FORM_ARRAYS,
                                     .prepare = find_users,
                                     .check = is_loop,
                                     .rewrite = merge_reductions};
-const Pass pass_merge = {
-    .name = "merge", .prepare = find_users, .check = is_loop, .rewrite = merge_all};
+const Pass pass_merge = {.name = "merge",
+                         .forms = FORM_ARRAYS,
+                         .prepare = find_users,
+                         .check = is_loop,
+                         .rewrite = merge_all};

@@ -9,14 +9,18 @@ static const Pass *const general_passes[] = {
     // Fusing a loop with its sequence shows its subscripts for what they are...
     &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
+    &pass_share_filters, &pass_simplify, &pass_sweep,
     &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
-    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep, &pass_merge,
-    &pass_simplify, &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve,
-    &pass_sweep,
-    &pass_dependence, &pass_distribute, &pass_sweep, &pass_cut, NULL};
-// clang-format on
+    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
+    &pass_filter, &pass_update, &pass_sweep, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
+    &pass_merge, &pass_simplify, &pass_batch,
+    &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
+    &pass_dependence, &pass_tile, &pass_privatise, &pass_distribute, &pass_simplify, &pass_sweep,
+    &pass_cut, NULL};
 
-static const Pass *const target_passes[] = {&pass_lanes, &pass_reassociate, &pass_sweep, NULL};
+static const Pass *const target_passes[] = {
+    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_reassociate, &pass_sweep, NULL};
+// clang-format on
 
 static bool walk_block(const Pass *pass, const Context *context, Block *block);
 

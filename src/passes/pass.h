@@ -7,6 +7,7 @@
 #define GPUCOMPILE_PASS_H
 
 #include "ir/build.h"
+#include "ir/text.h"
 
 typedef struct {
   int lanes; // 1 on a GPU
@@ -23,8 +24,9 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  bool backward; // visits the last node of a block first
-  bool repeats;  // until it changes nothing
+  unsigned forms; // of IR that it takes (ir/text.h), or 0 for any that is lowered
+  bool backward;  // visits the last node of a block first
+  bool repeats;   // until it changes nothing
   void (*prepare)(Func *fn);
   bool (*check)(const Context *context, const Node *node); // NULL for every node
   // These two report whether they changed anything. Going forward, a rewrite may remove the node
@@ -40,8 +42,10 @@ void hoist_out_of(Node *node, Node *owner);
 bool is_loop(const Context *context, const Node *node);
 
 extern const Pass pass_lower, pass_simplify, pass_sweep, pass_tape, pass_batch, pass_fuse,
-    pass_narrow, pass_hoist, pass_recompute, pass_merge_reductions, pass_merge, pass_bufferize,
-    pass_reserve, pass_distribute, pass_dependence, pass_cut, pass_lanes, pass_reassociate;
+    pass_share_filters, pass_filter, pass_update, pass_recycle, pass_tile, pass_privatise,
+    pass_unflatten, pass_narrow, pass_hoist, pass_recompute, pass_merge_reductions, pass_merge,
+    pass_bufferize, pass_reserve, pass_distribute, pass_dependence, pass_cut, pass_lanes,
+    pass_reassociate;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);

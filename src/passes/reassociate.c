@@ -60,13 +60,6 @@ static Node *add_partner(Func *fn, const Chain *chain, Node *first) {
   return shadow_of_carry(&(Shadow){fn, chain, owner_of(carry)}, carry, first);
 }
 
-// NULL if nothing uses the carry after its loop.
-static Node *exit_of(const Node *carry) {
-  EACH_RESULT (exit, owner_of(carry))
-    if (arg(exit, 1) == carry) return exit;
-  return NULL;
-}
-
 static bool is_small_whole(const Node *term) {
   if (term->op == OP_SELECT) return is_small_whole(arg(term, 1)) && is_small_whole(arg(term, 2));
   return term->op == OP_TO_REAL ||
@@ -152,4 +145,5 @@ static bool reassociate(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_reassociate = {.name = "reassociate", .check = runs_apart, .rewrite = reassociate};
+const Pass pass_reassociate = {
+    .name = "reassociate", .forms = FORM_BUFFERS, .check = runs_apart, .rewrite = reassociate};

@@ -58,4 +58,5 @@ static bool recompute(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_recompute = {.name = "recompute", .prepare = find_users, .update = recompute};
+const Pass pass_recompute = {
+    .name = "recompute", .forms = FORM_ARRAYS, .prepare = find_users, .update = recompute};

@@ -21,7 +21,7 @@ static Combine combine_for(const Node *node) {
   }
 }
 
-static bool only_checks_overflow(const Node *node) {
+bool only_checks_overflow(const Node *node) {
   for (int i = 0; i < node->users.count; i++)
     if (!(node->users.at[i]->op == OP_CHECK && node->users.at[i]->flags & FLAG_OVERFLOW))
       return false;
@@ -33,7 +33,7 @@ static bool absorb(Func *fn, Chain *chain, Node *user) {
   const Node *carry = chain->nodes.at[0];
   if (in_chain(chain, user) || !is_within(user, owner_of(carry)) || user->op == OP_ADD_ERROR)
     return true;
-  if (user->op == OP_CARRY && partner_of(user) == carry) return true;
+  if (user->op == OP_CARRY && partner_of(user) && in_chain(chain, partner_of(user))) return true;
   if (only_checks_overflow(user)) return chain->may_overflow = true;
   if (user->rep != carry->rep || (user->op == OP_CARRY && user->parent == carry->parent))
     return false;

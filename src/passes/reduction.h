@@ -19,6 +19,8 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 }
 // The operand of a chain's sum that is added to it.
 Node *term_of(const Chain *chain, const Node *sum);
+// Whether the node is a comparison that serves only to check a sum of integers. Needs `users`.
+bool only_checks_overflow(const Node *node);
 
 Node *is_smaller_than(Builder *b, Node *x, double limit);
 // A sum of finite terms that overflows is R's to compute. It is guessed that the total is finite or

@@ -31,4 +31,4 @@ static bool reserve_ahead(const Context *context, Node *loop) {
   return invariant.count > 0;
 }
 
-const Pass pass_reserve = {.name = "reserve", .update = reserve_ahead};
+const Pass pass_reserve = {.name = "reserve", .forms = FORM_BUFFERS, .update = reserve_ahead};

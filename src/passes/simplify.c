@@ -88,16 +88,33 @@ static void remove_empty_loop(Node *loop) {
   remove_node(loop);
 }
 
+static void inline_only_iteration(Func *fn, Node *loop) {
+  EACH_RESULT (exit, loop)
+    replace(exit, owner_of(arg(exit, 1)) == loop && arg(exit, 1)->op == OP_CARRY
+                      ? arg(arg(exit, 1), 1)
+                      : arg(exit, 1));
+  EACH_NODE (node, loop->blocks[0]) {
+    if (node->op == OP_INDEX || node->op == OP_CARRY)
+      replace(node, node->op == OP_INDEX ? const_int(fn, 0) : arg(node, 0));
+    else
+      hoist_out_of(node, loop);
+  }
+  remove_node(loop);
+}
+
 static bool never_fires(const Node *node) {
   if (node->op == OP_WARN) return is_bool(arg(node, 0), false);
   return node->op == OP_CHECK && (is_bool(arg(node, 0), true) || is_bool(arg(node, 1), false));
 }
 
-static bool remove_if_decided(Node *node) {
+static bool remove_if_decided(Func *fn, Node *node) {
   if (node->op == OP_IF && is_const(arg(node, 0)))
     keep_one_arm(node, !arg(node, 0)->value.integer);
   else if (node->op == OP_LOOP && arg(node, 0)->range.high <= 0)
     remove_empty_loop(node);
+  else if (node->op == OP_LOOP && is_int(arg(node, 0), 1) && !(node->flags & FLAG_WRITTEN) &&
+           contains_op(node, OP_LOOP))
+    inline_only_iteration(fn, node);
   else if (never_fires(node))
     remove_node(node);
   return !node->parent;
@@ -107,7 +124,7 @@ static bool simplify(const Context *context, Node *node) {
   Func *fn = context->fn;
   node->mark = fn->last_mark;
   bool changed = apply_facts(fn, node);
-  if (remove_if_decided(node)) return true;
+  if (remove_if_decided(fn, node)) return true;
   if (node->rep == REP_INT) node->range = find_range(node);
   Node *simpler = fold(fn, node);
   if (!simpler) simpler = value_just_stored(node);

@@ -40,6 +40,10 @@ static Parts *positions_of_mask(Builder *b, const Parts *mask, Node *extent) {
   Truth truth = truth_of(
       body, index_at(body, mask, recycled_index(body, mask, filter.loop.index, is_recycled)),
       mask->type);
+  if (trusts(b->fn, b->site, GUESS_NOT_NA)) {
+    build_guess(body, BUILD(body, OP_NOT, truth.is_na), GUESS_NOT_NA);
+    truth.is_na = const_bool(b->fn, false);
+  }
   Node *position = BUILD(body, OP_SELECT, truth.is_na, const_int(b->fn, INT_NA),
                          build_plus(body, filter.loop.index, 1));
   return end_filter(&filter, BUILD(body, OP_NOT, truth.is_zero), position);

@@ -8,6 +8,7 @@
 // a cell for each iteration of its loop. An inner loop claims cells for its iterations each time
 // that it runs, and a tape of its own says where they start.
 #include "ir/affine.h"
+#include "passes/nest.h"
 #include "passes/pass.h"
 
 typedef struct {
@@ -34,22 +35,16 @@ typedef struct {
   Node *recorded, *played;
 } Cell;
 
-static Builder at_start_of(Func *fn, Node *loop) {
-  Node *last = index_of(loop);
-  EACH_CARRY (carry, loop) last = carry;
-  return build_after(fn, last);
-}
-
 // A loop that may end early claims one cell at a time.
 static Cell cell_within(Taping *t, Node *loop, Cell around) {
   Node *copy = loop->copy, *tape = tape_of(t->fn, loop);
-  Builder before = build_before(t->fn, copy), recording = at_start_of(t->fn, copy);
+  Builder before = build_before(t->fn, copy), recording = build_at_start(t->fn, copy);
   Node *claimed = is_counted(copy) ? arg(copy, 0) : const_int(t->fn, 0);
   Node *first = BUILD(&before, OP_CLAIM, tape, around.recorded, claimed);
   if (!is_counted(copy))
     BUILD(&recording, OP_CLAIM, tape, const_int(t->fn, -1), const_int(t->fn, 1));
   Node *played = play_back(t, loop, around.played);
-  Builder ahead = build_before(t->fn, loop), playing = at_start_of(t->fn, loop);
+  Builder ahead = build_before(t->fn, loop), playing = build_at_start(t->fn, loop);
   return (Cell){BUILD(&recording, OP_ADD, index_of(copy), first),
                 BUILD(&playing, OP_ADD, index_of(loop), BUILD(&ahead, OP_TO_INDEX, played))};
 }
@@ -100,7 +95,8 @@ static bool tape(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_tape = {.name = "tape", .check = draws_in_nest, .rewrite = tape};
+const Pass pass_tape = {
+    .name = "tape", .forms = FORM_ARRAYS, .check = draws_in_nest, .rewrite = tape};
 
 // for j: record(a, b, tape, first + j, 1)  =>  record(a, b, tape, first, count)
 static bool batch(const Context *context, Node *loop) {

@@ -57,6 +57,7 @@ static Scalar guess_afresh(const Estimator *e, const Node *node) {
     if (is_at_hand(e, node)) return input_slot(e, node).scalar;
     break;
   case OP_INDEX: return (Scalar){(int64_t)(count_of(e, arg(node, 0)) / 2)};
+  case OP_BY_DEVICE:
   case OP_CARRY: return guess(e, arg(node, 0));
   case OP_PHI: return guess(e, arg(node, guess(e, arg(arg(node, 0), 0)).integer ? 1 : 2));
   case OP_EXIT: // probably a count of some of the iterations

@@ -75,6 +75,13 @@ static Scalar compute(const Run *run, const Node *node) {
   return evaluate(node, operands);
 }
 
+static void accumulate(Run *run, const Node *node) {
+  Buffer *buffer = buffer_of(run, arg(node, 0));
+  int64_t at = integer_of(run, arg(node, 1));
+  double total = buffer_read(run, buffer, at).real + scalar_of(run, arg(node, 2)).real;
+  buffer_write(run, buffer, at, (Scalar){.real = total});
+}
+
 static void swap_buffers(const Run *run, const Node *move) {
   Buffer *spoilt = buffer_of(run, arg(move, 0));
   slot_of(run, arg(move, 0))->buffer = buffer_of(run, arg(move, 1));
@@ -111,6 +118,7 @@ static void run_node(Run *run, const Node *node) {
     buffer_write(run, buffer_of(run, arg(node, 0)), integer_of(run, arg(node, 1)),
                  scalar_of(run, arg(node, 2)));
     break;
+  case OP_ACCUMULATE: accumulate(run, node); break;
   case OP_MOVE: swap_buffers(run, node); break;
   case OP_WARN: run_warning(run, node); break;
   case OP_CALL_INTO: run_call(run, node); break;

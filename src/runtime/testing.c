@@ -10,13 +10,7 @@
 #include "passes/pass.h"
 
 static unsigned forms_taken_by(const Pass *pass) {
-  if (!pass || pass == &pass_lower) return FORM_R;
-  if (pass == &pass_fuse || pass == &pass_merge || pass == &pass_merge_reductions ||
-      pass == &pass_recompute || pass == &pass_tape || pass == &pass_bufferize)
-    return FORM_ARRAYS;
-  bool takes_buffers = pass == &pass_dependence || pass == &pass_distribute || pass == &pass_cut ||
-                       pass == &pass_lanes || pass == &pass_reassociate;
-  return takes_buffers ? FORM_BUFFERS : FORMS_LOWERED;
+  return !pass ? FORM_R : pass->forms ? pass->forms : FORMS_LOWERED;
 }
 
 // Lowering trusts the types, and text may state any. So only those of the inputs are kept.

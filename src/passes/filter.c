@@ -1,0 +1,127 @@
+// Fuses a filter with the summaries of what it keeps, so that `mean(x[x > u])` lists no positions.
+//
+//   for i: if (c) kept[count++] = i               for i: if (c) count++
+//   for k < count: s += x[kept[k]]          =>    for i: if (c) s += x[i]
+//
+// Two filters that keep the same positions become one first, as in `sum(w[g == 1] * x[g == 1])`.
+#include "passes/nest.h"
+#include "passes/pass.h"
+
+typedef struct {
+  Node *loop, *branch, *store;
+  Node *kept, *count; // after the loop
+} Filter;
+
+static bool counts_when_taken(const Node *carry, const Node *branch) {
+  const Node *next = arg(carry, 1);
+  if (!is_int(arg(carry, 0), 0) || next->op != OP_PHI || arg(next, 0) != branch) return false;
+  const Node *more = arg(next, 1);
+  return arg(next, 2) == carry && more->op == OP_ADD && arg(more, 0) == carry &&
+         is_int(arg(more, 1), 1);
+}
+
+static bool depends_on_index_alone(Func *fn, const Filter *f) {
+  enum { MAX_COST = 40 };
+  int in_slice = new_mark(fn), cost = 0;
+  mark_slice(arg(f->branch, 0), f->loop, in_slice);
+  mark_slice(arg(f->store, 2), f->loop, in_slice);
+  EACH_NODE_WITHIN (node, f->loop) {
+    if (node->op == OP_LOOP || (node->op == OP_CARRY && node->mark == in_slice)) return false;
+    cost += node_cost(node);
+  }
+  return cost <= MAX_COST && !has_host_step(f->loop);
+}
+
+static bool find_filter(Func *fn, Node *loop, Filter *f) {
+  Node *array = loop->op == OP_LOOP && is_counted(loop) ? index_of(loop)->next : NULL;
+  if (!array || array->op != OP_CARRY || !is_array(array->rep)) return false;
+  Node *next = arg(array, 1), *count = array->next;
+  if (next->op != OP_PHI || arg(next, 2) != array || arg(next, 1)->op != OP_STORE) return false;
+  *f = (Filter){loop, arg(next, 0), arg(next, 1), exit_of(array), exit_of(count)};
+  return f->kept && f->count && count->next->op != OP_CARRY && arg(f->store, 0) == array &&
+         arg(f->store, 1) == count && counts_when_taken(count, f->branch) &&
+         arg(array, 0)->op == OP_ALLOCATE && depends_on_index_alone(fn, f);
+}
+
+static bool are_alike(const Node *a, const Node *b, const Filter filters[2]) {
+  if (!is_within(a, filters[0].loop)) return a == b;
+  if (a->op != b->op || a->which != b->which || !is_within(b, filters[1].loop)) return false;
+  if (a->op == OP_INDEX) return true;
+  for (int i = 0; i < a->args.count; i++)
+    if (!are_alike(arg(a, i), arg(b, i), filters)) return false;
+  return is_scalar_op(a->op) || a->op == OP_LOAD;
+}
+
+static void share_with_later(Func *fn, const Filter *first) {
+  Filter f[2] = {*first};
+  for (Node *node = first->loop->next; node; node = node->next) {
+    if (!find_filter(fn, node, &f[1]) || arg(node, 0) != arg(first->loop, 0) ||
+        !are_alike(arg(f[0].branch, 0), arg(f[1].branch, 0), f) ||
+        !are_alike(arg(f[0].store, 2), arg(f[1].store, 2), f))
+      continue;
+    replace(f[1].kept, first->kept);
+    replace(f[1].count, first->count);
+  }
+}
+
+static bool share_filter(const Context *context, Node *loop) {
+  Filter f;
+  if (find_filter(context->fn, loop, &f)) share_with_later(context->fn, &f);
+  return false;
+}
+
+const Pass pass_share_filters = {
+    .name = "share-filters", .forms = FORM_ARRAYS, .check = is_loop, .rewrite = share_filter};
+
+static bool summarises(const Node *loop, const Filter *f) {
+  if (loop->op != OP_LOOP || !is_counted(loop) || arg(loop, 0) != f->count ||
+      enclosing_loop(loop) != enclosing_loop(f->loop) || has_host_step(loop))
+    return false;
+  EACH_CARRY (carry, loop)
+    if (is_array(carry->rep)) return false;
+  const Nodes *users = &index_of(loop)->users;
+  for (int i = 0; i < users->count; i++)
+    if (users->at[i]->op != OP_LOAD || arg(users->at[i], 0) != f->kept) return false;
+  return true;
+}
+
+// Copies how a value is computed. The filter has made its checks.
+static Node *copy_slice(Builder *b, Node *value, const Node *loop, int copied) {
+  if (!is_within(value, loop) || value->mark == copied) return copy_of(value, copied);
+  for (int i = 0; i < value->args.count; i++) copy_slice(b, arg(value, i), loop, copied);
+  return clone_node(b, value, copied);
+}
+
+static bool is_straight(const Filter *f) {
+  EACH_NODE_WITHIN (node, f->loop)
+    if (node->op == OP_IF && node != f->branch) return false;
+  return true;
+}
+
+static void run_under_filter(Func *fn, Node *loop, const Filter *f) {
+  const Nodes loads = recount(fn, loop, arg(f->loop, 0))->users;
+  Builder b = build_at_start(fn, loop);
+  int copied = new_mark(fn);
+  set_copy(index_of(f->loop), index_of(loop), copied);
+  Node *branch = build_if(&b, copy_slice(&b, arg(f->branch, 0), f->loop, copied));
+  b = build_in(&b, branch->blocks[0]);
+  Node *value = copy_slice(&b, arg(f->store, 2), f->loop, copied);
+  while (branch->next) place(branch->next, branch->blocks[0], NULL);
+  for (int i = 0; i < loads.count; i++) replace(loads.at[i], value);
+  EACH_CARRY (carry, loop) carry->args.at[1] = build_phi(fn, branch, arg(carry, 1), carry);
+}
+
+static bool fuse_filter(const Context *context, Node *loop) {
+  Filter f;
+  if (!find_filter(context->fn, loop, &f) || !is_straight(&f)) return false;
+  for (int i = 0; i < f.count->users.count; i++)
+    if (summarises(f.count->users.at[i], &f))
+      run_under_filter(context->fn, f.count->users.at[i], &f);
+  return true;
+}
+
+const Pass pass_filter = {.name = "filter",
+                          .forms = FORM_ARRAYS,
+                          .prepare = find_users,
+                          .check = is_loop,
+                          .rewrite = fuse_filter};

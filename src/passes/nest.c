@@ -1,0 +1,58 @@
+// Splitting a loop's iterations between an outer loop and an inner one.
+#include "passes/nest.h"
+
+#include "ir/affine.h"
+
+Builder build_at_start(Func *fn, Node *loop) {
+  Node *last = index_of(loop);
+  EACH_CARRY (carry, loop) last = carry;
+  return (Builder){fn, loop->blocks[0], last->next, loop->origin, loop->site};
+}
+
+Node *nest_loop(Func *fn, Node *loop, Node *count) {
+  Nodes exits = {0};
+  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  Builder b = build_before(fn, loop);
+  Node *outer = build_loop(&b, count);
+  outer->flags = loop->flags & FLAG_WRITTEN;
+  place(loop, outer->blocks[0], NULL);
+  EACH_CARRY (carry, loop) {
+    Node *around = carry->args.at[0] = build_carry(fn, outer, arg(carry, 0));
+    around->name = carry->name;
+    around->site = carry->site;
+    around->args.at[1] = build_exit(fn, carry);
+  }
+  EACH_CARRY (carry, loop)
+    if (partner_of(carry)) add_arg(fn, arg(carry, 0), arg(partner_of(carry), 0));
+  for (int i = 0; i < exits.count; i++) {
+    exits.at[i]->args.at[0] = outer;
+    exits.at[i]->args.at[1] = arg(arg(exits.at[i], 1), 0);
+  }
+  return outer;
+}
+
+Node *recount(Func *fn, Node *loop, Node *count) {
+  Node *old = index_of(loop);
+  Builder b = build_before(fn, old);
+  Node *index = build_bare(&b, OP_INDEX, REP_INT);
+  add_arg(fn, index, loop);
+  loop->args.at[0] = count;
+  index->range = find_range(index);
+  remove_node(old);
+  return old;
+}
+
+void restrict_loop(Func *fn, Node *loop, Node *first, Node *count) {
+  Node *old = recount(fn, loop, count);
+  Builder b = build_at_start(fn, loop);
+  replace(old, BUILD(&b, OP_ADD, index_of(loop), first));
+}
+
+Node *build_ceiling_quotient(Builder *b, Node *dividend, Node *divisor) {
+  return BUILD(b, OP_QUOTIENT, build_plus(b, BUILD(b, OP_ADD, dividend, divisor), -1), divisor);
+}
+
+Node *build_by_device(Func *fn, int64_t on_cpu, int64_t on_gpu) {
+  Builder top = build_before(fn, fn->body.first);
+  return BUILD(&top, OP_BY_DEVICE, const_int(fn, on_cpu), const_int(fn, on_gpu));
+}

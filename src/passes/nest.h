@@ -1,0 +1,19 @@
+// Tools for the passes that split one loop into two, one inside the other.
+#ifndef GPUCOMPILE_NEST_H
+#define GPUCOMPILE_NEST_H
+
+#include "ir/build.h"
+
+// Puts a loop inside a new one, which hands its carries on from each run of it to the next.
+Node *nest_loop(Func *fn, Node *loop, Node *count);
+// Gives a loop another count and a new index. The caller replaces the old index, which is returned.
+Node *recount(Func *fn, Node *loop, Node *count);
+// Makes a loop run only `count` of its iterations, from `first`.
+void restrict_loop(Func *fn, Node *loop, Node *first, Node *count);
+// After the loop's index and carries.
+Builder build_at_start(Func *fn, Node *loop);
+Node *build_ceiling_quotient(Builder *b, Node *dividend, Node *divisor);
+// A size that suits the device, which is not chosen yet.
+Node *build_by_device(Func *fn, int64_t on_cpu, int64_t on_gpu);
+
+#endif

@@ -1,0 +1,31 @@
+// A loop that fills an array, and what fusing it with the loads from that array involves.
+#ifndef GPUCOMPILE_PRODUCER_H
+#define GPUCOMPILE_PRODUCER_H
+
+#include "ir/build.h"
+
+typedef struct {
+  Func *fn;
+  Node *loop, *store, *array;
+  Nodes loads;
+  bool has_other_uses, has_checks, has_loads;
+  int cost;
+} Producer;
+
+// All of these need `users`.
+
+// The length of an array that was allocated and then only filled, or NULL.
+Node *allocated_length(const Node *array);
+bool find_producer(Producer *p, Node *loop);
+// True if no array that the body reads is overwritten on the way to the load. The loops around the
+// load may overwrite `spared`.
+bool can_move_to(const Producer *p, const Node *load, const Node *spared);
+// True if the load runs at most once for each element.
+bool runs_once(const Producer *p, const Node *load);
+bool visits_all(const Producer *p, const Node *load);
+// Copies the body in front of the load, and returns what is to replace the load.
+Node *copy_body_to(const Producer *p, Node *load);
+// In `x[i] <- f(x[j])`, where the load is of the right side: the carry that starts as x.
+Node *carry_updated_from(const Producer *p, const Node *load);
+
+#endif

@@ -1,0 +1,99 @@
+// Stops a time loop from copying a vector of which it then overwrites the same elements each time.
+//
+//   for t: new = copy of u; new[S] = f(u); u = new   =>   new = copy of u
+//                                                         for t: new[S] = f(u); u = new
+//
+// A move either swaps two buffers or leaves both with the new contents. So from the second step on,
+// `new` differs from u only in S, which is about to be overwritten.
+#include "passes/pass.h"
+
+typedef struct {
+  Func *fn;
+  Node *loop;
+  Node *fresh, *reserve, *copying, *source;
+} Step;
+
+// As bufferize makes one: a buffer, room in it, and a loop that fills that room from another.
+static bool find_copy(Step *s, Node *buffer) {
+  s->fresh = buffer;
+  s->reserve = buffer->next;
+  s->copying = s->reserve ? s->reserve->next : NULL;
+  if (buffer->op != OP_BUFFER || !s->copying || s->reserve->op != OP_RESERVE ||
+      s->copying->op != OP_LOOP || !is_counted(s->copying) || arg(s->reserve, 0) != buffer)
+    return false;
+  const Node *index = index_of(s->copying), *read = index->next, *write = read ? read->next : NULL;
+  if (!write || write->next || read->op != OP_READ || write->op != OP_WRITE) return false;
+  s->source = arg(read, 0);
+  return arg(read, 1) == index && arg(write, 0) == buffer && arg(write, 1) == index &&
+         arg(write, 2) == read && arg(s->copying, 0) == arg(s->reserve, 1) &&
+         !is_within(s->source, s->loop) && !is_within(arg(s->reserve, 1), s->loop);
+}
+
+static bool is_changed_in(const Node *loop, const Node *buffer) {
+  for (int i = 0; i < buffer->users.count; i++)
+    if (buffer->users.at[i]->op != OP_READ && is_within(buffer->users.at[i], loop)) return true;
+  return false;
+}
+
+// Whether the write happens, and where, is the same in every step.
+static bool is_steady(const Step *s, const Node *write) {
+  int in_slice = new_mark(s->fn);
+  mark_slice(arg(write, 1), s->loop, in_slice);
+  mark_slice(owner_of(write), s->loop, in_slice);
+  EACH_NODE_WITHIN (node, s->loop) {
+    if (node->mark != in_slice) continue;
+    if (node->op == OP_READ && is_changed_in(s->loop, arg(node, 0))) return false;
+    if ((node->op == OP_INDEX || node->op == OP_CARRY) && owner_of(node) == s->loop) return false;
+    if (node->op == OP_RANDOM || is_host_step(node)) return false;
+  }
+  return true;
+}
+
+static const Node *statement_of(const Node *node, const Node *loop) {
+  while (owner_of(node) != loop) node = owner_of(node);
+  return node;
+}
+
+static bool is_the_move(const Step *s, const Node *node) {
+  return node->op == OP_MOVE && arg(node, 0) == s->source && arg(node, 1) == s->fresh;
+}
+
+// The copy is written, and only then read or moved back, which is all that changes its source.
+static bool is_overwritten_alike(const Step *s) {
+  int last_write = 0, first_use = INT_MAX;
+  for (int i = 0; i < s->fresh->users.count; i++) {
+    const Node *user = s->fresh->users.at[i];
+    int position = statement_of(user, s->loop)->position;
+    if (user == s->reserve || owner_of(user) == s->copying) continue;
+    if (user->op == OP_WRITE && is_steady(s, user))
+      last_write = (int)most(last_write, position);
+    else if (user->op == OP_READ || is_the_move(s, user))
+      first_use = (int)least(first_use, position);
+    else
+      return false;
+  }
+  for (int i = 0; i < s->source->users.count; i++) {
+    const Node *user = s->source->users.at[i];
+    if (is_within(user, s->loop) && user->op != OP_READ && !is_the_move(s, user)) return false;
+  }
+  return last_write < first_use;
+}
+
+static bool recycle(const Context *context, Node *loop) {
+  Step s = {.fn = context->fn, .loop = loop};
+  for (Node *node = loop->blocks[0]->first; node; node = node->next) {
+    if (!find_copy(&s, node) || !is_overwritten_alike(&s)) continue;
+    node = node->prev;
+    hoist_out_of(s.fresh, loop);
+    hoist_out_of(s.reserve, loop);
+    hoist_out_of(s.copying, loop);
+    find_users(s.fn);
+  }
+  return true;
+}
+
+const Pass pass_recycle = {.name = "recycle",
+                           .forms = FORM_BUFFERS,
+                           .prepare = find_users,
+                           .check = is_loop,
+                           .rewrite = recycle};

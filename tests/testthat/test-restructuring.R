@@ -1,0 +1,133 @@
+# The passes that reshape loops, seen from R: each must act where it should, hold back where it must
+# and give R's answer either way.
+
+where_is <- function(g, code) {
+  report <- gpuExplain(g)
+  report$where[startsWith(report$code, code)]
+}
+
+count_in_kernels <- function(g, pattern) {
+  sum(grepl(pattern, unlist(strsplit(as.character(gpuSource(g)), "\n")), fixed = TRUE))
+}
+
+test_that("a loop that only adds into shared elements is parallel", {
+  f <- function(x, group, k) {
+    counts <- integer(k)
+    sums <- rep(1, k)
+    twice <- numeric(length(x))
+    total <- 0
+    for (i in seq_along(x)) {
+      if (group[i] > 0) counts[group[i]] <- counts[group[i]] + 1L
+      sums[i %% k + 1] <- sums[i %% k + 1] - x[i]
+      for (j in seq_len(k)) sums[j] <- sums[j] + x[i] / j
+      twice[i] <- 2 * x[i]
+      total <- total + x[i]
+    }
+    list(counts, sums, twice, total)
+  }
+  many <- list(sin(1:9001) + 1, rep_len(0:10, 9001), 11L)
+  in_both_shapes({
+    g <- expect_same_as_r(f, many, list(c(1, NA, 3), c(2L, 2L, 1L), 2L), list(numeric(), 1:2, 3L))
+    expect_identical(where_is(g, "for (i in"), "parallel")
+  })
+  expect_same_as_r(f, list(c(1e308, 1e308, Inf), 1:3, 3L), list(1:2 / 2, c(1L, 5L), 2L),
+    on_device = FALSE
+  )
+})
+
+test_that("counts that overflow, fall or are looked at keep R's order", {
+  add <- function(by, at) {
+    counts <- integer(2)
+    for (i in seq_along(at)) counts[at[i]] <- counts[at[i]] + by[i]
+    counts
+  }
+  most <- .Machine$integer.max
+  expect_same_as_r(add, list(c(most, 1L), c(1, 1)), list(c(most, 1L, -1L), c(1, 1, 1)),
+    on_device = FALSE
+  )
+  number <- function(at) {
+    counts <- numeric(3)
+    ranks <- numeric(length(at))
+    for (i in seq_along(at)) ranks[i] <- counts[at[i]] <- counts[at[i]] + 1
+    ranks
+  }
+  expect_identical(where_is(expect_same_as_r(number, list(rep(1:3, 900))), "for"), "serial")
+})
+
+test_that("a sliding scatter is parallel and keeps R's order", {
+  f <- function(a, b) {
+    y <- rep(1, length(a) + length(b) + 1)
+    for (i in seq_along(a)) {
+      for (j in seq_along(b)) y[i + j] <- 0.9 * y[i + j] + a[i] * b[j]
+    }
+    y
+  }
+  in_both_shapes({
+    g <- expect_same_as_r(f, list(sin(1:1100), cos(1:37)), list(1:2 / 3, sin(1:1030)),
+      list(1:2 / 3, numeric()),
+      tolerance = 0
+    )
+    expect_identical(where_is(g, "for (i in"), "parallel")
+  })
+})
+
+test_that("a time loop copies its state once if it overwrites the same elements at each step", {
+  steady <- function(u, steps) {
+    inner <- 2:(length(u) - 1)
+    for (t in seq_len(steps)) u[inner] <- u[inner] + t * (u[inner - 1] - u[inner + 1])
+    u
+  }
+  copies_in_loop <- function(f, ...) {
+    stages <- stages_during(expect_same_as_r(f, ..., tolerance = 0))
+    sum(ops_in_loops(stages$recycle) == "reserve")
+  }
+  expect_identical(copies_in_loop(steady, list(sin(1:30), 4L), list(sin(1:3000), 3L)), 0L)
+  moving <- function(u, steps) {
+    for (t in seq_len(steps)) {
+      v <- u
+      for (i in (t + 1):length(u)) v[i] <- u[i] + u[i - 1]
+      u <- v
+    }
+    u
+  }
+  expect_identical(copies_in_loop(moving, list(sin(1:30), 4L), list(sin(1:3000), 3L)), 1L)
+  conditional <- function(u, steps) {
+    for (t in seq_len(steps)) {
+      v <- u
+      for (i in 2:length(u)) if (u[i] > 0) v[i] <- u[i] - u[i - 1]
+      u <- v
+    }
+    u
+  }
+  expect_identical(copies_in_loop(conditional, list(sin(1:3000), 4L)), 1L)
+})
+
+test_that("slices are assigned in place where no iteration sees another's write", {
+  eliminate <- function(m) {
+    for (k in 1:2) {
+      for (i in (k + 1):nrow(m)) m[i, ] <- m[i, ] - m[i, k] / m[k, k] * m[k, ]
+      m[, 1] <- m[nrow(m):1, 1] + 1
+      m[2:3, 2:3] <- m[1:2, 2:3] * m[2:3, 1:2]
+    }
+    m
+  }
+  in_both_shapes(expect_same_as_r(eliminate, list(matrix(sin((1:110)^2), 10)), tolerance = 0))
+})
+
+test_that("summaries of a logical subset list no positions", {
+  f <- function(x, w, cuts) {
+    sapply(cuts, function(u) sum(x[x > u] * w[x > u]) / length(x[x > u]) + max(x[x > u]))
+  }
+  in_both_shapes({
+    g <- expect_same_as_r(f, list(sin(1:50), cos(1:50), -9:9 / 10))
+    expect_identical(count_in_kernels(g, "scratch +="), 0L)
+  })
+  expect_same_as_r(f, list(c(1, NA, 3), 1:3 / 2, c(0, 2)), list(c(1, 2, 3), c(1, 2), c(0, 1)))
+})
+
+test_that("the cells of an outer product are not found by division", {
+  f <- function(x, y) list(outer(x, y, "-")^2, rowSums(exp(outer(x, y))), sum(outer(x, y, "<")))
+  g <- expect_same_as_r(f, list(sin(1:19), cos(1:7)), list(1:2 / 3, 1:30 / 7))
+  expect_identical(count_in_kernels(g, "mod_int"), 0L)
+  expect_identical(count_in_kernels(g, "v_gather"), 0L)
+})
