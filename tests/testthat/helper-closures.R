@@ -9,8 +9,8 @@ closures_of <- function(package) {
 # Takes `f` as far as can be done without running it: its guards are placed, and a call of it with
 # a vector for each argument is read, typed and, if it can be, lowered.
 read_closure <- function(f) {
-  state <- state_of(gpuCompile(f))
-  with_guards(f, cache_of(state), report_of(state), environment(f))
+  place <- function_place(f, environment(f), report_of(state_of(gpuCompile(f))))
+  if (can_guard(body(f), place)) compile_guarded(f, place)
   required <- Filter(function(default) is.name(default) && !nzchar(default), as.list(formals(f)))
   arguments <- rep(list(quote(x)), length(setdiff(names(required), "...")))
   caller <- function(x, n) NULL
@@ -43,9 +43,10 @@ example_sample <- local({
     stats = c(
       "mad", "cov.wt", "p.adjust", "lowess", "mahalanobis", "fivenum", "ave",
       "cmdscale", "poly", "ppoints", "embed", "toeplitz", "convolve", "chisq.test", "pbirthday",
-      "kruskal.test", "cor", "ecdf", "optimize", "uniroot", "power.t.test", "mcnemar.test", "IQR"
+      "kruskal.test", "cor", "ecdf", "optimize", "uniroot", "power.t.test", "mcnemar.test", "IQR",
+      "medpolish", "weighted.mean.default"
     ),
-    utils = c("head.matrix", "modifyList")
+    utils = c("head.matrix", "modifyList", "combn", "relist.list")
   )
   packages <- rep(names(sample), lengths(sample))
   Map(function(name, package) list(name = name, package = package), unlist(sample, FALSE, FALSE),
