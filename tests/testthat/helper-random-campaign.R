@@ -40,7 +40,7 @@ affordable_case <- function(seed) {
 }
 
 # Whether the commonest operators handle more than `limit` elements on the ordinary input.
-is_heavy <- function(case, limit = 1e4) {
+is_heavy <- function(case, limit = 2000) {
   work <- 0
   counting <- function(operator) {
     function(...) {
@@ -94,7 +94,7 @@ describe_failure <- function(case, shape, result) {
 # so only the first few are shrunk.
 run_campaign <- function(runs, most_shrunk = 3) {
   results <- list()
-  for (batch in split(runs, (seq_len(nrow(runs)) - 1) %/% 250)) {
+  for (batch in split(runs, (seq_len(nrow(runs)) - 1) %/% 125)) {
     checked <- check_runs(batch)
     for (i in which(vapply(checked, has_failed, NA))) {
       cat(sprintf("\nSeed %d fails in the shape \"%s\":\n", batch$seed[i], batch$shape[i]))
