@@ -46,7 +46,8 @@ base_function <- function(name) {
 identify_builtin <- function(fun, symbol, frame) {
   name <- as.character(symbol)
   if (isS4(fun)) {
-    return(sprintf("`%s()` is an S4 generic", name))
+    refusal <- sprintf("`%s()` is an S4 generic", name)
+    return(if (is_plain_kronecker(fun)) quote(kronecker) else refusal)
   }
   if (!is_base_function(fun)) {
     return(NULL)
@@ -57,6 +58,11 @@ identify_builtin <- function(fun, symbol, frame) {
   }
   method <- method_in_the_way(fun, name, frame)
   if (is.null(method)) as.name(name) else sprintf("the method `%s()` is defined", method)
+}
+
+# The methods package masks kronecker() with a generic, whose default is base R's.
+is_plain_kronecker <- function(fun) {
+  identical(fun, asNamespace("methods")$kronecker) && length(environment(fun)$.MTable) == 1
 }
 
 is_base_function <- function(fun) {

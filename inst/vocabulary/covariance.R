@@ -6,11 +6,11 @@ var <- function(x, y = NULL, na.rm = FALSE, use) {
     return(cov(x, if (is.null(y)) x else y, use))
   }
   .assume(!is.null(x), "the variance of NULL is asked for")
-  x <- if (na.rm) .known(x) else as.double(x)
+  x <- if (na.rm) .known(x) else as.double(.numbers(x))
   .per_degree(sum((x - mean(x))^2), length(x))
 }
 
-sd <- function(x, na.rm = FALSE) sqrt(var(as.double(x), na.rm = na.rm))
+sd <- function(x, na.rm = FALSE) sqrt(var(as.double(.numbers(x)), na.rm = na.rm))
 
 .per_degree <- function(total, n) if (n > 1L) total / (n - 1L) else NA_real_
 
@@ -30,7 +30,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
   is_alone <- is.null(y)
   if (is_alone) y <- x
   .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
-  .assume(length(x) > 0L && length(y) > 0L, "there are no pairs")
+  .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")
   if (.rank(x) == 1L && .rank(y) == 1L) {
     kept <- function(v) if (.drops_cases(use)) as.double(v)[complete.cases(x, y)] else as.double(v)
     return(.of_vectors(kept(x), kept(y), method, is_scaled))

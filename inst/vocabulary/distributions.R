@@ -35,7 +35,7 @@
 .distribution <- function(f, ...) {
   model <- .fold(.longer, ...)
   n <- length(model)
-  fits <- function(x) !is.null(x) && (.is_scalar(x) || length(x) <= n)
+  fits <- function(x) !is.null(.numbers(x)) && (.is_scalar(x) || length(x) <= n)
   .assume(.map(all, fits, ...), "a parameter is longer than the values")
   at <- function(i) {
     .map(

@@ -89,7 +89,7 @@ solve <- function(a, b, tol = 2.220446049250313e-16) {
 backsolve <- function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE) {
   r <- .as_double(as.matrix(r))
   n <- .size(k)
-  .assume(.rank(x) <= 2L && length(x) > 0L, "`x` is an array, or empty")
+  .assume(.rank(.numbers(x)) <= 2L && length(x) > 0L, "`x` is an array, or empty")
   .assume(n > 0L && n <= min(nrow(r), ncol(r), NROW(x)), "`k` does not fit the system")
   cell <- function(i, k) if (transpose) r[[k, i]] else r[[i, k]]
   side <- function(i, j, rest = 0) x[[i + NROW(x) * (j - 1L)]] - rest

@@ -8,7 +8,7 @@ colMeans <- function(x, na.rm = FALSE, dims = 1L) .by_column(.mean, x, na.rm, di
 .by_row <- function(summary, x, na.rm, dims) {
   cells <- .folded(x, dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
-  if (dims == 1L) .relabel(values, 1L, .labels(x, 1L)) else .along(values, x, identity, dims)
+  if (dims == 1L) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
 }
 
 .by_column <- function(summary, x, na.rm, dims) {
@@ -17,8 +17,9 @@ colMeans <- function(x, na.rm = FALSE, dims = 1L) .by_column(.mean, x, na.rm, di
   if (is.matrix(x)) {
     return(.relabel(values, 1L, .labels(x, 2L)))
   }
-  left <- if (dims == 3L) 1L else if (.rank(x) == 3L) (if (dims == 1L) 2L else 1L) else 0L
-  .along(values, x, function(d) dims + d, if (left > 0L) left else if (dims == 1L) 3L else 2L)
+  # Spelled out so that it is a constant, which a difference would not be.
+  left <- if (.rank(x) == 3L) switch(dims, 2L, 1L) else switch(dims, 3L, 2L, 1L)
+  .shaped_along(values, x, dims + 1:3, left)
 }
 
 # As a matrix whose rows are the first `dims` dimensions.

@@ -29,9 +29,26 @@ sign <- function(x) .sign(x)
 
 atan2 <- function(y, x) .atan2(y, .parameter(x, y))
 round <- function(x, digits) {
-  if (missing(digits)) .round(x) else .round_digits(x, .parameter(digits, x))
+  to_digits <- function(x) .round_digits(x, .parameter(digits, x))
+  rounded <- if (missing(digits)) function(x) .round(x) else to_digits
+  if (is.complex(x)) .complex(rounded(Re(x)), rounded(Im(x))) else rounded(x)
 }
+
 signif <- function(x, digits = 6) .signif(x, .parameter(digits, x))
+
+# The primitives would take a factor's codes or a list's elements, where R fails or dispatches.
+.numbers <- function(x) {
+  .assume(
+    !is.list(x) && !is.factor(x) && !is.character(x) && !is.complex(x),
+    "a list, a factor, text or a complex number is used where real numbers are wanted"
+  )
+  x
+}
+
+.atoms <- function(x) {
+  .assume(!is.list(x) && !is.factor(x), "a list or a factor is used where a plain vector is wanted")
+  x
+}
 
 # Unlike an operator, a function of two vectors takes all its attributes from one of them.
 .parameter <- function(parameter, x) {
@@ -53,8 +70,16 @@ log <- function(x, base) {
 
 is.na <- function(x) .is_na(x)
 is.nan <- function(x) .is_nan(x)
-is.finite <- function(x) !.is_na(x) & .abs(.as_double(x)) != Inf
-is.infinite <- function(x) !.is_na(x) & .abs(.as_double(x)) == Inf
+is.finite <- function(x) {
+  if (is.complex(x)) .is_finite(Re(x)) & .is_finite(Im(x)) else .is_finite(x)
+}
+
+is.infinite <- function(x) {
+  if (is.complex(x)) .is_infinite(Re(x)) | .is_infinite(Im(x)) else .is_infinite(x)
+}
+
+.is_finite <- function(x) !.is_na(x) & .abs(.as_double(x)) != Inf
+.is_infinite <- function(x) !.is_na(x) & .abs(.as_double(x)) == Inf
 
 # R evaluates an arm only if some element chooses it.
 ifelse <- function(test, yes, no) {

@@ -22,9 +22,11 @@ matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
   } else {
     .cells(data, size)
   }
-  .assume(!is.na(byrow) && is.null(dimnames), "`matrix()` is given `dimnames`")
-  .reshape(cells, rows, columns)
+  .assume(!is.na(byrow), "`byrow` is NA")
+  .named_by(.reshape(cells, rows, columns), dimnames)
 }
+
+.named_by <- function(x, dimnames) if (is.null(dimnames)) x else `dimnames<-`(x, dimnames)
 
 .covering <- function(n, extent) {
   .assume(extent > 0L, "data are divided among no rows or columns")
@@ -37,10 +39,10 @@ matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
 
 array <- function(data = NA, dim = length(data), dimnames = NULL) {
   .assume(!is.null(data), "`array()` is given NULL")
-  .assume(.is_bare(dim) && is.null(dimnames), "`array()` is given names")
+  .assume(.is_bare(dim), "the extents of an array have names")
   size <- 1L
   for (extent in dim) size <- size * .size(extent)
-  .shaped(.cells(.reshape(data), size), dim)
+  .named_by(.shaped(.cells(.reshape(data), size), dim), dimnames)
 }
 
 t <- function(x) {
@@ -70,7 +72,7 @@ diag <- function(x = 1, nrow, ncol) {
     .assume(!is_sized, "`diag()` is given a matrix and a size")
     return(.diagonal_of(x))
   }
-  .assume(.is_bare(x) && length(x) > 0L, "`diag()` is given names, or nothing")
+  .assume(.is_bare(.atoms(x)) && length(x) > 0L, "`diag()` is given names, or nothing")
   if (!is_sized && .is_single(x)) {
     return(.diagonal(1, .size(x), .size(x)))
   }
@@ -99,6 +101,7 @@ diag <- function(x = 1, nrow, ncol) {
 `diag<-` <- function(x, value) {
   .assume(is.matrix(x), "the diagonal of something other than a matrix is set")
   n <- min(nrow(x), ncol(x))
+  .atoms(value)
   .assume(n > 0L && (length(value) == 1L || length(value) == n), "a diagonal has the wrong length")
   for (i in seq_len(n)) x[[i, i]] <- .recycled_at(value, i, n)
   x
@@ -107,18 +110,7 @@ diag <- function(x = 1, nrow, ncol) {
 aperm <- function(a, perm = NULL) {
   .assume(.rank(a) > 1L && length(a) > 0L, "`aperm()` is not given an array")
   from <- if (is.null(perm)) rev(seq_len(.rank(a))) else .permutation(perm, .rank(a))
-  extent <- function(d) dim(a)[[from[[d]]]]
-  strides <- as.integer(cumprod(c(1L, dim(a))))[from]
-  cells <- .generate(length(a), function(k) {
-    rest <- k - 1L
-    position <- 1L
-    for (d in seq_len(.rank(a))) {
-      position <- position + rest %% extent(d) * strides[[d]]
-      rest <- rest %/% extent(d)
-    }
-    a[[position]]
-  })
-  .along(cells, a, function(d) from[[d]], .rank(a))
+  .shaped_along(.reshape(a)[.cell_offsets(dim(a), from) + 1L], a, from, .rank(a))
 }
 
 .permutation <- function(perm, n) {
@@ -126,31 +118,8 @@ aperm <- function(a, perm = NULL) {
   as.integer(perm)
 }
 
-# Gives `values` `rank` dimensions, of which the dth has the extent and names of x's `source(d)`th.
-.along <- function(values, x, source, rank) {
-  extent <- function(d) .of_dimension(x, source(d), function(d) .extent(x, d))
-  names <- function(d) .of_dimension(x, source(d), function(d) .labels(x, d))
-  if (rank == 1L) {
-    return(.relabel(values, 1L, names(1L)))
-  }
-  shaped <- if (rank == 2L) {
-    .reshape(values, extent(1L), extent(2L))
-  } else if (rank == 3L) {
-    .relabel(.reshape(values, extent(1L), extent(2L), extent(3L)), 3L, names(3L))
-  } else {
-    whole <- .reshape(values, extent(1L), extent(2L), extent(3L), extent(4L))
-    .relabel(.relabel(whole, 3L, names(3L)), 4L, names(4L))
-  }
-  .with_dimnames(shaped, names(1L), names(2L))
-}
-
-# The primitives take a dimension only as a constant.
-.of_dimension <- function(x, d, part) {
-  if (d == 1L) part(1L) else if (d == 2L) part(2L) else if (d == 3L) part(3L) else part(4L)
-}
-
 embed <- function(x, dimension = 1) {
-  n <- length(x)
+  n <- length(.atoms(x))
   .assume(.is_bare(x) && dimension >= 1 && dimension <= n, "`embed()` is not given a long vector")
   .assume(dimension == .size(dimension), "`dimension` is a fraction")
   width <- .size(dimension)
@@ -158,6 +127,6 @@ embed <- function(x, dimension = 1) {
 }
 
 toeplitz <- function(x) {
-  .assume(.is_bare(x) && length(x) > 0L, "`toeplitz()` is not given a plain vector")
+  .assume(.is_bare(.atoms(x)) && length(x) > 0L, "`toeplitz()` is not given a plain vector")
   .grid(length(x), length(x), function(i, j) x[[abs(i - j) + 1L]])
 }

@@ -2,7 +2,7 @@
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
   .assume(is.logical(decreasing) && !is.null(x), "`sort()` is given NULL, or an odd direction")
-  if (!.is_unlabelled(x) || !is.na(na.last)) {
+  if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }
   .check_sort_method(method)
@@ -16,7 +16,10 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   .check_sort_method(method)
   kept <- if (is.na(na.last)) which(.fold(.where_known, TRUE, ...)) else seq_len(n)
   .merge_sorted(kept, function(i, j) {
-    compare <- function(key) .compare(key[[i]], key[[j]], decreasing, !isFALSE(na.last))
+    compare <- function(key) {
+      key <- .numbers(.without_levels(key))
+      .compare(key[[i]], key[[j]], decreasing, !isFALSE(na.last))
+    }
     .fold(function(so_far, key) if (so_far != 0L) so_far else compare(key), 0L, ...) < 0L
   })
 }
@@ -66,7 +69,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
-  values <- if (na.rm) .known(x) else as.double(x)
+  values <- if (na.rm) .known(x) else as.double(.numbers(x))
   if (length(values) > 1L && anyNA(values)) {
     return(NA)
   }
@@ -74,12 +77,12 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   any(values[k] > values[k + 1L] | strictly & values[k] == values[k + 1L])
 }
 
-.known <- function(x) as.double(x)[.reshape(!is.na(x))]
+.known <- function(x) as.double(.numbers(x))[.reshape(!is.na(x))]
 
 rank <- function(x, na.last = TRUE, ties.method = "average") {
   keeps_na <- is.character(na.last) && na.last == "keep"
   .assume(keeps_na || isTRUE(na.last), "`rank()` is asked to drop NA, or put it first")
-  positions <- order(x)
+  positions <- order(.numbers(x))
   n <- length(x)
   ranks <- .blank(n)
   first <- 1L

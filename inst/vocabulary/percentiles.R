@@ -1,7 +1,7 @@
 # The median, and the other quantiles of a sample.
 
 median <- function(x, na.rm = FALSE) {
-  .assume(!is.null(x), "the median of NULL is asked for")
+  .assume(!is.null(.numbers(x)), "the median of NULL is asked for")
   n <- sum(!is.na(x))
   if (!na.rm && n < length(x) || n == 0L) {
     return(.as_kind(NA, x))
@@ -25,7 +25,7 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
   .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
   .assume(!names, "`quantile()` makes up names unless `names = FALSE`")
   .assume(is.double(x) || is.integer(x) && type == 7, "the type of a quantile depends on its value")
-  .assume(.rank(probs) == 1L, "`probs` is a matrix")
+  .assume(.rank(.numbers(probs)) == 1L, "`probs` is a matrix")
   values <- as.double(x)
   are_few <- .is_scalar(probs) || .expect(length(probs) <= 9L)
   sorted <- if (are_few) double() else sort(values)
@@ -55,7 +55,8 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
 }
 
 fivenum <- function(x) {
-  .assume(.is_bare(x) && length(x) > 0L && !anyNA(x), "`fivenum()` is given names, NA or nothing")
+  .assume(.is_bare(.numbers(x)), "`fivenum()` is given names")
+  .assume(length(x) > 0L && !anyNA(x), "`fivenum()` is given NA, or nothing")
   n <- length(x)
   hinge <- floor((n + 3) / 2) / 2
   depths <- c(1, hinge, (n + 1) / 2, n + 1 - hinge, n)
@@ -64,7 +65,7 @@ fivenum <- function(x) {
 }
 
 ecdf <- function(x) {
-  .assume(!all(is.na(x)), "`ecdf()` is given nothing")
+  .assume(!all(is.na(.numbers(x))), "`ecdf()` is given nothing")
   function(v) {
     share <- function(v) if (is.na(v)) as.double(v) else mean(x <= v, na.rm = TRUE)
     if (.is_scalar(v)) share(.scalar(v)) else findInterval(v, sort(as.double(x))) / sum(!is.na(x))
@@ -72,6 +73,7 @@ ecdf <- function(x) {
 }
 
 .trimmed_mean <- function(x, trim, na.rm) {
+  .assume(!is.null(.numbers(x)), "the mean of NULL is asked for")
   .assume(is.numeric(trim) && trim < 0.5, "`trim` is not a number below a half")
   sorted <- sort(as.double(x))
   n <- length(sorted)

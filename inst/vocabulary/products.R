@@ -60,24 +60,27 @@ tcrossprod <- function(x, y = NULL) {
 
 # A product that is only a few cells wide is bound by memory, so BLAS has no advantage.
 .product <- function(nrow, ncol, inner, left, right, by_blas) {
-  if (!.expect(nrow < 8L | ncol < 8L | .is_small_work(nrow, ncol, inner))) {
+  is_real <- !is.complex(left(1L, 1L)) && !is.complex(right(1L, 1L))
+  if (is_real && !.expect(nrow < 8L | ncol < 8L | .is_small_work(nrow, ncol, inner))) {
     return(.reshape(by_blas(nrow * ncol), nrow, ncol))
   }
   .grid(nrow, ncol, function(i, j) {
     total <- 0
-    for (k in seq_len(inner)) total <- total + .as_double(left(i, k)) * right(k, j)
+    for (k in seq_len(inner)) total <- total + .widened(left(i, k)) * right(k, j)
     total
   })
 }
+
+.widened <- function(x) if (is.complex(x)) x else .as_double(x)
 
 # Whether i * j * k multiplications are too few to be worth a call of R's BLAS or LAPACK.
 .is_small_work <- function(i, j, k) as.double(i) * j * k < 2e6
 
 outer <- function(X, Y, FUN = "*", ...) {
   .assume(.rank(X) == 1L & .rank(Y) == 1L, "`outer()` is given a matrix")
-  .assume(length(X) > 0L && length(Y) > 0L, "`outer()` is given nothing")
+  .assume(length(.atoms(X)) > 0L && length(.atoms(Y)) > 0L, "`outer()` is given nothing")
   # By this name, and only so, it is a matrix product and gives doubles.
-  x <- if (is.character(FUN) && FUN == "*") as.double(X) else .reshape(X)
+  x <- .reshape(if (is.character(FUN) && FUN == "*") .widened(X) else X)
   FUN <- .function(FUN)
   values <- FUN(rep(x, length(Y)), rep(.reshape(Y), each = length(X)), ...)
   .with_dimnames(`dim<-`(values, c(length(X), length(Y))), .names(X), .names(Y))

@@ -2,23 +2,15 @@
 # not its algorithms or its numbers.
 
 replicate <- function(n, expr, simplify = "array") {
-  if (!missing(simplify)) .assume(isTRUE(simplify), "`replicate()` is asked for a list")
   once <- .as_function(expr)
-  n <- .size(n)
-  .assume(n > 0L, "`replicate()` is asked for nothing")
-  value_at <- function(i) {
-    value <- once()
-    .assume(.rank(value) == 1L, "`replicate()` makes an array")
-    value
-  }
-  .simplified(.collect(n, value_at), 0L)
+  .gathered(.size(n), function(i) once(), 0L, simplify)
 }
 
 # `n` values of `draw`, with its parameters in `...` recycled.
 .draws <- function(n, draw, ...) {
   is_one <- .is_constant(n) && n == 1L
   n <- .size(n)
-  .fold(function(fits, x) .assume(length(x) > 0L, "a parameter is empty"), TRUE, ...)
+  .fold(function(fits, x) .assume(length(.numbers(x)) > 0L, "a parameter is empty"), TRUE, ...)
   parameter <- function(x, i) {
     x <- .as_double(.recycled_at(x, i, n))
     .assume(abs(x) < Inf, "a parameter is NA or infinite")

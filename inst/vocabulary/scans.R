@@ -19,7 +19,7 @@ cumprod <- function(x) {
 .is_absorbing <- function(x) !is.finite(x) || x == 0
 
 .scan <- function(x, total, step) {
-  .assume(!is.null(x), "a running total is asked of NULL")
+  .assume(!is.null(.atoms(x)), "a running total is asked of NULL")
   totals <- .blank(length(x))
   for (i in seq_along(x)) {
     total <- step(total, x[[i]])

@@ -24,6 +24,12 @@ arrayInd <- function(ind, .dim) {
 }
 
 match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
+  if (.is_wording(x) | .is_wording(table)) {
+    x <- .codes(.atoms(.spelled_out(x)))
+    table <- .codes(.atoms(.spelled_out(table)))
+  }
+  .numbers(x)
+  .numbers(table)
   is_short <- .is_scalar(x) || .expect(length(x) <= 32L | length(table) <= 256L)
   nomatch <- as.integer(.scalar(nomatch))
   .assume(is.null(incomparables), "`match()` is given `incomparables`")
@@ -34,6 +40,8 @@ match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
   }
   if (.is_scalar(x)) position(x) else .generate(length(x), function(i) position(x[[i]]))
 }
+
+.is_wording <- function(x) is.character(x) || is.factor(x)
 
 # Each gives the first position of a value, or one past the end.
 .scan_for <- function(value, table) {
@@ -76,7 +84,8 @@ is.element <- function(el, table) match(el, table, nomatch = 0L) > 0L
 
 duplicated <- function(x, incomparables = FALSE, fromLast = FALSE) {
   .assume(.rank(x) == 1L && isFALSE(incomparables), "rows or `incomparables` are compared")
-  positions <- .grouped_positions(x)
+  if (.is_wording(x)) x <- .unwrap(x)
+  positions <- .grouped_positions(.numbers(x))
   repeats <- logical(length(x))
   for (k in seq_len(max(length(x) - 1L, 0L))) {
     earlier <- positions[[k]]
@@ -90,7 +99,8 @@ anyDuplicated <- function(x) match(TRUE, duplicated(x), nomatch = 0L)
 
 unique <- function(x, incomparables = FALSE, fromLast = FALSE) {
   .assume(!is.null(x), "the unique values of NULL are asked for")
-  .reshape(x)[!duplicated(x, incomparables, fromLast)]
+  values <- if (is.factor(x)) .rewrap(.reshape(.unwrap(x)), x) else .reshape(x)
+  values[!duplicated(x, incomparables, fromLast)]
 }
 
 union <- function(x, y) unique(c(as.vector(x), as.vector(y)))
@@ -105,6 +115,7 @@ intersect <- function(x, y) {
 findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
   .assume(!is.unsorted(vec) && !anyNA(vec), "the breaks are not in order")
   n <- length(vec)
+  .numbers(x)
   .assume(n > 1L || !rightmost.closed && !all.inside, "there is no interval to close")
   locate <- function(value) {
     k <- .count_leading(n, function(k) if (left.open) vec[[k]] < value else vec[[k]] <= value)

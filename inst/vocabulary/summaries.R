@@ -25,8 +25,8 @@ weighted.mean <- function(x, w, ..., na.rm = FALSE) {
     return(mean(x, na.rm = na.rm))
   }
   .assume(length(x) == length(w), "there is not a weight for each value")
-  x <- as.double(x)
-  w <- as.double(w)
+  x <- as.double(.numbers(x))
+  w <- as.double(.numbers(w))
   if (na.rm) w[is.na(x)] <- 0
   # A value with no weight counts for nothing, even if it is infinite or NA.
   terms <- .generate(length(x), function(i) if (isTRUE(w[[i]] == 0)) 0 else x[[i]] * w[[i]])
@@ -46,7 +46,8 @@ which.max <- function(x) .position_of(x, .max(TRUE, x))
 }
 
 tabulate <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
-  .assume(is.numeric(bin), "`tabulate()` is not given numbers")
+  .assume(is.numeric(bin) || is.factor(bin), "`tabulate()` is not given numbers")
+  bin <- .without_levels(bin)
   counts <- integer(nbins)
   for (k in as.integer(bin)) {
     if (isTRUE(k >= 1L && k <= length(counts))) counts[[k]] <- counts[[k]] + 1L

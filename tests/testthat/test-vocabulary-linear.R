@@ -32,7 +32,7 @@ test_that("norms, distances and Kronecker products", {
   f <- function(a, v) {
     list(
       norm(a) * 1, norm(a, "F"), norm(a, "I"), norm(a, "M"), norm(v, "2"), mahalanobis(a, v, a),
-      mahalanobis(v, FALSE, a, TRUE), a %x% (1:2), det(a * 0)
+      mahalanobis(v, FALSE, a, TRUE), kronecker(a, 1:2), det(a * 0)
     )
   }
   expect_same_as_r(f, list(definite, cos(1:5)))
@@ -68,4 +68,12 @@ test_that("least squares, and the names of a diagonal", {
   f <- function(x, y) list(qr.solve(x, y) * 1, diag(crossprod(x)), diag(x[, 1:2] %*% diag(2)))
   expect_same_as_r(f, list(general[, 1:3], sides))
   expect_same_as_r(f, list(general[, c(1, 2, 1)], sides), on_device = FALSE)
+})
+
+test_that("complex matrices are multiplied", {
+  f <- function(z) {
+    waves <- exp(outer(0:3, 0:3) * -0.5i * pi)
+    list(round(waves %*% z, 6), is.finite(z), outer(z, 1:2))
+  }
+  expect_same_as_r(f, list(c(1, 2i, 3, 4 + 1i)))
 })

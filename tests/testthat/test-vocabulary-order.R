@@ -88,3 +88,21 @@ test_that("sorting runs inside a parallel loop", {
     expect_equal(gpuExplain(g)$where[[1]], "parallel")
   })
 })
+
+test_that("text and factors are matched, and factors sorted", {
+  f <- function(x) list(match(x, "a") * 1L, "c" %in% x, unique(x), duplicated(x))
+  expect_same_as_r(f, list(c("b", "a", NA, "b")), list(factor(c(u = "b", v = "a", w = "b"))))
+  f <- function(x) list(order(x) * 1L, sort(x), tabulate(x))
+  expect_same_as_r(f, list(factor(c("b", NA, "a", "b"), c("b", "c", "a"))))
+})
+
+test_that("factors and lists are not taken for their numbers", {
+  calls <- alist(
+    rank(x), median(x), mean(x, 0.1), var(x), cor(x, 1:3), weighted.mean(x, 1:3),
+    outer(x, 1:2), embed(x, 2), dnorm(x)
+  )
+  for (call in calls) {
+    f <- eval(bquote(function(x) .(call) * 1))
+    expect_same_as_r(f, list(factor(c(5, 7, 6))), list(list(1, 3, 2)), on_device = FALSE)
+  }
+})

@@ -67,7 +67,7 @@ test_that("arrays are summed over margins, and permuted", {
 test_that("diagonals are set, and lags laid out", {
   f <- function(m, v) {
     diag(m) <- v * 2
-    list(m, embed(v, 2), toeplitz(v), complete.cases(m, v))
+    list(m, embed(v, 2), toeplitz(v), complete.cases(m, v), matrix(v, 2, 3, dimnames = dimnames(m)))
   }
   expect_same_as_r(f, list(matrix(1:6, 2, dimnames = list(c("a", "b"), NULL)), c(0.5, NA)))
 })
