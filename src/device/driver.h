@@ -17,8 +17,6 @@
 
 enum { FAULT_BYTES = 4096 };
 
-typedef enum { SETUP_PENDING, SETUP_DONE, SETUP_FAILED } SetupState;
-
 // Lets a thread of the driver wake the thread that waits for a launch.
 typedef struct {
   pthread_mutex_t lock;
@@ -32,8 +30,7 @@ struct Device {
   cl_device_id id;
   bool has_own_memory;
 
-  SetupState setup;
-  char setup_fault[FAULT_BYTES];
+  bool is_set_up;
   cl_context context;
   cl_command_queue queue;
   bool shares_memory;

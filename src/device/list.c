@@ -17,7 +17,6 @@ typedef struct {
 
 static Entry *entries[MAX_DEVICES];
 static int entry_count;
-static bool listed;
 
 static bool query(const Device *device, cl_device_info what, size_t bytes, void *answer) {
   return succeeded(clGetDeviceInfo(device->id, what, bytes, answer, NULL), "describe a device");
@@ -112,8 +111,7 @@ static void add_platforms(void) {
 }
 
 int device_count(void) {
-  if (!listed) {
-    listed = true;
+  if (entry_count == 0 && !in_forked_child()) { // again, if the drivers failed before
     driver_setup_begin();
     add_platforms();
     driver_setup_end();

@@ -1,9 +1,8 @@
 // Sets a device up on its first use: a context, a queue, and a probe kernel.
 //
 // A driver can report success and run nothing, so only the probe's result proves that the device
-// works. The outcome is kept either way: a failed set-up is slow, and would fail again.
+// works. A failure may pass, so it is not kept; the caller decides how soon to try again.
 #include <stdalign.h>
-#include <stdio.h>
 
 #include "device/driver.h"
 
@@ -56,25 +55,22 @@ static bool probe(Device *device) {
   return works;
 }
 
-static void set_up(Device *device) {
+static bool set_up(Device *device) {
   device->bell = (Bell){.lock = PTHREAD_MUTEX_INITIALIZER, .rung = PTHREAD_COND_INITIALIZER};
   driver_setup_begin();
-  bool works = require_doubles(device) && create_queue(device) && probe(device);
+  device->is_set_up = require_doubles(device) && create_queue(device) && probe(device);
   driver_setup_end();
-  device->setup = works ? SETUP_DONE : SETUP_FAILED;
-  if (works) return;
-  snprintf(device->setup_fault, sizeof device->setup_fault, "%s", device_fault());
+  if (device->is_set_up) return true;
   if (device->queue) clReleaseCommandQueue(device->queue);
   if (device->context) clReleaseContext(device->context);
+  device->queue = NULL;
+  device->context = NULL;
+  return false;
 }
 
 Device *device_open(int index) {
   Device *device = device_at(index);
-  if (!device || !require_own_process()) return NULL;
-  if (device->setup == SETUP_PENDING) set_up(device);
-  if (device->setup == SETUP_DONE) return device;
-  fault_set("%s", device->setup_fault);
-  return NULL;
+  return device && require_own_process() && (device->is_set_up || set_up(device)) ? device : NULL;
 }
 
 bool device_shares_memory(const Device *device) { return device->shares_memory; }

@@ -73,26 +73,29 @@ launch_calls <- c(
   "clCreateBuffer", "clSetKernelArg", "clEnqueueNDRangeKernel", "clFlush", "clGetEventInfo"
 )
 
-test_that("a failure while the device is set up leaves the work to R", {
+test_that("a failure while the device is set up leaves that call to R, and not the next", {
   rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
     gpucompile::gpuCompile(f)(x) # too small for the device, but it loads all that the forks need
     # A driver starts only once, so each attempt has a fork of a process that has not used it.
+    in_fork <- function(code) parallel::mccollect(parallel::mcparallel(code))[[1]]
+    programs <- 0
     in_turn(function(n) {
-      parallel::mccollect(parallel::mcparallel({
-        row <- failing(n, compile())
-        strict <- outcome(compile(strict = TRUE))
-        if (strict$is_right) row$call <- "" # the set-up was over by then
-        cbind(row, strict = strict)
-      }))[[1]]
+      row <- in_fork(failing(n, compile()))
+      programs <<- programs + (row$call == "clCreateProgramWithSource")
+      if (programs == 2) row$call <- "" # the set-up was over by then
+      cbind(row, strict = in_fork({
+        driver("fail_call", as.integer(n), 0L)
+        outcome(compile(strict = TRUE))
+      }))
     })
   }))
   expect_true(all(c("clGetPlatformIDs", "clCreateContext", "clEnqueueReadBuffer") %in% rows$call))
   expect_fell_back(rows, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
-  expect_true(all(rows$then.is_right))
+  expect_true(all(rows$then.is_right & rows$then.launches > 0))
   expect_match(rows$strict.error, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
 })
 
-test_that("a failed build leaves the function to R, and others to the device", {
+test_that("a failed build leaves that call to R, and is tried again in the next", {
   rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
     compile()(x)
     rbind(
@@ -102,7 +105,7 @@ test_that("a failed build leaves the function to R, and others to the device", {
   }))
   expect_identical(rows$call, c("clCreateProgramWithSource", rep("clBuildProgram", 2), ""))
   expect_fell_back(rows[1:3, ], "CL_OUT_OF_RESOURCES")
-  expect_true(all(rows$then.is_right & rows$then.notes == 0))
+  expect_true(all(rows$then.is_right & rows$then.launches > 0 & rows$then.notes == 0))
   expect_gt(rows$launches[4], 0)
 })
 
