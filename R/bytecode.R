@@ -96,3 +96,13 @@ define_vectorized <- function(settings) {
   })
   define(formals(function(...) NULL), body)
 }
+
+dots_tags <- function(environment) {
+  tags <- eval(quote(base::...names()), environment)
+  count <- eval(quote(base::...length()), environment)
+  if (is.null(tags)) character(count) else replace(tags, is.na(tags), "")
+}
+
+dots_signature <- function(environment) {
+  as.name(paste(c("...", encodeString(dots_tags(environment), quote = "`")), collapse = " "))
+}

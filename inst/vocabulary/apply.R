@@ -123,6 +123,7 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
 
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- .function(FUN)
+  if (.is_table(X)) X <- as.matrix(X)
   .assume(is.array(X) && length(X) > 0L, "`apply()` is not given an array with something in it")
   .assume(isTRUE(simplify), "`apply()` is asked for a list")
   .assume(is.numeric(MARGIN), "`MARGIN` is not numbers")
@@ -156,7 +157,10 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   .assume(!is_pair || length(MARGIN) == 2L && MARGIN[[1L]] != MARGIN[[2L]], "`MARGIN` is unusual")
   .assume(all(MARGIN >= 1L & MARGIN <= .rank(X) & MARGIN == trunc(MARGIN)), "`MARGIN` is unusual")
   kept <- as.integer(MARGIN)
-  rest <- seq_along(extents)[-kept]
+  rest <- .generate(length(extents) - length(kept), function(k) {
+    if (k >= min(kept)) k <- k + 1L
+    if (is_pair && k >= max(kept)) k + 1L else k
+  })
   within <- .cell_offsets(extents, rest)
   starts <- .cell_offsets(extents, kept)
   slice <- function(i) {
@@ -185,8 +189,8 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
 
 # How far each cell of a slice along these dimensions is from the slice's first.
 .cell_offsets <- function(extents, dimensions) {
-  strides <- .generate(length(extents), function(d) as.integer(prod(extents[seq_len(d - 1L)])))
-  .generate(prod(extents[dimensions]), function(k) {
+  strides <- .generate(length(extents), function(d) .cell_count(extents[seq_len(d - 1L)]))
+  .generate(.cell_count(extents[dimensions]), function(k) {
     rest <- k - 1L
     offset <- 0L
     for (d in dimensions) {
@@ -195,6 +199,12 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
     }
     offset
   })
+}
+
+.cell_count <- function(extents) {
+  count <- 1L
+  for (extent in extents) count <- count * extent
+  count
 }
 
 # Gives `cells` the extents and labels that X has in `rank` of its dimensions.
@@ -222,7 +232,7 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   spread <- if (is.matrix(x)) {
     .grid(nrow(x), ncol(x), function(i, j) STATS[[if (MARGIN == 1L) i else j]])
   } else {
-    stride <- as.integer(prod(dim(x)[seq_len(MARGIN - 1L)]))
+    stride <- .cell_count(dim(x)[seq_len(MARGIN - 1L)])
     cells <- .generate(length(x), function(k) STATS[[(k - 1L) %/% stride %% length(STATS) + 1L]])
     .shaped_along(cells, .with_labels(x, function(d) 0L), 1:4, .rank(x))
   }
@@ -263,6 +273,11 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
 local <- function(expr, envir) {
   if (!missing(envir)) .unsupported("`local()` is given an environment")
   .as_function(expr)()
+}
+
+with <- function(data, expr) {
+  .assume(length(data) > 0L, "`with()` is given nothing")
+  .with_fields(expr, data)
 }
 
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {

@@ -7,20 +7,25 @@ cbind <- function(..., deparse.level = 1) {
 
 rbind <- function(..., deparse.level = 1) {
   .assume(length(list(...)) > 0L && deparse.level == 1, "`rbind()` is given `deparse.level`")
-  t(.side_by_side(.titles(...), function(f, start) {
-    .fold(function(so_far, x) f(so_far, if (is.matrix(x)) t(x) else x), start, ...)
+  .to_rows(.side_by_side(.titles(...), function(f, start) {
+    .fold(function(so_far, x) f(so_far, .from_rows(x)), start, ...)
   }))
 }
+
+.complex_to_rows <- .complex_from_rows <- .text_to_rows <- .text_from_rows <-
+  function(.op, x) if (is.matrix(x)) t(x) else x
 
 # `fold(f, start)` goes through the pieces: matrices, vectors that each make a column, and NULL.
 .side_by_side <- function(titles, fold) {
   rows <- fold(function(rows, x) max(rows, NROW(x)), 0L)
   .assume(rows > 0L, "there is nothing to join")
-  start <- list(cells = logical(), count = 0L, columns = integer(), is_named = FALSE)
+  start <- list(cells = NULL, count = 0L, columns = integer(), is_named = FALSE)
   joined <- fold(function(joined, x) .join(joined, x, rows, titles), start)
   x <- .reshape(joined$cells, rows, length(joined$cells) %/% rows)
   names <- fold(function(names, x) if (names != 0L || NROW(x) < rows) names else .labels(x, 1L), 0L)
-  .with_dimnames(x, names, if (joined$is_named) .new_labels(joined$columns) else 0L)
+  # Names would tie a loop that extends a matrix to the host.
+  is_named <- if (.in_loop()) !.expect(!joined$is_named) else joined$is_named
+  .with_dimnames(x, names, if (is_named) .new_labels(joined$columns) else 0L)
 }
 
 .join <- function(joined, x, rows, titles) {
@@ -31,12 +36,19 @@ rbind <- function(..., deparse.level = 1) {
   width <- if (is.matrix(x)) ncol(x) else if (is.null(x)) 0L else 1L
   count <- joined$count + 1L
   title <- if (is.array(x) || is.null(x)) .dimnames(x, 2L) else .title(titles, count)
+  # The first piece is not copied, so that it can be extended in place.
+  is_whole <- is.array(x) || is.null(x) || !.is_scalar(x) && length(x) == rows
+  cells <- if (!.is_scalar(x) && .expect(is_whole)) .reshape(x) else .recycled_piece(x, rows)
   list(
-    cells = c(joined$cells, if (is.array(x) || is.null(x)) .reshape(x) else rep_len(x, rows)),
+    cells = if (.is_constant(joined$count) && joined$count == 0L) cells else c(joined$cells, cells),
     count = count,
     columns = c(joined$columns, .generate(width, function(j) .label_after(title, j - 1L))),
     is_named = joined$is_named || title != 0L
   )
+}
+
+.recycled_piece <- function(x, rows) {
+  if (is.array(x) || is.null(x)) .reshape(x) else rep_len(x, rows)
 }
 
 .title <- function(titles, k) if (titles[[k]]) .label_after(.labels(titles, 1L), k - 1L) else 0L

@@ -6,9 +6,12 @@
   x
 }
 
+# Stands for a list with a class, of which these fields can be read. It cannot be handed back.
+.instance <- function(...) .list(..., `*rest*` = .unknown())
+
 as.list <- function(x) {
   if (is.list(x)) {
-    return(.unwrap(x))
+    return(if (.is_table(x)) .unwrap(x) else x)
   }
   .assume(.is_unlabelled(x), "`as.list()` is given attributes")
   lapply(x, identity)

@@ -30,6 +30,14 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
 
 .table_set_field <- function(.op, x, name, value) .with_column(x, name, value)
 
+.table_as_matrix <- function(x) {
+  .assume(nrow(x) > 0L && .labels(x, 2L) >= 0L, "a data frame has no rows, or only some are taken")
+  columns <- .unwrap(x)
+  cells <- .concatenated(length(x), function(j) .reshape(.column(columns[[j]])))
+  .assume(!is.character(cells), "a data frame of strings is made a matrix")
+  .with_dimnames(.reshape(cells, nrow(x), length(x)), .labels(x, 2L), .names(x))
+}
+
 .with_cells <- function(x, i, j, value) {
   column <- .column(.unwrap(x)[[j]])
   rows <- .rows_of(x, i)

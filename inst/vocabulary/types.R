@@ -61,5 +61,8 @@ as.vector <- function(x, mode = "any") {
 
 as.matrix <- function(x) {
   .assume(!is.null(x), "NULL is made a matrix")
+  if (.is_table(x)) {
+    return(.table_as_matrix(x))
+  }
   if (is.matrix(x)) x else .relabel(.reshape(x, length(x), 1L), 1L, .names(x))
 }

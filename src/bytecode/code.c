@@ -22,8 +22,8 @@ static Opcode find_opcode(SEXP symbol) {
 // `next` jumps back to the head too, but only the loop's own jump is followed by its NULL value.
 static bool closes_loop(const Code *code, int pc) {
   const Instruction *jump = &code->at[pc];
-  return jump->opcode == BC_GOTO && jump->operands[0] <= pc && jump->next < code->end &&
-         code->at[jump->next].opcode == BC_LDNULL;
+  if (jump->opcode != BC_GOTO || jump->operands[0] > pc || jump->next >= code->end) return false;
+  return code->at[jump->next].opcode == BC_LDNULL || code->at[jump->next].opcode == BC_ENDLOOPCNTXT;
 }
 
 const Code *decode(Arena *arena, SEXP disassembly) {

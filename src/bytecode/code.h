@@ -15,6 +15,7 @@
   X(LDCONST, 1, constant, 0)        X(LDNULL, 0, constant, 0) \
   X(LDTRUE, 0, constant, 0)         X(LDFALSE, 0, constant, 0) \
   X(GETVAR, 1, get_variable, 0)     X(GETVAR_MISSOK, 1, get_variable, 0) \
+  X(DDVAL, 1, get_dot, 0)           X(DDVAL_MISSOK, 1, get_dot, 0) \
   X(SETVAR, 1, set_variable, 0)     X(SETVAR2, 1, set_variable, 0) \
   X(POP, 0, pop, 0)                 X(DUP2ND, 0, duplicate_second, 0)   X(SWAP, 0, swap, 0) \
   X(INCLNKSTK, 0, nothing, 0)       X(DECLNKSTK, 0, nothing, 0) \
@@ -24,7 +25,8 @@
   X(AND1ST, 2, short_circuit, OP_R_AND)   X(AND2ND, 1, refused, 0) \
   X(OR1ST, 2, short_circuit, OP_R_OR)     X(OR2ND, 1, refused, 0) \
   X(STARTFOR, 3, for, 0)            X(STEPFOR, 1, refused, 0)           X(ENDFOR, 0, refused, 0) \
-  X(SWITCH, 4, switch, 0) \
+  X(SWITCH, 4, switch, 0)           X(CALLSPECIAL, 1, special, 0) \
+  X(STARTLOOPCNTXT, 2, nothing, 0)  X(ENDLOOPCNTXT, 1, nothing, 0) \
   /* operators */ \
   X(UMINUS, 1, unary, OP_R_NEGATE)  X(UPLUS, 1, unary, OP_R_PLUS)       X(NOT, 1, unary, OP_R_NOT) \
   X(ADD, 1, binary, OP_R_ADD)       X(SUB, 1, binary, OP_R_SUB)         X(MUL, 1, binary, OP_R_MUL) \
@@ -56,9 +58,7 @@
   X(STARTASSIGN, 1, start_assignment, 0)      X(STARTASSIGN2, 1, start_assignment, 0) \
   X(ENDASSIGN, 1, end_assignment, 0)          X(ENDASSIGN2, 1, end_assignment, 0) \
   /* what needs R's own evaluator */ \
-  X(RETURNJMP, 0, refused, 0)       X(STARTLOOPCNTXT, 2, refused, 0)    X(ENDLOOPCNTXT, 1, refused, 0) \
-  X(DDVAL, 1, refused, 0)           X(DDVAL_MISSOK, 1, refused, 0)      X(DOTSERR, 0, refused, 0) \
-  X(CALLSPECIAL, 1, refused, 0)     X(DOTCALL, 2, refused, 0) \
+  X(RETURNJMP, 0, refused, 0)       X(DOTSERR, 0, refused, 0)           X(DOTCALL, 2, refused, 0) \
   /* inlined functions */ \
   X(BASEGUARD, 2, refused, 0)       X(GETBUILTIN, 1, refused, 0)        X(GETINTLBUILTIN, 1, refused, 0) \
   X(CALLBUILTIN, 1, refused, 0)     X(SQRT, 1, refused, 0)              X(EXP, 1, refused, 0) \

@@ -15,14 +15,20 @@ Binding peek_binding(SEXP environment, SEXP symbol) {
   }
 }
 
+Binding peek_dot(SEXP environment, int k) {
+  if (k > R_DotsLength(environment) || R_GetDotType(k, environment) == R_DotTypeMissing)
+    return (Binding){.state = BINDING_UNREADABLE};
+  if (R_GetDotType(k, environment) != R_DotTypeDelayed)
+    return (Binding){BINDING_VALUE, R_DotsElt(k, environment), NULL};
+  return (Binding){BINDING_PROMISE, R_DotDelayedExpression(k, environment),
+                   R_DotDelayedEnvironment(k, environment)};
+}
+
 int count_attributes(SEXP object) { return (int)R_getAttribCount(object); }
 
 #else
 
-Binding peek_binding(SEXP environment, SEXP symbol) {
-  if (!R_existsVarInFrame(environment, symbol)) return (Binding){.state = BINDING_NONE};
-  if (R_BindingIsActive(symbol, environment)) return (Binding){.state = BINDING_UNREADABLE};
-  SEXP value = Rf_findVarInFrame(environment, symbol);
+static Binding binding_of(SEXP value) {
   while (TYPEOF(value) == PROMSXP) {
     if (PRVALUE(value) != R_UnboundValue)
       value = PRVALUE(value);
@@ -33,6 +39,18 @@ Binding peek_binding(SEXP environment, SEXP symbol) {
   }
   if (value == R_MissingArg) return (Binding){.state = BINDING_UNREADABLE};
   return (Binding){BINDING_VALUE, value, NULL};
+}
+
+Binding peek_binding(SEXP environment, SEXP symbol) {
+  if (!R_existsVarInFrame(environment, symbol)) return (Binding){.state = BINDING_NONE};
+  if (R_BindingIsActive(symbol, environment)) return (Binding){.state = BINDING_UNREADABLE};
+  return binding_of(Rf_findVarInFrame(environment, symbol));
+}
+
+Binding peek_dot(SEXP environment, int k) {
+  SEXP dots = Rf_findVarInFrame(environment, R_DotsSymbol);
+  bool is_there = TYPEOF(dots) == DOTSXP && k <= Rf_length(dots);
+  return binding_of(is_there ? CAR(Rf_nthcdr(dots, k - 1)) : R_MissingArg);
 }
 
 int count_attributes(SEXP object) { return Rf_length(ATTRIB(object)); }

@@ -25,6 +25,8 @@ typedef struct {
 
 // Looks in one environment, and runs no R code.
 Binding peek_binding(SEXP environment, SEXP symbol);
+// The same for `..k`, in an environment that has `...`.
+Binding peek_dot(SEXP environment, int k);
 int count_attributes(SEXP object);
 
 #endif

@@ -1,11 +1,12 @@
 // The types of R objects. A type never depends on a length other than 1, or on a number's value.
 #include "bytecode/describe.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "bytecode/compat.h"
 
-enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3 };
+enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3, MAX_CLASS_NAME = 128 };
 
 static bool has_attribute(SEXP object, SEXP name) {
   return Rf_getAttrib(object, name) != R_NilValue;
@@ -100,7 +101,7 @@ static Type describe_if_known(SEXP object, int nesting) {
 // Without the fields of a list.
 static Type describe_outline(SEXP object, int nesting) {
   Type type = describe_if_known(object, nesting);
-  return nesting && type.kinds == KIND_ANY ? (Type){.kinds = KIND_OPAQUE, .labelled = true} : type;
+  return nesting && type.kinds == KIND_ANY ? type_opaque() : type;
 }
 
 static const char *field_name(SEXP list, int i) {
@@ -137,6 +138,16 @@ bool can_be_packed(Type element) {
 
 static Type describe_nested(Arena *arena, SEXP object, int nesting);
 
+// With room for one more.
+static Field *describe_fields(Arena *arena, SEXP list, int nesting) {
+  Field *fields = NEW(arena, Field, LENGTH(list) + 1);
+  for (int i = 0; i < LENGTH(list); i++) {
+    fields[i].name = arena_format(arena, "%s", field_name(list, i));
+    fields[i].type = describe_nested(arena, VECTOR_ELT(list, i), nesting + 1);
+  }
+  return fields;
+}
+
 // A long list is a series if its elements are alike, so that its length is not part of the code.
 static Type describe_series(Arena *arena, SEXP list, int nesting) {
   bool has_names = has_attribute(list, R_NamesSymbol);
@@ -155,17 +166,40 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
   if (type.kinds == KIND_SERIES) return type;
   type = describe_outline(object, nesting);
   if (type.text) type.text = arena_format(arena, "%s", type.text);
-  if (type.kinds != KIND_LIST) return type;
-  Field *fields = NEW(arena, Field, type.field_count);
-  for (int i = 0; i < type.field_count; i++) {
-    fields[i].name = arena_format(arena, "%s", field_name(object, i));
-    fields[i].type = describe_nested(arena, VECTOR_ELT(object, i), nesting + 1);
-  }
-  type.fields = fields;
+  if (type.kinds == KIND_LIST) type.fields = describe_fields(arena, object, nesting);
   return type;
 }
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
+
+static bool has_method(const char *generic, const char *class, SEXP environment) {
+  char name[MAX_CLASS_NAME + sizeof "[[."];
+  if (snprintf(name, sizeof name, "%s.%s", generic, class) >= (int)sizeof name) return true;
+  SEXP method = Rf_install(name);
+  for (; environment != R_EmptyEnv; environment = R_ParentEnv(environment))
+    if (R_existsVarInFrame(environment, method)) return true;
+  return R_existsVarInFrame(Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv), method);
+}
+
+// A list with a class, whose fields are got as any list's are.
+static bool is_readable_instance(SEXP object, SEXP frame) {
+  if (TYPEOF(object) != VECSXP || !Rf_isObject(object) || Rf_isS4(object) ||
+      XLENGTH(object) > MAX_FIELDS)
+    return false;
+  SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
+  for (int i = 0; i < Rf_length(classes); i++) {
+    const char *class = Rf_translateChar(STRING_ELT(classes, i));
+    if (has_method("$", class, frame) || has_method("[[", class, frame)) return false;
+  }
+  return !has_method("$", "default", frame) && !has_method("[[", "default", frame);
+}
+
+Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
+  if (!is_readable_instance(object, frame)) return describe(arena, object);
+  Field *fields = describe_fields(arena, object, 0);
+  fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};
+  return (Type){.kinds = KIND_LIST, .field_count = LENGTH(object) + 1, .fields = fields};
+}
 
 static bool is_series_of(SEXP list, Type type) {
   if (!is_plain_list(list) || has_attribute(list, R_NamesSymbol) != type.labelled) return false;
@@ -174,17 +208,28 @@ static bool is_series_of(SEXP list, Type type) {
   return true;
 }
 
-static bool matches_nested(SEXP object, Type type, int nesting) {
-  if (type.kinds == KIND_SERIES) return is_series_of(object, type);
-  Type outline = describe_outline(object, nesting);
-  if (outline.kinds != KIND_LIST) return type_equal(outline, type);
-  if (!has_fields_of(object, outline, type)) return false;
+static bool matches_nested(SEXP object, Type type, int nesting);
+
+static bool matches_fields(SEXP list, Type outline, Type type, int nesting) {
+  if (!has_fields_of(list, outline, type)) return false;
   for (int i = 0; i < type.field_count; i++)
-    if (!matches_nested(VECTOR_ELT(object, i), type.fields[i].type, nesting + 1)) return false;
+    if (!matches_nested(VECTOR_ELT(list, i), type.fields[i].type, nesting + 1)) return false;
   return true;
 }
 
-bool is_described_by(SEXP object, Type type) { return matches_nested(object, type, 0); }
+static bool matches_nested(SEXP object, Type type, int nesting) {
+  if (type.kinds == KIND_SERIES) return is_series_of(object, type);
+  Type outline = describe_outline(object, nesting);
+  return outline.kinds == KIND_LIST ? matches_fields(object, outline, type, nesting)
+                                    : type_equal(outline, type);
+}
+
+bool is_described_by(SEXP object, Type type, SEXP frame) {
+  if (!is_instance(type)) return matches_nested(object, type, 0);
+  type.field_count--;
+  return is_readable_instance(object, frame) &&
+         matches_fields(object, (Type){.field_count = LENGTH(object)}, type, 0);
+}
 
 const char *describe_in_words(Arena *arena, SEXP object) {
   SEXP class = Rf_getAttrib(object, R_ClassSymbol);

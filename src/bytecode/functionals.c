@@ -109,6 +109,38 @@ Value with_arguments(Reader *r, const Call *call) {
   return bind(r, bound);
 }
 
+static Value closure_over(Reader *r, const Call *call, SEXP formals) {
+  Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
+  if (written.kind != VALUE_PROMISE || written.promise->dot)
+    return refuse(r, "the code to evaluate is a constant, or missing");
+  return new_closure(r, "expr", written.promise->disassembly, formals, written.promise->scope);
+}
+
+// .as_function(x): a function of nothing, whose body is what the caller wrote for argument x.
+Value as_function(Reader *r, const Call *call) { return closure_over(r, call, R_NilValue); }
+
+// .with_fields(x, record): the value of that body, among variables that are the record's fields.
+Value with_fields(Reader *r, const Call *call) {
+  Node *record = as_data(r, argument(call, 1));
+  bool is_written = record->op == OP_R_LIST;
+  if (!is_written && record->type->kinds != KIND_LIST)
+    return refuse(r, "`with()` is given a list that compiled code has made or changed");
+  SEXP formals = R_NilValue;
+  Call *body = NEW(r->arena, Call, 1);
+  for (int i = is_written ? record->args.count / 2 : record->type->field_count; i-- > 0;) {
+    SEXP tag = tag_for(is_written ? arg(record, 2 * i)->type->text : record->type->fields[i].name);
+    if (!tag) continue;
+    formals = arena_keep(r->arena, Rf_cons(R_MissingArg, formals));
+    SET_TAG(formals, tag);
+    if (is_written || !(record->type->fields[i].type.kinds & KIND_OPAQUE))
+      append(r, body, tag, data(BUILD(&r->b, OP_R_FIELD, record, r_integer(r, i + 1))));
+  }
+  Value closure = closure_over(r, call, formals);
+  if (r->is_dead) return closure;
+  body->function = closure.function;
+  return call_function(r, body);
+}
+
 static bool is_among(Reader *r, SEXP symbol, const Node *names) {
   const Node *name = r_string(r, symbol_text(symbol));
   for (int i = 0; i < names->args.count; i++)

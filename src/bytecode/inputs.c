@@ -193,6 +193,31 @@ Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode) {
   return data(r_nothing(r));
 }
 
+// Each argument is a promise of the input `..k`, so that it is looked up only if it is used.
+const Call *get_input_dots(Reader *r, Scope *root) {
+  static const Function passes_on = {.name = "..."};
+  int at =
+      resolve_name(r, (Lookup){.mode = LOOKUP_DOTS, .from = root->from, .symbol = R_DotsSymbol});
+  Call *dots = NEW(r->arena, Call, 1);
+  dots->function = &passes_on;
+  if (r->found.at[at].state != FOUND_VALUE) {
+    refuse(r, "`...` is used where there is none");
+    return dots;
+  }
+  SEXP tags = arena_keep(r->scratch, dots_tags(r->found.at[at].environment));
+  for (int i = 0; i < LENGTH(tags); i++) {
+    Promise *promise = NEW(r->arena, Promise, 1);
+    *promise = (Promise){.dot = Rf_install(arena_format(r->arena, "..%d", i + 1)),
+                         .scope = root,
+                         .call = dots,
+                         .origin = r->b.origin,
+                         .made_at = ++r->clock};
+    SEXP tag = LENGTH(STRING_ELT(tags, i)) ? Rf_installTrChar(STRING_ELT(tags, i)) : NULL;
+    PUSH(r->arena, dots->arguments, (Argument){tag, {VALUE_PROMISE, .promise = promise}});
+  }
+  return dots;
+}
+
 // The bytecode takes `+`, `[`, `if` and their like to be base R's.
 void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
   SEXP symbols = member(definition, "syntax");

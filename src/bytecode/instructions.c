@@ -64,13 +64,16 @@ HANDLER(swap) {
 HANDLER(refused) {
   if (is_at(c, BC_RETURNJMP))
     refuse(r, "`return()` is used inside an argument");
-  else if (is_at(c, BC_STARTLOOPCNTXT))
-    refuse(r, "the loop calls `eval()`, or has `break` or `next` inside a call");
   else
     REFUSE(r, "it needs R's own evaluator (%s)", opcode_name(c->instruction->opcode));
 }
 
 HANDLER(get_variable) { push(r, c, get_variable(r, r->scope, operand(c, 0))); }
+
+HANDLER(get_dot) {
+  Value value = force(r, argument(get_dots(r), dot_number(operand(c, 0)) - 1));
+  push(r, c, value.kind == VALUE_MISSING ? refuse(r, "an argument is missing") : value);
+}
 
 HANDLER(set_variable) {
   bool is_local = is_at(c, BC_SETVAR) || is_at(c, BC_ENDASSIGN);
@@ -100,6 +103,18 @@ HANDLER(for) { read_for(r, c); }
 // The jumps that shape ifs and loops lie outside the ranges that are read.
 HANDLER(jump) {
   set_flow(r, c->instruction->operands[0] == r->activation->next_label ? FLOW_NEXT : FLOW_BREAK);
+}
+
+// R's compiler leaves `next` and `break` to the evaluator when they are an operand or an argument.
+HANDLER(special) {
+  SEXP keyword = CAR(operand(c, 0));
+  bool is_next = keyword == Rf_install("next");
+  if (!is_next && keyword != Rf_install("break"))
+    on_refused(r, c, detail);
+  else if (!r->activation->next_label)
+    refuse(r, "`break` or `next` is used inside an argument");
+  else
+    set_flow(r, is_next ? FLOW_NEXT : FLOW_BREAK);
 }
 
 HANDLER(return ) {

@@ -8,7 +8,7 @@ Value argument(const Call *call, int i) {
   return i < call->arguments.count ? call->arguments.at[i].value : (Value){.kind = VALUE_MISSING};
 }
 
-static SEXP argument_symbol(const Call *call, int i) {
+SEXP argument_symbol(const Call *call, int i) {
   Value value = argument(call, i);
   return value.kind == VALUE_PROMISE ? promised_symbol(value.promise) : NULL;
 }
@@ -125,10 +125,18 @@ static Value match_function(Reader *r, const Call *call) {
   return get_function(r, scope, Rf_install(name->type->text));
 }
 
+static bool is_passed_on(Value value) {
+  if (value.kind != VALUE_PROMISE) return false;
+  return value.promise->dot ||
+         (promised_symbol(value.promise) && dot_number(promised_symbol(value.promise)));
+}
+
 // .titles(...): whether each argument has a tag or is a variable, named by that tag or variable.
 static Value titles(Reader *r, const Call *call) {
   Node *combined = build_bare(&r->b, OP_R_COMBINE, REP_R);
   for (int i = 0; i < call->arguments.count; i++) {
+    if (!call->arguments.at[i].tag && is_passed_on(argument(call, i)))
+      return refuse(r, "names may come from the arguments in `...`");
     SEXP title = call->arguments.at[i].tag ? call->arguments.at[i].tag : argument_symbol(call, i);
     add_arg(r->b.fn, combined, r_string(r, title ? symbol_text(title) : ""));
     add_arg(r->b.fn, combined, r_logical(r, title != NULL));
@@ -172,12 +180,15 @@ static Value provided(Reader *r, const Call *call) {
   return value;
 }
 
-// .as_function(x): a function of nothing, whose body is what the caller wrote for argument x.
-static Value as_function(Reader *r, const Call *call) {
-  Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
-  if (written.kind != VALUE_PROMISE)
-    return refuse(r, "the code to repeat is a constant, or missing");
-  return new_closure(r, "expr", written.promise->disassembly, R_NilValue, written.promise->scope);
+static Value in_loop(Reader *r, const Call *call) {
+  (void)call;
+  return data(r_logical(r, r->loop));
+}
+
+// .unknown(): an element of a list that stands for one of R's, and cannot be read or handed back.
+static Value unknown(Reader *r, const Call *call) {
+  (void)call;
+  return data(const_r(r->b.fn, type_opaque()));
 }
 
 static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_default},
@@ -197,6 +208,9 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = ".is_written_out", .intrinsic = is_written_out},
                                       {.name = ".with_arguments", .intrinsic = with_arguments},
                                       {.name = ".split_arguments", .intrinsic = split_arguments},
+                                      {.name = ".in_loop", .intrinsic = in_loop},
+                                      {.name = ".unknown", .intrinsic = unknown},
+                                      {.name = ".with_fields", .intrinsic = with_fields},
                                       {.name = ".titles", .intrinsic = titles},
                                       {.name = ".pieces", .intrinsic = pieces},
                                       {.name = ".is_function", .intrinsic = is_function},

@@ -2,8 +2,10 @@
 // nobody could tell.
 #include "bytecode/lookup.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "bytecode/callback.h"
 #include "bytecode/compat.h"
 #include "bytecode/describe.h"
 
@@ -28,6 +30,28 @@ static bool is_harmless(SEXP expression) {
   return true;
 }
 
+int dot_number(SEXP symbol) {
+  const char *name = CHAR(PRINTNAME(symbol));
+  if (strncmp(name, "..", 2) != 0 || name[2 + strspn(name + 2, "0123456789")]) return 0;
+  return (int)strtol(name + 2, NULL, 10);
+}
+
+SEXP dots_tags(SEXP environment) { return CALL_PACKAGE("dots_tags", environment); }
+
+static Found find_dots(SEXP environment) {
+  while (environment != R_EmptyEnv && !R_existsVarInFrame(environment, R_DotsSymbol))
+    environment = R_ParentEnv(environment);
+  if (environment == R_EmptyEnv) return (Found){.state = FOUND_NOTHING, .value = R_NilValue};
+  return (Found){FOUND_VALUE, CALL_PACKAGE("dots_signature", environment), environment, false,
+                 false};
+}
+
+static Binding peek_variable(SEXP environment, SEXP symbol) {
+  if (!dot_number(symbol)) return peek_binding(environment, symbol);
+  return R_existsVarInFrame(environment, R_DotsSymbol) ? peek_dot(environment, dot_number(symbol))
+                                                       : (Binding){.state = BINDING_NONE};
+}
+
 static Found find(SEXP symbol, SEXP environment, SEXP frame, LookupMode mode, bool forces,
                   int depth);
 
@@ -44,7 +68,7 @@ static Found peek_promise(Binding promise, SEXP environment, SEXP frame, int dep
 static Found find(SEXP symbol, SEXP environment, SEXP frame, LookupMode mode, bool forces,
                   int depth) {
   for (; environment != R_EmptyEnv; environment = R_ParentEnv(environment)) {
-    Binding binding = peek_binding(environment, symbol);
+    Binding binding = peek_variable(environment, symbol);
     if (binding.state == BINDING_NONE) continue;
     if (binding.state == BINDING_UNREADABLE) break;
     Found found = {FOUND_VALUE, binding.value, environment, false, false};
@@ -81,6 +105,7 @@ Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   SEXP start = lookup->from >= 0            ? R_ClosureEnv(earlier[lookup->from].value)
                : lookup->from == FROM_FRAME ? frame
                                             : R_ParentEnv(frame);
+  if (lookup->mode == LOOKUP_DOTS) return find_dots(start);
   if (lookup->mode == LOOKUP_FUNCTION && lookup->in_base && is_still_base_function(lookup, start))
     return (Found){FOUND_VALUE, lookup->same, R_BaseEnv, false, false};
   return find(lookup->symbol, start, frame, lookup->mode, lookup->forces, 0);
@@ -99,9 +124,9 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined)
     lookup->encloses_frame = R_ClosureEnv(found.value) == frame;
   } else if (found.state == FOUND_VALUE) {
     lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
-    lookup->type = describe(arena, found.value);
+    lookup->type = describe_variable(arena, found.value, frame);
     lookup->is_long = is_long(found.value);
-    if (lookup->in_base || Rf_isFunction(found.value) || lookup->mode == LOOKUP_MISSING)
+    if (lookup->in_base || Rf_isFunction(found.value) || lookup->mode >= LOOKUP_MISSING)
       lookup->same = arena_keep(arena, found.value);
   }
 }
@@ -123,6 +148,6 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
            is_same_code(R_ClosureExpr(found.value), lookup->same) &&
            is_same_code(R_ClosureFormals(found.value), lookup->formals);
   if (lookup->same) return found.value == lookup->same;
-  return found.state == FOUND_NOTHING ||
-         (is_long(found.value) == lookup->is_long && is_described_by(found.value, lookup->type));
+  return found.state == FOUND_NOTHING || (is_long(found.value) == lookup->is_long &&
+                                          is_described_by(found.value, lookup->type, frame));
 }

@@ -7,7 +7,8 @@
 
 #include "ir/type.h"
 
-typedef enum { LOOKUP_VARIABLE, LOOKUP_FUNCTION, LOOKUP_MISSING } LookupMode;
+// LOOKUP_DOTS finds a symbol that spells the tags in `...`.
+typedef enum { LOOKUP_VARIABLE, LOOKUP_FUNCTION, LOOKUP_MISSING, LOOKUP_DOTS } LookupMode;
 
 // A lookup starts from one of these, or from the environment of the closure that an earlier
 // lookup found, given by its position.
@@ -40,6 +41,11 @@ typedef struct {
 } Lookup;
 
 typedef LIST_OF(Lookup) Lookups;
+
+// The k of `..k`, or 0.
+int dot_number(SEXP symbol);
+// The tag of each argument in the `...` of this environment, or "".
+SEXP dots_tags(SEXP environment);
 
 // `earlier` holds what the lookups before this one found.
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier);

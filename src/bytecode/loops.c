@@ -81,19 +81,24 @@ static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *g
 }
 
 // s STARTFOR(>S) B: b POP S: STEPFOR(>B) ENDFOR
+// or, if the body may leave by a long jump:
+// s STARTFOR(>C) C: STARTLOOPCNTXT GOTO(>S) B: b POP S: STEPFOR(>B) ENDLOOPCNTXT ENDFOR
 void read_for(Reader *r, Cursor *c) {
   const Code *code = c->code;
   SEXP symbol = code_constant(code, c->instruction, 1);
-  int body = c->pc, step = c->instruction->operands[2];
-  c->pc = code->at[code->at[step].next].next;
-  Node *sequence = as_data(r, pop(c));
-  if (code->at[body].opcode == BC_STARTLOOPCNTXT) {
-    read_range(r, code, body, code->at[body].next);
-    return;
+  int start = code->at[c->pc].previous, body = c->pc, step = c->instruction->operands[2];
+  bool has_context = code->at[body].opcode == BC_STARTLOOPCNTXT && step == body;
+  if (has_context) {
+    const Instruction *jump = &code->at[code->at[body].next];
+    body = jump->next;
+    step = jump->operands[0];
   }
+  c->pc = code->at[code->at[step].next].next;
+  if (has_context) c->pc = code->at[c->pc].next;
+  Node *sequence = as_data(r, pop(c));
   set_variable(r, symbol, data(r_kind(r, KIND_VOID)));
   Symbols assigned = {0};
-  find_assigned(r->arena, code, code->at[body].previous, step, &assigned);
+  find_assigned(r->arena, code, start, step, &assigned);
   Builder outside = r->b;
   OpenLoop loop;
   open_loop(r, &loop, BUILD(&r->b, OP_R_LENGTH, sequence), &assigned, step);
@@ -151,7 +156,9 @@ static bool has_jump_out(const Code *code, int from, int to) {
   for (int pc = from; pc < to; pc = code->at[pc].next) {
     const Instruction *instruction = &code->at[pc];
     bool leaves = instruction->operands[0] <= from || instruction->operands[0] > to;
-    if (instruction->opcode == BC_RETURN || (instruction->opcode == BC_GOTO && leaves)) return true;
+    if (instruction->opcode == BC_RETURN || instruction->opcode == BC_CALLSPECIAL ||
+        (instruction->opcode == BC_GOTO && leaves))
+      return true;
   }
   return false;
 }

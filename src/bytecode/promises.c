@@ -23,6 +23,7 @@ Value new_promise(Reader *r, SEXP disassembly, const Call *call) {
 }
 
 SEXP promised_symbol(const Promise *promise) {
+  if (promise->dot) return NULL;
   SEXP expression = VECTOR_ELT(promise->code->constants, 0);
   return TYPEOF(expression) == SYMSXP ? expression : NULL;
 }
@@ -94,7 +95,8 @@ static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   r->b.origin = promise->origin;
-  promise->value = activate(r, promise->code, promise->scope);
+  promise->value = promise->dot ? get_input(r, promise->scope, promise->dot, LOOKUP_VARIABLE)
+                                : activate(r, promise->code, promise->scope);
   if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_ahead, drew_before);
   promise->block = r->b.block;
   r->displacement = displacement.outer;

@@ -79,6 +79,7 @@ struct Scope {
 struct Promise {
   SEXP disassembly;
   const Code *code;
+  SEXP dot; // instead of code: which of R's own `..1`, `..2` and so on it is
   Scope *scope;
   int origin, made_at;
   Value value;
@@ -231,6 +232,7 @@ Node *new_entry(Reader *r);
 Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol);
 void bind_entry(Reader *r, Variable *variable);
 Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode);
+const Call *get_input_dots(Reader *r, Scope *root);
 Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
@@ -261,12 +263,14 @@ const Call *match_call(Reader *r, const Call *call);
 Value call_function(Reader *r, const Call *call);
 
 // functionals.c
-Intrinsic fold_arguments, map_arguments, map_fields, is_builtin, is_written_out, with_arguments,
-    split_arguments;
+Intrinsic as_function, with_fields, fold_arguments, map_arguments, map_fields, is_builtin,
+    is_written_out, with_arguments, split_arguments;
 
 // intrinsics.c
 // Missing if there are not so many.
 Value argument(const Call *call, int i);
+// The variable that the argument consists of, or NULL.
+SEXP argument_symbol(const Call *call, int i);
 Intrinsic primitive;
 // A function of base R, or a primitive if the vocabulary is asking.
 Value find_builtin(Reader *r, const char *name, bool allow_primitives);

@@ -97,10 +97,7 @@ const Call *get_dots(Reader *r) {
     const Variable *dots = own_variable(scope, R_DotsSymbol);
     if (dots && dots->value.kind == VALUE_CALL) return dots->value.call;
   }
-  bool is_frames = root_of(r->scope) == r->frame;
-  if (!is_frames || get_input(r, r->frame, R_DotsSymbol, LOOKUP_MISSING).node != r_logical(r, true))
-    refuse(r, "arguments are passed on through the compiled function's `...`");
-  return NULL;
+  return get_input_dots(r, root_of(r->scope));
 }
 
 static bool is_carried(const Reader *r, const Variable *variable) {

@@ -40,7 +40,7 @@ RULE(stop) { return (Typing){.refusal = node->text, .is_error = true}; }
 RULE(unsupported) { return refuses_finally(node->text); }
 
 RULE(variable) {
-  Type type = operand(node, 0);
+  Type type = *arg(node, 0)->type;
   if (type.kinds & KIND_ANY)
     return refuses_finally(
         arena_format(fn->arena, "`%s` is not always logical, integer or double", node->name));
@@ -302,7 +302,12 @@ RULE(assign) {
 
 static Typing gives_integer(int value) { return gives(type_constant(KIND_INTEGER, value)); }
 
-RULE(is_table) { return gives_logical(is_table(operand(node, 0))); }
+RULE(is_table) {
+  Type x = operand(node, 0);
+  if (is_instance(x) || x.kinds & KIND_OPAQUE)
+    return refuses_finally("the class of a list is asked for");
+  return gives_logical(is_table(x));
+}
 
 RULE(measure) {
   Type x = operand(node, 0);
@@ -348,6 +353,19 @@ RULE(relabel) {
     return gives(x);
   }
   return with_attributes(node, x.shapes, x.labelled || !handle.constant || handle.value != 0);
+}
+
+RULE(obscure) { return with_attributes(node, operand(node, 0).shapes, true); }
+
+RULE(made_labels) {
+  return takes_vectors(node, 1, 1) ? gives(type_of(KIND_INTEGER, SHAPE_SCALAR)) : not_numbers;
+}
+
+// Only numbers are held by rows. The methods for the rest call t().
+RULE(flip) {
+  Typing result = with_attributes(node, operand(node, 0).shapes, operand(node, 0).labelled);
+  result.type.by_rows = node->op == OP_R_TO_ROWS;
+  return result;
 }
 
 RULE(like) {

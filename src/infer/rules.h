@@ -33,6 +33,8 @@ bool stays_within(const Func *fn, const Node *node);
 bool takes_first_labels(const Func *fn, const Node *node);
 // Whether the one subscript of an array may be a matrix with a row for each element.
 bool may_have_coordinates(const Node *node);
+// The second labels of a data frame are any row names that it was given; negative if not known.
+bool asks_row_names(const Node *node);
 // The field that `x$name` or `x[[i]]` selects, or -1.
 int selected_field(Type list, Type key);
 

@@ -39,7 +39,11 @@ int selected_field(Type list, Type key) {
 static const Typing bad_key = {.refusal =
                                    "an element of a list is not chosen by one number or name"};
 
+static const Typing has_class = {
+    .refusal = "a list with a class is used for more than reading its fields", .is_final = true};
+
 static Typing missing_field(Type record, const char *name) {
+  if (is_instance(record)) return has_class;
   for (int i = 0; i < record.field_count; i++)
     if (!strncmp(record.fields[i].name, name, strlen(name)))
       return refuses_finally("an element of a list is chosen by part of its name");
@@ -86,6 +90,7 @@ SHARED_RULE(set_field) {
   bool is_bracketed = node->op == OP_R_ASSIGN;
   Type list = operand(node, 0), key = operand(node, 1 + is_bracketed),
        value = operand(node, 2 - is_bracketed);
+  if (is_instance(list)) return has_class;
   if (!(list.kinds & KINDS_LISTS) || is_table(list))
     return refuses("`$<-` is used on something other than a list");
   if (key.text ? !*key.text : !is_only(key.kinds, KINDS_NUMERIC)) return bad_key;
@@ -102,6 +107,7 @@ SHARED_RULE(set_field) {
 Typing measure_list(const Node *node) {
   Type list = operand(node, 0), unknown = type_of(KIND_INTEGER, SHAPE_SCALAR);
   bool is_record = list.kinds == KIND_LIST;
+  if (is_instance(list)) return has_class;
   switch (node->op) {
   case OP_R_LENGTH:
     return gives(is_record ? type_constant(KIND_INTEGER, list.field_count) : unknown);
@@ -110,4 +116,8 @@ Typing measure_list(const Node *node) {
   case OP_R_LABELS: return gives(has_names(list) ? unknown : type_constant(KIND_INTEGER, 0));
   default: return not_numbers;
   }
+}
+
+bool asks_row_names(const Node *node) {
+  return node->op == OP_R_LABELS && is_table(operand(node, 0)) && operand(node, 1).value == 2;
 }

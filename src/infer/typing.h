@@ -11,7 +11,7 @@ typedef Typing Rule(Func *fn, const Node *node);
   Typing rule_##name(Func *fn __attribute__((unused)), const Node *node __attribute__((unused)))
 #define RULE(name) static SHARED_RULE(name)
 
-static inline Type operand(const Node *node, int i) { return *arg(node, i)->type; }
+static inline Type operand(const Node *node, int i) { return by_columns(*arg(node, i)->type); }
 static inline Typing gives(Type type) { return (Typing){.type = type}; }
 static inline Typing refuses(const char *reason) { return (Typing){.refusal = reason}; }
 static inline Typing refuses_finally(const char *reason) {

@@ -154,6 +154,13 @@ typedef enum {
   X(R_RESHAPE,     "r.reshape",     "rr*>r",  PRIMITIVE,              reshape,     attributes) \
   /* x, dimension, handle */ \
   X(R_RELABEL,     "r.relabel",     "rrr>r",  PRIMITIVE,              relabel,     attributes) \
+  /* with further attributes, which are not known */ \
+  X(R_OBSCURE,     "r.obscure",     "r>r",    PRIMITIVE,              obscure,     attributes) \
+  /* the handle of what this function of the package gives for a vector */ \
+  X(R_MADE_LABELS, "r.made_labels", "rr>r",   PRIMITIVE,              made_labels, made_labels) \
+  /* t() of a matrix that is then held by rows, and of one that is to be; neither moves data */ \
+  X(R_TO_ROWS,     "r.to_rows",     "r>r",    PRIMITIVE,              flip,        flip) \
+  X(R_FROM_ROWS,   "r.from_rows",   "r>r",    PRIMITIVE,              flip,        flip) \
   /* x with the attributes of y */ \
   X(R_LIKE,        "r.like",        "rr>r",   PRIMITIVE,              like,        attributes)
 
@@ -222,6 +229,7 @@ typedef enum {
   X(NEW_LABELS, "new_labels", "ai>i",  HOST) \
   X(FIND_LABEL, "find_label", "iir>i", HOST | PURE) /* its place among so many, from 1, or 0 */ \
   X(LABELS,     "labels",     "ii>r",  HOST | PURE) /* the strings at a handle, so many */ \
+  X(MAKE_NAMES, "make_names", "rr>r",  HOST | PURE) /* by this function of the package */ \
   X(HANDLE,     "handle",     "r>i",   HOST | PURE) \
   X(BOX,        "box",        "_*>r",  HOST | BOXES) /* each Part, or a tag and an object */ \
   X(BOX_LIST,   "box_list",   "ir*>r", HOST | BOXES) /* tag, name, value, name, ... */ \

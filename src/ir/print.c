@@ -54,6 +54,7 @@ static void print_type(Text *out, Type type) {
   print_set(out, type.shapes, shape_names, "|");
   text_add(out, "%s%s%s", type.may_be_na ? " na" : "", type.labelled ? " labelled" : "",
            type.negated ? " negated" : "");
+  if (type.by_rows) text_add(out, " by_rows");
   if (type.text || type.constant) text_add(out, " = ");
   if (type.text)
     print_quoted(out, type.text, '"');

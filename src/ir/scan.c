@@ -178,6 +178,7 @@ static Type scan_nested_type(Scanner *s, int depth) {
   type.may_be_na = scan_accept(s, "na");
   type.labelled = scan_accept(s, "labelled");
   type.negated = scan_accept(s, "negated");
+  type.by_rows = scan_accept(s, "by_rows");
   if (scan_accept(s, "=")) scan_constant(s, &type);
   if (scan_accept(s, "(")) scan_fields(s, &type, depth);
   scan_expect(s, ">");

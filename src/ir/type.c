@@ -30,6 +30,8 @@ Type type_string(const char *text) {
   return (Type){.kinds = KIND_STRING, .constant = true, .text = text};
 }
 
+Type type_opaque(void) { return (Type){.kinds = KIND_OPAQUE, .labelled = true}; }
+
 static bool same_constant(Type a, Type b) {
   if (!a.constant || !b.constant || a.kinds != b.kinds) return false;
   if (a.text) return !strcmp(a.text, b.text);
@@ -161,14 +163,15 @@ Type type_join(Arena *arena, Type a, Type b) {
   a.may_be_na |= b.may_be_na;
   a.labelled |= b.labelled;
   a.negated &= b.negated;
+  a.by_rows = (a.by_rows || b.by_rows) && is_only(a.kinds, KINDS_ABSENT | KINDS_VECTOR);
   return type_completed(a);
 }
 
 bool type_equal(Type a, Type b) {
   if (a.kinds != b.kinds || a.shapes != b.shapes || a.may_be_na != b.may_be_na ||
-      a.labelled != b.labelled || a.negated != b.negated || a.constant != b.constant ||
-      (a.constant && !same_constant(a, b)) || (a.text && strcmp(a.text, b.text) != 0) ||
-      !same_names(a, b))
+      a.labelled != b.labelled || a.negated != b.negated || a.by_rows != b.by_rows ||
+      a.constant != b.constant || (a.constant && !same_constant(a, b)) ||
+      (a.text && strcmp(a.text, b.text) != 0) || !same_names(a, b))
     return false;
   for (int i = 0; i < a.field_count; i++)
     if (!type_equal(a.fields[i].type, b.fields[i].type)) return false;

@@ -59,6 +59,7 @@ typedef struct {
   bool may_be_na; // of logicals and integers; a double always may
   bool labelled;  // may have names, dimnames or attributes that R attaches no meaning to
   bool negated;   // written as -i, so probably a subscript that excludes
+  bool by_rows;   // a matrix is held row after row, so that rbind() can extend it in place
   bool constant;  // a scalar whose value is `value`, or the string `text`
   double value;
   const char *text;
@@ -78,6 +79,7 @@ Kind kind_named(const char *name);
 Type type_of(Kinds kinds, Shapes shapes);
 Type type_constant(Kind kind, double value);
 Type type_string(const char *text);
+Type type_opaque(void);
 Type type_join(Arena *arena, Type a, Type b);
 bool type_equal(Type a, Type b);
 
@@ -104,6 +106,13 @@ static inline bool is_scalar(Type type) { return !(type.shapes & ~(Shapes)SHAPE_
 static inline bool may_have_dim(Type type) { return type.shapes & ~(Shapes)SHAPES_FLAT; }
 // A data frame.
 static inline bool is_table(Type type) { return type.kinds & KIND_LIST && type.labelled; }
+// A list with a class has a further, opaque field of this name. Only its known fields can be read.
+#define REST_OF_INSTANCE "*rest*"
+static inline bool is_instance(Type type) { return type_field(type, REST_OF_INSTANCE) >= 0; }
+static inline Type by_columns(Type type) {
+  type.by_rows = false;
+  return type;
+}
 static inline Type element_type(Type series) { return series.fields[0].type; }
 static inline bool can_be_na(Type type) { return type.may_be_na || type.kinds & KIND_DOUBLE; }
 static inline bool is_only(Kinds kinds, Kinds allowed) { return !(kinds & ~allowed); }

@@ -4,7 +4,7 @@
 Parts *take_apart(Builder *b, Node *object, Type type) {
   Parts *x = placeholder(b, type);
   x->object = object;
-  for (int i = 0; i < type.field_count; i++)
+  for (int i = 0; i < type.field_count - is_instance(type); i++)
     x->fields[i] =
         type.kinds == KIND_SERIES
             ? take_columns(b, object, element_type(type))
@@ -51,13 +51,23 @@ static Node *box_vector(Builder *b, const Parts *x) {
   return BUILD(b, OP_BOX_PAIR, boxed, box(b, imaginary));
 }
 
+static void check_attributes_are_known(Builder *b, const Parts *x) {
+  const char *cause = is_table(x->type) ? "some rows of a data frame are kept"
+                      : x->type.kinds & KIND_OPAQUE
+                          ? "a list with a class is kept"
+                          : "a value is kept whose attributes are not known";
+  Node *is_absent = BUILD(b, OP_LE, x->of[PART_TAG], const_int(b->fn, KIND_NULL));
+  Node *check = build_check(
+      b, BUILD(b, OP_OR, is_absent, BUILD(b, OP_LE, const_int(b->fn, 0), x->of[PART_EXTRAS])),
+      cause);
+  if (check) check->flags = FLAG_UNSUPPORTED;
+}
+
 Node *box(Builder *b, const Parts *x) {
   Node *tag = x->of[PART_TAG], *extras = x->of[PART_EXTRAS], *zero = const_int(b->fn, 0);
   Node *object = x->type.text ? const_r(b->fn, type_string(x->type.text)) : x->object;
   if (object) return BUILD(b, OP_BOX, tag, object);
-  build_check(b, BUILD(b, OP_LE, zero, extras),
-              is_table(x->type) ? "some rows of a data frame are kept"
-                                : "attributes from two values are merged");
+  check_attributes_are_known(b, x);
   if (x->type.kinds & KIND_SERIES)
     return BUILD(b, OP_BOX_WHOLE, tag, box_columns(b, x->fields[0], length_of(x)),
                  x->of[PART_LABELS], zero);

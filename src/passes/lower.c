@@ -22,7 +22,8 @@ static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {
 static Slots incoming_slots(Builder *b, const Node *join, const Node *value) {
   Slots slots = {0};
   if (join->need)
-    collect_slots(b->fn->arena, coerce(b, parts_of(b, value), *join->type), join->need, &slots);
+    collect_slots(b->fn->arena, coerce(b, parts_as_held(b, value), *join->type), join->need,
+                  &slots);
   return slots;
 }
 
@@ -44,7 +45,7 @@ static void lower_if(Builder *b, const Node *source) {
     int arm = !condition->value.integer;
     lower_block(b, source->blocks[arm]);
     EACH_RESULT (phi, source)
-      if (phi->need) phi->parts = fit(b, parts_of(b, arg(phi, 1 + arm)), *phi->type);
+      if (phi->need) phi->parts = fit(b, parts_as_held(b, arg(phi, 1 + arm)), *phi->type);
     return;
   }
   Node *branch = build_if(b, condition);
@@ -139,7 +140,7 @@ static Parts *lower_trap(Builder *b, const Node *node) {
 }
 
 static Parts *lower_variable(Builder *b, const Node *node) {
-  Parts *x = parts_of(b, arg(node, 0));
+  Parts *x = parts_as_held(b, arg(node, 0));
   if (!(x->type.kinds & KINDS_ABSENT)) return x;
   Node *check = build_check(b, BUILD(b, OP_LT, const_int(b->fn, KIND_UNSET), x->of[PART_TAG]),
                             arena_format(b->fn->arena, "`%s` has no value", node->name));

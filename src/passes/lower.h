@@ -32,7 +32,9 @@ Parts *new_parts(Builder *b, Type type, Node *data, Node *length);
 Parts *copy_parts(Builder *b, const Parts *x, Type type);
 // Some value of the type, for a path on which nothing reads it.
 Parts *placeholder(Builder *b, Type type);
+// A matrix is by columns, unless it is asked for as it is held.
 Parts *parts_of(Builder *b, const Node *value);
+Parts *parts_as_held(Builder *b, const Node *value);
 // The same value, held as a wider type holds it.
 Parts *coerce(Builder *b, Parts *x, Type type);
 // The same, but `x` itself if it has that type.
@@ -93,7 +95,7 @@ Parts *as_series(Builder *b, Parts *list);
 
 // lower_wrapped.c
 Lowering lower_complex, lower_imaginary, lower_unwrap, lower_rewrap, lower_levels, lower_text,
-    lower_strings, lower_label_text, lower_as_labels;
+    lower_strings, lower_label_text, lower_as_labels, lower_made_labels;
 // A constant string as text.
 Parts *as_text(Builder *b, const Parts *string);
 
@@ -105,7 +107,7 @@ Node *box(Builder *b, const Parts *x);
 Node *box_record(Builder *b, Type type, Node *tag, Node *const *fields);
 
 // lower_attributes.c
-Lowering lower_measure, lower_attributes;
+Lowering lower_measure, lower_attributes, lower_flip;
 // The handle of a label that is written in the code. Successive ones are consecutive.
 Node *constant_label(Func *fn, const char *name);
 static inline bool wants_labels(const Node *node) {

@@ -56,6 +56,10 @@ Parts *lower_attributes(Builder *b, const Node *node) {
   Parts *x = parts_of(b, arg(node, 0));
   if (node->op == OP_R_SCALAR) only_element(b, x, rep_of_element(x->type));
   x = coerce(b, x, *node->type);
+  if (node->op == OP_R_OBSCURE) {
+    x->of[PART_EXTRAS] = const_int(b->fn, -1);
+    return x;
+  }
   if (node->op == OP_R_RELABEL) {
     x->of[PART_LABELS + dimension_of(node, 1)] =
         only_element(b, parts_of(b, arg(node, 2)), REP_INT);
@@ -66,5 +70,18 @@ Parts *lower_attributes(Builder *b, const Node *node) {
   result->of[PART_TAG] = x->of[PART_TAG];
   if (node->op == OP_R_LIKE) copy_attributes(b, result, parts_of(b, arg(node, 1)));
   if (node->op == OP_R_RESHAPE && node->args.count > 1) set_extents(b, result, node);
+  return result;
+}
+
+// A matrix by rows has the same data as its transpose by columns. Anything else is left as it is.
+Parts *lower_flip(Builder *b, const Node *node) {
+  Type held = *node->type;
+  held.by_rows = !held.by_rows;
+  const Parts *x = coerce(b, parts_as_held(b, arg(node, 0)), held);
+  Parts *result = copy_parts(b, x, *node->type);
+  Node *is_matrix = build_equals(b, x->of[PART_RANK], 2);
+  for (Part first = PART_EXTENT; first < PART_EXTRAS; first += MAX_RANK)
+    for (int d = 0; d < 2; d++)
+      result->of[first + d] = BUILD(b, OP_SELECT, is_matrix, x->of[first + !d], x->of[first + d]);
   return result;
 }

@@ -40,7 +40,8 @@ Node *measure_of_list(Builder *b, const Node *node, const Parts *list) {
                  length);
   }
   check_not_null(b, list);
-  return node->op == OP_R_EXTENT ? list->of[PART_EXTENT] : names_of(b, list);
+  if (node->op == OP_R_EXTENT) return list->of[PART_EXTENT];
+  return asks_row_names(node) ? list->of[PART_LABELS] : names_of(b, list);
 }
 
 // Of the places that a value's parts are computed in, a node in the innermost.

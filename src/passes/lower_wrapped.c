@@ -75,6 +75,7 @@ Parts *lower_rewrap(Builder *b, const Node *node) {
   bool has_new_rows = node->args.count > 2;
   x->of[PART_EXTENT] =
       has_new_rows ? count_from(b, parts_of(b, arg(node, 2))) : model->of[PART_EXTENT];
+  x->of[PART_LABELS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_LABELS];
   x->of[PART_EXTRAS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_EXTRAS];
   return x;
 }
@@ -119,4 +120,10 @@ Parts *lower_as_labels(Builder *b, const Node *node) {
   const Parts *x = parts_of(b, arg(node, 0));
   Node *handle = x->type.text ? constant_label(b->fn, x->type.text) : x->as_labels;
   return new_parts(b, *node->type, handle ? handle : BUILD(b, OP_HANDLE, box(b, x)), NULL);
+}
+
+Parts *lower_made_labels(Builder *b, const Node *node) {
+  Node *names = BUILD(b, OP_MAKE_NAMES, box(b, parts_of(b, arg(node, 1))),
+                      const_r(b->fn, *arg(node, 0)->type));
+  return new_parts(b, *node->type, BUILD(b, OP_HANDLE, names), NULL);
 }

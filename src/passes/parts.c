@@ -59,11 +59,33 @@ Parts *placeholder(Builder *b, Type type) {
   Parts *x = is_scalar(type)
                  ? new_parts(b, type, const_scalar(b->fn, rep_of_element(type), (Scalar){0}), NULL)
                  : new_parts(b, type, build_allocate(b, storage_of(type), zero), zero);
+  if (type.kinds & KIND_OPAQUE) x->of[PART_EXTRAS] = const_int(b->fn, -1);
   for (int i = 0; i < type.field_count; i++) x->fields[i] = placeholder(b, type.fields[i].type);
   return x;
 }
 
+// The same value, held by rows if it was by columns, and the other way round.
+static Parts *relaid(Builder *b, const Parts *x) {
+  Parts *result = copy_parts(b, x, x->type);
+  result->type.by_rows = !x->type.by_rows;
+  if (!(x->type.shapes & SHAPE_MATRIX)) return result;
+  Node *is_matrix = build_equals(b, x->of[PART_RANK], 2), *one = const_int(b->fn, 1);
+  Node *run = BUILD(b, OP_SELECT, is_matrix, x->of[PART_EXTENT + result->type.by_rows], one),
+       *stride = BUILD(b, OP_SELECT, is_matrix, x->of[PART_EXTENT + x->type.by_rows], one);
+  Fill fill = begin_fill(b, storage_of(x->type), length_of(x));
+  Builder *body = &fill.body;
+  Node *across = BUILD(body, OP_MUL, BUILD(body, OP_MOD, fill.index, run), stride);
+  Node *at = BUILD(body, OP_ADD, BUILD(body, OP_QUOTIENT, fill.index, run), across);
+  result->of[PART_DATA] = end_fill(&fill, BUILD(body, OP_LOAD, x->of[PART_DATA], at));
+  return result;
+}
+
 Parts *parts_of(Builder *b, const Node *value) {
+  Parts *x = parts_as_held(b, value);
+  return x->type.by_rows ? relaid(b, x) : x;
+}
+
+Parts *parts_as_held(Builder *b, const Node *value) {
   Type type = *value->type;
   if (!type.constant || type.text) return value->parts ? value->parts : placeholder(b, type);
   Node *data = type.kinds == KIND_DOUBLE
@@ -167,6 +189,7 @@ static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
 Parts *coerce(Builder *b, Parts *x, Type type) {
   const Kinds shapeless = KINDS_LISTS | KIND_OPAQUE;
   if (type.kinds & KIND_ANY) return placeholder(b, type);
+  if (type.by_rows != x->type.by_rows) x = relaid(b, x);
   if (type.kinds & KIND_TEXT && x->type.text) x = as_text(b, x);
   if (type.kinds & KIND_SERIES && x->type.kinds & KIND_LIST) x = as_series(b, x);
   bool has_value = type.kinds & shapeless ? x->type.kinds & shapeless : x->type.shapes;

@@ -30,6 +30,8 @@ static int64_t attribute_part(Run *run, SEXP object, Part part) {
   if (part == PART_LENGTH) return Rf_xlength(object);
   if (part == PART_TAG) return kind_of(object);
   if (part == PART_EXTRAS) return has_extras(object) ? new_handle(run, object) : 0;
+  if (part == PART_LABELS && Rf_inherits(object, "data.frame"))
+    return new_handle(run, arena_keep(run->arena, CALL_PACKAGE("given_row_names", object)));
   if (part >= PART_LABELS) return new_handle(run, labels_of(object, (int)part - PART_LABELS));
   if (TYPEOF(object) == VECSXP) return Rf_xlength(Rf_getAttrib(object, R_RowNamesSymbol));
   SEXP dim = Rf_getAttrib(object, R_DimSymbol);
@@ -101,6 +103,7 @@ static SEXP derived_object(Run *run, const Node *node) {
   case OP_ELEMENT: return field_of(run, object, integer_of(run, arg(node, 1)));
   case OP_NUMBERS: return numbers_of(run, object);
   case OP_PLUCK: return pluck(run, object, integer_of(run, arg(node, 1)));
+  case OP_MAKE_NAMES: return arena_keep(run->arena, CALL_PACKAGE(arg(node, 1)->type->text, object));
   case OP_STARTS: return starts_of(run, object);
   default:
     return column_of(run, object, integer_of(run, arg(node, 1)), integer_of(run, arg(node, 2)));

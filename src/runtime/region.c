@@ -40,6 +40,11 @@ static bool decides_draws(const Node *node) {
          contains_op(enclosing_loop(node), OP_RECORD);
 }
 
+static bool always_gives_up(const Node *node) {
+  return node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED && !owner_of(node) &&
+         is_bool(arg(node, 0), false) && is_bool(arg(node, 1), true);
+}
+
 // Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
 static const Node *survey(Region *region) {
   EACH_NODE_OF (node, region->reading.fn) {
@@ -47,6 +52,7 @@ static const Node *survey(Region *region) {
     region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
     region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
+    if (always_gives_up(node)) return node;
     if (decides_draws(node))
       node->text = "what it draws cannot be known beforehand; try `rng = \"parallel\"`";
     else if (has(node, HOST) && !is_host_step(node) && enclosing_loop(node))

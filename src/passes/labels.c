@@ -1,0 +1,89 @@
+// Gets work on names out of loops, since only the host can do it.
+//
+// What is the same in every iteration is done once beforehand. A new handle that is only ever
+// compared with others, and never leads to a string, need not be made at all.
+#include "passes/pass.h"
+
+static bool reaches_host(Node *handle, int mark) {
+  for (int i = 0; i < handle->users.count; i++) {
+    Node *user = handle->users.at[i];
+    if (user->mark == mark || user->rep == REP_BOOL || !user->parent) continue;
+    user->mark = mark;
+    if ((has(user, HOST) && user->op != OP_NEW_LABELS) || reaches_host(user, mark)) return true;
+  }
+  return false;
+}
+
+static bool stores_within(const Node *store) {
+  const Node *array = arg(store, 0), *at = arg(store, 1);
+  while (array->op == OP_STORE || array->op == OP_CARRY || array->op == OP_EXIT)
+    array = arg(array, array->op == OP_EXIT);
+  if (array->op != OP_ALLOCATE && array->op != OP_RESIZE) return false;
+  const Node *length = arg(array, array->args.count - 1);
+  return (at->op == OP_INDEX && arg(arg(at, 0), 0) == length) ||
+         (at->range.low >= 0 && at->range.high < length->range.low);
+}
+
+// It may be moved above the checks that guard it, so it must not depend on them to be safe. A check
+// that fails for nothing only costs a replay, unless it forces a promise.
+static bool is_harmless(const Node *node) {
+  switch (node->op) {
+  case OP_LOOP: return is_counted(node) && arg(node, 0)->range.low >= 0;
+  case OP_ALLOCATE:
+  case OP_RESIZE: return arg(node, node->args.count - 1)->range.low >= 0;
+  case OP_STORE: return stores_within(node);
+  case OP_CHECK: return !node->name;
+  default: return !has(node, EFFECT);
+  }
+}
+
+// Marks all that the loop computes the value from. False if any of that differs between iterations.
+static bool mark_invariant(Node *node, const Node *loop, int mark) {
+  if (!is_within(node, loop) || node->mark == mark) return true;
+  if (owner_of(node) == loop && (node->op == OP_INDEX || node->op == OP_CARRY)) return false;
+  if (!is_harmless(node)) return false;
+  node->mark = mark;
+  for (int i = 0; i < node->args.count; i++)
+    if (!mark_invariant(arg(node, i), loop, mark)) return false;
+  for (int arm = 0; arm < 2 && node->blocks[arm]; arm++)
+    EACH_NODE (inner, node->blocks[arm])
+      if (!mark_invariant(inner, loop, mark)) return false;
+  if (node->blocks[0])
+    EACH_RESULT (result, node)
+      if (!mark_invariant(result, loop, mark)) return false;
+  return true;
+}
+
+static void hoist_marked(Block *block, Node *loop, int mark) {
+  EACH_NODE (node, block) {
+    if (node->mark == mark) hoist_out_of(node, loop);
+    for (int arm = 0; node->mark != mark && arm < 2 && node->blocks[arm]; arm++)
+      hoist_marked(node->blocks[arm], loop, mark);
+  }
+}
+
+static bool hoist_slice(Func *fn, Node *node, Node *loop) {
+  int mark = new_mark(fn);
+  if (!mark_invariant(node, loop, mark)) return false;
+  EACH_NODE_WITHIN (inner, loop)
+    if (inner->mark == mark && inner->op == OP_LOAD) inner->flags |= FLAG_SPECULATED;
+  hoist_marked(loop->blocks[0], loop, mark);
+  return true;
+}
+
+static void free_loops(Func *fn) {
+  enum { SOME_HANDLE = MAX_LENGTH / 2 };
+  find_users(fn);
+  Nodes work = {0};
+  EACH_NODE_OF (node, fn)
+    if (has(node, HOST) && !is_host_step(node) && enclosing_loop(node)) PUSH(fn->arena, work, node);
+  for (int i = 0; i < work.count; i++) {
+    Node *node = work.at[i];
+    if (node->op == OP_NEW_LABELS && !reaches_host(node, new_mark(fn)))
+      replace(node, const_int(fn, SOME_HANDLE));
+    while (node->parent && enclosing_loop(node) && hoist_slice(fn, node, enclosing_loop(node))) {
+    }
+  }
+}
+
+const Pass pass_labels = {.name = "labels", .prepare = free_loops};
