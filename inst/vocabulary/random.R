@@ -1,5 +1,5 @@
-# Random variates for `rng = "parallel"`, built on `.uniform()`. They have R's distributions, but
-# not its algorithms or its numbers.
+# Random variates and samples. These serve `rng = "parallel"`, and are built on `.uniform()`. They
+# have R's distributions, but not its algorithms or its numbers.
 
 replicate <- function(n, expr, simplify = "array") {
   once <- .as_function(expr)

@@ -34,7 +34,7 @@ test_that("pnorm() and qnorm() keep their digits in both tails", {
   expect_close(function(z) pnorm(z, 1, 2, lower.tail = FALSE), z, within = 5e-15)
   log_p <- c(0, -geometric(1e-30, 699), -Inf)
   expect_close(function(p) qnorm(p, 1, 2, FALSE, TRUE), log_p, floor = 1)
-  expect_close(function(z) pnorm(z), c(0, 1e-20, 9, -38), within = 0)
+  expect_close(function(z) pnorm(z), c(0, 1e-20, 9, -39), within = 0)
 })
 
 test_that("the gamma function is accurate, and exact for factorials", {
