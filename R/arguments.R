@@ -4,7 +4,7 @@
 # These never force the promises of their arguments: they take them as syntax.
 quoting_words <- c(
   "quote", "bquote", "substitute", "expression", "alist", "~", "::", ":::", "on.exit", "evalq",
-  "within", "transform", "subset", "capture.output", "round", "signif", "rep", ".Internal"
+  "within", "transform", "subset", "capture.output", "rep", ".Internal"
 )
 
 assignment_words <- c("<-", "=", "<<-")
@@ -28,12 +28,14 @@ guard_call <- function(code, marked, place) {
   for (i in function_positions(code, place)) {
     parts[[i]] <- twin_argument(parts[[i]], code[[i]], callee_name(code), place)
   }
-  parts[[1]] <- if (length(quoted)) {
-    stand_in_call(code, quoted, marked[[quoted]], place)
+  if (length(quoted)) {
+    parts[[1]] <- quoting_stand_in(code, quoted, marked[[quoted]], place)
+  } else if (rounds_hidden_work(code, place)) {
+    parts[[1]] <- stand_in_call(code, eager_stand_in, place)
   } else {
-    twin_callee(parts[[1]], code, place)
+    parts[[1]] <- twin_callee(parts[[1]], code, place)
   }
-  as.call(parts)
+  if (identical(parts, as.list(code))) code else as.call(parts)
 }
 
 guard_argument <- function(code, marked, parent, place) {
@@ -79,52 +81,4 @@ argument_positions <- function(code, name, formals) {
     error = function(e) list()
   )
   unlist(matched[formals], use.names = FALSE)
-}
-
-# with() and replicate() evaluate an argument as syntax, which would lose its guards. So R calls a
-# stand-in: the same code, in which substitute() gives the guarded bytecode.
-quoted_position <- function(code, place) {
-  name <- callee_name(code)
-  position <- if (name %in% c("with", "replicate") && calls_foreign(code, place)) {
-    argument_positions(code, name, "expr")
-  }
-  if (length(position) && may_gain(code[[position]], place)) position
-}
-
-stand_in_call <- function(code, position, marked, place) {
-  name <- callee_name(code)
-  expr <- code[[position]]
-  place$may_repeat <- TRUE
-  guarded <- guard_argument(expr, marked, code, place)
-  if (name == "replicate") {
-    repeated <- paced(guarded, expr, loop_pace(), place)
-    guarded <- call("function", formals(function(...) NULL), repeated)
-  }
-  # Against the global environment, R's compiler takes no variable's meaning for granted.
-  bytecode <- compile_disguised(NULL, guarded, globalenv())
-  found <- if (is.name(code[[1]])) callee_call(code[[1]], place) else code[[1]]
-  as.call(list(stand_in_chooser(name, bytecode), found))
-}
-
-stand_in_chooser <- function(name, bytecode) {
-  force(bytecode)
-  original <- base_function(name)
-  mask <- list2env(list(substitute = function(...) bytecode), parent = topenv())
-  stand_in <- as.function(c(formals(original), stand_in_body(name)), mask)
-  function(found) if (identical(found, original)) stand_in else found
-}
-
-stand_in_body <- function(name) {
-  if (name == "replicate") {
-    return(body(replicate))
-  }
-  call("if", quote(has_with_method(data, parent.frame())), body(with), body(with.default))
-}
-
-has_with_method <- function(data, frame) {
-  is_defined <- function(method) {
-    found <- c(peek_function(method, frame), baseenv()$.__S3MethodsTable__.[[method]])
-    !all(vapply(found, is_base_function, NA))
-  }
-  any(vapply(paste0("with.", c(.class2(data), "default")), is_defined, NA))
 }

@@ -30,7 +30,13 @@ compile_closure <- function(fun) {
 disassemble <- function(compiled) {
   sink(nullfile())
   on.exit(sink())
-  with_closures_disassembled(compiler::disassemble(compiled))
+  with_closures_disassembled(disassemble_quietly(compiled))
+}
+
+# R's own takes far longer to print the result than to make it.
+disassemble_quietly <- function(code) {
+  original <- compiler::disassemble
+  eval(.Call(C_body_of, original), list(code = code, dput = identity), environment(original))
 }
 
 # R leaves the body of a function literal as it is.
@@ -40,7 +46,7 @@ with_closures_disassembled <- function(code) {
       return(constant)
     }
     if (typeof(constant[[2]]) == "bytecode") {
-      constant[[2]] <- with_closures_disassembled(compiler::disassemble(constant[[2]]))
+      constant[[2]] <- with_closures_disassembled(disassemble_quietly(constant[[2]]))
     }
     if (identical(constant[[1]], quote(.Code))) with_closures_disassembled(constant) else constant
   })

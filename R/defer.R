@@ -1,28 +1,34 @@
 # R's compiler takes most of the time of a first call, and most arms of guards never run. So a large
 # one is compiled, and its guards are made, only when R first gets there.
 
-# Stands for `code`, with guards if its `marked` copy is given.
-deferred <- function(code, marked, place) {
+# Stands for `code`: as it is, with guards yet to be made from its `marked` copy, or as `guarded`.
+deferred <- function(code, place, marked = NULL, guarded = code) {
   place$environment <- NULL # which may be a frame that is soon done with
-  recipe <- .Call(C_new_deferred, list(code = code, marked = marked, place = place))
+  recipe <- list(code = code, place = place, marked = marked, guarded = guarded)
+  recipe <- .Call(C_new_deferred, recipe)
   routine_call(".External2", "C_run_deferred", recipe, list(code))
 }
 
-# Deferred code is evaluated apart from its function, so `return()` only ends the piece, and each
-# piece takes room on the C stack.
+# Deferred code is evaluated apart from its function. So `return()` only ends the piece, a loop
+# around it does not expect `eval()` to break out, and each piece takes room on the C stack.
 can_defer <- function(code, place) {
-  !place$is_recursive && (place$value == "returned" || !may_return(code))
+  !length(place$own_names) && (place$value == "returned" || !may_return(code)) &&
+    !(place$may_repeat && contains_call(code, c("eval", "evalq", "eval.parent")))
 }
 
-is_worth_deferring <- function(code) {
-  calls(code, loop_words) || (calls(code, "if") && length(all.names(code)) > 20)
+# In a loop the way in is paid for every time round.
+is_worth_deferring <- function(code, place) {
+  can_defer(code, place) &&
+    (calls(code, loop_words) || length(all.names(code)) > if (place$may_repeat) 30 else 10)
 }
 
 compile_deferred <- function(recipe, frame) {
   place <- c(recipe$place, environment = frame)
   compile_or_leave(recipe$code, place, {
-    code <- recipe$code
+    code <- recipe$guarded
     if (!is.null(recipe$marked)) code <- guard_code(code, recipe$marked, place)
+    srcref <- place$statement$srcref
+    if (!is.null(srcref)) code <- structure(call("{", code), srcref = list(srcref, srcref))
     compile_piece(code, place)
   })
 }

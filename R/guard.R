@@ -41,13 +41,19 @@ guard_block <- function(block, marked, place) {
   disguised(guarded, block)
 }
 
+# Any other statement must know its guarded parts by the time that it is refused (refusals.R).
 guard_inside <- function(marker, place, is_guarded) {
-  defers <- is_guarded && is_worth_deferring(marker$code) && can_defer(marker$code, place)
-  (if (defers) deferred else guard_code)(marker$code, marker$marked, place)
+  code <- marker$code
+  defers <- is_guarded && is_worth_deferring(code, place)
+  if (defers && calls(code, c("if", loop_words))) {
+    return(deferred(code, place, marked = marker$marked))
+  }
+  guarded <- guard_code(code, marker$marked, place)
+  if (defers && !identical(guarded, code)) deferred(code, place, guarded = guarded) else guarded
 }
 
 plain_arm <- function(code, place) {
-  if (is_worth_deferring(code) && can_defer(code, place)) deferred(code, NULL, place) else code
+  if (is_worth_deferring(code, place)) deferred(code, place) else code
 }
 
 at_value <- function(place, value) replace(place, "value", value)
@@ -95,6 +101,7 @@ guard_stretch <- function(markers, guarded_code, places) {
   stretch <- list2env(place[c("report", "marked", "may_repeat")], parent = emptyenv())
   stretch$markers <- markers
   stretch$gives_value <- gives_value
+  stretch$recurses <- vapply(plain_code, contains_call, NA, place$own_names)
   guards <- .Call(C_new_guards, stretch, has_result, has_inside)
   if (needs_watching) { # no guard may come after it to notice that it was slow
     guarded_code[[last]] <- routine_call(".Call", "C_note_if_slow", guards, guarded_code[[last]])
@@ -127,5 +134,6 @@ paced <- function(guarded, code, pace, place, plain = code) {
 loop_pace <- function() routine_call(".Call", "C_pace_loop", .Call(C_new_paces, NULL))
 
 call_pace <- function(formals) {
-  routine_call(".External2", "C_pace_call", .Call(C_new_paces, lapply(names(formals), as.name)))
+  paces <- .Call(C_new_paces, lapply(setdiff(names(formals), "..."), as.name))
+  routine_call(".External2", "C_pace_call", paces)
 }

@@ -68,6 +68,7 @@ mark_block <- function(code, line, report) {
       return(list(mark_code(statements[[i]], line, report)))
     }
     marker <- new_marker(statements[[i]], first_line(srcrefs[[i]], line), report)
+    marker$srcref <- srcrefs[[i]]
     list(marker, marker$marked)
   })
   as.call(c(quote(`{`), unlist(marked, recursive = FALSE)))

@@ -49,7 +49,8 @@ compile_guarded <- function(fun, place) {
     code <- body(fun)
     place$marked <- record$marked
     guarded <- guard_block(code, record$marked, place)
-    guarded <- paced(guarded, code, call_pace(formals(fun)), place, deferred(code, NULL, place))
+    plain <- if (can_defer(code, place)) deferred(code, place) else code
+    guarded <- paced(guarded, code, call_pace(formals(fun)), place, plain)
     record$guarded <- compile_piece(guarded, place)
   }
   record$guarded
@@ -63,7 +64,7 @@ function_place <- function(fun, environment, report) {
   list(
     report = report, environment = environment, value = "returned", may_repeat = FALSE,
     variables = c(names(formals(fun)), assigned_names(body(fun))),
-    is_recursive = any(vapply(unique(all.names(body(fun))), is_itself, NA))
+    own_names = Filter(is_itself, unique(all.names(body(fun)))) # by which it recurses
   )
 }
 
@@ -101,12 +102,16 @@ calls_foreign <- function(code, place) {
   if (is.name(head)) names_foreign(as.character(head), place) else calls(head, "::")
 }
 
-# Whether code has work for a guard, or may call something that has.
-may_gain <- function(code, place) {
+# Whether code has a loop, or may call something that has.
+may_loop <- function(code, place) {
   called <- unique(called_names(code))
-  any(called %in% c(loop_words, apply_family, names(functionals), summary_words)) ||
-    sum(all.names(code) %in% arithmetic_words) > 1 ||
+  any(called %in% c(loop_words, apply_family, names(functionals))) ||
     !all(vapply(called, names_foreign, NA, place))
+}
+
+may_gain <- function(code, place) {
+  names <- all.names(code)
+  any(names %in% summary_words) || sum(names %in% arithmetic_words) > 1 || may_loop(code, place)
 }
 
 # `head` is the first part of `code`, with its own guards.

@@ -8,6 +8,7 @@
 #include "runtime/pace.h"
 
 enum { STEPS_BEFORE_BUILDING = 1000000 }; // a small part of the time of a build
+static const double CLEAR_GAIN = 1.5;     // what the estimates must promise before one
 
 Run *rehearse(Region *region, const Found *found, int64_t max_steps) {
   Run *run = run_new(region, found, false);
@@ -54,7 +55,7 @@ static Seconds estimate_before_building(Region *region, const Found *found) {
 bool pays(Region *region, const Found *found) {
   const double seconds_before_building = 0.02 + 1e-4 * region->node_count;
   Seconds seconds = (region->program ? estimate_for : estimate_before_building)(region, found);
-  if (seconds.in_r <= seconds.on_device) return false;
+  if (seconds.in_r <= seconds.on_device * (region->program ? 1 : CLEAR_GAIN)) return false;
   region->seconds_left_to_r += seconds.in_r - seconds.on_device;
   if (region->seconds_left_to_r >= seconds_before_building) return true;
   ledger.prospects++;

@@ -192,6 +192,7 @@ SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   if (!guards) return Rf_ScalarInteger(RUN_PLAIN); // a call that was saved and loaded
   ffi_note_if_slow(CADR(arguments), R_NilValue);
   int position = Rf_asInteger(CADDR(arguments)) - 1;
+  ledger.arrivals++;
   ledger.seconds += PER_ARRIVAL;
   Settled *settled = &guards->settled;
   if (settled->frame != frame || settled->next != position || position >= settled->end)

@@ -39,6 +39,8 @@ typedef struct {
 
 enum { SIZE_CLASSES = 64 };
 
+SEXP ffi_arrivals(void) { return Rf_ScalarReal((double)ledger.arrivals); }
+
 SEXP ffi_new_paces(SEXP formals) {
   Arena *arena = arena_new();
   PROTECT(arena->owner);

@@ -11,6 +11,7 @@ typedef struct {
   double seconds;     // spent on guards, whether or not they found work
   int64_t short_runs; // of regions, so short that R may have been quicker
   int64_t prospects;  // longer runs, compilations, and work that is saving up for a build
+  int64_t arrivals;   // at the guards of statements
   int64_t entries;    // calls of compiled functions
 } Ledger;
 
@@ -21,6 +22,8 @@ static const double PER_ARRIVAL = 0.15e-6, PER_LOOKUP = 0.08e-6;
 // A longer run of a region has paid for its launches.
 static const double SHORT_RUN = 200e-6;
 
+// The count of arrivals so far, for tests.
+SEXP ffi_arrivals(void);
 // An external pointer. `formals` is a list of a function's symbols, or NULL for a loop.
 SEXP ffi_new_paces(SEXP formals);
 // TRUE if the next iteration is to have guards.

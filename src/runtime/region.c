@@ -45,12 +45,19 @@ static bool always_gives_up(const Node *node) {
          is_bool(arg(node, 0), false) && is_bool(arg(node, 1), true);
 }
 
+// Such a statement would run only near the bottom of the recursion, and trap everywhere above.
+static bool recurses(const Region *region, const Site *site, const Node *node) {
+  int statement = site->first + region->reading.origins.at[node->origin].statement;
+  return LOGICAL_ELT(member(site->stretch, "recurses"), statement);
+}
+
 // Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
-static const Node *survey(Region *region) {
+static const Node *survey(Region *region, const Site *site) {
   EACH_NODE_OF (node, region->reading.fn) {
     region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO;
     region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
     region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
+    if (node->flags & FLAG_UNSUPPORTED && recurses(region, site, node)) return node;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (always_gives_up(node)) return node;
     if (decides_draws(node))
@@ -88,7 +95,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   find_reported(region);
   if (blocker) return blocker;
   optimise(fn, observe);
-  return survey(region);
+  return survey(region, site);
 }
 
 static void number_nodes(Region *region) {

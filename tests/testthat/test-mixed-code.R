@@ -37,7 +37,8 @@ test_that("a helper that R must run has guards, wherever it comes from", {
     function(x, fun) base::Map(f = fun, list(x, -x)),
     function(x, fun) Vectorize(energy, "scale")(x, c(1, 2)),
     function(x, fun) with(list(y = x), energy(y)),
-    function(x, fun) replicate(2, energy(x))
+    function(x, fun) replicate(2, energy(x)),
+    function(x, fun) round(data.frame(e = c(energy(x))), digits = 2)
   )
   for (f in callers) expect_launched(rows_of(f, list(x, energy)))
 })
@@ -71,7 +72,8 @@ test_that("a helper cannot tell that it has guards", {
     list(
       curious(x * sum(x^2), k = sapply(x, function(v) sum(v * x))), sapply(list(x), curious),
       blamed(curious(0 * x)), blamed(curious(x[1:2])), blamed(no_such_helper(x)),
-      blamed(sapply(1:2, function(i) stop(sum(i)))), blamed(sum(sapply(x, toupper)))
+      blamed(sapply(1:2, function(i) stop(sum(i)))), blamed(sum(sapply(x, toupper))),
+      blamed(round(sapply(x, toupper)))
     )
   })
   expect_launched(subset(gpuExplain(g), startsWith(code, "for")))
@@ -167,6 +169,19 @@ test_that("recursion stays in R, with its loops built once", {
     expect_identical(sum(gpuExplain(g)$replays), 0)
     expect_length(grep("total", gpuSource(g)), 1)
   }
+})
+
+test_that("a search that recurses from a loop is never replayed", {
+  rows <- rows_of(list(c(3, 5, 7, 11), 15), f = function(coins, amount) {
+    ways <- 0
+    search <- function(left, from) {
+      if (left == 0) ways <<- ways + 1
+      for (k in from:length(coins)) if (coins[k] <= left) search(left - coins[k], k)
+    }
+    search(amount, 1)
+    ways
+  })
+  expect_identical(rows$reason, "`search()` is recursive")
 })
 
 test_that("output in an outer loop costs neither the inner work nor a replay", {

@@ -1,0 +1,96 @@
+# With `offload = "auto"`, guards that do not pay make way for plain code. Nothing here is timed: the
+# tests count arrivals at guards, with wide margins.
+skip_without_device()
+
+arrivals_during <- function(code) {
+  before <- .Call(C_arrivals)
+  suppressMessages(code)
+  .Call(C_arrivals) - before
+}
+
+launches_of <- function(g) sum(gpuExplain(g)$launches)
+
+wiggle <- function(x) {
+  for (i in seq_along(x)) x[i] <- sqrt(abs(x[i])) + exp(x[i]) * cos(x[i])
+  x
+}
+
+test_that("tiny calls soon skip their guards, and a large one still reaches the device", {
+  g <- gpuCompile(wiggle)
+  tiny <- c(1, 2, 3)
+  large <- sin(1:1e6)
+  expect_lt(arrivals_during(for (i in 1:20000) y <- g(tiny)), 5000)
+  expect_identical(y, wiggle(tiny))
+  expect_length(gpuSource(g), 0)
+  for (i in 1:1000) g(if (i) tiny)
+  g(large)
+  once <- launches_of(g)
+  g(rev(large))
+  expect_true(once > 0 && launches_of(g) == 2 * once)
+})
+
+test_that("a loop that stays in R skips its guards until its work grows", {
+  f <- function(sizes) {
+    seen <- new.env()
+    for (n in sizes) {
+      total <- 0
+      for (i in seq_len(n)) total <- total + sqrt(i) * cos(i)
+      seen$total <- total
+    }
+    seen$total
+  }
+  g <- gpuCompile(f)
+  sizes <- c(rep(2, 50000), rep(2e4, 60))
+  expect_lt(arrivals_during(total <- g(sizes)), length(sizes))
+  expect_equal(total, f(2e4))
+  expect_gt(launches_of(g), 10)
+})
+
+test_that("a `while` loop that ends at once is not built, and a long one is", {
+  f <- function(n) {
+    steps <- 0
+    while (n > 1) {
+      n <- n - 1
+      steps <- steps + sqrt(n) * cos(n)
+    }
+    steps
+  }
+  g <- gpuCompile(f)
+  for (i in 1:50) steps <- g(5)
+  expect_identical(steps, f(5))
+  expect_length(gpuSource(g), 0)
+  g(1e6)
+  expect_identical(launches_of(g), 1)
+})
+
+test_that("modest work is built once it has been called often enough", {
+  g <- gpuCompile(wiggle)
+  x <- sin(1:2000)
+  g(x)
+  expect_length(gpuSource(g), 0)
+  for (i in 1:500) y <- g(x)
+  expect_length(gpuSource(g), 1)
+  expect_equal(y, wiggle(x))
+})
+
+test_that("the plain copies keep R's returns, jumps, visibility and calls", {
+  pick <- function(v, limit) {
+    if (v * v + 1 > limit) return(sys.call())
+    nchar(limit)
+  }
+  f <- function(x) {
+    kept <- list()
+    for (v in x) {
+      if (v %% 3 == 0) next
+      if (v > 2000) break
+      kept[[length(kept) + 1]] <- pick(v, 1e6)
+    }
+    if (length(kept) > 1) return(invisible(kept))
+    replicate(300, pick(x, 2))
+  }
+  g <- gpuCompile(f)
+  for (args in list(list(1:3000), list(1L))) {
+    want <- observe_call(f, args)
+    for (i in 1:12) expect_identical(observe_call(g, args), want)
+  }
+})
