@@ -59,11 +59,11 @@ print.gpuDevices <- function(x, ...) {
 }
 
 # The row of `devices` to run on; NA when nothing was asked for and no device is usable.
-choose_device <- function(device, call = NULL, devices = gpuDevices()) {
+choose_device <- function(device, call = NULL, devices = gpuDevices(), may_be_single = FALSE) {
   origin <- if (is.null(device)) "The option `gpucompile.device`" else "`device`"
   if (is.null(device)) device <- getOption("gpucompile.device")
   if (is.null(device)) {
-    return(default_device(devices))
+    return(default_device(devices, may_be_single))
   }
   if (!is_device_request(device)) {
     problem <- sprintf("%s must be one number or one string, not %s.", origin, show_value(device))
@@ -78,8 +78,8 @@ choose_device <- function(device, call = NULL, devices = gpuDevices()) {
 }
 
 # The rows are ordered with the best device first.
-default_device <- function(devices) {
-  which(devices$doubles & devices$type %in% c("gpu", "cpu"))[1]
+default_device <- function(devices, may_be_single = FALSE) {
+  which((devices$doubles | may_be_single) & devices$type %in% c("gpu", "cpu"))[1]
 }
 
 is_device_request <- function(device) {

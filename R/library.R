@@ -27,17 +27,19 @@ with_needed <- function(files) {
   unique(unlist(lapply(files, function(file) c(with_needed(device_library()[[file]]$needs), file))))
 }
 
-library_for <- function(kernels, lanes) {
+library_for <- function(kernels, lanes, is_single) {
   pattern <- sprintf("(?<=\\b%s_)\\w+(?=\\()", if (lanes == 1) "r" else "v")
   called <- regmatches(kernels, gregexpr(pattern, kernels, perl = TRUE))[[1]]
-  defining <- Filter(function(file) any(called %in% file$defines), device_library())
-  files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", names(defining)))
+  defining <- names(Filter(function(file) any(called %in% file$defines), device_library()))
+  wanted <- if (is_single) c("single.cl", "random.cl") else setdiff(defining, "single.cl")
+  files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", wanted))
   texts <- vapply(device_library()[files], function(file) file$text, "")
   c("#undef LANES", paste("#define LANES", lanes), texts)
 }
 
-# `kernels` is a string and `lanes` an integer.
-link_library <- function(kernels, lanes) {
-  library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels))
-  paste(c(device_library()$kernel.cl$text, library, kernels), collapse = "\n")
+# `kernels` is a string, `lanes` an integer and `is_single` a flag.
+link_library <- function(kernels, lanes, is_single) {
+  library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels, is_single))
+  preamble <- c(if (is_single) "#define SINGLE", device_library()$kernel.cl$text)
+  paste(c(preamble, library, kernels), collapse = "\n")
 }

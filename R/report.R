@@ -37,20 +37,27 @@ forces_gpu_shape <- function(call = NULL) {
   check_choice(shape, "The option `gpucompile.shape`", c("auto", "gpu"), call) == "gpu"
 }
 
-# The device for all of a function's regions, or a string that says why there is none as yet.
+# The device for a function's regions, or a string that says why there is none as yet. Unless the
+# user chose it, the `processor` takes the regions that a graphics card is no good for.
 choose_target <- function(report) {
   if (!is.list(report$target)) {
-    asked <- report$options$device
-    device <- tryCatch(choose_device(asked), gpucompile_bad_device = conditionMessage)
-    report$target <- if (is.character(device)) {
-      device
-    } else if (is.na(device)) {
-      paste(c("There is no usable OpenCL device.", no_device_advice()), collapse = "\n")
-    } else {
-      list(device = device, forces_gpu_shape = forces_gpu_shape())
-    }
+    report$target <- tryCatch(new_target(report$options), gpucompile_bad_device = conditionMessage)
   }
   report$target
+}
+
+new_target <- function(options, devices = gpuDevices()) {
+  may_be_single <- options$precision == "single"
+  is_chosen <- !is.null(options$device) || !is.null(getOption("gpucompile.device"))
+  device <- choose_device(options$device, devices = devices, may_be_single = may_be_single)
+  if (is.na(device)) {
+    return(paste(c("There is no usable OpenCL device.", no_device_advice()), collapse = "\n"))
+  }
+  processor <- which(devices$type == "cpu" & devices$doubles)[1]
+  list(
+    device = device, processor = if (is_chosen || identical(processor, device)) NA else processor,
+    may_be_single = may_be_single, forces_gpu_shape = forces_gpu_shape()
+  )
 }
 
 record_source <- function(report, statements, ir, opencl) {

@@ -1,17 +1,22 @@
-// What every kernel shares with the host: the first words of its frame, as in src/emit/emit.h.
+// What every kernel shares with the host: the first words of the run's status, as in
+// src/emit/emit.h. A kernel has a label, `stopped`, to leave by, since it may owe its group a
+// barrier.
 
+#ifndef SINGLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
 #pragma OPENCL FP_CONTRACT OFF
 
-enum { FRAME_TRAP = 0, FRAME_WANTED = 1, FRAME_NEXT_CHUNK = 8 };
+enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_TICKET = 8 };
 
-#define FRAME_WORD(word) ((volatile __global int *)(frame + (word)))
+#define STATUS_WORD(word) ((volatile __global uint *)(status + (word)))
 
 // The first trap is the one reported. `wanted` is the size that a buffer turned out to need.
 #define TRAP(number, wanted)                                                                       \
   do {                                                                                             \
-    if (atomic_cmpxchg(FRAME_WORD(FRAME_TRAP), 0, number) == 0) frame[FRAME_WANTED] = (wanted);    \
-    return;                                                                                        \
+    if (atomic_cmpxchg(STATUS_WORD(STATUS_TRAP), 0, number) == 0)                                  \
+      status[STATUS_WANTED] = (wanted);                                                            \
+    goto stopped;                                                                                  \
   } while (0)
 
 #ifdef __clang__
@@ -23,12 +28,13 @@ enum { FRAME_TRAP = 0, FRAME_WANTED = 1, FRAME_NEXT_CHUNK = 8 };
 #define TRAP_IF(condition, number)                                                                 \
   if (UNLIKELY(condition)) TRAP(number, 0)
 
-// An iteration that R would never have reached may not end, so loops watch for traps elsewhere.
-// The host stops a kernel the same way.
+// An iteration that R would never have reached may not end, and a kernel may be queued behind one
+// that trapped, so they watch for traps elsewhere. The host stops a kernel the same way.
 #define LEAVE_IF_STOPPED()                                                                         \
-  if (UNLIKELY(*FRAME_WORD(FRAME_TRAP) != 0)) return
+  if (UNLIKELY(*STATUS_WORD(STATUS_TRAP) != 0)) goto stopped
 
-#define CLAIM_CHUNK() atomic_inc(FRAME_WORD(FRAME_NEXT_CHUNK))
+// The tickets run on from one launch to the next, so that the host need not reset them.
+#define CLAIM_CHUNK() (atomic_inc(STATUS_WORD(STATUS_TICKET)) - first_ticket)
 
 #define SWAP(type, a, b)                                                                           \
   do {                                                                                             \

@@ -14,9 +14,10 @@
       p[i.sa], p[i.sb], p[i.sc], p[i.sd], p[i.se], p[i.sf]
 #endif
 
-// `name` is real or int, `Value` its type in a register and `Stored` its type in memory. Only a
-// CPU has lanes, and its compiler is clang, which lets a vector be unaligned and be subscripted.
-#define MEMORY_FUNCTIONS(name, Value, Stored)                                                      \
+// `name` is real or int, `Value` its type in a register and `Stored` its type in memory. `FIT`
+// makes a mask as wide as a `Value`. Only a CPU has lanes, and its compiler is clang, which lets a
+// vector be unaligned and be subscripted.
+#define MEMORY_FUNCTIONS(name, Value, Stored, FIT)                                                 \
   typedef WIDE(Stored) __attribute__((aligned(4))) Unaligned_##name;                               \
                                                                                                    \
   INLINE Value v_load_##name(__global const Stored *p) {                                           \
@@ -50,31 +51,31 @@
   }                                                                                                \
   /* For memory that no other work-item touches. */                                                \
   INLINE void v_blend_##name(__global Stored *p, Value x, Mask active) {                           \
-    v_store_##name(p, active ? x : v_load_##name(p));                                              \
+    v_store_##name(p, FIT(active) ? x : v_load_##name(p));                                         \
   }
 
-MEMORY_FUNCTIONS(real, Real, double)
-MEMORY_FUNCTIONS(int, Int, int)
+MEMORY_FUNCTIONS(real, Real, Float, TO_REAL_MASK)
+MEMORY_FUNCTIONS(int, Int, int, )
 
 INLINE bool FN(any_of)(Mask active, Mask holds) { return v_any(active & holds); }
 
 // The same, for a mask that is nearly always full and so is hardly ever worked out.
 INLINE bool FN(rarely)(Mask active, Mask holds) { return RARELY(holds) && v_any(active & holds); }
 
-INLINE double FN(total)(Real x, Mask active) {
-  x = active ? x : -0.0;
-  double total = x[0];
+INLINE Float FN(total)(Real x, Mask active) {
+  x = TO_REAL_MASK(active) ? x : -(Real)0;
+  Float total = x[0];
   for (int lane = 1; lane < LANES; lane++) total += x[lane];
   return total;
 }
 
 // Lane by lane, since several may add to one element.
-INLINE void FN(add_to_each)(__global double *p, Int at, Real x) {
+INLINE void FN(add_to_each)(__global Float *p, Int at, Real x) {
 #pragma unroll
   for (int lane = 0; lane < LANES; lane++) p[at[lane]] += x[lane];
 }
 
-INLINE void FN(add_to_stretch)(__global double *p, long at, Real x, Mask active, bool is_full) {
+INLINE void FN(add_to_stretch)(__global Float *p, long at, Real x, Mask active, bool is_full) {
   if (__builtin_expect(is_full, 1))
     v_store_real(p + at, v_load_real(p + at) + x);
   else

@@ -25,6 +25,9 @@ INLINE Real FN(bell)(Real a) {
   return FN(exp_scaled)(exponent.hi, exponent.lo, 0);
 }
 
+// The square's error is NaN only where the density is 0.
+INLINE Real FN(dnorm)(Real z) { return 0x1.9884533d43651p-2 * FN(bell)(z); }
+
 // R's tail drops to zero where it would be subnormal.
 INLINE Real FN(pnorm)(Real z) {
   Mask is_beyond = FN(abs)(z) >= 37.5193;

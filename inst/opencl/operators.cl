@@ -47,3 +47,8 @@ INLINE Int FN(quotient_int)(Int a, Int b) {
 }
 
 INLINE Int FN(mod_int)(Int a, Int b) { return b == 0 ? b : a - FN(quotient_int)(a, b) * b; }
+
+// The middle of one of 2^52 equal intervals, so never 0 or 1.
+INLINE Real FN(to_unit)(Int bits) {
+  return AS_REAL((AS_BITS(bits) >> 12) | 0x3ff0000000000000UL) - (1.0 - 0x1p-53);
+}

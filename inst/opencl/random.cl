@@ -15,8 +15,3 @@ INLINE Int FN(random)(Int key, Int stream, Int counter) {
   }
   return WIDE(as_long)((x1 << 32) | (x0 & low));
 }
-
-// The middle of one of 2^52 equal intervals, so never 0 or 1.
-INLINE Real FN(to_unit)(Int bits) {
-  return AS_REAL((AS_BITS(bits) >> 12) | 0x3ff0000000000000UL) - (1.0 - 0x1p-53);
-}

@@ -22,16 +22,40 @@
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define JOIN_TOKENS(a, b) a##b
 
-#define Real WIDE(double)
+#define Real WIDE(Float)
 #define Int WIDE(long)
 #define Bits WIDE(ulong)
-#define AS_REAL(x) WIDE(as_double)(x)
 #define AS_BITS(x) WIDE(as_ulong)(x)
 
+#undef TO_REAL_MASK
+#undef FROM_REAL_MASK
+#if defined(SINGLE) && LANES > 1 // comparing floats gives a mask that is half as wide
+#define TO_REAL_MASK(mask) __builtin_convertvector(mask, RealMask)
+#define FROM_REAL_MASK(mask) __builtin_convertvector(mask, Mask)
+#else
+#define TO_REAL_MASK(mask) (mask)
+#define FROM_REAL_MASK(mask) (mask)
+#endif
+
+// The words are those of a kernel's frame and results.
+#ifdef SINGLE
+#define Float float
+#define RealMask WIDE(int)
+#define TO_WORD(x) as_uint(x)
+#define FROM_WORD(word) as_float((uint)(word))
+#define NA_REAL as_float(0x7fc007a2)
+#define NAN_REAL as_float(0x7fc00000)
+#define INF_REAL INFINITY
+#else
+#define Float double
+#define TO_WORD(x) as_long(x)
+#define FROM_WORD(word) as_double(word)
+#define AS_REAL(x) WIDE(as_double)(x)
 #define NA_REAL as_double(0x7ff80000000007a2UL)
 #define NAN_REAL as_double(0x7ff8000000000000UL)
 #define INF_REAL as_double(0x7ff0000000000000UL)
 #define SIGN_BIT 0x8000000000000000UL
+#endif
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -40,7 +64,7 @@
 
 // PoCL's builtins are library code: its vector floor() is 15 times slower than the instruction, and
 // inlining its fma() is slow to build. Where we know the CPU, we ask clang for the instruction.
-#if defined(__clang__) && defined(__AVX__) && defined(__FMA__)
+#if defined(__clang__) && defined(__AVX__) && defined(__FMA__) && !defined(SINGLE)
 #if __has_builtin(__builtin_elementwise_roundeven)
 #define CLANG_X86
 #endif

@@ -3,18 +3,8 @@
 dnorm <- function(x, mean = 0, sd = 1, log = FALSE) {
   .distribution(function(x, mean, sd) {
     z <- .standardised(x, mean, sd)
-    if (log) -(0.918938533204672742 + 0.5 * z * z + .log(sd)) else .bell(z) / sd
+    if (log) -(0.918938533204672742 + 0.5 * z * z + .log(sd)) else .dnorm(z) / sd
   }, x, mean, sd)
-}
-
-# Rounding z^2 would cost digits in the tails, so z is split into a part whose square is exact and a
-# rest so small that a few terms give its exponential.
-.bell <- function(z) {
-  z <- .pmin(abs(z), 40)
-  coarse <- round(z * 65536) / 65536
-  rest <- (z - coarse) * (z + coarse) * 0.5
-  correction <- 1 - rest * (1 - rest * (0.5 - rest * (1 / 6 - rest * (1 / 24))))
-  0.398942280401432678 * correction * exp(-0.5 * coarse * coarse)
 }
 
 dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
@@ -25,7 +15,7 @@ dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
     } else if (log) {
       -(0.918938533204672742 + 0.5 * z * z + .log(x * sdlog))
     } else {
-      .bell(z) / (x * sdlog)
+      .dnorm(z) / (x * sdlog)
     }
   }, x, meanlog, sdlog)
 }

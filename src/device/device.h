@@ -47,12 +47,26 @@ bool memory_write(Memory *memory, size_t offset, size_t bytes, const void *from)
 bool memory_read(Memory *memory, size_t offset, size_t bytes, void *to);
 void memory_release(Memory *memory);
 
-// Starts `items` work-items in groups of `group`. An argument may be NULL.
-bool kernel_launch(Kernel *kernel, Memory *const *arguments, int count, size_t items, size_t group);
+// A buffer, which may be NULL, or else a value of so many bytes.
+typedef struct {
+  Memory *memory;
+  const void *value;
+  size_t bytes;
+} KernelArgument;
+
+// Queues `items` work-items in groups of `group`.
+bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, size_t items,
+                   size_t group);
 
 typedef enum { LAUNCH_FINISHED, LAUNCH_RUNNING, LAUNCH_FAILED } LaunchState;
 
 // Sleeps until the last launch ends, or for this long at most.
 LaunchState device_wait(Device *device, int milliseconds);
+
+// What all devices have been asked for so far.
+typedef struct {
+  double bytes_written, bytes_read, launches, waits, builds;
+} Traffic;
+extern Traffic traffic;
 
 #endif

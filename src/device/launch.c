@@ -19,17 +19,19 @@ static void drain_after_failure(Device *device) {
   forget_launch(device);
 }
 
-static bool set_arguments(const Kernel *kernel, Memory *const *arguments, int count) {
+static bool set_arguments(const Kernel *kernel, const KernelArgument *arguments, int count) {
   for (int i = 0; i < count; i++) {
-    cl_mem buffer = arguments[i] ? arguments[i]->handle : NULL;
-    if (!succeeded(clSetKernelArg(kernel->handle, (cl_uint)i, sizeof(cl_mem), &buffer),
-                   "pass an argument to a kernel"))
-      return false;
+    KernelArgument given = arguments[i];
+    cl_mem buffer = given.memory ? given.memory->handle : NULL;
+    cl_int status = given.value
+                        ? clSetKernelArg(kernel->handle, (cl_uint)i, given.bytes, given.value)
+                        : clSetKernelArg(kernel->handle, (cl_uint)i, sizeof(cl_mem), &buffer);
+    if (!succeeded(status, "pass an argument to a kernel")) return false;
   }
   return true;
 }
 
-bool kernel_launch(Kernel *kernel, Memory *const *arguments, int count, size_t items,
+bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, size_t items,
                    size_t group) {
   if (!require_own_process()) return false;
   if (items == 0) return true;
@@ -41,6 +43,7 @@ bool kernel_launch(Kernel *kernel, Memory *const *arguments, int count, size_t i
   if (!succeeded(status, "launch a kernel")) return false;
   forget_launch(device); // the queue is in order, so the last launch ends last
   device->last_launch = launch;
+  traffic.launches++;
   if (succeeded(clFlush(device->queue), "launch a kernel")) return true;
   drain_after_failure(device);
   return false;
@@ -111,5 +114,6 @@ LaunchState device_wait(Device *device, int milliseconds) {
   LaunchState state = await_launch(device, milliseconds);
   if (state == LAUNCH_FAILED) drain_after_failure(device);
   if (state == LAUNCH_FINISHED) forget_launch(device);
+  traffic.waits += state == LAUNCH_FINISHED;
   return state;
 }

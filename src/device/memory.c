@@ -6,6 +6,8 @@
 
 #include "device/driver.h"
 
+Traffic traffic;
+
 static bool require_fit(const Device *device, size_t bytes) {
   const double megabyte = 1024 * 1024;
   return bytes <= device->info.largest_buffer ||
@@ -36,6 +38,7 @@ Memory *memory_wrap(Device *device, void *host, size_t bytes) {
 }
 
 bool memory_write(Memory *memory, size_t offset, size_t bytes, const void *from) {
+  traffic.bytes_written += (double)bytes;
   if (bytes == 0) return true;
   return require_own_process() &&
          succeeded(clEnqueueWriteBuffer(memory->device->queue, memory->handle, CL_TRUE, offset,
@@ -44,6 +47,7 @@ bool memory_write(Memory *memory, size_t offset, size_t bytes, const void *from)
 }
 
 bool memory_read(Memory *memory, size_t offset, size_t bytes, void *to) {
+  traffic.bytes_read += (double)bytes;
   if (bytes == 0) return true;
   return require_own_process() &&
          succeeded(clEnqueueReadBuffer(memory->device->queue, memory->handle, CL_TRUE, offset,

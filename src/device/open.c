@@ -6,15 +6,7 @@
 
 #include "device/driver.h"
 
-static const char probe_source[] = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-                                   "kernel void probe(global double *x) { x[0] += x[1]; }\n";
-
-static bool require_doubles(const Device *device) {
-  return device->info.has_doubles ||
-         fault_set("The device \"%s\" has no double precision. Choose another from gpuDevices(); "
-                   "the PoCL driver makes the processor one.",
-                   device->info.name);
-}
+static const char probe_source[] = "kernel void probe(global int *x) { x[0] += x[1]; }\n";
 
 static bool create_queue(Device *device) {
   cl_int status;
@@ -27,17 +19,17 @@ static bool create_queue(Device *device) {
 // The probe adds x[1] to x[0]. The host changes x[1] after wrapping it and looks at x[0] before
 // reading it back, so it finds the new sum only if neither side works on a copy.
 static bool run_probe(Device *device, Kernel *kernel) {
-  static alignas(16) double cells[3];
-  double *x = cells + 1; // no better aligned than an R vector has to be
+  static alignas(16) int cells[4];
+  int *x = cells + 2; // no better aligned than an R vector has to be
   x[0] = 1;
   x[1] = 2;
   Memory *memory = memory_wrap(device, x, 2 * sizeof *x);
   x[1] = 4;
-  bool ran = memory && kernel_launch(kernel, &memory, 1, 1, 1) &&
+  bool ran = memory && kernel_launch(kernel, &(KernelArgument){.memory = memory}, 1, 1, 1) &&
              succeeded(clFinish(device->queue), "run a test kernel");
   device->shares_memory = ran && device->info.kind == DEVICE_CPU && x[0] == 1 + 4;
 
-  double sum = 0;
+  int sum = 0;
   ran = ran && memory_read(memory, 0, sizeof sum, &sum);
   memory_release(memory);
   if (!ran) return false;
@@ -58,7 +50,7 @@ static bool probe(Device *device) {
 static bool set_up(Device *device) {
   device->bell = (Bell){.lock = PTHREAD_MUTEX_INITIALIZER, .rung = PTHREAD_COND_INITIALIZER};
   driver_setup_begin();
-  device->is_set_up = require_doubles(device) && create_queue(device) && probe(device);
+  device->is_set_up = create_queue(device) && probe(device);
   driver_setup_end();
   if (device->is_set_up) return true;
   if (device->queue) clReleaseCommandQueue(device->queue);

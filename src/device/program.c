@@ -40,6 +40,7 @@ Program *program_build(Device *device, const char *source) {
   Program *program = allocate(sizeof *program);
   if (!program) return NULL;
   program->device = device;
+  traffic.builds++;
   if (compile(program, source)) return program;
   program_release(program);
   return NULL;

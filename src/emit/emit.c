@@ -1,7 +1,7 @@
 // Whole kernels: what each takes from the host, and how a grid shares out its iterations.
 //
-// The iterations are cut into chunks by their number alone, and each chunk's carries are combined
-// by the host in order, so a result does not depend on how many work-items there are. On a CPU a
+// The iterations are cut into chunks by their number alone, and the chunks' carries are combined
+// in a fixed order, so a result does not depend on how many work-items there are. On a CPU a
 // chunk is a stretch of iterations, claimed by whichever thread is free. On a GPU it is every
 // so-manyth, so that neighbouring work-items read neighbouring memory.
 #include "emit/emitter.h"
@@ -19,6 +19,7 @@ static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
 }
 
 static KernelLayout lay_out(Emitter *e, Node *loop) {
+  enum { MOST_CELLS = 16 }; // for a work-item, in the group's local memory
   KernelLayout k = {
       .loop = loop,
       .name = FORMAT(e, "%s_%d", loop->flags & FLAG_GRID ? "parallel" : "serial", loop->position)};
@@ -29,6 +30,8 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
     if (node->op == OP_BUFFER) PUSH(e->arena, k.scratch, node);
   }
   EACH_CARRY (carry, loop) PUSH(e->arena, k.carries, carry);
+  k.combines_in_groups = e->target->lanes == 1 && loop->flags & FLAG_GRID && k.carries.count > 0 &&
+                         k.carries.count <= MOST_CELLS;
   return k;
 }
 
@@ -43,8 +46,11 @@ bool can_have_window(const Node *loop, const Node *buffer) {
 }
 
 static void emit_signature(Emitter *e, const KernelLayout *k) {
+  bool is_argument = is_frame_an_argument(k);
+  if (is_argument) LINE(e, "typedef struct { long words[%d]; } Frame_%s;", frame_size(k), k->name);
   LINE(e, "__kernel void %s(", k->name);
-  LINE(e, "    __global long *frame, __global char *restrict scratch%s",
+  LINE(e, "    %s, __global long *status, __global char *restrict scratch%s",
+       is_argument ? FORMAT(e, "const Frame_%s passed", k->name) : "__global const long *frame",
        k->shared.count ? "," : ") {");
   for (int i = 0; i < k->shared.count; i++) {
     const Node *buffer = k->shared.at[i];
@@ -55,12 +61,11 @@ static void emit_signature(Emitter *e, const KernelLayout *k) {
 }
 
 static void emit_unpacking(Emitter *e, const KernelLayout *k) {
+  if (is_frame_an_argument(k)) LINE(e, "const long *frame = passed.words;");
   for (int i = 0; i < k->scalars.count; i++) {
     const Node *scalar = k->scalars.at[i];
-    LINE(e,
-         scalar->rep == REP_REAL ? "const %s %s = as_double(frame[%d]);"
-                                 : "const %s %s = frame[%d];",
-         type_name(e, scalar->rep, false), variable_of(e, scalar), FRAME_SCALARS + i);
+    LINE(e, "const %s %s = %s;", type_name(e, scalar->rep, false), variable_of(e, scalar),
+         from_word(e, scalar->rep, FORMAT(e, "frame[%d]", FRAME_SCALARS + i)));
   }
   for (int i = 0; i < k->shared.count; i++) {
     const char *name = variable_of(e, k->shared.at[i]);
@@ -78,45 +83,89 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
   }
 }
 
-static void emit_results(Emitter *e, const KernelLayout *k, const char *chunk) {
-  for (int i = 0; i < k->carries.count; i++)
-    LINE(e, "frame[%d + %s * %d] = as_long(%s);", results_word(k) + i, chunk, k->carries.count,
-         final_value(e, k->carries.at[i]));
+static void leave_result(Emitter *e, int carry, const char *part, const char *word) {
+  LINE(e, "status[%d + %s * %d] = %s;", STATUS_RESULTS + carry, part, e->kernel->carries.count,
+       word);
 }
 
-static void emit_grid(Emitter *e, const KernelLayout *k) {
-  Span span = {"first + chunk", "last", "chunks", CARRIES_START_AFRESH};
-  LINE(e, "const long chunks = frame[%d], chunk_size = frame[%d];", FRAME_CHUNKS, FRAME_CHUNK_SIZE);
-  if (e->lanes > 1) {
-    LINE(e, "for (long chunk = CLAIM_CHUNK(); chunk < chunks; chunk = CLAIM_CHUNK()) {");
-    LINE(e, "LEAVE_IF_STOPPED();");
-    LINE(e, "const long from = first + chunk * chunk_size, to = min(from + chunk_size, last);");
-    span = (Span){"from", "to", "1", CARRIES_START_AFRESH};
-  } else {
-    LINE(e, "for (long chunk = get_global_id(0); chunk < chunks; chunk += get_global_size(0)) {");
-  }
-  emit_loop(e, k->loop, span);
-  emit_results(e, k, "chunk");
+static void leave_results(Emitter *e, const char *part) {
+  const Nodes *carries = &e->kernel->carries;
+  for (int i = 0; i < carries->count; i++)
+    leave_result(e, i, part, to_word(e, carries->at[i]->rep, final_value(e, carries->at[i])));
+}
+
+static void emit_serial(Emitter *e) {
+  LINE(e, "LEAVE_IF_STOPPED();");
+  if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
+  emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
+  leave_results(e, "0");
+}
+
+static void emit_claimed_chunks(Emitter *e) {
+  LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
+  LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
+  LINE(e, "for (long chunk = CLAIM_CHUNK(); chunk < chunks; chunk = CLAIM_CHUNK()) {");
+  LINE(e, "LEAVE_IF_STOPPED();");
+  LINE(e, "const long from = first + chunk * chunk_size, to = min(from + chunk_size, last);");
+  emit_loop(e, e->kernel->loop, (Span){"from", "to", "1", CARRIES_START_AFRESH});
+  leave_results(e, "chunk");
+  LINE(e, "}");
+}
+
+static void emit_strided_chunk(Emitter *e) {
+  LINE(e, "LEAVE_IF_STOPPED();");
+  emit_loop(e, e->kernel->loop, (Span){"first + chunk", "last", "chunks", CARRIES_START_AFRESH});
+}
+
+static void emit_strided_chunks(Emitter *e) {
+  LINE(e, "for (long chunk = get_global_id(0); chunk < chunks; chunk += get_global_size(0)) {");
+  emit_strided_chunk(e);
+  leave_results(e, "chunk");
+  LINE(e, "}");
+}
+
+// Every work-item comes to the barriers, even one that has stopped or has no chunk.
+static void emit_groups(Emitter *e) {
+  const int carries = e->kernel->carries.count;
+  LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
+  LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
+  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
+  LINE(e, "{");
+  LINE(e, "const long chunk = part * items + item;");
+  emit_strided_chunk(e);
+  leave_in_cells(e);
+  LINE(e, "}");
+  LINE(e, "stopped:");
+  combine_cells(e);
+  LINE(e, "if (item == 0) {");
+  for (int i = 0; i < carries; i++) leave_result(e, i, "part", FORMAT(e, "cells[%d][0]", i));
+  LINE(e, "}");
+  LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
   LINE(e, "}");
 }
 
 static void emit_kernel(Emitter *e, const KernelLayout *k) {
+  bool is_grid = k->loop->flags & FLAG_GRID;
   emit_signature(e, k);
   e->kernel = k;
   emit_unpacking(e, k);
   LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
-  if (k->loop->flags & FLAG_GRID) {
-    emit_grid(e, k);
-  } else {
-    emit_loop(e, k->loop, (Span){"first", "last", "1", CARRIES_RESUME});
-    emit_results(e, k, "0");
-  }
+  if (is_grid) LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
+  if (!is_grid)
+    emit_serial(e);
+  else if (e->target->lanes > 1)
+    emit_claimed_chunks(e);
+  else if (k->combines_in_groups)
+    emit_groups(e);
+  else
+    emit_strided_chunks(e);
+  if (!k->combines_in_groups) LINE(e, "stopped:;");
   LINE(e, "}");
   emit_line(e, "");
 }
 
 Emitted emit_kernels(Func *fn, const Target *target) {
-  Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .lanes = target->lanes};
+  Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
   Emitted emitted = {0};
   find_users(fn);
   EACH_NODE_OF (node, fn)

@@ -1,34 +1,42 @@
 // From kernels in the IR to OpenCL C.
 //
-// A kernel's arguments are its frame, its scratch memory and the buffers that it shares with the
-// host. The frame is an array of 64-bit words that holds everything else, so that no number of
-// variables can exhaust the room for arguments.
+// A kernel's arguments are its frame, the run's status, its scratch memory and the buffers that it
+// shares with the host. The frame is an array of 64-bit words that holds all its other inputs, so
+// that no number of variables can exhaust the room for arguments. The status is what it answers in.
 #ifndef GPUCOMPILE_EMIT_H
 #define GPUCOMPILE_EMIT_H
 
 #include "passes/pass.h"
 
 enum {
-  FRAME_TRAP = 0,       // 1 + the position of the node that trapped
-  FRAME_WANTED = 1,     // the size that it wanted for its buffer
-  FRAME_HAS_ENDED = 2,  // a serial loop, by its condition
-  FRAME_NEXT_CHUNK = 8, // in a cache line of its own, since it changes often
-  FRAME_FROM = 16,      // the iterations to run
+  STATUS_TRAP = 0,      // 1 + the position of the node that trapped
+  STATUS_WANTED = 1,    // the size that it wanted for its buffer
+  STATUS_HAS_ENDED = 2, // a serial loop, by its condition
+  STATUS_TICKET = 8,    // for the next chunk; in a cache line of its own, since it changes often
+  STATUS_RESULTS = 16   // the carries that each part of the iterations leaves
+};
+
+enum {
+  FRAME_FROM, // the iterations to run
   FRAME_TO,
   FRAME_FUEL,
   FRAME_CHUNKS,
   FRAME_CHUNK_SIZE,
+  FRAME_FIRST_TICKET,
   FRAME_ITEM_BYTES, // of scratch memory
   FRAME_SCALARS
 };
 
+enum { ARGUMENTS_BEFORE_SHARED = 3, GPU_GROUP = 128 };
+
 typedef struct {
   const char *name;
   Node *loop;
-  Nodes scalars; // computed outside the loop
-  Nodes shared;  // buffers from outside it
-  Nodes scratch; // buffers of which each work-item has its own, or each lane if VARYING
-  Nodes carries; // which come in the frame, and which each chunk of iterations leaves there
+  Nodes scalars;           // computed outside the loop
+  Nodes shared;            // buffers from outside it
+  Nodes scratch;           // buffers of which each work-item has its own, or each lane if VARYING
+  Nodes carries;           // which come in the frame, and are left in the status
+  bool combines_in_groups; // rather than leave the carries of each chunk
 } KernelLayout;
 
 // The size, which the start of its window follows.
@@ -39,7 +47,16 @@ static inline int size_word(const KernelLayout *k, int shared) {
 static inline int scratch_word(const KernelLayout *k, int scratch) {
   return size_word(k, k->shared.count) + 2 * scratch;
 }
-static inline int results_word(const KernelLayout *k) { return scratch_word(k, k->scratch.count); }
+// A loop's carries are consecutive nodes.
+static inline int carry_number(const KernelLayout *k, const Node *carry) {
+  return carry->position - k->carries.at[0]->position;
+}
+static inline int carries_word(const KernelLayout *k) { return scratch_word(k, k->scratch.count); }
+static inline int frame_size(const KernelLayout *k) { return carries_word(k) + k->carries.count; }
+// Every device has room for 1024 bytes of arguments. A larger frame is passed in a buffer.
+static inline bool is_frame_an_argument(const KernelLayout *k) {
+  return frame_size(k) + ARGUMENTS_BEFORE_SHARED + k->shared.count <= 1024 / 8;
+}
 
 typedef struct {
   const char *source; // without the library that it calls

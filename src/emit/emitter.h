@@ -12,7 +12,8 @@ typedef struct {
   Func *fn;
   Text out;
   const KernelLayout *kernel;
-  int lanes, indent;
+  const Target *target;
+  int indent;
   const char *all_lanes; // the mask of the loop that has lanes, which is full but in its last round
   const char *mask;      // the active lanes, or NULL outside a loop that has lanes
 } Emitter;
@@ -30,6 +31,14 @@ const char *value_of(const Emitter *e, const Node *node);
 const char *wide_value_of(const Emitter *e, const Node *node);
 const char *value_as(const Emitter *e, const Node *node, bool is_wide);
 const char *expression_for(const Emitter *e, const Node *node);
+// To and from a word of the frame or the status.
+const char *to_word(const Emitter *e, Rep rep, const char *value);
+const char *from_word(const Emitter *e, Rep rep, const char *word);
+// A mask that is to choose among values of this rep.
+const char *mask_for(const Emitter *e, Rep rep, const char *mask);
+void declare_variable(Emitter *e, Rep rep, bool is_wide, const char *name, const char *value);
+// Gives a variable the value in the lanes of the mask.
+void assign_under(Emitter *e, const char *mask, Rep rep, const char *name, const char *value);
 // Whether it is written out where it is used, rather than given a variable.
 bool is_inlined(const Node *node);
 static inline bool is_wide(const Node *node) { return node->variance == VARYING; }
@@ -43,6 +52,13 @@ void emit_move(Emitter *e, const Node *move);
 
 // statements.c
 void emit_block(Emitter *e, const Block *block);
+
+// combine.c
+void combine_lanes(Emitter *e, const Node *loop);
+// Each work-item leaves the kernel's carries in its cells, and the group combines them in the
+// first.
+void leave_in_cells(Emitter *e);
+void combine_cells(Emitter *e);
 
 // loops.c
 typedef enum { CARRIES_START_AS_WRITTEN, CARRIES_START_AFRESH, CARRIES_RESUME } CarryStart;

@@ -1,4 +1,5 @@
 // Names, constants and expressions.
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -29,16 +30,48 @@ const char *variable_of(const Emitter *e, const Node *node) {
 }
 
 const char *type_name(const Emitter *e, Rep rep, bool is_wide) {
-  if (is_array(rep)) return rep == REP_REALS ? "double" : "int";
-  if (is_wide) return FORMAT(e, "%s%d", rep == REP_REAL ? "double" : "long", e->lanes);
-  return rep == REP_REAL ? "double" : rep == REP_INT ? "long" : "bool";
+  const char *real = e->target->is_single ? "float" : "double";
+  if (is_array(rep)) return rep == REP_REALS ? real : "int";
+  if (is_wide) return FORMAT(e, "%s%d", rep == REP_REAL ? real : "long", e->target->lanes);
+  return rep == REP_REAL ? real : rep == REP_INT ? "long" : "bool";
+}
+
+const char *to_word(const Emitter *e, Rep rep, const char *value) {
+  return rep == REP_REAL ? FORMAT(e, "TO_WORD(%s)", value) : value;
+}
+
+const char *from_word(const Emitter *e, Rep rep, const char *word) {
+  return rep == REP_REAL ? FORMAT(e, "FROM_WORD(%s)", word) : word;
+}
+
+// A mask is as wide as what it chooses among, and floats are half as wide as all else.
+static bool is_narrow(const Emitter *e, Rep rep) { return e->target->is_single && rep == REP_REAL; }
+
+const char *mask_for(const Emitter *e, Rep rep, const char *mask) {
+  return is_narrow(e, rep) ? FORMAT(e, "TO_REAL_MASK(%s)", mask) : mask;
+}
+
+void declare_variable(Emitter *e, Rep rep, bool is_wide, const char *name, const char *value) {
+  LINE(e, "%s %s = %s;", type_name(e, rep, is_wide), name, value);
+}
+
+void assign_under(Emitter *e, const char *mask, Rep rep, const char *name, const char *value) {
+  LINE(e, "%s = %s ? %s : %s;", name, mask_for(e, rep, mask), value, name);
+}
+
+// The limits that code tests against, such as 1e300, keep their meaning as limits.
+static double within_floats(double value) {
+  return value == 0 ? value : copysign(fmin(fmax(fabs(value), FLT_MIN), FLT_MAX / 4), value);
 }
 
 static const char *real_literal(const Emitter *e, double value) {
   if (isnan(value)) return R_IsNA(value) ? "NA_REAL" : "NAN_REAL";
   if (isinf(value)) return value > 0 ? "INF_REAL" : "(-INF_REAL)";
-  const char *digits = FORMAT(e, "%.17g", value);
-  return FORMAT(e, signbit(value) ? "(%s%s)" : "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+  bool is_single = e->target->is_single;
+  const char *digits =
+      is_single ? FORMAT(e, "%.9g", within_floats(value)) : FORMAT(e, "%.17g", value);
+  return FORMAT(e, signbit(value) ? "(%s%s%s)" : "%s%s%s", digits,
+                strpbrk(digits, ".e") ? "" : ".0", is_single ? "f" : "");
 }
 
 const char *literal(const Emitter *e, Rep rep, Scalar value) {
@@ -96,15 +129,23 @@ static const char *library_call(const Emitter *e, const Node *node, const char *
   return call.chars;
 }
 
-const char *expression_for(const Emitter *e, const Node *node) {
+static const char *operation_for(const Emitter *e, const Node *node) {
   const char *of[3] = {NULL}, *spelling = spelling_of(node);
   for (int i = 0; i < node->args.count; i++) {
     bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
   }
+  if (node->op == OP_SELECT && arg(node, 0)->variance == VARYING)
+    of[0] = mask_for(e, node->rep, of[0]);
   if (node->op == OP_SELECT) return FORMAT(e, "%s ? %s : %s", of[0], of[1], of[2]);
   if (node->op == OP_OFFSET) return FORMAT(e, "%s + %s * %s", of[0], of[1], of[2]);
   if (is_call(node)) return library_call(e, node, spelling, of);
   if (node->op == OP_NOT && is_wide(node)) spelling = "~";
   return of[1] ? FORMAT(e, "%s %s %s", of[0], spelling, of[1]) : FORMAT(e, "%s%s", spelling, of[0]);
+}
+
+const char *expression_for(const Emitter *e, const Node *node) {
+  bool tests_floats = node->rep == REP_BOOL && is_wide(node) && is_narrow(e, arg(node, 0)->rep);
+  return tests_floats ? FORMAT(e, "FROM_REAL_MASK(%s)", operation_for(e, node))
+                      : operation_for(e, node);
 }

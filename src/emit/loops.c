@@ -20,12 +20,8 @@ static const char *identity_of(const Emitter *e, const Node *carry) {
 static const char *first_value(const Emitter *e, const Node *carry, Span span, bool wide) {
   if (span.start == CARRIES_START_AFRESH) return identity_of(e, carry);
   if (span.start == CARRIES_START_AS_WRITTEN) return value_as(e, arg(carry, 0), wide);
-  int word = results_word(e->kernel) + carry->position - e->kernel->carries.at[0]->position;
-  return FORMAT(e, carry->rep == REP_REAL ? "as_double(frame[%d])" : "frame[%d]", word);
-}
-
-static void declare_variable(Emitter *e, Rep rep, bool wide, const char *name, const char *value) {
-  LINE(e, "%s %s = %s;", type_name(e, rep, wide), name, value);
+  int word = carries_word(e->kernel) + carry_number(e->kernel, carry);
+  return from_word(e, carry->rep, FORMAT(e, "frame[%d]", word));
 }
 
 // All at once, since one carry's next value may be another's present one.
@@ -39,7 +35,7 @@ static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
     const char *next = arg(carry, 1)->op == OP_CARRY ? FORMAT(e, "%s_next", name)
                                                      : value_as(e, arg(carry, 1), is_wide(carry));
     if (mask)
-      LINE(e, "%s = %s ? %s : %s;", name, mask, next, name);
+      assign_under(e, mask, carry->rep, name, next);
     else
       LINE(e, "%s = %s;", name, next);
   }
@@ -50,10 +46,10 @@ static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
 static void emit_body(Emitter *e, const Node *loop) {
   bool is_root = loop == e->kernel->loop, is_while = is_int(arg(loop, 0), UNBOUNDED);
   bool is_long = contains_op(loop, OP_LOOP) || (is_root && !(loop->flags & FLAG_GRID));
-  if (is_while || (e->lanes > 1 && is_long)) LINE(e, "LEAVE_IF_STOPPED();");
-  if (e->lanes == 1 && is_root && contains_op(loop, OP_LOOP))
+  if (is_while || (e->target->lanes > 1 && is_long)) LINE(e, "LEAVE_IF_STOPPED();");
+  if (e->target->lanes == 1 && is_root && contains_op(loop, OP_LOOP))
     LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
-  if (e->lanes == 1 && !is_root && is_while)
+  if (e->target->lanes == 1 && !is_root && is_while)
     LINE(e, "TRAP_IF(--fuel < 0, %d);", loop->position + 1);
   emit_block(e, loop->blocks[0]);
 }
@@ -66,9 +62,9 @@ static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
   LINE(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i, span.stride);
   emit_body(e, loop);
   advance_carries(e, loop, NULL);
-  if (!is_bool(arg(loop, 1), true)) {
+  if (can_end_early(loop)) {
     LINE(e, "if (!%s) {", value_of(e, arg(loop, 1)));
-    if (loop == e->kernel->loop) LINE(e, "frame[%d] = true;", FRAME_HAS_ENDED);
+    if (loop == e->kernel->loop) LINE(e, "status[%d] = true;", STATUS_HAS_ENDED);
     LINE(e, "break;");
     LINE(e, "}");
   }
@@ -91,36 +87,12 @@ static void emit_divergent_loop(Emitter *e, const Node *loop) {
   LINE(e, "for (long %s = 0; v_any(%s); %s++) {", i, e->mask, i);
   emit_body(e, loop);
   EACH_CARRY (carry, loop)
-    LINE(e, "%s = %s ? %s : %s;", final_value(e, carry), e->mask, wide_value_of(e, arg(carry, 1)),
-         final_value(e, carry));
-  if (!is_bool(arg(loop, 1), true)) LINE(e, "%s &= %s;", e->mask, wide_value_of(e, arg(loop, 1)));
+    assign_under(e, e->mask, carry->rep, final_value(e, carry), wide_value_of(e, arg(carry, 1)));
+  if (can_end_early(loop)) LINE(e, "%s &= %s;", e->mask, wide_value_of(e, arg(loop, 1)));
   if (is_bounded) LINE(e, "%s &= %s + 1 < %s;", e->mask, i, count);
   advance_carries(e, loop, NULL);
   LINE(e, "}");
   e->mask = outer;
-}
-
-// The twin of combine() in ir/evaluate.c.
-static void combine_lane(Emitter *e, const Node *carry) {
-  const Node *partner = partner_of(carry);
-  const char *total = final_value(e, carry), *part = FORMAT(e, "%s[lane]", variable_of(e, carry));
-  const char *other = partner ? final_value(e, partner) : NULL,
-             *other_part = partner ? FORMAT(e, "%s[lane]", variable_of(e, partner)) : NULL;
-  const char *of_integers = carry->rep == REP_INT ? "_int" : "";
-  switch ((Combine)carry->which) {
-  case COMBINE_LAST:
-    LINE(e, "%s = %s > %s ? %s : %s;", total, other_part, other, part, total);
-    LINE(e, "%s = %s > %s ? %s : %s;", other, other_part, other, other_part, other);
-    break;
-  case COMBINE_SUM:
-    if (partner) LINE(e, "%s += %s + r_add_error(%s, %s);", other, other_part, total, part);
-    LINE(e, "%s += %s;", total, part);
-    break;
-  case COMBINE_PRODUCT: LINE(e, "%s *= %s;", total, part); break;
-  case COMBINE_MIN: LINE(e, "%s = r_min%s(%s, %s);", total, of_integers, total, part); break;
-  case COMBINE_MAX: LINE(e, "%s = r_max%s(%s, %s);", total, of_integers, total, part); break;
-  default: break;
-  }
 }
 
 // The last round runs the same code under a mask, so no result depends on its position.
@@ -128,13 +100,12 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
   const char *i = variable_of(e, index_of(loop));
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
-  LINE(e, "for (long %s = %s; %s < %s; %s += %d) {", i, span.from, i, span.to, i, e->lanes);
+  LINE(e, "for (long %s = %s; %s < %s; %s += %d) {", i, span.from, i, span.to, i, e->target->lanes);
   e->all_lanes = e->mask = FORMAT(e, "active%d", loop->position);
-  LINE(e, "const bool %s_is_full = %s - %s >= %d;", e->mask, span.to, i, e->lanes);
-  LINE(e, "const long%d %s = LANE < %s - %s;", e->lanes, e->mask, span.to, i);
+  LINE(e, "const bool %s_is_full = %s - %s >= %d;", e->mask, span.to, i, e->target->lanes);
+  LINE(e, "const long%d %s = LANE < %s - %s;", e->target->lanes, e->mask, span.to, i);
   emit_body(e, loop);
-  bool has_carries = index_of(loop)->next && index_of(loop)->next->op == OP_CARRY;
-  if (has_carries) {
+  if (has_carries(loop)) {
     LINE(e, "if (UNLIKELY(!%s_is_full)) {", e->mask);
     advance_carries(e, loop, e->mask);
     LINE(e, "break;");
@@ -143,13 +114,11 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
   }
   e->mask = NULL;
   LINE(e, "}");
-  if (!has_carries) return;
+  if (!has_carries(loop)) return;
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, false, final_value(e, carry),
                      first_value(e, carry, span, false));
-  LINE(e, "for (int lane = 0; lane < %d; lane++) {", e->lanes);
-  EACH_CARRY (carry, loop) combine_lane(e, carry);
-  LINE(e, "}");
+  combine_lanes(e, loop);
 }
 
 void emit_loop(Emitter *e, Node *loop, Span span) {

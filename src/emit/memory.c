@@ -15,7 +15,7 @@ static const char *is_full(const Emitter *e, const Node *access) {
 }
 
 static const char *lane_offsets(const Emitter *e, const Node *buffer, const Node *index) {
-  return is_wide(buffer) ? FORMAT(e, "%s * %dL + LANE", wide_value_of(e, index), e->lanes)
+  return is_wide(buffer) ? FORMAT(e, "%s * %dL + LANE", wide_value_of(e, index), e->target->lanes)
                          : wide_value_of(e, index);
 }
 
@@ -31,7 +31,7 @@ const char *read_expression(const Emitter *e, const Node *read) {
   if (!is_wide(read)) return FORMAT(e, "%s[%s]", name, scalar_index(e, read));
   if (index->variance == UNIFORM)
     return FORMAT(e, "v_load_%s(%s + %s * %d)", suffix(buffer), name, scalar_index(e, read),
-                  e->lanes);
+                  e->target->lanes);
   if (index->variance == CONSECUTIVE && !is_wide(buffer))
     return FORMAT(e, "v_read_%s(%s, %s, %s, %s)", suffix(buffer), name, value_of(e, index),
                   size_of(e, buffer), is_full(e, read));
@@ -47,11 +47,11 @@ void emit_write(Emitter *e, const Node *write) {
   if (!e->mask)
     LINE(e, "%s[%s] = %s;", name, value_of(e, index), value);
   else if (is_wide(buffer) && index->variance == UNIFORM && e->mask == e->all_lanes)
-    LINE(e, "v_store_%s(%s + %s * %d, %s);", suffix(buffer), name, value_of(e, index), e->lanes,
-         value);
+    LINE(e, "v_store_%s(%s + %s * %d, %s);", suffix(buffer), name, value_of(e, index),
+         e->target->lanes, value);
   else if (is_wide(buffer) && index->variance == UNIFORM)
-    LINE(e, "v_blend_%s(%s + %s * %d, %s, %s);", suffix(buffer), name, value_of(e, index), e->lanes,
-         value, e->mask);
+    LINE(e, "v_blend_%s(%s + %s * %d, %s, %s);", suffix(buffer), name, value_of(e, index),
+         e->target->lanes, value, e->mask);
   else if (!is_wide(buffer) && index->variance == CONSECUTIVE)
     LINE(e, "v_write_%s(%s, %s, %s, %s, %s);", suffix(buffer), name, value_of(e, index), value,
          e->mask, is_full(e, write));
@@ -97,8 +97,8 @@ static void emit_copying(Emitter *e, const Node *move) {
   emit_reserve(e, move, arg(move, 0), arg(move, 2));
   LINE(e, "for (long k = 0, n = %s; k < n; k++) {", greatest(e, arg(move, 2)));
   if (e->mask)
-    LINE(e, "v_blend_%s(%s + k * %d, v_load_%s(%s + k * %d), %s);", type, to, e->lanes, type, from,
-         e->lanes, e->mask);
+    LINE(e, "v_blend_%s(%s + k * %d, v_load_%s(%s + k * %d), %s);", type, to, e->target->lanes,
+         type, from, e->target->lanes, e->mask);
   else
     LINE(e, "%s[k] = %s[k];", to, from);
   LINE(e, "}");

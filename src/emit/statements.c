@@ -23,7 +23,7 @@ static void emit_arm(Emitter *e, const Node *branch, int arm) {
   EACH_RESULT (phi, branch) {
     const char *name = variable_of(e, phi), *value = value_as(e, arg(phi, 1 + arm), is_wide(phi));
     if (is_wide(branch))
-      LINE(e, "%s = %s ? %s : %s;", name, e->mask, value, name);
+      assign_under(e, e->mask, phi->rep, name, value);
     else
       LINE(e, "%s = %s;", name, value);
   }
@@ -33,7 +33,7 @@ static void emit_masked_arms(Emitter *e, const Node *branch, int arms) {
   const char *outer = e->mask;
   for (int arm = 0; arm < arms; arm++) {
     e->mask = FORMAT(e, "%s%d", arm ? "otherwise" : "then", branch->position);
-    LINE(e, "const long%d %s = %s & %s%s;", e->lanes, e->mask, outer, arm ? "~" : "",
+    LINE(e, "const long%d %s = %s & %s%s;", e->target->lanes, e->mask, outer, arm ? "~" : "",
          value_of(e, arg(branch, 0)));
     LINE(e, "if (v_any(%s)) {", e->mask);
     emit_arm(e, branch, arm);

@@ -66,8 +66,10 @@ RULE(is_scalar) {
 RULE(is_constant) { return gives_logical(operand(node, 0).constant); }
 RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
 
-RULE(in_r) {
-  return takes_vectors(node, 1, 1) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR)) : not_numbers;
+// The last operands are to be numbers, and the first may be R code.
+RULE(numbers) {
+  return takes_vectors(node, node->op == OP_R_IN_R, 1) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR))
+                                                       : not_numbers;
 }
 
 RULE(is) { return is_one_of(operand(node, 0), kind_named(operand(node, 1).text)); }

@@ -86,6 +86,10 @@ Node *build_differs(Builder *b, Node *integer, int64_t value) {
   return BUILD(b, OP_NOT, build_equals(b, integer, value));
 }
 
+Node *build_as_real(Builder *b, Node *number) {
+  return number->rep == REP_REAL ? number : BUILD(b, OP_TO_REAL, number);
+}
+
 Node *build_allocate(Builder *b, Rep rep, Node *length) {
   Node *array = build_bare(b, OP_ALLOCATE, rep);
   add_arg(b->fn, array, length);

@@ -35,6 +35,7 @@ Node *build_op(Builder *b, Op op, int which, Node *const *operands);
 Node *build_plus(Builder *b, Node *integer, int64_t amount);
 Node *build_equals(Builder *b, Node *integer, int64_t value);
 Node *build_differs(Builder *b, Node *integer, int64_t value);
+Node *build_as_real(Builder *b, Node *number);
 Node *build_allocate(Builder *b, Rep rep, Node *length);
 Node *build_part(Builder *b, Node *object, Part part, Rep rep);
 

@@ -73,6 +73,7 @@ static int64_t philox(uint64_t key, uint64_t stream, uint64_t counter) {
 }
 
 // These may run ahead of the checks on their arguments, so Rmath gets none that it would warn of.
+static double normal_density(double z) { return Rf_dnorm4(z, 0, 1, false); }
 static double normal_probability(double z) { return Rf_pnorm5(z, 0, 1, true, false); }
 static double normal_log_probability(double z) { return Rf_pnorm5(z, 0, 1, true, true); }
 static double normal_quantile(double p) {

@@ -58,6 +58,7 @@ typedef enum {
   GUESS_USUAL,       // what the vocabulary expects, or that the first operand has the names
   GUESS_NO_WARNING,  // vector arithmetic neither overflows nor makes a NaN
   GUESS_EVEN,        // the vectors that are put in a series have one length
+  GUESS_FITS_FLOAT,  // single precision holds each whole number
   GUESS_COUNT
 } Guess;
 
@@ -227,8 +228,12 @@ bool is_int(const Node *node, int64_t value);
 bool is_bool(const Node *node, bool value);
 // True if the loop runs exactly `count` times.
 bool is_counted(const Node *loop);
+static inline bool can_end_early(const Node *loop) { return !is_bool(arg(loop, 1), true); }
 // A loop's body starts with its index, which its carries follow.
 static inline Node *index_of(const Node *loop) { return loop->blocks[0]->first; }
+static inline bool has_carries(const Node *loop) {
+  return index_of(loop)->next && index_of(loop)->next->op == OP_CARRY;
+}
 // The first node after a loop or an if that is not one of its results.
 Node *after_results(const Node *owner);
 // NULL if nothing uses the carry after its loop.

@@ -96,7 +96,9 @@ typedef enum {
   /* the next from R's stream, with two parameters */ \
   X(R_DRAW,        "r.draw",        "rr>r",   0,                      uniform,     draw) \
   /* R code about matrices a and b, the length of its value, a, b */ \
-  X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, in_r,        call) \
+  X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, numbers,     call) \
+  /* of doubles, without names */ \
+  X(R_CUMSUM,      "r.cumsum",      "r>r",    PRIMITIVE | VECTORISED, numbers,     cumsum) \
   X(R_COLON,       "r.colon",       "rr>r",   0,                      colon,       colon) \
   /* seq_len() */ \
   X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE,              count_to,    count_to) \
@@ -274,6 +276,7 @@ typedef enum {
   X(POW,     "pow",     2, 90, false, R_pow) \
   X(ROUND_DIGITS, "round_digits", 2, 40, false, Rf_fround) \
   X(SIGNIF,  "signif",  2, 80, false, Rf_fprec) \
+  X(DNORM,   "dnorm",   1, 30, false, normal_density) \
   X(PNORM,   "pnorm",   1, 60, false, normal_probability) \
   X(LOG_PNORM, "log_pnorm", 1, 130, false, normal_log_probability) \
   X(QNORM,   "qnorm",   1, 140, false, normal_quantile) \

@@ -3,7 +3,7 @@
 // An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
 // one work-item. If it has parallel work inside, the host can also step it, launching that work
 // each time round; which is quicker depends on sizes, so the runtime chooses.
-#include "passes/pass.h"
+#include "passes/cut.h"
 
 // Not worth a launch, let alone a build.
 static bool is_tiny(const Node *loop) {
@@ -12,7 +12,7 @@ static bool is_tiny(const Node *loop) {
          !contains_op(loop, OP_LOOP);
 }
 
-static bool can_be_long(const Node *loop) {
+bool can_be_long(const Node *loop) {
   enum { SHORT_COUNT = 1024 };
   return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
 }
@@ -23,8 +23,9 @@ static bool has_parallel_work(const Node *loop) {
   return false;
 }
 
-static bool is_reached_by_host(const Context *context, const Node *node) {
-  return node->op == OP_LOOP && (!context->loop || context->loop->flags & FLAG_STEPPED);
+static bool is_newly_reached_by_host(const Context *context, const Node *node) {
+  return node->op == OP_LOOP && !(node->flags & (FLAG_KERNEL | FLAG_STEPPED)) &&
+         (!context->loop || context->loop->flags & FLAG_STEPPED);
 }
 
 static bool cut(const Context *context, Node *loop) {
@@ -39,4 +40,4 @@ static bool cut(const Context *context, Node *loop) {
 }
 
 const Pass pass_cut = {
-    .name = "cut", .forms = FORM_BUFFERS, .check = is_reached_by_host, .rewrite = cut};
+    .name = "cut", .forms = FORM_BUFFERS, .check = is_newly_reached_by_host, .rewrite = cut};

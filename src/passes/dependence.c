@@ -165,8 +165,8 @@ static const char *carried_dependence(Func *fn, const Node *loop) {
   return NULL;
 }
 
-bool has_independent_memory(Func *fn, Node *loop) {
-  return !memory_dependence(&(Analysis){.fn = fn, .loop = loop});
+bool has_independent_memory(Func *fn, Node *loop, Nodes ignored) {
+  return !memory_dependence(&(Analysis){.fn = fn, .loop = loop, .ignored = ignored});
 }
 
 bool iterations_are_apart(Func *fn, Node *loop, Node *x, Node *y) {

@@ -3,8 +3,9 @@
 
 #include "passes/pass.h"
 
-// True if it is proved that only the loop's carries can link its iterations.
-bool has_independent_memory(Func *fn, Node *loop);
+// True if it is proved that only the loop's carries and the ignored buffers can link its
+// iterations.
+bool has_independent_memory(Func *fn, Node *loop, Nodes ignored);
 // True if it is proved that the subscripts of two different iterations differ.
 bool iterations_are_apart(Func *fn, Node *loop, Node *x, Node *y);
 // True unless it is proved that iterations keep to their own elements of the buffer.

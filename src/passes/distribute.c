@@ -122,7 +122,8 @@ static bool distribute(const Context *context, Node *loop) {
   find_users(s.fn);
   EACH_CARRY (carry, loop)
     if (find_chain(s.fn, carry).combine == COMBINE_NONE) PUSH(s.fn->arena, s.recurrences, carry);
-  if (!s.recurrences.count || !is_worth_splitting(&s) || !has_independent_memory(s.fn, loop))
+  if (!s.recurrences.count || !is_worth_splitting(&s) ||
+      !has_independent_memory(s.fn, loop, (Nodes){0}))
     return false;
   split(&s);
   return true;

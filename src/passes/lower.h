@@ -86,7 +86,7 @@ Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
 
 typedef Parts *Lowering(Builder *b, const Node *node);
 Lowering lower_elementwise, lower_select, lower_summary, lower_colon, lower_count_to, lower_combine,
-    lower_subset, lower_assign, lower_uniform, lower_draw, lower_call;
+    lower_subset, lower_assign, lower_uniform, lower_draw, lower_call, lower_cumsum;
 
 // lower_lists.c
 Lowering lower_list, lower_field, lower_set_field, lower_new_series;

@@ -191,3 +191,21 @@ Parts *lower_summary(Builder *b, const Node *node) {
       value->rep == rep_of_element(*node->type) ? value : BUILD(b, OP_TO_INDEX, value);
   return result;
 }
+
+// The error is NaN just if the total is not finite.
+Parts *lower_cumsum(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  Fill fill = begin_fill(b, REP_REALS, length_of(x));
+  Builder *body = &fill.body;
+  Node *loop = owner_of(fill.index), *zero = const_real(b->fn, 0);
+  Node *total = build_carry(b->fn, loop, zero), *error = build_carry(b->fn, loop, zero);
+  Node *term = element(body, x, fill.index, REP_REAL);
+  check_moderate(body, term);
+  add_arg(b->fn, total, error);
+  Node *sum = total->args.at[1] = BUILD(body, OP_ADD, total, term);
+  Node *lost = error->args.at[1] =
+      BUILD(body, OP_ADD, error, BUILD(body, OP_ADD_ERROR, total, term));
+  Node *value = BUILD(body, OP_SELECT, BUILD(body, OP_UNORDERED, lost, lost), sum,
+                      BUILD(body, OP_ADD, sum, lost));
+  return new_parts(b, *node->type, end_fill(&fill, value), length_of(x));
+}

@@ -13,6 +13,8 @@ void restrict_loop(Func *fn, Node *loop, Node *first, Node *count);
 // After the loop's index and carries.
 Builder build_at_start(Func *fn, Node *loop);
 Node *build_ceiling_quotient(Builder *b, Node *dividend, Node *divisor);
+// Roughly how often an innermost body will run, as a double.
+Node *build_work(Builder *b, const Node *loop);
 // A size that suits the device, which is not chosen yet.
 Node *build_by_device(Func *fn, int64_t on_cpu, int64_t on_gpu);
 

@@ -19,7 +19,12 @@ static const Pass *const general_passes[] = {
     &pass_cut, NULL};
 
 static const Pass *const target_passes[] = {
-    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_reassociate, &pass_sweep, NULL};
+    // For a graphics card,
+    &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
+    // for a processor,
+    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes,
+    // and for both.
+    &pass_reassociate, &pass_single, &pass_sweep, NULL};
 // clang-format on
 
 static bool walk_block(const Pass *pass, const Context *context, Block *block);

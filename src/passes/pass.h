@@ -11,6 +11,7 @@
 
 typedef struct {
   int lanes; // 1 on a GPU
+  bool is_single;
 } Target;
 
 typedef enum { AT_TOP, IN_LOOP_BODY, IN_BRANCH } Place;
@@ -45,13 +46,14 @@ extern const Pass pass_lower, pass_simplify, pass_sweep, pass_tape, pass_batch, 
     pass_share_filters, pass_filter, pass_update, pass_recycle, pass_tile, pass_privatise,
     pass_unflatten, pass_narrow, pass_hoist, pass_recompute, pass_merge_reductions, pass_merge,
     pass_bufferize, pass_reserve, pass_labels, pass_distribute, pass_dependence, pass_cut,
-    pass_lanes, pass_reassociate;
+    pass_lanes, pass_reassociate, pass_single, pass_collapse, pass_spread, pass_stay, pass_prefix;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);
 
 // Takes a typed function to loops over buffers, cut into kernels.
 void optimise(Func *fn, Observer *observer);
+bool can_be_single(const Func *fn);
 // The rest, which is put off until a device is needed.
 void specialise(Func *fn, const Target *target, Observer *observer);
 // NULL if there is no pass of that name.

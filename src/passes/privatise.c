@@ -86,18 +86,6 @@ static void find_tables(Scatter *s) {
   }
 }
 
-// Roughly, in runs of an innermost body.
-static Node *build_work(Builder *b, const Node *loop, const Node *root) {
-  enum { UNKNOWN_COUNT = 64 };
-  Node *inner = const_real(b->fn, 1);
-  EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_LOOP && enclosing_loop(node) == loop)
-      inner = BUILD(b, OP_ADD, inner, build_work(b, node, root));
-  bool is_known = is_counted(loop) && !is_within(arg(loop, 0), root);
-  Node *count = is_known ? arg(loop, 0) : const_int(b->fn, UNKNOWN_COUNT);
-  return BUILD(b, OP_MUL, inner, BUILD(b, OP_TO_REAL, count));
-}
-
 static Node *count_parts(Builder *b, Scatter *s) {
   enum { CPU_PARTS = 64, GPU_PARTS = 1 << 14 };
   Func *fn = s->fn;
@@ -106,15 +94,11 @@ static Node *count_parts(Builder *b, Scatter *s) {
     s->tables.at[i].stride = build_plus(b, s->tables.at[i].length, SPARE_CELLS);
     cells = BUILD(b, OP_ADD, cells, s->tables.at[i].stride);
   }
-  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop, s->loop), const_real(fn, WORK_PER_CELL));
+  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop), const_real(fn, WORK_PER_CELL));
   room = BUILD(b, OP_TO_INDEX, BUILD(b, OP_MIN, room, const_real(fn, MAX_CELLS)));
   Node *parts = BUILD(b, OP_MIN, BUILD(b, OP_QUOTIENT, room, cells),
                       BUILD(b, OP_MIN, arg(s->loop, 0), build_by_device(fn, CPU_PARTS, GPU_PARTS)));
   return BUILD(b, OP_MAX, parts, const_int(fn, 1));
-}
-
-static Node *as_real(Builder *b, Node *value) {
-  return value->rep == REP_REAL ? value : BUILD(b, OP_TO_REAL, value);
 }
 
 static Node *independent_loop(Builder *b, Node *count) {
@@ -131,7 +115,7 @@ static Node *start_copy(Builder *b, const Table *t, Node *part) {
   Node *old = BUILD(&body, OP_READ, t->shared, k);
   old->flags = FLAG_SPECULATED;
   BUILD(&body, OP_WRITE, t->copies, BUILD(&body, OP_ADD, k, start),
-        BUILD(&body, OP_SELECT, build_equals(&body, part, 0), as_real(&body, old), zero));
+        BUILD(&body, OP_SELECT, build_equals(&body, part, 0), build_as_real(&body, old), zero));
   return start;
 }
 
@@ -142,7 +126,7 @@ static int accumulate_instead(Func *fn, Node *write, const Table *t, Node *start
   b.site = sum->site;
   if (sum->rep == REP_INT)
     build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), term), GUESS_COUNTING);
-  term = sum->op == OP_SUB ? BUILD(&b, OP_NEGATE, term) : as_real(&b, term);
+  term = sum->op == OP_SUB ? BUILD(&b, OP_NEGATE, term) : build_as_real(&b, term);
   BUILD(&b, OP_ACCUMULATE, t->copies, BUILD(&b, OP_ADD, arg(write, 1), start), term,
         BUILD(&b, OP_ADD, t->length, start));
   remove_node(write);

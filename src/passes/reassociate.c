@@ -7,8 +7,6 @@
 #include "passes/pass.h"
 #include "passes/reduction.h"
 
-#include <math.h>
-
 // Builds a second chain with the same joins as the first.
 typedef struct {
   Func *fn;
@@ -58,13 +56,6 @@ static Node *add_partner(Func *fn, const Chain *chain, Node *first) {
   Node *carry = chain->nodes.at[0];
   for (int i = 0; i < chain->nodes.count; i++) chain->nodes.at[i]->copy = NULL;
   return shadow_of_carry(&(Shadow){fn, chain, owner_of(carry)}, carry, first);
-}
-
-static bool is_small_whole(const Node *term) {
-  if (term->op == OP_SELECT) return is_small_whole(arg(term, 1)) && is_small_whole(arg(term, 2));
-  return term->op == OP_TO_REAL ||
-         (is_const(term) && (isnan(term->value.real) || fmod(term->value.real, 0.5) == 0) &&
-          !(fabs(term->value.real) > INT_MAX));
 }
 
 // Counting needs no correction.
@@ -118,8 +109,8 @@ static void check_total(Func *fn, const Chain *chain) {
       FLAG_OVERFLOW;
 }
 
-static void prepare_carry(Func *fn, Node *carry) {
-  find_users(fn);
+static void prepare_carry(const Context *context, Node *carry) {
+  Func *fn = context->fn;
   Chain chain = find_chain(fn, carry);
   carry->which = chain.combine;
   if (chain.combine == COMBINE_LAST)
@@ -129,7 +120,7 @@ static void prepare_carry(Func *fn, Node *carry) {
   else if (chain.may_overflow)
     check_total(fn, &chain);
   else if (chain.combine == COMBINE_SUM && carry->rep == REP_REAL && !partner_of(carry) &&
-           !is_exact(&chain))
+           (context->target->is_single || !is_exact(&chain)))
     compensate(fn, &chain);
   if (partner_of(carry)) partner_of(carry)->which = COMBINE_PARTNER;
 }
@@ -139,9 +130,11 @@ static bool runs_apart(const Context *context, const Node *node) {
   return node->flags & (FLAG_GRID | FLAG_LANES);
 }
 
+// What is added for one carry is no part of another's chain, so the users are found just once.
 static bool reassociate(const Context *context, Node *loop) {
+  if (has_carries(loop)) find_users(context->fn);
   EACH_CARRY (carry, loop)
-    if (carry->which != COMBINE_PARTNER) prepare_carry(context->fn, carry);
+    if (carry->which != COMBINE_PARTNER) prepare_carry(context, carry);
   return true;
 }
 

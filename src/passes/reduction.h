@@ -21,11 +21,15 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 Node *term_of(const Chain *chain, const Node *sum);
 // Whether the node is a comparison that serves only to check a sum of integers. Needs `users`.
 bool only_checks_overflow(const Node *node);
+// Whether doubles add such terms up without rounding.
+bool is_small_whole(const Node *term);
 
 Node *is_smaller_than(Builder *b, Node *x, double limit);
 // A sum of finite terms that overflows is R's to compute. It is guessed that the total is finite or
 // NA, and where that proves wrong each term is checked instead. Call both.
 void check_sum(Builder *b, Node *total, Node *rounding_error);
 void check_term(Builder *b, Node *term);
+// That check of a term, whatever is guessed.
+void check_moderate(Builder *b, Node *term);
 
 #endif

@@ -11,10 +11,7 @@
 #include "passes/nest.h"
 #include "passes/pass.h"
 
-static bool is_plain(const Node *loop) {
-  const Node *second = index_of(loop)->next;
-  return is_counted(loop) && second && second->op != OP_CARRY;
-}
+static bool is_plain(const Node *loop) { return is_counted(loop) && !has_carries(loop); }
 
 // The one loop within `outer`, if it is always run and for as long.
 static Node *sole_inner_loop(const Node *outer) {

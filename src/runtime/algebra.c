@@ -19,15 +19,11 @@ void run_call(Run *run, const Node *call) {
   double started_at = seconds_now();
   SEXP a = PROTECT(matrix_at(run, call, 2)), b = PROTECT(matrix_at(run, call, 5));
   SEXP value = PROTECT(CALL_PACKAGE("compute_in_r", PROTECT(utf8_string(call->text)), a, b));
-  Buffer *result = buffer_of(run, arg(call, 0));
   int64_t length = integer_of(run, arg(call, 1));
-  if (!Rf_isReal(value) || XLENGTH(value) != length) {
+  if (Rf_isReal(value) && XLENGTH(value) == length)
+    buffer_replace(run, buffer_of(run, arg(call, 0)), REAL(value), length);
+  else
     trap_at(run, call, "R's linear algebra fails or warns");
-  } else if (run->state == RUN_GOING && length > 0) {
-    memcpy(result->host, REAL(value), (size_t)length * sizeof(double));
-    result->host_is_stale = false;
-    result->device_is_stale = true;
-  }
   UNPROTECT(4);
   account_for_call(run, call, seconds_now() - started_at);
 }

@@ -138,11 +138,12 @@ static Attempt run_region(Region *region, const Site *site, const Found *found,
 }
 
 // A build that failed is tried again in the next call, and then ever more seldom.
-static const char *build_if_due(Region *region) {
+static const char *build_if_due(Region *region, const Found *found) {
   enum { MAX_DOUBLINGS = 30 };
   if (region->program || ledger.entries < region->retry_at) return region->fault;
   ledger.prospects++;
-  region->fault = build_region(region);
+  region->fault = choose_target(region, found);
+  if (!region->fault) region->fault = build_region(region);
   if (region->fault)
     region->retry_at = ledger.entries + (1 << least(region->faults++, MAX_DOUBLINGS));
   return region->fault;
@@ -152,7 +153,7 @@ static Attempt offload(Region *region, const Site *site, const Found *found, boo
   bool is_first = !region->program && !region->fault;
   const Node *trap = is_first && region->has_gaps ? rehearsed_gap(region, found) : NULL;
   if (trap) return give_up(region, site, trap, trap->text);
-  const char *fault = build_if_due(region);
+  const char *fault = build_if_due(region, found);
   if (fault) return device_failed(region, fault);
   region->is_refusal_known = false;
   double started = seconds_now();

@@ -5,11 +5,19 @@
 #include <sys/mman.h>
 
 #include "runtime/run.h"
+#include "runtime/single.h"
 
 Buffer *buffer_new(Run *run, Rep rep) {
   Buffer *buffer = NEW(run->arena, Buffer, 1);
   buffer->rep = rep;
+  buffer->holds_floats = rep == REP_REALS && run->region->target.is_single;
   PUSH(run->arena, run->buffers, buffer);
+  return buffer;
+}
+
+Buffer *buffer_of_words(Run *run) {
+  Buffer *buffer = buffer_new(run, REP_REALS);
+  buffer->holds_floats = false;
   return buffer;
 }
 
@@ -20,8 +28,10 @@ Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep) {
     if (run->buffers.at[i]->host == host && run->buffers.at[i]->size == XLENGTH(vector))
       return run->buffers.at[i];
   Buffer *buffer = buffer_new(run, rep);
-  *buffer = (Buffer){
-      rep, vector, NULL, host, XLENGTH(vector), .device_is_stale = true, .is_spoken_for = true};
+  buffer->vector = vector;
+  buffer->host = host;
+  buffer->size = XLENGTH(vector);
+  buffer->device_is_stale = buffer->is_spoken_for = true;
   return buffer;
 }
 
@@ -68,6 +78,7 @@ static SEXP new_vector(Rep rep, int64_t length) {
 void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
   if (size <= buffer->size || run->state != RUN_GOING) return;
   if (size < 2 * buffer->size) size = 2 * buffer->size;
+  if (buffer->is_in_use) finish_launches(run);
   buffer_to_host(run, buffer);
   buffer_release(buffer);
   if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
@@ -85,31 +96,55 @@ void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
   buffer->size = size;
 }
 
+static void fetch(Run *run, const Buffer *buffer, int64_t at, int64_t count) {
+  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
+  device_did(
+      run, buffer->holds_floats
+               ? read_floats(buffer->memory, at, count, (double *)buffer->host + at)
+               : memory_read(buffer->memory, offset, (size_t)count * bytes, buffer->host + offset));
+}
+
+static void send(Run *run, const Buffer *buffer, int64_t at, int64_t count) {
+  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
+  device_did(run, buffer->holds_floats
+                      ? write_floats(buffer->memory, at, count, (double *)buffer->host + at)
+                      : memory_write(buffer->memory, offset, (size_t)count * bytes,
+                                     buffer->host + offset));
+}
+
 void buffer_to_host(Run *run, Buffer *buffer) {
-  if (buffer->host_is_stale)
-    device_did(run, memory_read(buffer->memory, 0, bytes_of(buffer), buffer->host));
+  if (buffer->is_being_written) finish_launches(run);
+  if (buffer->host_is_stale && run->state == RUN_GOING) fetch(run, buffer, 0, buffer->size);
   buffer->host_is_stale = false;
 }
 
 // Even an empty buffer has an element on the device, which idle lanes read.
 Memory *buffer_to_device(Run *run, Buffer *buffer) {
   Device *device = run->region->device;
-  bool wraps = run->region->shares_memory && buffer->size > 0;
+  bool wraps = is_shared(run, buffer) && buffer->size > 0;
+  size_t bytes = buffer->size ? bytes_of(buffer) / (buffer->holds_floats ? 2 : 1) : sizeof(double);
   if (!buffer->memory)
-    buffer->memory = wraps ? memory_wrap(device, buffer->host, bytes_of(buffer))
-                           : memory_new(device, buffer->size ? bytes_of(buffer) : sizeof(double));
+    buffer->memory = wraps ? memory_wrap(device, buffer->host, bytes) : memory_new(device, bytes);
   if (device_did(run, buffer->memory) && !wraps && buffer->device_is_stale)
-    device_did(run, memory_write(buffer->memory, 0, bytes_of(buffer), buffer->host));
+    send(run, buffer, 0, buffer->size);
   buffer->device_is_stale = false;
   return buffer->memory;
+}
+
+void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t count) {
+  if (buffer->is_in_use) finish_launches(run);
+  if (run->state != RUN_GOING || count == 0) return;
+  memcpy(buffer->host, elements, (size_t)count * element_bytes(buffer->rep));
+  buffer->host_is_stale = false;
+  buffer->device_is_stale = count == buffer->size || !run->region->device || is_shared(run, buffer);
+  if (!buffer->device_is_stale && buffer_to_device(run, buffer)) send(run, buffer, 0, count);
 }
 
 // A read that was moved above its bounds check may be outside, and then its value is not used.
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
   if (at < 0 || at >= buffer->size) return (Scalar){0};
-  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
-  if (buffer->host_is_stale)
-    device_did(run, memory_read(buffer->memory, offset, bytes, buffer->host + offset));
+  if (buffer->is_being_written) finish_launches(run);
+  if (buffer->host_is_stale) fetch(run, buffer, at, 1);
   return buffer->rep == REP_REALS ? (Scalar){.real = ((double *)buffer->host)[at]}
                                   : (Scalar){((int *)buffer->host)[at]};
 }
@@ -117,13 +152,13 @@ Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
 // The nest that records a tape has no checks. The one that plays it back will trap.
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
   if (at < 0 || at >= buffer->size) return;
-  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
+  if (buffer->is_in_use) finish_launches(run);
   if (buffer->rep == REP_REALS)
     ((double *)buffer->host)[at] = value.real;
   else
     ((int *)buffer->host)[at] = (int)value.integer;
   if (buffer->host_is_stale)
-    device_did(run, memory_write(buffer->memory, offset, bytes, buffer->host + offset));
+    send(run, buffer, at, 1);
   else
     buffer->device_is_stale = true;
 }

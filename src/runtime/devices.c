@@ -56,3 +56,12 @@ SEXP ffi_devices(void) {
   UNPROTECT(2);
   return table;
 }
+
+SEXP ffi_traffic(void) {
+  const char *names[] = {"bytes_written", "bytes_read", "launches", "waits", "builds", ""};
+  SEXP counts = Rf_mkNamed(REALSXP, names);
+  const double values[] = {traffic.bytes_written, traffic.bytes_read, traffic.launches,
+                           traffic.waits, traffic.builds};
+  for (int i = 0; i < LENGTH(counts); i++) REAL(counts)[i] = values[i];
+  return counts;
+}

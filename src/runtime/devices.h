@@ -6,5 +6,7 @@
 
 // The columns of gpuDevices(), as a named list. Row i is the device with index i - 1.
 SEXP ffi_devices(void);
+// The counts of Traffic, by name.
+SEXP ffi_traffic(void);
 
 #endif

@@ -7,13 +7,13 @@
 // Seconds, for one addition or the like unless the name says otherwise.
 static const double INTERPRETED = 12e-9, IN_VECTORS = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
                     ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6, PER_DRAW = 35e-9,
-                    PER_DRAWING_CALL = 1e-6;
+                    PER_DRAWING_CALL = 1e-6, PER_ELEMENT_COPIED = 1e-9;
 
 enum {
   UNKNOWN_VALUE = 32,
   UNKNOWN_INNER_COUNT = 30,
   UNKNOWN_OUTER_COUNT = 100000,
-  GPU_THREADS = 4096
+  GPU_THREADS = 16384
 };
 
 // What lies outside `root` has been computed. With no root, nothing has.
@@ -166,6 +166,35 @@ bool stepping_pays(Run *run, const Node *loop) {
   return contents_seconds(&e, loop, seconds_from_host) < seconds_launched(&e, loop) + tolerance;
 }
 
+static double seconds_in_serial_kernels(const Estimator *e, const Node *node) {
+  if (node->flags & FLAG_GRID) return 0;
+  bool is_serial = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED);
+  return is_serial ? seconds_in_one_item(e, node)
+                   : contents_seconds(e, node, seconds_in_serial_kernels);
+}
+
+// A graphics card's thread is so much slower that a small share of serial work decides it.
+bool is_mostly_serial(Run *run) {
+  Estimator e = estimator(run, NULL);
+  double serial = 0, all = 0;
+  EACH_NODE (node, &run->region->reading.fn->body) {
+    serial += seconds_in_serial_kernels(&e, node);
+    all += node->blocks[0] ? seconds_in_one_item(&e, node) : 0;
+  }
+  return serial * ON_GPU / ON_CPU > all;
+}
+
+// Of what is taken from R or handed to it, if the device has memory of its own.
+static double seconds_copying(const Estimator *e, const Node *node) {
+  const Region *region = e->run->region;
+  if (!region->device || region->shares_memory) return 0;
+  if (node->op == OP_BOX && node->args.count > PART_LENGTH && is_array(arg(node, 0)->rep))
+    return PER_ELEMENT_COPIED * (double)guess(e, arg(node, PART_LENGTH)).integer;
+  const Buffer *input =
+      is_array(node->rep) && is_at_hand(e, node) ? input_slot(e, node).buffer : NULL;
+  return input && input->device_is_stale ? PER_ELEMENT_COPIED * (double)input->size : 0;
+}
+
 static double draws_within(const Estimator *e, const Node *node) {
   return draws_at(e, node) + contents_seconds(e, node, draws_within);
 }
@@ -175,7 +204,7 @@ Seconds estimate_region(Run *run) {
   Seconds seconds = {0, PER_RUN, 0};
   EACH_NODE (node, &run->region->reading.fn->body) {
     seconds.in_r += seconds_in_r(&e, node);
-    seconds.on_device += seconds_from_host(&e, node);
+    seconds.on_device += seconds_from_host(&e, node) + seconds_copying(&e, node);
     if (run->region->draws_on_stream) seconds.draws = fmax(seconds.draws, draws_within(&e, node));
   }
   return seconds;

@@ -1,7 +1,6 @@
 // Prepares a launch: the sizes of its buffers, its grid and its frame.
-#include <string.h>
-
 #include "runtime/launch.h"
+#include "runtime/single.h"
 
 static int64_t round_up(int64_t n, int64_t unit) { return (n + unit - 1) / unit * unit; }
 
@@ -29,7 +28,7 @@ void reserve_for_kernel(Run *run, const KernelLayout *k) {
 }
 
 static void plan_grid(const Region *region, Launch *l, int64_t item_bytes) {
-  enum { CPU_CHUNKS = 512, GPU_GROUP = 64, SCRATCH_BYTES = 1 << 28 };
+  enum { CPU_CHUNKS = 512, SCRATCH_BYTES = 1 << 28 };
   int64_t count = l->to - l->from, lanes = region->target.lanes;
   unsigned flags = l->kernel->loop->flags;
   l->chunks = l->items = l->group = 1;
@@ -43,6 +42,7 @@ static void plan_grid(const Region *region, Launch *l, int64_t item_bytes) {
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
     l->items = least(l->chunks, region->device_info->compute_units);
   }
+  l->parts = l->kernel->combines_in_groups ? round_up(l->chunks, l->group) / l->group : l->chunks;
 }
 
 // Lays out one work-item's scratch memory in the frame, and gives its size.
@@ -60,6 +60,10 @@ static int64_t plan_scratch(Run *run, const KernelLayout *k, int64_t *frame) {
   return bytes;
 }
 
+static int64_t word_of(const Run *run, const Node *value) {
+  return word_from_scalar(&run->region->target, value->rep, scalar_of(run, value));
+}
+
 static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
   const KernelLayout *k = l->kernel;
   words[FRAME_FROM] = l->from;
@@ -68,33 +72,20 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
   words[FRAME_CHUNKS] = l->chunks;
   words[FRAME_CHUNK_SIZE] = l->chunk_size;
   for (int i = 0; i < k->scalars.count; i++)
-    words[FRAME_SCALARS + i] = integer_of(run, k->scalars.at[i]);
+    words[FRAME_SCALARS + i] = word_of(run, k->scalars.at[i]);
   for (int i = 0; i < k->shared.count; i++) {
     words[size_word(k, i)] = l->windows[i] ? l->to : buffer_of(run, k->shared.at[i])->size;
     words[size_word(k, i) + 1] = l->windows[i] ? l->from : 0;
   }
   for (int i = 0; i < k->carries.count; i++)
-    words[results_word(k) + i] = integer_of(run, k->carries.at[i]);
+    words[carries_word(k) + i] = word_of(run, k->carries.at[i]);
 }
 
 void fill_frame(Run *run, Launch *l) {
-  const KernelLayout *k = l->kernel;
-  int64_t words[results_word(k) + k->carries.count];
-  memset(words, 0, sizeof words);
-  words[FRAME_ITEM_BYTES] = plan_scratch(run, k, words);
-  plan_grid(run->region, l, words[FRAME_ITEM_BYTES]);
-  write_arguments(run, l, words);
-  if (!run->frame) {
-    run->frame = buffer_new(run, REP_REALS);
-    run->scratch = buffer_new(run, REP_REALS);
-  }
-  buffer_reserve(run, run->scratch, l->items * words[FRAME_ITEM_BYTES] / (int64_t)sizeof(double));
-  buffer_reserve(run, run->frame, results_word(k) + l->chunks * k->carries.count);
-  if (run->state != RUN_GOING) return;
-  memcpy(run->frame->host, words, sizeof words);
-  run->frame->device_is_stale = run->scratch->device_is_stale = false;
-  if (k->scratch.count) buffer_to_device(run, run->scratch);
-  Memory *frame = buffer_to_device(run, run->frame);
-  if (frame && !run->region->shares_memory)
-    device_did(run, memory_write(frame, 0, sizeof words, words));
+  int64_t item_bytes = l->frame[FRAME_ITEM_BYTES] = plan_scratch(run, l->kernel, l->frame);
+  plan_grid(run->region, l, item_bytes);
+  write_arguments(run, l, l->frame);
+  if (!run->scratch) run->scratch = buffer_of_words(run);
+  buffer_reserve(run, run->scratch, l->items * item_bytes / (int64_t)sizeof(int64_t));
+  run->scratch->device_is_stale = false;
 }

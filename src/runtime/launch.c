@@ -1,56 +1,72 @@
-// Launches a kernel, waits for it, and reads back what it left.
+// Queues kernels, and waits for them only when the host needs what they have done.
+//
+// All the launches of a run share one status, so a trap also stops those queued behind it.
 #include "runtime/launch.h"
 
 #include <string.h>
 
 #include "ir/evaluate.h"
-
-static bool start(Run *run, const Launch *l) {
-  const KernelLayout *k = l->kernel;
-  Memory *arguments[k->shared.count + 2];
-  arguments[0] = run->frame->memory;
-  arguments[1] = run->scratch->memory;
-  for (int i = 0; i < k->shared.count; i++) {
-    Buffer *buffer = l->windows[i] ? l->windows[i] : buffer_of(run, k->shared.at[i]);
-    arguments[i + 2] = buffer_to_device(run, buffer);
-    buffer->host_is_stale |= !run->region->shares_memory && writes_to(k->loop, k->shared.at[i]);
-  }
-  Kernel *kernel = run->state == RUN_GOING ? program_kernel(run->region->program, k->name) : NULL;
-  return device_did(run, kernel && kernel_launch(kernel, arguments, k->shared.count + 2,
-                                                 (size_t)l->items, (size_t)l->group));
-}
+#include "runtime/single.h"
 
 enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50 };
 
-static bool wait_for_kernel(Run *run) {
-  LaunchState state;
-  run->is_launching = true;
-  while ((state = device_wait(run->region->device, MILLISECONDS_BETWEEN_INTERRUPTS)) ==
-         LAUNCH_RUNNING)
-    R_CheckUserInterrupt();
-  run->is_launching = false;
-  return device_did(run, state == LAUNCH_FINISHED);
+static int64_t *status_words(const Run *run) { return (int64_t *)run->status->host; }
+
+static Memory *lend(Run *run, Buffer *buffer, bool is_written) {
+  Memory *memory = buffer_to_device(run, buffer);
+  buffer->is_in_use = true;
+  buffer->is_being_written |= is_written;
+  buffer->host_is_stale |= is_written && !is_shared(run, buffer);
+  return memory;
 }
 
-// Only a device that shares memory sees the flag. On any other, launches are short.
-void abandon_launch(Run *run) {
-  if (!run->is_launching) return;
-  *(volatile int *)&frame_words(run)[FRAME_TRAP] = -1;
+// One that is too large to be an argument is in a buffer, which an earlier kernel may still need.
+static KernelArgument frame_argument(Run *run, const Launch *l) {
+  size_t bytes = (size_t)frame_size(l->kernel) * sizeof *l->frame;
+  if (is_frame_an_argument(l->kernel)) return (KernelArgument){.value = l->frame, .bytes = bytes};
+  if (!run->frame) run->frame = buffer_of_words(run);
+  buffer_reserve(run, run->frame, frame_size(l->kernel));
+  buffer_replace(run, run->frame, l->frame, frame_size(l->kernel));
+  return (KernelArgument){.memory = lend(run, run->frame, false)};
+}
+
+static bool start(Run *run, const Launch *l) {
+  const KernelLayout *k = l->kernel;
+  KernelArgument arguments[ARGUMENTS_BEFORE_SHARED + k->shared.count];
+  arguments[0] = frame_argument(run, l);
+  arguments[1] = (KernelArgument){.memory = lend(run, run->status, false)};
+  arguments[2] =
+      (KernelArgument){.memory = k->scratch.count ? lend(run, run->scratch, false) : NULL};
+  for (int i = 0; i < k->shared.count; i++) {
+    Buffer *buffer = l->windows[i] ? l->windows[i] : buffer_of(run, k->shared.at[i]);
+    arguments[ARGUMENTS_BEFORE_SHARED + i] =
+        (KernelArgument){.memory = lend(run, buffer, writes_to(k->loop, k->shared.at[i]))};
+  }
+  if (run->state != RUN_GOING) return false;
+  Kernel *kernel = program_kernel(run->region->program, k->name);
+  return device_did(run, kernel && kernel_launch(kernel, arguments, COUNT_OF(arguments),
+                                                 (size_t)l->items, (size_t)l->group));
+}
+
+// Only a device that shares memory sees the flag. On any other, the queue is short.
+void abandon_launches(Run *run) {
+  if (!run->status || !run->status->is_in_use) return;
+  *(volatile int *)&status_words(run)[STATUS_TRAP] = -1;
   while (device_wait(run->region->device, MILLISECONDS_BETWEEN_INTERRUPTS) == LAUNCH_RUNNING) {
   }
 }
 
 // A kernel that lacked room or fuel is given more, and the region starts again.
-static void note_trap(Run *run, const Node *loop, int position) {
+static void note_trap(Run *run, int position) {
   enum { GROWTH = 4 };
   const double longest_launch = 0.25;
-  const Node *trap = first_within(loop);
-  while (trap->position != position) trap = following(trap, loop);
+  const Node *trap = run->region->reading.fn->body.first;
+  while (trap->position != position) trap = following(trap, NULL);
   if (trap->op == OP_CHECK)
     trap_at(run, trap, trap->text);
   else if (trap->op != OP_LOOP)
     run->region->wanted[arg(trap, 0)->position] =
-        least(GROWTH * frame_words(run)[FRAME_WANTED], MAX_LENGTH);
+        least(GROWTH * status_words(run)[STATUS_WANTED], MAX_LENGTH);
   else if (seconds_now() - run->launched_at > longest_launch)
     trap_at(run, trap, "a loop runs too long for a device that cannot be interrupted");
   else
@@ -58,46 +74,95 @@ static void note_trap(Run *run, const Node *loop, int position) {
   if (run->state == RUN_GOING) run->state = RUN_MUST_RESTART;
 }
 
-// A loop's carries are consecutive nodes, so their positions give their places among the results.
-static void combine_chunks(Run *run, const KernelLayout *k, const Node *carry, int64_t chunks) {
+// The time is shared out equally, since only the last launch is seen to end.
+static void forget_queue(Run *run) {
+  double seconds = (seconds_now() - run->launched_at) / run->queued.count;
+  for (int i = 0; i < run->queued.count; i++)
+    run->accounts[run->queued.at[i]->origin].seconds += seconds;
+  for (int i = 0; i < run->buffers.count; i++)
+    run->buffers.at[i]->is_in_use = run->buffers.at[i]->is_being_written = false;
+  run->queued.count = 0;
+  run->queued_seconds = 0;
+}
+
+// Then reads the status, with this many words of results.
+static void wait_for_queue(Run *run, int64_t results) {
+  LaunchState state;
+  while ((state = device_wait(run->region->device, MILLISECONDS_BETWEEN_INTERRUPTS)) ==
+         LAUNCH_RUNNING)
+    take_a_break(run);
+  forget_queue(run);
+  size_t bytes = (size_t)(STATUS_RESULTS + results) * sizeof(int64_t);
+  if (!device_did(run, state == LAUNCH_FINISHED) ||
+      (!run->region->shares_memory &&
+       !device_did(run, memory_read(run->status->memory, 0, bytes, run->status->host))))
+    return;
+  int trap;
+  memcpy(&trap, &status_words(run)[STATUS_TRAP], sizeof trap);
+  if (trap && run->state == RUN_GOING) note_trap(run, trap - 1);
+}
+
+void finish_launches(Run *run) {
+  if (run->queued.count) wait_for_queue(run, 0);
+}
+
+static Scalar result_of(const Run *run, const KernelLayout *k, const Node *carry, int64_t part) {
+  int64_t word =
+      status_words(run)[STATUS_RESULTS + part * k->carries.count + carry_number(k, carry)];
+  return scalar_from_word(&run->region->target, carry->rep, word);
+}
+
+static void combine_parts(Run *run, const Launch *l, const Node *carry) {
   const Node *pair[2] = {carry, partner_of(carry) ? partner_of(carry) : carry};
   Scalar total[2] = {scalar_of(run, pair[0]), scalar_of(run, pair[1])};
-  const int64_t *results = frame_words(run) + results_word(k);
-  int first = k->carries.at[0]->position;
-  for (int64_t chunk = 0; chunk < chunks; chunk++, results += k->carries.count)
-    combine(
-        carry, total,
-        (Scalar[2]){{results[pair[0]->position - first]}, {results[pair[1]->position - first]}});
+  for (int64_t part = 0; part < l->parts; part++)
+    combine(carry, total,
+            (Scalar[2]){result_of(run, l->kernel, pair[0], part),
+                        result_of(run, l->kernel, pair[1], part)});
   slot_of(run, pair[1])->scalar = total[1];
   slot_of(run, pair[0])->scalar = total[0];
 }
 
-static void read_results(Run *run, Launch *l) {
+static void take_results(Run *run, Launch *l) {
   const KernelLayout *k = l->kernel;
-  const int64_t *words = frame_words(run);
-  size_t bytes = (size_t)(results_word(k) + l->chunks * k->carries.count) * sizeof *words;
-  if (!run->region->shares_memory &&
-      !device_did(run, memory_read(run->frame->memory, 0, bytes, run->frame->host)))
-    return;
-  int trap;
-  memcpy(&trap, &words[FRAME_TRAP], sizeof trap);
-  if (trap) note_trap(run, k->loop, trap - 1);
-  l->has_ended = words[FRAME_HAS_ENDED];
-  for (int i = 0; !trap && i < k->carries.count; i++) {
+  wait_for_queue(run, l->parts * k->carries.count);
+  l->has_ended = can_end_early(k->loop) && status_words(run)[STATUS_HAS_ENDED];
+  for (int i = 0; run->state == RUN_GOING && i < k->carries.count; i++) {
     const Node *carry = k->carries.at[i];
     if (!(k->loop->flags & FLAG_GRID))
-      slot_of(run, carry)->scalar.integer = words[results_word(k) + i];
+      slot_of(run, carry)->scalar = result_of(run, k, carry, 0);
     else if (carry->which != COMBINE_PARTNER)
-      combine_chunks(run, k, carry, l->chunks);
+      combine_parts(run, l, carry);
   }
 }
 
+// It has room for the usual results from the start, since making more means waiting.
+static void reserve_status(Run *run, int64_t results) {
+  enum { USUAL_RESULTS = 1024 };
+  if (!run->status) run->status = buffer_of_words(run);
+  if (STATUS_RESULTS + results <= run->status->size) return;
+  buffer_reserve(run, run->status, STATUS_RESULTS + most(results, USUAL_RESULTS));
+  buffer_replace(run, run->status, (int64_t[STATUS_RESULTS]){0}, STATUS_RESULTS);
+  run->tickets = 0;
+}
+
 void launch_once(Run *run, Launch *l) {
-  Account *account = &run->accounts[l->kernel->loop->origin];
-  run->launched_at = seconds_now();
+  enum { LONGEST_QUEUE = 256 };
+  const KernelLayout *k = l->kernel;
+  int64_t frame[frame_size(k)];
+  l->frame = frame;
   fill_frame(run, l);
+  reserve_status(run, l->parts * k->carries.count);
+  frame[FRAME_FIRST_TICKET] = run->tickets;
+  double now = seconds_now();
   if (run->state != RUN_GOING || !start(run, l)) return;
-  if (wait_for_kernel(run)) read_results(run, l);
-  account->launches++;
-  account->seconds += seconds_now() - run->launched_at;
+  if (!run->queued.count) run->launched_at = now;
+  PUSH(run->arena, run->queued, k->loop);
+  // Each work-item takes one ticket more than it has a chunk for.
+  if (k->loop->flags & FLAG_GRID) run->tickets += (uint32_t)(l->chunks + l->items);
+  run->accounts[k->loop->origin].launches++;
+  if (k->carries.count || can_end_early(k->loop))
+    take_results(run, l);
+  else if (run->queued.count == LONGEST_QUEUE)
+    finish_launches(run);
 }

@@ -4,25 +4,25 @@
 
 #include "runtime/run.h"
 
-enum { GPU_CHUNKS = 1 << 16 };
+enum { GPU_CHUNKS = 1 << 18 };
 
 typedef struct {
   const KernelLayout *kernel;
   int64_t from, to; // the iterations of its loop to run
   Buffer **windows; // by shared buffer: the part [from, to) of one that is too large, or NULL
   int64_t chunks, chunk_size, items, group;
+  int64_t parts; // that leave their carries: the chunks, or groups of them
+  int64_t *frame;
   bool has_ended; // the loop, by its condition
 } Launch;
-
-static inline int64_t *frame_words(const Run *run) { return (int64_t *)run->frame->host; }
 
 // frame.c
 // Gives the shared buffers the room that the kernel is expected to want.
 void reserve_for_kernel(Run *run, const KernelLayout *k);
-// Chooses the grid, and puts the frame and scratch memory on the device.
+// Chooses the grid, and reserves its scratch memory.
 void fill_frame(Run *run, Launch *launch);
 
-// launch.c: runs the iterations, and leaves the carries' new values in their slots.
+// launch.c: queues the iterations, and leaves the carries' new values in their slots.
 void launch_once(Run *run, Launch *launch);
 
 #endif

@@ -21,7 +21,14 @@ void fail(Run *run, const char *fault) {
   run->state = RUN_FAILED;
 }
 
+void take_a_break(Run *run) {
+  (void)run;
+  R_CheckUserInterrupt();
+}
+
+// A kernel that is still queued comes earlier, and may have a trap of its own.
 void trap_at(Run *run, const Node *node, const char *cause) {
+  finish_launches(run);
   if (run->state != RUN_GOING) return;
   run->state = RUN_TRAPPED;
   run->trap = node;
@@ -138,19 +145,20 @@ static void run_block(Run *run, const Block *block) {
   for (const Node *node = block->first; node && run->state == RUN_GOING; node = node->next) {
     run_node(run, node);
     if (++run->steps == run->step_limit && run->state == RUN_GOING) run->state = RUN_OUT_OF_STEPS;
-    if (run->steps % STEPS_BETWEEN_INTERRUPTS == 0) R_CheckUserInterrupt();
+    if (run->steps % STEPS_BETWEEN_INTERRUPTS == 0) take_a_break(run);
   }
 }
 
 static SEXP run_body(void *data) {
   Run *run = data;
   run_block(run, &run->region->reading.fn->body);
+  finish_launches(run);
   return R_NilValue;
 }
 
 static void clean_up(void *data) {
   Run *run = data;
-  abandon_launch(run);
+  abandon_launches(run);
   for (int i = 0; i < run->buffers.count; i++) {
     Buffer *buffer = run->buffers.at[i];
     buffer_release(buffer);

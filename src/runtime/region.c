@@ -124,25 +124,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
 
 static void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
 
-static const char *open_device(Region *region) {
-  SEXP choice = arena_keep(region->arena, CALL_PACKAGE("choose_target", region->report));
-  if (Rf_isString(choice))
-    return arena_format(region->arena, "%s", Rf_translateCharUTF8(STRING_ELT(choice, 0)));
-  int index = Rf_asInteger(member(choice, "device")) - 1;
-  region->device = device_open(index);
-  if (!region->device) return arena_format(region->arena, "%s", device_fault());
-  region->device_info = device_info(index);
-  bool has_lanes =
-      region->device_info->kind == DEVICE_CPU && !Rf_asLogical(member(choice, "forces_gpu_shape"));
-  region->target.lanes = !has_lanes ? 1 : region->device_info->vector_width >= 8 ? 16 : 8;
-  region->fuel = 1 << 16;
-  region->shares_memory = has_lanes && device_shares_memory(region->device);
-  return NULL;
-}
-
 const char *build_region(Region *region) {
-  const char *fault = open_device(region);
-  if (fault) return fault;
   Func *fn = region->reading.fn;
   if (!region->emitted.source) { // or an earlier build was interrupted
     specialise(fn, &region->target, observe);
@@ -152,8 +134,9 @@ const char *build_region(Region *region) {
   SEXP kernels = PROTECT(utf8_string(region->emitted.source)),
        ir = PROTECT(utf8_string(print_func(fn)));
   CALL_PACKAGE("record_source", region->report, region->statements, ir, kernels);
-  SEXP source = PROTECT(
-      CALL_PACKAGE("link_library", kernels, PROTECT(Rf_ScalarInteger(region->target.lanes))));
+  SEXP source =
+      PROTECT(CALL_PACKAGE("link_library", kernels, PROTECT(Rf_ScalarInteger(region->target.lanes)),
+                           Rf_ScalarLogical(region->target.is_single)));
   SEXP handle = arena_keep(region->arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
   R_RegisterCFinalizer(handle, release_program);
   region->program = program_build(region->device, CHAR(STRING_ELT(source, 0)));

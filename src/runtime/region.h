@@ -46,7 +46,7 @@ typedef struct {
 
 // The longest run of at most `limit` statements that can be typed. The caller protects its arena.
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
-// Builds its kernels. Returns why that failed, or NULL.
+// Builds its kernels, once it has a device. Returns why that failed, or NULL.
 const char *build_region(Region *region);
 
 #endif

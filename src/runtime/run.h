@@ -15,7 +15,9 @@ typedef struct {
   int64_t size;
   Memory *memory;
   bool host_is_stale, device_is_stale;
-  bool is_spoken_for; // an input, or already part of an output
+  bool holds_floats;                // on the device
+  bool is_in_use, is_being_written; // by a kernel that is queued
+  bool is_spoken_for;               // an input, or already part of an output
 } Buffer;
 
 typedef union {
@@ -64,12 +66,13 @@ typedef struct {
   SEXP strings; // those that have codes, or NULL
   LIST_OF(Tape) tapes;
   bool has_drawn; // from R's stream
-  Buffer *frame, *scratch;
-  Account *accounts;         // by origin
-  bool *is_accounted;        // by position
-  int64_t steps, step_limit; // with a limit, the host runs the kernels' code itself
-  bool is_launching;
-  double launched_at;
+  Buffer *frame, *status, *scratch;
+  Account *accounts;                  // by origin
+  bool *is_accounted;                 // by position
+  int64_t steps, step_limit;          // with a limit, the host runs the kernels' code itself
+  LIST_OF(const Node *) queued;       // kernels that have not been waited for
+  double launched_at, queued_seconds; // when the first of them was, and how long they should take
+  uint32_t tickets;                   // that they will have taken
   RunState state;
   const Node *trap;
   const char *fault; // or the cause of the trap
@@ -93,18 +96,28 @@ Run *run_new(Region *region, const Found *found, bool always_offloads);
 void run_plan(Run *run);
 void fail(Run *run, const char *fault);
 void trap_at(Run *run, const Node *node, const char *cause);
+// Lets R look for an interrupt.
+void take_a_break(Run *run);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
 
 // buffers.c
 Buffer *buffer_new(Run *run, Rep rep);
+// For what the runtime itself tells a kernel.
+Buffer *buffer_of_words(Run *run);
 Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep);
 void buffer_reserve(Run *run, Buffer *buffer, int64_t size);
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at);
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value);
+// Gives the first elements these values, and the rest none.
+void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t count);
 void buffer_to_host(Run *run, Buffer *buffer);
 Memory *buffer_to_device(Run *run, Buffer *buffer);
 void buffer_release(Buffer *buffer);
+// Whether a kernel works on the host's own bytes.
+static inline bool is_shared(const Run *run, const Buffer *buffer) {
+  return run->region->shares_memory && !buffer->holds_floats;
+}
 static inline size_t element_bytes(Rep rep) {
   return rep == REP_REALS ? sizeof(double) : sizeof(int);
 }
@@ -124,8 +137,13 @@ void run_call(Run *run, const Node *call);
 // slices.c
 void launch(Run *run, const Node *loop);
 
-// launch.c: stops the kernel that is running, if there is one.
-void abandon_launch(Run *run);
+// launch.c
+void finish_launches(Run *run);
+// Stops them instead.
+void abandon_launches(Run *run);
+
+// target.c: opens a device for the region, unless it has one. Returns why that failed, or NULL.
+const char *choose_target(Region *region, const Found *found);
 
 // estimate.c
 typedef struct {
@@ -138,6 +156,8 @@ Seconds estimate_steps(int64_t steps);
 // False unless the node is a number that can be had from the inputs before the run.
 bool peek_input(Run *run, const Node *node, Scalar *value);
 double seconds_per_iteration(Run *run, const Node *loop);
+// Whether a processor would be quicker than a graphics card, whatever the overall size.
+bool is_mostly_serial(Run *run);
 bool stepping_pays(Run *run, const Node *loop);
 // A value that is computed within the loop, before the loop has run.
 int64_t estimate_integer(Run *run, const Node *loop, const Node *value);

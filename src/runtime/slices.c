@@ -44,6 +44,7 @@ static void launch_through_windows(Run *run, Launch *l) {
     if (!l->windows[i]) continue;
     char *host = whole->host + (size_t)l->from * element_bytes(whole->rep);
     *l->windows[i] = (Buffer){.rep = whole->rep,
+                              .holds_floats = whole->holds_floats,
                               .host = host,
                               .size = least(l->to, whole->size) - l->from,
                               .device_is_stale = true};
@@ -51,15 +52,16 @@ static void launch_through_windows(Run *run, Launch *l) {
   launch_once(run, l);
   for (int i = 0; i < shared->count; i++) {
     if (!l->windows[i]) continue;
-    if (run->state == RUN_GOING) buffer_to_host(run, l->windows[i]);
+    finish_launches(run);
+    buffer_to_host(run, l->windows[i]);
     buffer_release(l->windows[i]);
   }
 }
 
 // A grid's slices must not depend on the clock, or neither would its sums repeat.
-static int64_t first_slice(Run *run, const Node *loop) {
-  if (run->region->shares_memory) return UNBOUNDED;
-  double iterations = fmin(SLICE_SECONDS / seconds_per_iteration(run, loop), (double)UNBOUNDED);
+static int64_t first_slice(const Node *loop, double seconds_each) {
+  if (seconds_each == 0) return UNBOUNDED;
+  double iterations = fmin(SLICE_SECONDS / seconds_each, (double)UNBOUNDED);
   return most((int64_t)iterations, loop->flags & FLAG_GRID ? GPU_CHUNKS : 1);
 }
 
@@ -74,13 +76,16 @@ void launch(Run *run, const Node *loop) {
   Buffer *windows[k->shared.count + 1];
   Launch l = {.kernel = k, .windows = windows};
   reserve_for_kernel(run, k);
+  double seconds_each = run->region->shares_memory ? 0 : seconds_per_iteration(run, loop);
   int64_t count = integer_of(run, arg(loop, 0)), limit = open_windows(run, &l),
-          slice = first_slice(run, loop);
+          slice = first_slice(loop, seconds_each);
   while (l.to < count && !l.has_ended && run->state == RUN_GOING) {
-    if (l.to > 0) R_CheckUserInterrupt();
+    if (l.to > 0) take_a_break(run);
     l.from = l.to;
     l.to += least(least(slice, limit), count - l.from);
+    run->queued_seconds += seconds_each * (double)(l.to - l.from);
     launch_through_windows(run, &l);
+    if (l.to < count || run->queued_seconds > SLICE_SECONDS) finish_launches(run);
     slice = next_slice(run, loop, slice);
   }
 }

@@ -31,7 +31,7 @@ static void run_stage(Func *fn, const Target *target, const char *name) {
 }
 
 SEXP ffi_run_stages(SEXP text, SEXP stages, SEXP lanes) {
-  const Target target = {Rf_asInteger(lanes)};
+  const Target target = {.lanes = Rf_asInteger(lanes)};
   if (!Rf_isString(text) || LENGTH(text) != 1 || !Rf_isString(stages) || target.lanes < 1)
     Rf_error("expected a string, the names of stages and a positive number of lanes");
   Arena *arena = arena_new();

@@ -1,0 +1,128 @@
+// Gives a graphics card enough work-items when the outermost parallel loop may be short.
+//
+// Independent loops that hold nothing but one another become one loop over all their iterations,
+// in the order that keeps neighbouring work-items on neighbouring elements. A loop that holds more,
+// such as a sum, is copied, and where it is short the host steps the copy and launches what is in
+// it.
+#include "passes/cut.h"
+#include "passes/nest.h"
+#include "passes/variance.h"
+
+enum { MAX_NEST = 3 };
+
+static bool is_on_gpu_grid(const Context *context, const Node *node) {
+  return context->target->lanes == 1 && node->flags & FLAG_GRID;
+}
+
+static bool only_passes_carries_through(const Node *outer, const Node *inner) {
+  EACH_CARRY (carry, inner) {
+    const Node *around = arg(carry, 0);
+    if (around->op != OP_CARRY || owner_of(around) != outer || arg(around, 1) != exit_of(carry))
+      return false;
+  }
+  EACH_CARRY (carry, outer)
+    if (arg(carry, 1)->op != OP_EXIT) return false;
+  return true;
+}
+
+// The loop that ends the body, if what comes before it may just as well be repeated.
+static Node *nested_in(const Node *loop, const Node *root) {
+  Node *inner = loop->blocks[0]->first;
+  while (inner && !inner->blocks[0] && (!has(inner, EFFECT) || inner->op == OP_CHECK))
+    inner = inner->next;
+  bool is_nested = inner && inner->flags & FLAG_INDEPENDENT && !after_results(inner) &&
+                   !is_within(arg(inner, 0), root) && only_passes_carries_through(loop, inner);
+  return is_nested ? inner : NULL;
+}
+
+static int count_neighbourly_accesses(Node *loop) {
+  int count = 0;
+  find_variance(loop);
+  EACH_NODE_WITHIN (node, loop)
+    count += (node->op == OP_READ || node->op == OP_WRITE) && arg(node, 1)->variance == CONSECUTIVE;
+  clear_variance(loop);
+  return count;
+}
+
+// From the innermost, but for the one to run fastest. A last value depends on the order.
+static int find_nest(Node *root, Node **loops) {
+  int depth = 0, fastest = 0;
+  for (Node *loop = root; loop && depth < MAX_NEST; loop = nested_in(loop, root)) {
+    for (int i = depth++; i > 0; i--) loops[i] = loops[i - 1];
+    loops[0] = loop;
+  }
+  for (int i = 1; i < depth && !has_carries(root); i++)
+    if (count_neighbourly_accesses(loops[i]) > count_neighbourly_accesses(loops[fastest]))
+      fastest = i;
+  Node *first = loops[fastest];
+  loops[fastest] = loops[0];
+  loops[0] = first;
+  return depth;
+}
+
+// Each inner loop is left with one iteration, or none if it had none.
+static bool collapse(const Context *context, Node *root) {
+  Func *fn = context->fn;
+  Node *loops[MAX_NEST], *counts[MAX_NEST], *one = const_int(fn, 1), *total = one;
+  int depth = find_nest(root, loops);
+  if (depth == 1) return false;
+  Builder before = build_before(fn, root);
+  for (int i = 0; i < depth; i++) {
+    counts[i] = loops[i] == root ? arg(root, 0) : BUILD(&before, OP_MAX, arg(loops[i], 0), one);
+    total = BUILD(&before, OP_MUL, total, counts[i]);
+  }
+  Node *old_index = recount(fn, root, total), *rest = index_of(root);
+  Builder b = build_at_start(fn, root);
+  for (int i = 0; i < depth; i++) {
+    Node *index = i + 1 < depth ? BUILD(&b, OP_MOD, rest, counts[i]) : rest;
+    rest = BUILD(&b, OP_QUOTIENT, rest, counts[i]);
+    if (loops[i] == root)
+      replace(old_index, index);
+    else
+      restrict_loop(fn, loops[i], index, BUILD(&before, OP_MIN, arg(loops[i], 0), one));
+  }
+  return true;
+}
+
+const Pass pass_collapse = {
+    .name = "collapse", .forms = FORM_BUFFERS, .check = is_on_gpu_grid, .rewrite = collapse};
+
+static bool has_long_parallel_loop(const Node *loop) {
+  EACH_NODE (inner, loop->blocks[0])
+    if (inner->flags & FLAG_INDEPENDENT && !is_within(arg(inner, 0), loop) && can_be_long(inner))
+      return true;
+  return false;
+}
+
+// A launch costs as much as some thousands of a work-item's iterations.
+static Node *is_too_short(Builder *b, const Node *loop) {
+  const double work_per_launch = 2000;
+  Node *count = BUILD(b, OP_TO_REAL, arg(loop, 0));
+  Node *launches = BUILD(b, OP_MUL, count, const_real(b->fn, work_per_launch));
+  return BUILD(b, OP_LT, BUILD(b, OP_MUL, launches, count), build_work(b, loop));
+}
+
+static bool spread(const Context *context, Node *loop) {
+  Func *fn = context->fn;
+  if (!is_on_gpu_grid(context, loop) || context->loop || !has_long_parallel_loop(loop))
+    return false;
+  Builder b = build_before(fn, loop);
+  Node *branch = build_if(&b, is_too_short(&b, loop));
+  Builder arm = build_in(&b, branch->blocks[0]);
+  Nodes exits = {0};
+  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  int copied = new_mark(fn);
+  Node *stepped = clone_node(&arm, loop, copied);
+  stepped->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
+  stepped->text = "it is too short to fill the device, so the loops in it are launched";
+  place(loop, branch->blocks[1], NULL);
+  for (int i = 0; i < exits.count; i++) remove_node(exits.at[i]);
+  for (int i = 0; i < exits.count; i++) {
+    Node *carry = arg(exits.at[i], 1);
+    replace(exits.at[i], build_phi(fn, branch, build_exit(fn, carry->copy), build_exit(fn, carry)));
+  }
+  return true;
+}
+
+const Pass pass_spread = {
+    .name = "spread", .forms = FORM_BUFFERS, .backward = true, .update = spread};

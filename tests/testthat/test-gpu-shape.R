@@ -1,0 +1,87 @@
+# What a graphics card needs to be quick, checked by counting, since any device can run this shape.
+
+traffic_of <- function(code) {
+  before <- .Call(C_traffic)
+  force(code)
+  as.list(.Call(C_traffic) - before)
+}
+
+on_gpu_shape <- function(f, ..., tolerance = 1e-12) {
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_same_as_r(f, ..., tolerance = tolerance)
+}
+
+kernels_of <- function(g) {
+  source <- paste(gpuSource(g), collapse = "\n")
+  regmatches(source, gregexpr("(?<=__kernel void )[a-z]+", source, perl = TRUE))[[1]]
+}
+
+test_that("a time loop neither copies nor waits at each step", {
+  f <- function(u, steps) {
+    n <- length(u)
+    for (t in seq_len(steps)) {
+      u[2:(n - 1)] <- (u[1:(n - 2)] + u[3:n]) / 2
+      u[1] <- u[2] + t
+      u[n] <- 0
+    }
+    u
+  }
+  u <- sin(1:50000)
+  g <- on_gpu_shape(f, list(u, 3L), tolerance = 0)
+  few <- traffic_of(g(u, 2L))
+  many <- traffic_of(g(u, 20L))
+  expect_gt(many$launches, few$launches + 18)
+  moved <- c("bytes_written", "bytes_read", "waits")
+  expect_identical(many[moved], few[moved])
+  expect_lt(many$bytes_written + many$bytes_read, 2.01 * 8 * length(u))
+})
+
+test_that("a trap stops the launches that are queued behind it", {
+  f <- function(u, at) {
+    for (t in 1:5) u <- u[at] + sqrt(u - t)
+    u
+  }
+  in_both_shapes(expect_same_as_r(f, list(rep(1.5, 50000), 50000:1), on_device = FALSE))
+})
+
+test_that("work-groups combine their own sums, extremes and last values", {
+  f <- function(x) {
+    last <- 0L
+    for (i in seq_along(x)) if (x[i] > 0.5) last <- i
+    c(sum(x), min(x), sum(x > 0), last)
+  }
+  x <- sin(1:300001)
+  g <- on_gpu_shape(f, list(x), list(x[1:5]), list(x[1:200]))
+  expect_lt(traffic_of(g(x))$bytes_read, length(x))
+})
+
+test_that("a nest is one grid, whichever loop is short", {
+  f <- function(a) {
+    total <- 0
+    for (i in seq_len(dim(a)[1])) {
+      for (j in seq_len(dim(a)[2])) for (k in seq_len(dim(a)[3])) a[i, j, k] <- a[i, j, k] * i - j / k
+    }
+    for (i in seq_len(dim(a)[1])) for (j in seq_len(dim(a)[2])) total <- total + a[i, j, 1] * j
+    list(a, total)
+  }
+  shapes <- lapply(list(c(2, 30, 7), c(9, 1, 2), c(3, 0, 2)), function(d) list(array(0.5, d)))
+  stages <- stages_during(do.call(on_gpu_shape, c(f, shapes)))
+  expect_identical(sum(ops_in_loops(stages$collapse) == "mod"), 3L)
+})
+
+test_that("a short loop of long sums launches each of them", {
+  f <- function(x, powers) sapply(powers, function(p) sum(abs(x - p)))
+  g <- on_gpu_shape(f, list(sin(1:20000), 1:3 / 2), list(sin(1:30), 1:40 / 2))
+  expect_identical(traffic_of(g(sin(1:20000), 1:3 / 2))$launches, 3)
+  expect_identical(traffic_of(g(sin(1:30), 1:40 / 2))$launches, 1)
+})
+
+test_that("running totals and filters are spread over a grid", {
+  f <- function(x, k) list(cumsum(x), cummax(x), cumsum(k), x[x > 0], which(k < 0L))
+  x <- sin(1:5003) * 10^(1:5003 %% 7)
+  k <- 1:5003 %% 9L - 4L
+  g <- on_gpu_shape(f, list(x, k), list(x[1:3], k[1:3]), list(numeric(), integer()), tolerance = 1e-14)
+  expect_gte(sum(kernels_of(g) == "parallel"), 2 * sum(kernels_of(g) == "serial"))
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_same_as_r(f, list(replace(x, 99, NA), abs(k) * 1000000L), on_device = FALSE)
+})
