@@ -115,6 +115,10 @@ static bool reads_memory(Node *node, int first_id, int mark) {
 // The probed code runs again for real, checks and all. So if its shape follows from arithmetic
 // alone, dropping the checks on its elements lets the rest of it be swept away.
 static Parts *lower_probe(Builder *b, const Node *probe) {
+  if (is_unreached(*probe->type)) { // it traps, and the real thing has been pruned with the rest
+    lower_block(b, probe->blocks[0]);
+    return NULL;
+  }
   if (is_scalar(*probe->type) && !wants_labels(probe)) return placeholder(b, *probe->type);
   int first_id = b->fn->node_count, mark = new_mark(b->fn);
   Node *last_before = b->before ? b->before->prev : b->block->last;

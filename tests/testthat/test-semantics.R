@@ -186,3 +186,12 @@ test_that("a generic still dispatches, and a call into another package stays in 
   expect_same_as_r(scale, list(diag(2)), on_device = FALSE)
   expect_same_as_r(function(x) cli::ansi_nchar(format(sum(x * 2))), list(x), on_device = FALSE)
 })
+
+test_that("an applied function that always stops, or is first to use an argument, is not skipped", {
+  stops <- function(x) sum(x) + sapply(x, function(v) stop("no"))
+  expect_same_as_r(stops, list(1:3 / 2), on_device = FALSE)
+  f <- function(x, at) sum(at) + sapply(at, function(p) sum(abs(x - p)))
+  g <- gpuCompile(f, offload = "always")
+  expect_equal(g(sin(1:3), 1:3 / 2), f(sin(1:3), 1:3 / 2))
+  expect_on_device(g)
+})
