@@ -83,7 +83,10 @@ method_in_the_way <- function(generic, name, frame) {
   if (!"UseMethod" %in% all.names(body(generic))) {
     return(NULL)
   }
-  classes <- c("logical", "integer", "double", "numeric", "matrix", "array", "default")
+  classes <- c(
+    "logical", "integer", "double", "numeric", "complex", "character", "factor", "list",
+    "data.frame", "matrix", "array", "default"
+  )
   registry <- environment(generic)$.__S3MethodsTable__.
   Find(function(method) {
     found <- c(peek_function(method, frame), peek_function(method, registry))

@@ -60,15 +60,16 @@ setNames <- function(object = nm, nm) `names<-`(object, nm)
 
 rownames <- function(x) .dimension_names(x, 1L)
 colnames <- function(x) if (.is_table(x)) names(x) else .dimension_names(x, 2L)
-`rownames<-` <- function(x, value) .relabel(x, 1L, .labels_for(value, .matrix_extent(x, 1L)))
-`colnames<-` <- function(x, value) .relabel(x, 2L, .labels_for(value, .matrix_extent(x, 2L)))
+`rownames<-` <- function(x, value) .with_dimension_names(x, 1L, value)
+`colnames<-` <- function(x, value) .with_dimension_names(x, 2L, value)
 
 dimnames <- function(x) {
   .assume(.rank(x) <= 3L, "`dimnames()` is given an array of rank 4")
-  if (.rank(x) == 3L) {
-    is_named <- .labels(x, 1L) != 0L || .labels(x, 2L) != 0L || .labels(x, 3L) != 0L
-    if (is_named) list(rownames(x), colnames(x), .dimension_names(x, 3L))
-  } else if (.dimnames(x, 1L) != 0L || .dimnames(x, 2L) != 0L) {
+  if (!.has_dimnames(x)) {
+    NULL
+  } else if (.rank(x) == 3L) {
+    list(rownames(x), colnames(x), .dimension_names(x, 3L))
+  } else {
     list(rownames(x), colnames(x))
   }
 }
@@ -80,7 +81,21 @@ dimnames <- function(x) {
   }
   .assume(is.list(value) && .names(value) == 0L, "dimnames are not a list without names")
   .assume(length(value) == .rank(x), "there are not dimnames for each dimension")
-  .with_labels(x, function(d) .labels_for(value[[d]], .extent(x, d)))
+  x <- .with_labels(x, function(d) .labels_for(value[[d]], .extent(x, d)))
+  .assume(.has_dimnames(x), "dimnames are all NULL")
+  x
+}
+
+.with_dimension_names <- function(x, d, names) {
+  .assume(is.array(x), "something other than an array is given row or column names")
+  named <- .relabel(x, d, .labels_for(names, .extent(x, d)))
+  .assume(.has_dimnames(named) || !.has_dimnames(x), "dimnames are all NULL")
+  named
+}
+
+.has_dimnames <- function(x) {
+  .dimnames(x, 1L) != 0L || .dimnames(x, 2L) != 0L || .dimnames(x, 3L) != 0L ||
+    .dimnames(x, 4L) != 0L
 }
 
 .dimension_names <- function(x, d) .label_text(.dimnames(x, d), .extent(x, d))
@@ -88,11 +103,6 @@ dimnames <- function(x) {
 .labels_for <- function(names, count) {
   .assume(is.null(names) || length(names) == count && count > 0L, "names do not fit")
   .as_labels(.spelled_out(names))
-}
-
-.matrix_extent <- function(x, d) {
-  .assume(is.array(x), "something other than an array is given row or column names")
-  .extent(x, d)
 }
 
 # Gives each dimension `d` the labels with the handle `labels(d)`.

@@ -108,8 +108,11 @@ Arg <- function(z) {
 .complex_cos <- function(.op, z) .each_finite(z, function(x, y) .rotated(x, y, .cos, .minus_sin))
 .complex_sinh <- function(.op, z) .each_finite(z, function(x, y) .stretched_by(x, y, .sinh, .cosh))
 .complex_cosh <- function(.op, z) .each_finite(z, function(x, y) .stretched_by(x, y, .cosh, .sinh))
-.complex_tan <- function(.op, z) sin(z) / cos(z)
-.complex_tanh <- function(.op, z) sinh(z) / cosh(z)
+.complex_tan <- function(.op, z) .each_finite(z, function(x, y) .tangent(x, y, .complex))
+
+.complex_tanh <- function(.op, z) {
+  .each_finite(z, function(x, y) .tangent(y, x, function(first, second) .complex(second, first)))
+}
 
 # `f` takes the real and imaginary parts of one number, or of two.
 .each_number <- function(z, f) {
@@ -145,7 +148,9 @@ Arg <- function(z) {
 .hypotenuse <- function(x, y) {
   size <- .pmax(.abs(x), .abs(y))
   scale <- if (is.na(size)) 1 else if (size > 2^500) 2^-600 else if (size < 2^-500) 2^600 else 1
-  if (is.infinite(x) || is.infinite(y)) Inf else .sqrt((x * scale)^2 + (y * scale)^2) / scale
+  is_infinite <- is.infinite(x) || is.infinite(y)
+  .assume(!is_infinite || !is.na(size) || is.nan(size), "a complex number is both NA and infinite")
+  if (is_infinite) Inf else .sqrt((x * scale)^2 + (y * scale)^2) / scale
 }
 
 .times <- function(a, b, c, d) {
@@ -241,4 +246,11 @@ Arg <- function(z) {
 .rotated <- function(x, y, f, derivative) {
   .assume(.abs(y) < 709, "a complex function overflows")
   .complex(f(x) * .cosh(y), derivative(x) * .sinh(y))
+}
+
+# Hands `combine` the parts of tan(x + iy), which are also those of tanh(y + ix).
+.tangent <- function(x, y, combine) {
+  .assume(.abs(y) < 25, "a complex tangent is taken far from its axis")
+  divisor <- .cos(x)^2 + .sinh(y)^2
+  combine(.sin(x) * .cos(x) / divisor, .sinh(y) * .cosh(y) / divisor)
 }

@@ -82,7 +82,7 @@ do.call <- function(what, args, quote = FALSE) {
   if (.is_builtin(what, "cbind")) {
     .bound(args, function(i) args[[i]])
   } else if (.is_builtin(what, "rbind")) {
-    t(.bound(args, function(i) if (is.matrix(args[[i]])) t(args[[i]]) else args[[i]]))
+    .to_rows(.bound(args, function(i) .from_rows(args[[i]])))
   } else if (.is_builtin(what, "pmin", "pmax")) {
     Reduce(what, args)
   } else {

@@ -5,9 +5,10 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
 .table_subset <- function(.op, x, drop, i, j) {
   if (missing(j)) .unsupported("columns are taken from a data frame with `[`")
   if (.is(j, "empty")) {
+    .assume(length(x) > 1L || !drop, "the one column of a data frame is dropped to a vector")
     rows <- .rows_of(x, i)
     columns <- .map_fields(function(column) .column(column)[rows], x)
-    return(.rewrap(columns, x, length(seq_len(nrow(x))[rows])))
+    return(.rewrap(columns, x, .count_rows(x, rows)))
   }
   .assume(drop && length(j) == 1L && !is.logical(j), "several columns are taken from a data frame")
   .column(.unwrap(x)[[j]])[.rows_of(x, i)]
@@ -41,7 +42,8 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
 .with_cells <- function(x, i, j, value) {
   column <- .column(.unwrap(x)[[j]])
   rows <- .rows_of(x, i)
-  .assume(!anyNA(rows) && length(rows) > 0L, "a row to assign is NA, or there is none")
+  is_any <- if (is.logical(rows)) any(rows) else .count_rows(x, rows) > 0L
+  .assume(!anyNA(rows) && is_any, "a row to assign is NA, or there is none")
   .assume(is.logical(rows) || all(rows <= nrow(x)), "a data frame grows")
   .assume(.is_bare(value) && !is.list(value), "a value with attributes is put in a data frame")
   column[rows] <- value
@@ -59,6 +61,8 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
   .assume(!.is_scalar(value) || .is_bare(value), "a value with attributes is recycled")
   .rewrap(.put(.unwrap(x), key, column), x)
 }
+
+.count_rows <- function(x, rows) length(seq_len(nrow(x))[rows])
 
 .column <- function(column) {
   .assume(!is.null(column) && !is.list(column) && .rank(column) == 1L, "a column is not a vector")
