@@ -47,7 +47,6 @@ test_that("what does not simplify, or fit FUN.VALUE, is left to R", {
   )
   for (f in c(
     function(x) sapply(x, function(v) c(z = v)),
-    function(x) sapply(x, sqrt, simplify = FALSE),
     function(x) vapply(x, function(v) v / 2, integer(1)),
     function(x) vapply(x, function(v) c(v, v), numeric(3))
   )) {
@@ -92,4 +91,52 @@ test_that("Reduce() folds from either end", {
     },
     list(1:5), list(c(a = 2))
   )
+})
+
+test_that("apply() and sweep() go over the margins of an array", {
+  cube <- array(sin(1:24), 2:4, list(c("a", "b"), NULL, c("w", "x", "y", "z")))
+  expect_parallel(expect_same_as_r(
+    function(x) {
+      list(
+        apply(x, c(1, 2), mean), apply(x, c(3, 1), range), apply(x, 2, function(face) face[1, ]),
+        sweep(x, 3, 1:4)
+      )
+    },
+    list(cube)
+  ))
+})
+
+test_that("arrays are stacked on request", {
+  expect_parallel(expect_same_as_r(
+    function(x) {
+      square <- function(v) matrix(v * 1:4, 2)
+      list(sapply(x, square, simplify = "array"), vapply(x, square, diag(2)))
+    },
+    list(c(a = 1, b = 2, c = 3))
+  ))
+})
+
+test_that("Vectorize() is compiled, wherever it was called", {
+  weighted <- Vectorize(function(a, w) if (a > 2) sum(a * w) else 0, "a")
+  f <- function(x) {
+    larger <- Vectorize(function(a, b = 2) if (a > b) a else b)
+    list(outer(x, x, larger), larger(b = x, a = 3), larger(x), weighted(x, w = x))
+  }
+  g <- expect_same_as_r(f, list(c(u = 1, v = 2, w = 5)))
+  weighted <- Vectorize(function(a, w) if (a > 2) sum(a * w) else 0)
+  x <- c(u = 1, v = 2, w = 5)
+  expect_identical(suppressMessages(g(x)), f(x))
+})
+
+test_that("the compiled function's own dots are passed on", {
+  expect_same_as_r(
+    function(x, f, ...) sapply(seq_along(x), function(i) f(x[1:i], ...) + ..1),
+    list(c(1, NA, 3), mean, na.rm = TRUE), list(1:3, sum, quote(1 + 2), 4)
+  )
+  expect_same_as_r(
+    function(x, ...) sapply(x, function(v, unused) v * 2, ...), list(1:3, quote(stop("forced")))
+  )
+  g <- gpuCompile(function(...) cbind(...) * 2, offload = "always")
+  u <- 1:2
+  expect_identical(suppressMessages(g(u, 3)), cbind(u, 3) * 2)
 })
