@@ -40,6 +40,22 @@ Filter <- function(f, x) {
   x[which(.generate(length(x), function(i) as.logical(f(x[[i]]))))]
 }
 
+Position <- function(f, x, right = FALSE, nomatch = NA_integer_) {
+  f <- .function(f)
+  n <- length(x)
+  for (k in seq_len(n)) {
+    if (f(x[[.from_end(k, n, right)]])) {
+      return(.from_end(k, n, right))
+    }
+  }
+  nomatch
+}
+
+Find <- function(f, x, right = FALSE, nomatch = NULL) {
+  place <- Position(f, x, right, nomatch = 0L)
+  if (place > 0L) x[[place]] else nomatch
+}
+
 Negate <- function(f) {
   f <- .function(f)
   function(...) !f(...)

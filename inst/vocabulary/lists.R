@@ -28,6 +28,7 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
   if (!is.list(x)) {
     return(x)
   }
+  x <- .elements_of(x)
   n <- length(x)
   values <- .concatenated(n, function(i) .reshape(x[[i]]))
   if (!use.names || .is_unlabelled(.probe(x[[1L]])) && .names(x) == 0L) {
@@ -37,6 +38,16 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
   .assume(.names(x) == 0L || all(.generate(n, is_plain)), "`unlist()` makes up new names")
   own <- .joined_names(n, function(i) .names(x[[i]]), function(i) length(x[[i]]))
   .relabel(values, 1L, if (.names(x) != 0L) .names(x) else own)
+}
+
+# What as.numeric() and its like start from.
+.plain_numbers <- function(x) {
+  if (!is.list(x)) {
+    return(.reshape(.without_levels(x)))
+  }
+  x <- .elements_of(x)
+  .assume(length(x) > 0L, "a list is empty")
+  .generate(length(x), function(i) .scalar(x[[i]]))
 }
 
 # `piece(1)` to `piece(n)`, which have no attributes, one after another.
@@ -132,6 +143,12 @@ simplify2array <- function(x, higher = TRUE) {
   .assume(is.list(x), "a list is used as a subscript")
   positions <- .op(.relabel(seq_along(x), 1L, .names(x)), drop, i)
   .relabel(.list_of(length(positions), function(k) x[[positions[[k]]]]), 1L, .names(positions))
+}
+
+.list_assign2 <- function(.op, x, value, i) {
+  .assume(is.list(x) && is.null(value), "a list is assigned, or an element by an unusual subscript")
+  .assume(is.numeric(i) && i >= 1L && i <= length(x), "an element to remove is not there")
+  x[-.as_integer(i)]
 }
 
 .list_relabel <- function(.op, x, ...) .op(.list_of(length(x), function(i) x[[i]]), ...)

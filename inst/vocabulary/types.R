@@ -37,6 +37,40 @@ is.vector <- function(x, mode = "any") {
 isTRUE <- function(x) is.logical(x) && length(x) == 1L && !.is_na(.scalar(x)) && .scalar(x)
 isFALSE <- function(x) is.logical(x) && length(x) == 1L && !.is_na(.scalar(x)) && !.scalar(x)
 
+# Nothing that compiled code holds has a class, but for what `.is_table()` knows or refuses.
+inherits <- function(x, what) {
+  .assume(.is(what, "string") && !is.function(x) && !is.factor(x), "a class is asked for")
+  if (.is_table(x)) {
+    return(what == "data.frame")
+  }
+  .assume(is.list(x) || .is_unlabelled(x) || what == "try-error", "a class is asked for")
+  switch(what,
+    "NULL" = is.null(x),
+    list = is.list(x),
+    matrix = is.matrix(x),
+    array = is.array(x),
+    logical = is.logical(x) && !is.array(x),
+    integer = is.integer(x) && !is.array(x),
+    numeric = is.double(x) && !is.array(x),
+    complex = is.complex(x) && !is.array(x),
+    character = is.character(x) && !is.array(x),
+    FALSE
+  )
+}
+
+identical <- function(x, y) {
+  is_plain <- function(x) !is.list(x) && !is.factor(x) && !is.complex(x) && .is_bare(x)
+  .assume(is_plain(x) && is_plain(y), "`identical()` is given more than bare vectors")
+  if (is.character(x) != is.character(y) || is.null(x) || is.null(y)) {
+    return(is.null(x) && is.null(y))
+  }
+  if (is.double(x) != is.double(y) || is.integer(x) != is.integer(y) || length(x) != length(y)) {
+    return(FALSE)
+  }
+  .assume(!is.double(x) || !any(is.na(x) & is.na(y)), "NA may be compared with NaN")
+  if (.is_constant(x == y)) isTRUE(x == y) else all(is.na(x) == is.na(y), x == y, na.rm = TRUE)
+}
+
 stopifnot <- function(..., exprs, exprObject, local) {
   .assume(missing(exprs) && missing(exprObject), "`stopifnot()` is given a block")
   .fold(function(passed, x) passed && .assume(is.logical(x) && all(x), "a check fails"), TRUE, ...)
@@ -44,8 +78,8 @@ stopifnot <- function(..., exprs, exprObject, local) {
 }
 
 as.logical <- function(x) .as_logical(.reshape(x))
-as.integer <- function(x) .as_integer(.reshape(.without_levels(x)))
-as.double <- function(x) .as_double(.reshape(.without_levels(x)))
+as.integer <- function(x) .as_integer(.plain_numbers(x))
+as.double <- function(x) .as_double(.plain_numbers(x))
 as.numeric <- function(x) as.double(x)
 
 as.vector <- function(x, mode = "any") {

@@ -17,7 +17,7 @@ Value draw_uniform(Reader *r, const Call *call) {
   return data(BUILD(&r->b, OP_R_UNIFORM, r_integer(r, ++r->reading.draw_count)));
 }
 
-static bool is_probing(const Reader *r) {
+bool is_probing(const Reader *r) {
   for (const Node *owner = r->b.block->owner; owner; owner = owner_of(owner))
     if (owner->op == OP_R_PROBE) return true;
   return false;

@@ -43,15 +43,22 @@ Value map_arguments(Reader *r, const Call *call) {
   return r->is_dead ? data(r_nothing(r)) : call_function(r, &mapped);
 }
 
-// .map_fields(f, x): the record x, with f() of each field that is not opaque. For methods, whose
-// operands have types already.
+// .map_fields(f, x, opaque): the record x, with f(field, position) for each field. An opaque one
+// stays, or gives way to `opaque`. For methods, whose operands have types already.
 Value map_fields(Reader *r, const Call *call) {
   const Function *each = function_argument(r, call, 0);
   Node *original = as_data(r, argument(call, 1)), *record = BUILD(&r->b, OP_R_UNWRAP, original);
   for (int i = 0; i < original->type->field_count && !r->is_dead; i++) {
-    if (original->type->fields[i].type.kinds & KIND_OPAQUE) continue;
-    Node *key = r_integer(r, i + 1), *field = BUILD(&r->b, OP_R_FIELD, record, key);
-    record = BUILD(&r->b, OP_R_PUT, record, key, as_data(r, call_with(r, each, data(field))));
+    Node *key = r_integer(r, i + 1);
+    Value value = argument(call, 2);
+    if (!(original->type->fields[i].type.kinds & KIND_OPAQUE)) {
+      Call step = {.function = each};
+      append(r, &step, NULL, data(BUILD(&r->b, OP_R_FIELD, record, key)));
+      append(r, &step, NULL, data(key));
+      value = call_function(r, &step);
+    }
+    if (value.kind != VALUE_MISSING)
+      record = BUILD(&r->b, OP_R_PUT, record, key, as_data(r, value));
   }
   return data(record);
 }

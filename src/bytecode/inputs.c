@@ -30,7 +30,7 @@ static int find_lookup(const Reader *r, const Lookup *wanted) {
 }
 
 static bool is_certain(const Reader *r) {
-  return !r->b.block->owner && !r->displacement && !r->is_uncertain && !r->is_dead;
+  return !r->b.block->owner && !r->displacement && !r->handlers && !r->is_uncertain && !r->is_dead;
 }
 
 static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
@@ -78,7 +78,7 @@ static void admit_pending(Reader *r, int at) {
   const char *name = symbol_text(r->reading.lookups.at[at].symbol);
   r->is_uncertain = true;
   r->b.fn->awaits_promise = true;
-  if (r->statement > 0) {
+  if (r->statement > 0 || r->handlers) {
     Builder here = r->b;
     r->b = build_in(&here, &r->b.fn->body);
     REFUSE(r, "`%s` is not yet evaluated", name);

@@ -28,7 +28,7 @@ void set_origin(Reader *r, SEXP marker) {
 }
 
 Node *blame(Reader *r, Node *node, SEXP call) {
-  if (!call || owner_of(node) || r->displacement) return node;
+  if (!call || owner_of(node) || r->displacement || r->handlers) return node;
   node->flags |= FLAG_MAY_WARN;
   PUSH(r->arena, r->reading.blames, (Blame){node->site, call});
   return node;

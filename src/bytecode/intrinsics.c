@@ -43,6 +43,7 @@ Value primitive(Reader *r, const Call *call) {
 // R/mark.R starts each function with a `*default*`(name, value) for each default that it has.
 static Value bind_default(Reader *r, const Call *call) {
   Variable *formal = own_variable(r->scope, argument_symbol(call, 0));
+  if (formal) formal->choices = argument(call, 1);
   if (formal && formal->was_missing) formal->value = argument(call, 1);
   return data(r_nothing(r));
 }
@@ -110,7 +111,8 @@ static Value unsupported(Reader *r, const Call *call) {
 
 // .only_in_loops(reason): for what R does better when there is just one of it to do.
 static Value only_in_loops(Reader *r, const Call *call) {
-  return r->loop || r->source->always_offloads ? nothing(r, call) : unsupported(r, call);
+  return r->loop || is_probing(r) || r->source->always_offloads ? nothing(r, call)
+                                                                : unsupported(r, call);
 }
 
 // .function(f): match.fun(), from the point of view of the user's code.
@@ -180,9 +182,45 @@ static Value provided(Reader *r, const Call *call) {
   return value;
 }
 
+// .caught(x): x, under a handler that would not see what the host does on the region's behalf. So
+// the host may neither warn for it, nor force a promise.
+static Value caught(Reader *r, const Call *call) {
+  r->handlers++;
+  Value value = force(r, argument(call, 0));
+  r->handlers--;
+  return value;
+}
+
+static bool begins_with(const Node *string, const Node *start) {
+  return !strncmp(string->type->text, start->type->text, strlen(start->type->text));
+}
+
+// match.arg(x), where x is a constant string or is left to its default.
+static Value match_argument(Reader *r, const Call *call) {
+  const char *reason = "`match.arg()` is not given a string that is known beforehand";
+  SEXP symbol = argument_symbol(call, 0);
+  const Variable *formal =
+      symbol && call->arguments.count == 1 ? own_variable(r->scope, symbol) : NULL;
+  if (!formal || formal->choices.kind == VALUE_MISSING) return refuse(r, reason);
+  const Node *given = as_data(r, argument(call, 0)), *choices = as_data(r, formal->choices);
+  r->visible = r_logical(r, true);
+  if (choices->op != OP_R_STRINGS) return refuse(r, reason);
+  if (given->op == OP_R_STRINGS && formal->was_missing && !formal->changed_at)
+    return data(arg(choices, 0));
+  Node *match = NULL;
+  int count = 0;
+  for (int i = 0; is_const(given) && given->type->text && i < choices->args.count; i++) {
+    if (arg(choices, i) == given) return data(arg(choices, i));
+    if (!*given->type->text || !begins_with(arg(choices, i), given)) continue;
+    match = arg(choices, i);
+    count++;
+  }
+  return count == 1 ? data(match) : refuse(r, reason);
+}
+
 static Value in_loop(Reader *r, const Call *call) {
   (void)call;
-  return data(r_logical(r, r->loop));
+  return data(r_logical(r, r->loop || is_probing(r)));
 }
 
 // .unknown(): an element of a list that stands for one of R's, and cannot be read or handed back.
@@ -211,6 +249,8 @@ static const Function intrinsics[] = {{.name = "*default*", .intrinsic = bind_de
                                       {.name = ".in_loop", .intrinsic = in_loop},
                                       {.name = ".unknown", .intrinsic = unknown},
                                       {.name = ".with_fields", .intrinsic = with_fields},
+                                      {.name = "match.arg", .intrinsic = match_argument},
+                                      {.name = ".caught", .intrinsic = caught},
                                       {.name = ".titles", .intrinsic = titles},
                                       {.name = ".pieces", .intrinsic = pieces},
                                       {.name = ".is_function", .intrinsic = is_function},

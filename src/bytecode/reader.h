@@ -57,6 +57,7 @@ struct Function {
 typedef struct {
   SEXP symbol; // NULL for an activation's own state
   Value value;
+  Value choices; // its default, for match.arg()
   int position, changed_at;
   bool is_users; // rather than the vocabulary's
   bool was_missing, is_assigned, is_superassigned;
@@ -153,6 +154,7 @@ struct Reader {
   LIST_OF(Pin) pins;
   Node *visible; // whether the last value was
   int statement, clock, depth;
+  int handlers;      // how many tryCatch() and the like are around this point
   int drew_at;       // when R's stream was last drawn on
   bool is_dead;      // nothing after this point runs
   bool has_assigned; // a variable of the frame
@@ -249,6 +251,8 @@ bool may_read(Reader *r, const Variable *variable);
 bool may_affect(Reader *r, const Variable *variable);
 
 // draws.c
+// Whether this is read only to find the shape of what a loop will compute.
+bool is_probing(const Reader *r);
 Intrinsic draw_uniform, draw_from_stream;
 // Call after reading a promise that drew on R's stream, with the time of the draw before it.
 void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before);

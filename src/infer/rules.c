@@ -273,7 +273,7 @@ static Shapes subset_shapes(const Func *fn, const Node *node) {
 
 RULE(subset) {
   Type x = operand(node, 0);
-  if (takes_element_of_list(node)) return rule_field(fn, node);
+  if (takes_element_of_list(node) && !is_table(x)) return rule_field(fn, node);
   if (subscript_fault(node)) return refuses(subscript_fault(node));
   if (node->args.count == 3 && operand(node, 2).kinds == KIND_EMPTY) return gives(x);
   Type type = type_of(x.kinds & KINDS_NUMERIC ? x.kinds & KINDS_NUMERIC : KIND_LOGICAL,
@@ -303,6 +303,8 @@ RULE(assign) {
 // Attributes
 
 static Typing gives_integer(int value) { return gives(type_constant(KIND_INTEGER, value)); }
+
+RULE(is_instance) { return gives_logical(is_instance(operand(node, 0))); }
 
 RULE(is_table) {
   Type x = operand(node, 0);

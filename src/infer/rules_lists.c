@@ -68,6 +68,7 @@ SHARED_RULE(field) {
   if (!(list.kinds & KINDS_LISTS))
     return refuses_finally("`$` is used on something other than a list");
   if (!key.text && !is_only(key.kinds, KINDS_NUMERIC)) return bad_key;
+  if (!key.text && is_instance(list)) return has_class;
   int at = selected_field(list, key);
   if (at < 0 && key.text && list.kinds & KIND_LIST) return missing_field(list, key.text);
   if (at < 0) return series_element(fn, node, type_as_series(fn->arena, list));
@@ -95,7 +96,7 @@ SHARED_RULE(set_field) {
     return refuses("`$<-` is used on something other than a list");
   if (key.text ? !*key.text : !is_only(key.kinds, KINDS_NUMERIC)) return bad_key;
   if (value.kinds == KIND_NULL && node->op != OP_R_PUT)
-    return refuses_finally("an element of a list is removed");
+    return refuses("an element of a list is removed");
   list.kinds &= KINDS_LISTS;
   if (list.kinds == KIND_LIST && (key.text || is_position(key, list.field_count + 1)))
     return gives_list(with_field(fn->arena, list, key, value));

@@ -149,6 +149,7 @@ typedef enum {
   /* known to be, that is */ \
   X(R_IS_SCALAR,   "r.is_scalar",   "r>r",    PRIMITIVE,              is_scalar,   predicate) \
   X(R_IS_TABLE,    "r.is_table",    "r>r",    PRIMITIVE,              is_table,    predicate) \
+  X(R_IS_INSTANCE, "r.is_instance", "r>r",    PRIMITIVE,              is_instance, predicate) \
   X(R_IS_CONSTANT, "r.is_constant", "r>r",    PRIMITIVE,              is_constant, predicate) \
   /* bare; it must have length 1 */ \
   X(R_SCALAR,      "r.scalar",      "r>r",    PRIMITIVE,              scalar,      attributes) \

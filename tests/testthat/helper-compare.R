@@ -28,6 +28,8 @@ expect_on_device <- function(g) {
   invisible(g)
 }
 
+expect_parallel <- function(g) expect_equal(gpuExplain(g)$where[[1]], "parallel")
+
 # Runs `code` with the device's own lane count, and again with a GPU's single lane.
 in_both_shapes <- function(code) {
   code <- substitute(code)

@@ -93,3 +93,18 @@ test_that("the fields of a list with a class are read, unless a method is in the
   `$.fit` <- function(x, name) 100
   expect_identical(suppressMessages(g(fit, x)), f(fit, x))
 })
+
+test_that("elements are picked by functions, found and removed", {
+  expect_same_as_r(
+    function(x) {
+      records <- lapply(x, function(v) list(v = v, twice = c(v, v)))
+      last <- list()
+      for (record in records) {
+        last[[length(last) + 1]] <- record$twice
+        if (length(last) > 2) last[[1]] <- NULL
+      }
+      list(sapply(records, `[[`, "v"), sapply(last, "[", 2), Find(function(r) r$v > 1, records))
+    },
+    list(x)
+  )
+})

@@ -70,3 +70,26 @@ test_that("a factor is not taken for its codes", {
     expect_same_as_r(f, list(plots$soil, 1:2), on_device = FALSE)
   }
 })
+
+test_that("columns are chosen at run time, and rows are assigned whole", {
+  expect_same_as_r(
+    function(d, numbers, names) {
+      for (name in names) d[[name]] <- d[[name]] / 2
+      for (i in 1:3) numbers[i, ] <- c(sum(d[i, names]), as.numeric(d[i, 2:1])[2])
+      list(d, numbers)
+    },
+    list(plots, plots[1:2], c("plants", "yield"))
+  )
+  expect_same_as_r(
+    function(d, names) sapply(names, function(name) sum(is.na(d[[name]]))),
+    list(plots, c("yield", "owner")), list(plots, c("yield", "sown")), list(plots, c("yield", "no")),
+    on_device = FALSE
+  )
+})
+
+test_that("a vector is split by a factor, or by whole numbers", {
+  expect_same_as_r(
+    function(x, groups) split(x * 2, groups),
+    list(plots$yield[1:2], plots$soil[1:2]), list(plots$yield, rep(c(1e5, -1, 3), 4))
+  )
+})

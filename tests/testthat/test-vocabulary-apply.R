@@ -1,7 +1,5 @@
 labelled <- matrix(c(1, 5, 3, 4, NA, 6), 2, dimnames = list(c("a", "b"), c("x", "y", "z")))
 
-expect_parallel <- function(g) expect_equal(gpuExplain(g)$where[[1]], "parallel")
-
 test_that("sapply() and vapply() give vectors, in parallel", {
   inputs <- list(list(1:20), list(c(a = 1, b = NA)), list(2), list(labelled))
   for (f in c(
