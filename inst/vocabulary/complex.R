@@ -48,6 +48,8 @@ Arg <- function(z) {
   if (is_complex) .method(.op, ...) else .map(.op, .real, ...)
 }
 
+.complex_other <- function(.op, ...) .unsupported("this is not compiled for complex numbers")
+
 .complex_add <- .complex_sub <- .complex_negate <- .complex_plus <- .complex_combine <-
   function(.op, ...) .complex(.map(.op, .real, ...), .map(.op, .imaginary, ...))
 

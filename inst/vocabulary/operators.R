@@ -17,6 +17,7 @@
 `|` <- function(e1, e2) e1 | e2
 `!` <- function(x) !x
 xor <- function(x, y) (x | y) & !(x & y)
-`[` <- function(x, i, ...) if (missing(...)) x[i] else x[i, .sole(...)]
-`[[` <- function(x, i, ...) if (missing(...)) x[[i]] else x[[i, .sole(...)]]
+
+`[` <- function(x, i, ...) if (length(list(...)) == 0L) x[i] else x[i, .sole(...)]
+`[[` <- function(x, i, ...) if (length(list(...)) == 0L) x[[i]] else x[[i, .sole(...)]]
 .sole <- function(.subscript) .subscript

@@ -2,6 +2,7 @@
 //
 // A method is a function of its operands alone, so it is read with nothing else in scope. Where the
 // vocabulary has a `.<class>_dispatch(.op, .method, ...)`, methods are called through that.
+// `.<class>_other` serves for any vectorised operation that has no method of its own.
 #include "bytecode/reader.h"
 
 static Value original_operation(Reader *r, const Call *call) {
@@ -34,6 +35,8 @@ static void add_operands(Reader *r, Call *call, const Node *node) {
 bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched) {
   const char *name = method_name(fn->arena, class, node),
              *dispatcher = arena_format(fn->arena, ".%s_dispatch", class);
+  if (!is_defined(name) && has(node, VECTORISED))
+    name = arena_format(fn->arena, ".%s_other", class);
   if (!is_defined(name)) return false;
   const Source source = {.report = R_NilValue, .always_offloads = true};
   SharedVariables superassigned = {0};
