@@ -32,22 +32,44 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
   .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
   .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")
   if (.rank(x) == 1L && .rank(y) == 1L) {
-    kept <- function(v) if (.drops_cases(use)) as.double(v)[complete.cases(x, y)] else as.double(v)
-    return(.of_vectors(kept(x), kept(y), method, is_scaled))
+    return(.of_vectors(.cases(x, x, y, use), .cases(y, x, y, use), method, is_scaled))
   }
-  .assume(!.drops_cases(use) || !anyNA(x) && !anyNA(y), "cases are dropped from a matrix")
-  a <- .deviations(x, method)
-  b <- if (is_alone) a else .deviations(y, method)
+  values <- if (.drops_cases(use) && (use == "pairwise" || use == "pairwise.complete.obs")) {
+    .grid(NCOL(x), NCOL(y), function(i, j) {
+      a <- .column_of(x, i)
+      b <- .column_of(y, j)
+      .of_vectors(.cases(a, a, b, use), .cases(b, a, b, use), method, is_scaled)
+    })
+  } else {
+    a <- .deviations(.cases(x, x, y, use), method)
+    .of_columns(a, if (is_alone) a else .deviations(.cases(y, x, y, use), method), is_scaled)
+  }
+  .with_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
+}
+
+.column_of <- function(x, j) if (is.matrix(x)) x[, j] else x
+
+# The rows of `v` that `use` keeps, given the NAs of `x` and `y`.
+.cases <- function(v, x, y, use) {
+  v <- if (is.matrix(v)) .reshape(.as_double(v), nrow(v), ncol(v)) else as.double(v)
+  if (!.drops_cases(use)) {
+    return(v)
+  }
+  kept <- complete.cases(x, y)
+  .assume(any(kept), "there are no complete pairs")
+  if (is.matrix(v)) v[kept, , drop = FALSE] else v[kept]
+}
+
+.of_columns <- function(a, b, is_scaled) {
   a_squares <- colSums(a^2)
   b_squares <- colSums(b^2)
-  values <- .grid(ncol(a), ncol(b), function(i, j) {
+  .grid(ncol(a), ncol(b), function(i, j) {
     products <- sum(a[, i] * b[, j])
     if (!is_scaled) {
       return(.per_degree(products, nrow(a)))
     }
     .cosine(products, a_squares[[i]], b_squares[[j]])
   })
-  .with_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
 }
 
 .drops_cases <- function(use) {
@@ -59,7 +81,6 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
 }
 
 .of_vectors <- function(x, y, method, is_scaled) {
-  .assume(length(x) > 0L, "there are no complete pairs")
   if (is_scaled && method == "kendall") {
     return(.kendall(x, y))
   }

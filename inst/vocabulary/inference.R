@@ -1,4 +1,87 @@
-# Tests of hypotheses, as a simulation repeats them.
+# Tests and fits. Their numeric results can be read by name, as in `t.test(x, y)$p.value`.
+
+t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
+                   var.equal = FALSE, conf.level = 0.95) {
+  .assume(!paired || length(x) == length(y), "the values are not in pairs")
+  .assume(.is_bare(mu) && !is.na(mu), "`mu` is NA, or has a name")
+  a <- .moments(if (paired) x - y else x)
+  if (paired || is.null(y)) {
+    estimate <- if (paired) c(`mean difference` = a$mean) else c(`mean of x` = a$mean)
+    return(.t_test(estimate, a$mean, mu, a$variance / a$n, a$n - 1, alternative, conf.level))
+  }
+  b <- .moments(y)
+  if (var.equal) {
+    df <- a$n + b$n - 2
+    variance <- ((a$n - 1) * a$variance + (b$n - 1) * b$variance) / df * (1 / a$n + 1 / b$n)
+  } else {
+    variance <- a$variance / a$n + b$variance / b$n
+    df <- variance^2 / ((a$variance / a$n)^2 / (a$n - 1) + (b$variance / b$n)^2 / (b$n - 1))
+  }
+  estimate <- c(`mean of x` = a$mean, `mean of y` = b$mean)
+  .t_test(estimate, a$mean - b$mean, mu, variance, df, alternative, conf.level)
+}
+
+.moments <- function(x) {
+  n <- as.double(sum(!is.na(.numbers(x))))
+  mean <- mean(x, na.rm = TRUE)
+  .assume(n > 1 && abs(mean) < Inf && .rank(x) == 1L, "a sample is too small, or not finite")
+  list(n = n, mean = mean, variance = sum((x - mean)^2, na.rm = TRUE) / (n - 1))
+}
+
+.t_test <- function(estimate, effect, mu, variance, df, alternative, conf.level) {
+  error <- sqrt(variance)
+  .assume(error > 1e-14 * max(abs(estimate)), "the data are all but constant")
+  t <- (effect - .scalar(mu)) / error
+  ends <- .interval(effect, error, alternative, conf.level, function(p) qt(p, df))
+  .instance(
+    statistic = c(t = t), parameter = c(df = df), p.value = .t_p_value(t, df, alternative),
+    conf.int = .obscure(ends), estimate = estimate, stderr = error
+  )
+}
+
+.t_p_value <- function(t, df, alternative) {
+  switch(alternative,
+    two.sided = 2 * pt(-abs(t), df),
+    less = pt(t, df),
+    greater = pt(-t, df),
+    .unsupported("`alternative` is not spelled out")
+  )
+}
+
+.interval <- function(centre, error, alternative, level, quantile) {
+  level <- .probability(.scalar(level))
+  reach <- error * quantile(if (alternative == "two.sided") (1 + level) / 2 else level)
+  c(
+    if (alternative == "less") -Inf else centre - reach,
+    if (alternative == "greater") Inf else centre + reach
+  )
+}
+
+cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.level = 0.95) {
+  n <- length(x)
+  .assume(method == "pearson", "`cor.test()` is asked for ranks")
+  .assume(is.numeric(x) && is.numeric(y) && n > 3L, "`cor.test()` is not given four numbers")
+  r <- cor(as.double(x), as.double(y))
+  .assume(abs(r) < 0.9999, "a correlation is NA, or all but perfect")
+  t <- sqrt(n - 2) * r / sqrt(1 - r^2)
+  .instance(
+    statistic = c(t = t), parameter = c(df = n - 2L), p.value = .t_p_value(t, n - 2, alternative),
+    estimate = c(cor = r),
+    conf.int = .obscure(tanh(.interval(atanh(r), 1 / sqrt(n - 3), alternative, conf.level, qnorm)))
+  )
+}
+
+lm.fit <- function(x, y) {
+  .assume(is.matrix(x) && is.double(y) && .rank(y) == 1L, "`lm.fit()` is not given one response")
+  coefficients <- .reshape(qr.solve(x, y))
+  residuals <- y - .reshape(x %*% coefficients)
+  names <- .made_labels("predictor_labels", seq_len(ncol(x)))
+  .instance(
+    coefficients = .relabel(coefficients, 1L, if (.labels(x, 2L) != 0L) .labels(x, 2L) else names),
+    residuals = residuals, rank = ncol(x), fitted.values = y - residuals,
+    df.residual = nrow(x) - ncol(x)
+  )
+}
 
 p.adjust <- function(p, method = "holm") {
   .assume(is.double(p) && length(p) > 1L && !anyNA(p), "`p.adjust()` is not given several numbers")

@@ -58,3 +58,39 @@ max.col <- function(m, ties.method = "random") {
   }
   best
 }
+
+scale <- function(x, center = TRUE, scale = TRUE) {
+  x <- as.matrix(.numbers(x))
+  .assume(length(x) > 0L, "`scale()` is given nothing")
+  if (!isFALSE(center)) x <- sweep(x, 2L, .per_column(center, colMeans(x, na.rm = TRUE)))
+  if (!isFALSE(scale)) x <- sweep(x, 2L, .per_column(scale, .root_mean_squares(x)), `/`)
+  if (isFALSE(center) && isFALSE(scale)) x else .obscure(x)
+}
+
+.per_column <- function(given, usual) {
+  .assume(is.numeric(given) || isTRUE(given), "a centre or a scale is NA, or not numbers")
+  if (is.numeric(given)) given else usual
+}
+
+.root_mean_squares <- function(x) sqrt(colSums(x^2, na.rm = TRUE) / pmax(colSums(!is.na(x)) - 1, 1))
+
+rowsum <- function(x, group, reorder = TRUE, na.rm = FALSE) {
+  .assume(is.numeric(x) && .rank(x) <= 2L && length(x) > 0L, "`rowsum()` is not given numbers")
+  codes <- .reshape(.without_levels(group))
+  .assume(is.numeric(codes) && length(codes) == NROW(x) && !anyNA(codes), "a row has no group")
+  groups <- if (reorder) sort(unique(codes)) else unique(codes)
+  rows <- match(codes, groups)
+  sums <- matrix(.as_kind(0L, x), length(groups), NCOL(x))
+  for (j in seq_len(NCOL(x))) {
+    for (i in seq_along(rows)) {
+      term <- x[[i + length(rows) * (j - 1L)]]
+      if (!na.rm || !is.na(term)) sums[[rows[[i]], j]] <- sums[[rows[[i]], j]] + term
+    }
+  }
+  names <- if (is.factor(group)) {
+    .as_labels(levels(group)[groups])
+  } else {
+    .made_labels("number_labels", groups)
+  }
+  .with_dimnames(sums, names, .dimnames(x, 2L))
+}

@@ -23,9 +23,8 @@ IQR <- function(x, na.rm = FALSE, type = 7) {
 quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
   n <- sum(!is.na(x))
   .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
-  .assume(!names, "`quantile()` makes up names unless `names = FALSE`")
   .assume(is.double(x) || is.integer(x) && type == 7, "the type of a quantile depends on its value")
-  .assume(.rank(.numbers(probs)) == 1L, "`probs` is a matrix")
+  .assume(.rank(.numbers(probs)) == 1L && length(probs) > 0L, "`probs` is a matrix, or empty")
   values <- as.double(x)
   are_few <- .is_scalar(probs) || .expect(length(probs) <= 9L)
   sorted <- if (are_few) double() else sort(values)
@@ -37,7 +36,8 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
     is_exact <- share == 0 || pair$low == pair$high
     if (is_exact) pair$low else (1 - share) * pair$low + share * pair$high
   }
-  if (.is_scalar(probs)) at(probs) else .generate(length(probs), function(i) at(probs[[i]]))
+  found <- .each_of(.reshape(probs), function(i) at(probs[[i]]))
+  if (names) .relabel(found, 1L, .made_labels("quantile_labels", probs)) else found
 }
 
 # Hyndman and Fan's (1996) definitions. Versions of R differ in what they take for a whole number.

@@ -150,3 +150,10 @@ replace <- function(x, list, values) {
   x[list] <- values
   x
 }
+
+rle <- function(x) {
+  .assume(.is_bare(.atoms(x)) && !is.null(x), "`rle()` is given attributes, or NULL")
+  n <- length(x)
+  ends <- which(.generate(n, function(i) !isTRUE(x[[i]] == x[[min(i + 1L, n)]]) | i == n))
+  .instance(lengths = diff(c(0L, ends)), values = x[ends])
+}

@@ -4,8 +4,8 @@ sides <- matrix(1:10, 5, dimnames = list(NULL, c("u", "v")))
 
 test_that("systems are solved, with R's names", {
   f <- function(a, b) list(solve(a, b) * 1, solve(a), det(a))
-  expect_same_as_r(f, list(general + diag(5), sides), list(definite, cos(1:5)))
-  expect_same_as_r(function(a) solve(a, 3) * solve(a), list(4L))
+  expect_same_as_r(f, list(general + diag(5), sides))
+  expect_same_as_r(function(a, b) solve(a, b) * solve(4L)[[1]], list(definite, cos(1:5)))
 })
 
 test_that("singular, ill-conditioned and indefinite matrices are left to R", {
@@ -40,7 +40,10 @@ test_that("norms, distances and Kronecker products", {
 
 test_that("each iteration of a parallel loop has a system of its own", {
   f <- function(a, ridges) {
-    vapply(ridges, function(r) sum(solve(a + diag(r, 5), a[, 1])) + chol(a + diag(r, 5))[5, 5], 0)
+    sapply(ridges, function(r) {
+      s <- a + diag(r, 5)
+      c(solve(s, a[, 1]), chol(s)[5, 5], determinant(s)$modulus, eigen(s)$values)
+    })
   }
   in_both_shapes({
     g <- expect_same_as_r(f, list(unname(definite), 1:37 / 7))

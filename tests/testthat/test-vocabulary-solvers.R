@@ -26,3 +26,28 @@ test_that("p-values are adjusted", {
   }
   expect_same_as_r(f, list(c(a = 0.01, b = 0.6, c = 0.01, d = 0.03)))
 })
+
+test_that("integrals are halved and extrapolated as R's are", {
+  f <- function(powers, upper) {
+    sapply(powers, function(k) {
+      area <- integrate(function(x) x^k * exp(-x), 0, upper)
+      c(area$value, area$subdivisions)
+    })
+  }
+  expect_same_as_r(f, list(-7:20 / 10, Inf), list(-7:20 / 10, 30))
+})
+
+test_that("the results of tests and fits are read by name", {
+  m <- matrix(sin((1:100)^2), 20)
+  f <- function(m) {
+    sapply(1:4, function(j) {
+      means <- t.test(m[, j], m[, 5], "less", var.equal = j > 2)
+      line <- lm.fit(cbind(1, m[, j]), m[, 5])
+      c(means$p.value, means$statistic, means$conf.int, means$estimate, line$residuals[[1]])
+    })
+  }
+  expect_same_as_r(f, list(m))
+  f <- function(x, y) c(cor.test(x, y)$conf.int, lm.fit(cbind(1, x), y)$coefficients) * 1
+  expect_same_as_r(f, list(m[, 1], m[, 2]))
+  expect_same_as_r(function(x) t.test(x * 2), list(m[, 1]), on_device = FALSE)
+})

@@ -43,6 +43,8 @@ test_that("covariances of matrices", {
   }
   expect_same_as_r(f, list(m))
   expect_same_as_r(f, list(replace(m, 2, NA)), list(replace(m, 1:10, 1)), on_device = FALSE)
+  f <- function(m) list(var(m, na.rm = TRUE) * 1, cor(m, use = "pairwise.complete.obs"))
+  expect_same_as_r(f, list(replace(m, c(2, 15), NA)))
 })
 
 test_that("the greatest of each row is found, and R breaks ties at random", {
@@ -78,4 +80,11 @@ test_that("summaries run inside a parallel loop", {
     list(matrix(sin(1:200), 10))
   )
   expect_equal(gpuExplain(g)$where[[1]], "parallel")
+})
+
+test_that("rows are summed by group, and columns scaled", {
+  m <- matrix(c(NA, sin(1:11)), 6, dimnames = list(NULL, c("a", "b")))
+  f <- function(m, group) list(rowsum(m, group, na.rm = TRUE) * 1L, scale(m)[, 1:2])
+  expect_same_as_r(f, list(m, c(1e5, 2, 3.5, 2, 2, 1e5)), list(m, factor(c(9, 7, 9, 8, 7, 7))))
+  expect_same_as_r(function(m) scale(m, 1:2) * 2, list(m), on_device = FALSE)
 })
