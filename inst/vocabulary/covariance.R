@@ -1,45 +1,56 @@
 # Variances, covariances and correlations.
 
-var <- function(x, y = NULL, na.rm = FALSE, use) {
-  if (.rank(x) > 1L || !is.null(y) || !missing(use)) {
-    if (missing(use)) use <- if (na.rm) "complete.obs" else "everything"
-    return(cov(x, if (is.null(y)) x else y, use))
+var <- function(x, y, na.rm = FALSE, use = if (na.rm) "complete.obs" else "everything") {
+  force(x)
+  if (missing(y) && missing(use)) {
+    if (is.matrix(x)) .covariance_matrix(x, use) else .variance(x, na.rm)
+  } else {
+    cov(x, if (missing(y) || is.null(y)) x else y, use)
   }
-  .assume(!is.null(x), "the variance of NULL is asked for")
-  x <- if (na.rm) .known(x) else as.double(.numbers(x))
+}
+
+.covariance_matrix <- function(x, use) {
+  .assume(length(.numbers(x)) > 0L, "the variance of nothing is asked for")
+  a <- .deviations(.cases(x, x, x, use), "pearson")
+  .with_dimnames(.of_columns(a, a, FALSE), .labels(x, 2L), .labels(x, 2L))
+}
+
+sd <- function(x, na.rm = FALSE) sqrt(.variance(x, na.rm))
+
+.variance <- function(x, na.rm) {
+  .assume(!is.null(.numbers(x)), "the variance of NULL is asked for")
+  x <- if (na.rm) .known(x) else as.double(x)
   .per_degree(sum((x - mean(x))^2), length(x))
 }
 
-sd <- function(x, na.rm = FALSE) sqrt(var(as.double(.numbers(x)), na.rm = na.rm))
-
 .per_degree <- function(total, n) if (n > 1L) total / (n - 1L) else NA_real_
 
-cov <- function(x, y = NULL, use = "everything", method = "pearson") {
+cov <- function(x, y, use = "everything", method = "pearson") {
   .assume(method != "kendall", "Kendall's covariance is asked for")
   .association(x, y, use, method, FALSE)
 }
 
-cor <- function(x, y = NULL, use = "everything", method = "pearson") {
+cor <- function(x, y, use = "everything", method = "pearson") {
   r <- .association(x, y, use, method, TRUE)
-  if (is.null(y)) diag(r) <- 1
+  if (missing(y)) diag(r) <- 1
   r
 }
 
 .association <- function(x, y, use, method, is_scaled) {
-  .assume(is.matrix(x) || !is.null(y), "a vector has nothing to be paired with")
-  is_alone <- is.null(y)
+  force(x)
+  is_alone <- missing(y)
   if (is_alone) y <- x
+  .assume(!is_alone || is.matrix(x), "a vector has nothing to be paired with")
   .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
   .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")
-  if (.rank(x) == 1L && .rank(y) == 1L) {
-    return(.of_vectors(.cases(x, x, y, use), .cases(y, x, y, use), method, is_scaled))
+  of_pair <- function(a, b) {
+    .of_vectors(.cases(a, a, b, use), .cases(b, a, b, use), method, is_scaled)
   }
-  values <- if (.drops_cases(use) && (use == "pairwise" || use == "pairwise.complete.obs")) {
-    .grid(NCOL(x), NCOL(y), function(i, j) {
-      a <- .column_of(x, i)
-      b <- .column_of(y, j)
-      .of_vectors(.cases(a, a, b, use), .cases(b, a, b, use), method, is_scaled)
-    })
+  if (!is_alone && .rank(x) == 1L && .rank(y) == 1L) {
+    return(of_pair(x, y))
+  }
+  values <- if (switch(use, pairwise = , pairwise.complete.obs = TRUE, FALSE)) {
+    .grid(NCOL(x), NCOL(y), function(i, j) of_pair(.column_of(x, i), .column_of(y, j)))
   } else {
     a <- .deviations(.cases(x, x, y, use), method)
     .of_columns(a, if (is_alone) a else .deviations(.cases(y, x, y, use), method), is_scaled)
@@ -52,23 +63,21 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
 # The rows of `v` that `use` keeps, given the NAs of `x` and `y`.
 .cases <- function(v, x, y, use) {
   v <- if (is.matrix(v)) .reshape(.as_double(v), nrow(v), ncol(v)) else as.double(v)
-  if (!.drops_cases(use)) {
-    return(v)
-  }
-  kept <- complete.cases(x, y)
+  if (.drops_cases(use)) .rows_where(v, complete.cases(x, y)) else v
+}
+
+.rows_where <- function(v, kept) {
   .assume(any(kept), "there are no complete pairs")
   if (is.matrix(v)) v[kept, , drop = FALSE] else v[kept]
 }
 
 .of_columns <- function(a, b, is_scaled) {
-  a_squares <- colSums(a^2)
-  b_squares <- colSums(b^2)
+  squares <- function(x) if (is_scaled) .generate(ncol(x), function(j) sum(x[, j]^2))
+  a_sums <- squares(a)
+  b_sums <- squares(b)
   .grid(ncol(a), ncol(b), function(i, j) {
     products <- sum(a[, i] * b[, j])
-    if (!is_scaled) {
-      return(.per_degree(products, nrow(a)))
-    }
-    .cosine(products, a_squares[[i]], b_squares[[j]])
+    if (is_scaled) .cosine(products, a_sums[[i]], b_sums[[j]]) else .per_degree(products, nrow(a))
   })
 }
 
@@ -81,7 +90,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
 }
 
 .of_vectors <- function(x, y, method, is_scaled) {
-  if (is_scaled && method == "kendall") {
+  if (is_scaled && switch(method, kendall = TRUE, FALSE)) {
     return(.kendall(x, y))
   }
   a <- .centred(x, method)

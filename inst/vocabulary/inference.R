@@ -2,14 +2,29 @@
 
 t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                    var.equal = FALSE, conf.level = 0.95) {
+  force(y)
+  force(x)
   .assume(!paired || length(x) == length(y), "the values are not in pairs")
   .assume(.is_bare(mu) && !is.na(mu), "`mu` is NA, or has a name")
   a <- .moments(if (paired) x - y else x)
-  if (paired || is.null(y)) {
-    estimate <- if (paired) c(`mean difference` = a$mean) else c(`mean of x` = a$mean)
-    return(.t_test(estimate, a$mean, mu, a$variance / a$n, a$n - 1, alternative, conf.level))
-  }
-  b <- .moments(y)
+  is_single <- paired || is.null(y)
+  test <- if (is_single) .one_sample(a, paired) else .two_samples(a, .moments(y), var.equal)
+  error <- sqrt(test$variance)
+  .assume(error > 1e-14 * max(abs(test$estimate)), "the data are all but constant")
+  t <- (test$effect - .scalar(mu)) / error
+  ends <- .interval(test$effect, error, alternative, conf.level, function(p) qt(p, test$df))
+  .instance(
+    statistic = c(t = t), parameter = c(df = test$df), conf.int = .obscure(ends), stderr = error,
+    p.value = .t_p_value(t, test$df, alternative), estimate = test$estimate
+  )
+}
+
+.one_sample <- function(a, paired) {
+  estimate <- if (paired) c(`mean difference` = a$mean) else c(`mean of x` = a$mean)
+  list(estimate = estimate, effect = a$mean, variance = a$variance / a$n, df = a$n - 1)
+}
+
+.two_samples <- function(a, b, var.equal) {
   if (var.equal) {
     df <- a$n + b$n - 2
     variance <- ((a$n - 1) * a$variance + (b$n - 1) * b$variance) / df * (1 / a$n + 1 / b$n)
@@ -18,7 +33,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
     df <- variance^2 / ((a$variance / a$n)^2 / (a$n - 1) + (b$variance / b$n)^2 / (b$n - 1))
   }
   estimate <- c(`mean of x` = a$mean, `mean of y` = b$mean)
-  .t_test(estimate, a$mean - b$mean, mu, variance, df, alternative, conf.level)
+  list(estimate = estimate, effect = a$mean - b$mean, variance = variance, df = df)
 }
 
 .moments <- function(x) {
@@ -26,17 +41,6 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   mean <- mean(x, na.rm = TRUE)
   .assume(n > 1 && abs(mean) < Inf && .rank(x) == 1L, "a sample is too small, or not finite")
   list(n = n, mean = mean, variance = sum((x - mean)^2, na.rm = TRUE) / (n - 1))
-}
-
-.t_test <- function(estimate, effect, mu, variance, df, alternative, conf.level) {
-  error <- sqrt(variance)
-  .assume(error > 1e-14 * max(abs(estimate)), "the data are all but constant")
-  t <- (effect - .scalar(mu)) / error
-  ends <- .interval(effect, error, alternative, conf.level, function(p) qt(p, df))
-  .instance(
-    statistic = c(t = t), parameter = c(df = df), p.value = .t_p_value(t, df, alternative),
-    conf.int = .obscure(ends), estimate = estimate, stderr = error
-  )
 }
 
 .t_p_value <- function(t, df, alternative) {

@@ -1,17 +1,18 @@
 # Summaries of each row or column.
 
-rowSums <- function(x, na.rm = FALSE, dims = 1L) .by_row(.sum, x, na.rm, dims)
-rowMeans <- function(x, na.rm = FALSE, dims = 1L) .by_row(.mean, x, na.rm, dims)
-colSums <- function(x, na.rm = FALSE, dims = 1L) .by_column(.sum, x, na.rm, dims)
-colMeans <- function(x, na.rm = FALSE, dims = 1L) .by_column(.mean, x, na.rm, dims)
+rowSums <- function(x, na.rm = FALSE, dims) .by_row(.sum, x, na.rm, dims)
+rowMeans <- function(x, na.rm = FALSE, dims) .by_row(.mean, x, na.rm, dims)
+colSums <- function(x, na.rm = FALSE, dims) .by_column(.sum, x, na.rm, dims)
+colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
 
 .by_row <- function(summary, x, na.rm, dims) {
-  cells <- .folded(x, dims)
+  cells <- .folded(x, if (missing(dims)) 1L else dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
-  if (dims == 1L) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
+  if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
 }
 
 .by_column <- function(summary, x, na.rm, dims) {
+  if (missing(dims)) dims <- 1L
   cells <- .folded(x, dims)
   values <- .generate(ncol(cells), function(j) summary(na.rm, cells[, j]))
   if (is.matrix(x)) {
@@ -24,12 +25,14 @@ colMeans <- function(x, na.rm = FALSE, dims = 1L) .by_column(.mean, x, na.rm, di
 
 # As a matrix whose rows are the first `dims` dimensions.
 .folded <- function(x, dims) {
+  .assume(.rank(x) > dims, "sums or means are asked of too few dimensions")
   .assume(dims == 1L | dims == 2L | dims == 3L, "`dims` is not 1, 2 or 3")
-  .assume(dims < .rank(x), "sums or means are asked of too few dimensions")
   if (is.matrix(x)) {
     return(.reshape(.as_double(x), nrow(x), ncol(x)))
   }
-  .reshape(.as_double(x), prod(dim(x)[seq_len(dims)]), prod(dim(x)[-seq_len(dims)]))
+  rows <- .extent(x, 1L) * (if (dims > 1L) .extent(x, 2L) else 1L)
+  if (dims > 2L) rows <- rows * .extent(x, 3L)
+  .reshape(.as_double(x), rows, length(x) %/% rows)
 }
 
 max.col <- function(m, ties.method = "random") {
@@ -62,17 +65,22 @@ max.col <- function(m, ties.method = "random") {
 scale <- function(x, center = TRUE, scale = TRUE) {
   x <- as.matrix(.numbers(x))
   .assume(length(x) > 0L, "`scale()` is given nothing")
-  if (!isFALSE(center)) x <- sweep(x, 2L, .per_column(center, colMeans(x, na.rm = TRUE)))
-  if (!isFALSE(scale)) x <- sweep(x, 2L, .per_column(scale, .root_mean_squares(x)), `/`)
-  if (isFALSE(center) && isFALSE(scale)) x else .obscure(x)
+  .assume(is.double(x) || isTRUE(center) || isTRUE(scale), "integers may stay integers")
+  centres <- .per_column(x, center, 0, function(v) mean(v, na.rm = TRUE))
+  centred <- .grid(nrow(x), ncol(x), function(i, j) x[[i, j]] - centres[[j]])
+  scales <- .per_column(centred, scale, 1, function(v) {
+    sqrt(sum(v^2, na.rm = TRUE) / max(sum(!is.na(v)) - 1, 1))
+  })
+  .obscure(.like(.grid(nrow(x), ncol(x), function(i, j) centred[[i, j]] / scales[[j]]), x))
 }
 
-.per_column <- function(given, usual) {
-  .assume(is.numeric(given) || isTRUE(given), "a centre or a scale is NA, or not numbers")
-  if (is.numeric(given)) given else usual
+.per_column <- function(x, given, neutral, summary) {
+  if (is.logical(given)) {
+    return(.generate(ncol(x), function(j) if (given) summary(x[, j]) else neutral))
+  }
+  .assume(length(.numbers(given)) == ncol(x), "there is not a centre or a scale for each column")
+  as.double(given)
 }
-
-.root_mean_squares <- function(x) sqrt(colSums(x^2, na.rm = TRUE) / pmax(colSums(!is.na(x)) - 1, 1))
 
 rowsum <- function(x, group, reorder = TRUE, na.rm = FALSE) {
   .assume(is.numeric(x) && .rank(x) <= 2L && length(x) > 0L, "`rowsum()` is not given numbers")

@@ -1,7 +1,7 @@
 # Sorting, and what follows from the order of values.
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
-  .assume(is.logical(decreasing) && !is.null(x), "`sort()` is given NULL, or an odd direction")
+  .assume(!is.null(x) && is.logical(decreasing), "`sort()` is given NULL, or an odd direction")
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }

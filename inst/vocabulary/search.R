@@ -3,7 +3,7 @@
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
   .assume(is.logical(x), "`which()` is not given logicals")
   positions <- .relabel(seq_along(x), 1L, .names(x))[.reshape(x & !is.na(x))]
-  if (is.array(x) && arr.ind) .cells_at(positions, x, useNames) else positions
+  if (arr.ind && is.array(x)) .cells_at(positions, x, useNames) else positions
 }
 
 .cells_at <- function(positions, x, useNames) {

@@ -68,6 +68,6 @@ complete.cases <- function(...) {
   n <- NROW(list(...)[[1L]])
   .fold(function(so_far, x) {
     .assume(n > 0L && NROW(x) == n && .rank(x) <= 2L, "the cases differ in number")
-    so_far & .reshape(if (is.matrix(x)) rowSums(is.na(x)) == 0 else !is.na(x))
+    so_far & (if (is.matrix(x)) .generate(n, function(i) !anyNA(x[i, ])) else .reshape(!is.na(x)))
   }, TRUE, ...)
 }
