@@ -39,7 +39,7 @@ cor <- function(x, y, use = "everything", method = "pearson") {
 .association <- function(x, y, use, method, is_scaled) {
   force(x)
   is_alone <- missing(y)
-  if (is_alone) y <- x
+  y <- if (is_alone) x else y
   .assume(!is_alone || is.matrix(x), "a vector has nothing to be paired with")
   .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
   .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")

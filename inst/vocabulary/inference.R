@@ -2,8 +2,11 @@
 
 t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                    var.equal = FALSE, conf.level = 0.95) {
-  force(y)
+  # R's order, which matters if they draw.
   force(x)
+  force(mu)
+  force(conf.level)
+  force(y)
   .assume(!paired || length(x) == length(y), "the values are not in pairs")
   .assume(.is_bare(mu) && !is.na(mu), "`mu` is NA, or has a name")
   a <- .moments(if (paired) x - y else x)
@@ -76,7 +79,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
 }
 
 lm.fit <- function(x, y) {
-  .assume(is.matrix(x) && is.double(y) && .rank(y) == 1L, "`lm.fit()` is not given one response")
+  .assume(is.matrix(x) & is.double(y) & .rank(y) == 1L, "`lm.fit()` is not given one response")
   coefficients <- .reshape(qr.solve(x, y))
   residuals <- y - .reshape(x %*% coefficients)
   names <- .made_labels("predictor_labels", seq_len(ncol(x)))

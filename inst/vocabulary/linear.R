@@ -239,8 +239,8 @@ eigen <- function(x, symmetric, only.values = FALSE) {
 }
 
 norm <- function(x, type = "O") {
-  .assume(type == "2" || is.matrix(x) && is.numeric(x), "`norm()` is not given a numeric matrix")
   .assume(length(x) > 0L, "`norm()` is given nothing")
+  .assume(type == "2" || is.matrix(x) && is.numeric(x), "`norm()` is not given a numeric matrix")
   sizes <- abs(.as_double(x))
   switch(type,
     O = , o = , `1` = max(colSums(sizes)),

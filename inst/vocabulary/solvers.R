@@ -77,7 +77,8 @@ optimise <- function(...) optimize(...)
   golden <- (3 - sqrt(5)) / 2
   best <- second <- third <- at(low + golden * (high - low))
   step <- earlier <- 0
-  repeat {
+  for (attempt in 1:1000) {
+    .assume(attempt < 1000L, "`optimize()` is slow to converge")
     middle <- (low + high) / 2
     least <- 1.4901161193847656e-08 * abs(best$x) + tol / 3
     if (abs(best$x - middle) <= 2 * least - (high - low) / 2) break
