@@ -36,9 +36,24 @@ Device *device_open(int index);
 bool device_shares_memory(const Device *device);
 
 Program *program_build(Device *device, const char *source);
+// For source that a user wrote: the program can then describe its kernels.
+Program *program_build_described(Device *device, const char *source);
 // The program owns its kernels.
 Kernel *program_kernel(Program *program, const char *name);
 void program_release(Program *program);
+
+enum { NAME_BYTES = 256 };
+typedef enum { SPACE_PRIVATE, SPACE_READ_ONLY, SPACE_WRITABLE, SPACE_LOCAL } Space;
+typedef struct {
+  char name[NAME_BYTES], type[NAME_BYTES];
+  Space space;
+} Parameter;
+
+// Separated by semicolons.
+bool program_kernel_names(const Program *program, char *names, size_t bytes);
+// Negative on failure.
+int kernel_parameter_count(const Kernel *kernel);
+bool kernel_parameter(const Kernel *kernel, int position, Parameter *parameter);
 
 Memory *memory_new(Device *device, size_t bytes);
 // Uses the host's bytes in place. Only for a device that shares memory.
@@ -54,7 +69,7 @@ typedef struct {
   size_t bytes;
 } KernelArgument;
 
-// Queues `items` work-items in groups of `group`.
+// Queues `items` work-items in groups of `group`, or of the driver's choice for 0.
 bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, size_t items,
                    size_t group);
 

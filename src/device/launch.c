@@ -38,8 +38,8 @@ bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, s
   if (!set_arguments(kernel, arguments, count)) return false;
   Device *device = kernel->device;
   cl_event launch;
-  cl_int status = clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &items, &group, 0,
-                                         NULL, &launch);
+  cl_int status = clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &items,
+                                         group ? &group : NULL, 0, NULL, &launch);
   if (!succeeded(status, "launch a kernel")) return false;
   forget_launch(device); // the queue is in order, so the last launch ends last
   device->last_launch = launch;

@@ -5,7 +5,7 @@
 #include "device/driver.h"
 
 // No fast-math, so that arithmetic is R's. Without -w a driver prints to R's console.
-static const char build_options[] = "-cl-std=CL1.2 -w";
+#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
 
 // The caller frees the log. NULL when the driver has none to give.
 static char *build_log(const Program *program) {
@@ -21,12 +21,12 @@ static char *build_log(const Program *program) {
   return log;
 }
 
-static bool compile(Program *program, const char *source) {
+static bool compile(Program *program, const char *source, const char *options) {
   const Device *device = program->device;
   cl_int status;
   program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
   if (!succeeded(status, "load a program")) return false;
-  status = clBuildProgram(program->handle, 1, &device->id, build_options, NULL, NULL);
+  status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
   if (status == CL_SUCCESS) return true;
   char *log = build_log(program);
   succeeded(status, "build a program");
@@ -35,15 +35,23 @@ static bool compile(Program *program, const char *source) {
   return false;
 }
 
-Program *program_build(Device *device, const char *source) {
+static Program *build(Device *device, const char *source, const char *options) {
   if (!require_own_process() || !require_linker(device)) return NULL;
   Program *program = allocate(sizeof *program);
   if (!program) return NULL;
   program->device = device;
   traffic.builds++;
-  if (compile(program, source)) return program;
+  if (compile(program, source, options)) return program;
   program_release(program);
   return NULL;
+}
+
+Program *program_build(Device *device, const char *source) {
+  return build(device, source, BUILD_OPTIONS);
+}
+
+Program *program_build_described(Device *device, const char *source) {
+  return build(device, source, BUILD_OPTIONS " -cl-kernel-arg-info");
 }
 
 static Kernel *add_kernel(Program *program, const char *name) {

@@ -123,14 +123,26 @@ static const char *describe(Func *fn, const Node *value, const char *what_happen
   return arena_format(fn->arena, "%s %s", subject, what_happens);
 }
 
+static bool is_one_behind(const Node *loop, Node *read, Node *written) {
+  if (read->op == OP_OFFSET && written->op == OP_OFFSET) {
+    int moving = are_equal_integers(arg(read, 0), arg(written, 0)) ? 2 : 0;
+    return is_one_behind(loop, arg(read, moving), arg(written, moving));
+  }
+  Affine form = affine_of(written), gap = affine_difference(written, read);
+  return !gap.count && gap.constant && gap.constant == affine_factor(&form, index_of(loop));
+}
+
 static const char *conflict_with(Analysis *a, const Node *write) {
   const Node *buffer = arg(write, 0);
   EACH_NODE_WITHIN (other, a->loop) {
     if ((other->op != OP_READ && other->op != OP_WRITE) || arg(other, 0) != buffer) continue;
     if (are_apart(a, arg(write, 1), arg(other, 1))) continue;
+    if (other->op == OP_WRITE)
+      return describe(a->fn, buffer, "may be written in the same place by two iterations");
     return describe(a->fn, buffer,
-                    other->op == OP_READ ? "may be read where another iteration writes it"
-                                         : "may be written in the same place by two iterations");
+                    is_one_behind(a->loop, arg(other, 1), arg(write, 1))
+                        ? "is read where the iteration before wrote it"
+                        : "may be read where another iteration writes it");
   }
   return NULL;
 }

@@ -6,12 +6,13 @@
 
 // From three operands: the data, their length and the number of rows.
 static SEXP matrix_at(Run *run, const Node *call, int first) {
-  Buffer *data = buffer_of(run, arg(call, first));
-  int64_t length = least(integer_of(run, arg(call, first + 1)), data->size),
+  Buffer *buffer = buffer_of(run, arg(call, first));
+  int64_t length = least(integer_of(run, arg(call, first + 1)), buffer->data->size),
           rows = integer_of(run, arg(call, first + 2));
-  buffer_to_host(run, data);
+  buffer_to_host(run, buffer);
   SEXP matrix = Rf_allocMatrix(REALSXP, (int)rows, rows > 0 ? (int)(length / rows) : 0);
-  if (XLENGTH(matrix)) memcpy(REAL(matrix), data->host, (size_t)XLENGTH(matrix) * sizeof(double));
+  if (XLENGTH(matrix))
+    memcpy(REAL(matrix), buffer->data->host, (size_t)XLENGTH(matrix) * sizeof(double));
   return matrix;
 }
 

@@ -29,12 +29,10 @@ static void set_element(const Run *run, SEXP vector, int64_t at, Scalar value, R
 
 static SEXP vector_from(Run *run, const Node *data, SEXPTYPE type, int64_t length) {
   Buffer *buffer = is_array(data->rep) ? buffer_of(run, data) : NULL;
-  if (buffer) buffer_to_host(run, buffer);
   bool is_same_type = buffer && buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
-  if (is_same_type && buffer->size == length && !buffer->is_spoken_for) {
-    buffer->is_spoken_for = true;
-    return arena_keep(run->arena, buffer->vector);
-  }
+  if (is_same_type && buffer->data->size == length && !buffer->is_spoken_for)
+    return buffer_as_result(run, buffer);
+  if (buffer) buffer_to_host(run, buffer);
   SEXP vector = new_vector_for(run, type, length);
   if (!buffer) set_element(run, vector, 0, scalar_of(run, data), data->rep);
   for (int64_t i = 0; buffer && i < length; i++)

@@ -1,42 +1,40 @@
-// The arrays of a run. Each is an R vector from the start, so that a result needs no copy, and
-// data cross to or from a device with memory of its own only when the other side wants them.
+// The arrays of a run. Each is an R vector from the start, so that a result needs no copy. The
+// host waits for a queued kernel only if it wants an array that the kernel has.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise()
 #include <string.h>
 #include <sys/mman.h>
 
+#include "runtime/resident.h"
 #include "runtime/run.h"
-#include "runtime/single.h"
 
 Buffer *buffer_new(Run *run, Rep rep) {
   Buffer *buffer = NEW(run->arena, Buffer, 1);
-  buffer->rep = rep;
-  buffer->holds_floats = rep == REP_REALS && run->region->target.is_single;
+  buffer->own.rep = rep;
+  buffer->data = &buffer->own;
   PUSH(run->arena, run->buffers, buffer);
   return buffer;
 }
 
 Buffer *buffer_of_words(Run *run) {
   Buffer *buffer = buffer_new(run, REP_REALS);
-  buffer->holds_floats = false;
+  buffer->holds_words = true;
   return buffer;
 }
 
 // Two wrappers of the same memory would be undefined, so f(x, x) gets one buffer.
 Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep) {
-  char *host = (char *)DATAPTR_RO(vector);
+  Copies *kept = is_resident(vector) ? copies_of(vector) : NULL;
+  char *host = kept ? kept->host : (char *)DATAPTR_RO(vector);
   for (int i = 0; i < run->buffers.count; i++)
-    if (run->buffers.at[i]->host == host && run->buffers.at[i]->size == XLENGTH(vector))
+    if (run->buffers.at[i]->data->host == host && run->buffers.at[i]->data->size == XLENGTH(vector))
       return run->buffers.at[i];
   Buffer *buffer = buffer_new(run, rep);
   buffer->vector = vector;
-  buffer->host = host;
-  buffer->size = XLENGTH(vector);
-  buffer->device_is_stale = buffer->is_spoken_for = true;
+  buffer->own = (Copies){rep, host, XLENGTH(vector), .device_is_stale = true};
+  buffer->is_spoken_for = true;
+  if (kept) buffer->data = kept;
+  run->has_resident_input |= kept != NULL;
   return buffer;
-}
-
-static size_t bytes_of(const Buffer *buffer) {
-  return (size_t)buffer->size * element_bytes(buffer->rep);
 }
 
 // Faulting in a large result page by page can take longer than computing it.
@@ -76,94 +74,84 @@ static SEXP new_vector(Rep rep, int64_t length) {
 
 // Doubling keeps a vector that grows by one at a time linear.
 void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
-  if (size <= buffer->size || run->state != RUN_GOING) return;
-  if (size < 2 * buffer->size) size = 2 * buffer->size;
+  Copies *data = buffer->data;
+  if (size <= data->size || run->state != RUN_GOING) return;
+  if (size < 2 * data->size) size = 2 * data->size;
   if (buffer->is_in_use) finish_launches(run);
   buffer_to_host(run, buffer);
   buffer_release(buffer);
   if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
-  SEXP vector = new_vector(buffer->rep, size);
+  SEXP vector = new_vector(data->rep, size);
   if (vector == R_NilValue) {
     fail(run, "There is not enough memory for the temporary vectors of its kernels.");
     return;
   }
-  char *host = buffer->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);
-  ask_for_huge_pages(host, (size_t)size * element_bytes(buffer->rep));
-  if (buffer->size) memcpy(host, buffer->host, bytes_of(buffer));
-  buffer->device_is_stale = buffer->size > 0;
+  char *host = data->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);
+  ask_for_huge_pages(host, (size_t)size * element_bytes(data->rep));
+  if (data->size) memcpy(host, data->host, (size_t)data->size * element_bytes(data->rep));
   buffer->vector = SET_VECTOR_ELT(buffer->holder, 0, vector);
-  buffer->host = host;
-  buffer->size = size;
-}
-
-static void fetch(Run *run, const Buffer *buffer, int64_t at, int64_t count) {
-  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
-  device_did(
-      run, buffer->holds_floats
-               ? read_floats(buffer->memory, at, count, (double *)buffer->host + at)
-               : memory_read(buffer->memory, offset, (size_t)count * bytes, buffer->host + offset));
-}
-
-static void send(Run *run, const Buffer *buffer, int64_t at, int64_t count) {
-  size_t bytes = element_bytes(buffer->rep), offset = (size_t)at * bytes;
-  device_did(run, buffer->holds_floats
-                      ? write_floats(buffer->memory, at, count, (double *)buffer->host + at)
-                      : memory_write(buffer->memory, offset, (size_t)count * bytes,
-                                     buffer->host + offset));
+  *data = (Copies){data->rep, host, size, .device_is_stale = data->size > 0};
 }
 
 void buffer_to_host(Run *run, Buffer *buffer) {
   if (buffer->is_being_written) finish_launches(run);
-  if (buffer->host_is_stale && run->state == RUN_GOING) fetch(run, buffer, 0, buffer->size);
-  buffer->host_is_stale = false;
+  if (run->state == RUN_GOING) device_did(run, refresh_host(buffer->data));
 }
 
-// Even an empty buffer has an element on the device, which idle lanes read.
 Memory *buffer_to_device(Run *run, Buffer *buffer) {
-  Device *device = run->region->device;
-  bool wraps = is_shared(run, buffer) && buffer->size > 0;
-  size_t bytes = buffer->size ? bytes_of(buffer) / (buffer->holds_floats ? 2 : 1) : sizeof(double);
-  if (!buffer->memory)
-    buffer->memory = wraps ? memory_wrap(device, buffer->host, bytes) : memory_new(device, bytes);
-  if (device_did(run, buffer->memory) && !wraps && buffer->device_is_stale)
-    send(run, buffer, 0, buffer->size);
-  buffer->device_is_stale = false;
-  return buffer->memory;
+  const Region *region = run->region;
+  Memory *memory = refresh_device(buffer->data, region->device, region->shares_memory,
+                                  region->target.is_single && !buffer->holds_words);
+  device_did(run, memory);
+  return memory;
 }
 
 void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t count) {
+  Copies *data = buffer->data;
   if (buffer->is_in_use) finish_launches(run);
   if (run->state != RUN_GOING || count == 0) return;
-  memcpy(buffer->host, elements, (size_t)count * element_bytes(buffer->rep));
-  buffer->host_is_stale = false;
-  buffer->device_is_stale = count == buffer->size || !run->region->device || is_shared(run, buffer);
-  if (!buffer->device_is_stale && buffer_to_device(run, buffer)) send(run, buffer, 0, count);
+  memcpy(data->host, elements, (size_t)count * element_bytes(data->rep));
+  data->host_is_stale = false;
+  data->device_is_stale = count == data->size || !run->region->device;
+  if (!data->device_is_stale && buffer_to_device(run, buffer) && !data->is_shared)
+    device_did(run, send_elements(data, 0, count));
 }
 
 // A read that was moved above its bounds check may be outside, and then its value is not used.
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
-  if (at < 0 || at >= buffer->size) return (Scalar){0};
+  const Copies *data = buffer->data;
+  if (at < 0 || at >= data->size) return (Scalar){0};
   if (buffer->is_being_written) finish_launches(run);
-  if (buffer->host_is_stale) fetch(run, buffer, at, 1);
-  return buffer->rep == REP_REALS ? (Scalar){.real = ((double *)buffer->host)[at]}
-                                  : (Scalar){((int *)buffer->host)[at]};
+  if (data->host_is_stale) device_did(run, fetch_elements(data, at, 1));
+  return data->rep == REP_REALS ? (Scalar){.real = ((double *)data->host)[at]}
+                                : (Scalar){((int *)data->host)[at]};
 }
 
 // The nest that records a tape has no checks. The one that plays it back will trap.
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
-  if (at < 0 || at >= buffer->size) return;
+  Copies *data = buffer->data;
+  if (at < 0 || at >= data->size) return;
   if (buffer->is_in_use) finish_launches(run);
-  if (buffer->rep == REP_REALS)
-    ((double *)buffer->host)[at] = value.real;
+  if (data->rep == REP_REALS)
+    ((double *)data->host)[at] = value.real;
   else
-    ((int *)buffer->host)[at] = (int)value.integer;
-  if (buffer->host_is_stale)
-    send(run, buffer, at, 1);
+    ((int *)data->host)[at] = (int)value.integer;
+  if (data->host_is_stale)
+    device_did(run, send_elements(data, at, 1));
   else
-    buffer->device_is_stale = true;
+    data->device_is_stale = true;
 }
 
-void buffer_release(Buffer *buffer) {
-  memory_release(buffer->memory);
-  buffer->memory = NULL;
+SEXP buffer_as_result(Run *run, Buffer *buffer) {
+  buffer->is_spoken_for = true;
+  if (!run->has_resident_input || !buffer->data->host_is_stale) {
+    buffer_to_host(run, buffer);
+    return arena_keep(run->arena, buffer->vector);
+  }
+  SEXP resident = new_resident(buffer->vector, &buffer->own);
+  buffer->own.memory = NULL;
+  buffer->data = copies_of(resident);
+  return arena_keep(run->arena, resident);
 }
+
+void buffer_release(Buffer *buffer) { release_device_copy(&buffer->own); }

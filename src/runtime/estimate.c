@@ -192,7 +192,7 @@ static double seconds_copying(const Estimator *e, const Node *node) {
     return PER_ELEMENT_COPIED * (double)guess(e, arg(node, PART_LENGTH)).integer;
   const Buffer *input =
       is_array(node->rep) && is_at_hand(e, node) ? input_slot(e, node).buffer : NULL;
-  return input && input->device_is_stale ? PER_ELEMENT_COPIED * (double)input->size : 0;
+  return input && input->data->device_is_stale ? PER_ELEMENT_COPIED * (double)input->data->size : 0;
 }
 
 static double draws_within(const Estimator *e, const Node *node) {

@@ -1,6 +1,5 @@
 // Prepares a launch: the sizes of its buffers, its grid and its frame.
 #include "runtime/launch.h"
-#include "runtime/single.h"
 
 static int64_t round_up(int64_t n, int64_t unit) { return (n + unit - 1) / unit * unit; }
 
@@ -74,7 +73,7 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
   for (int i = 0; i < k->scalars.count; i++)
     words[FRAME_SCALARS + i] = word_of(run, k->scalars.at[i]);
   for (int i = 0; i < k->shared.count; i++) {
-    words[size_word(k, i)] = l->windows[i] ? l->to : buffer_of(run, k->shared.at[i])->size;
+    words[size_word(k, i)] = l->windows[i] ? l->to : buffer_of(run, k->shared.at[i])->data->size;
     words[size_word(k, i) + 1] = l->windows[i] ? l->from : 0;
   }
   for (int i = 0; i < k->carries.count; i++)
@@ -87,5 +86,5 @@ void fill_frame(Run *run, Launch *l) {
   write_arguments(run, l, l->frame);
   if (!run->scratch) run->scratch = buffer_of_words(run);
   buffer_reserve(run, run->scratch, l->items * item_bytes / (int64_t)sizeof(int64_t));
-  run->scratch->device_is_stale = false;
+  run->scratch->data->device_is_stale = false;
 }

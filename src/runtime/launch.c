@@ -6,17 +6,16 @@
 #include <string.h>
 
 #include "ir/evaluate.h"
-#include "runtime/single.h"
 
 enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50 };
 
-static int64_t *status_words(const Run *run) { return (int64_t *)run->status->host; }
+static int64_t *status_words(const Run *run) { return (int64_t *)run->status->data->host; }
 
 static Memory *lend(Run *run, Buffer *buffer, bool is_written) {
   Memory *memory = buffer_to_device(run, buffer);
   buffer->is_in_use = true;
   buffer->is_being_written |= is_written;
-  buffer->host_is_stale |= is_written && !is_shared(run, buffer);
+  buffer->data->host_is_stale |= is_written && !buffer->data->is_shared;
   return memory;
 }
 
@@ -95,11 +94,17 @@ static void wait_for_queue(Run *run, int64_t results) {
   size_t bytes = (size_t)(STATUS_RESULTS + results) * sizeof(int64_t);
   if (!device_did(run, state == LAUNCH_FINISHED) ||
       (!run->region->shares_memory &&
-       !device_did(run, memory_read(run->status->memory, 0, bytes, run->status->host))))
+       !device_did(run, memory_read(run->status->data->memory, 0, bytes, run->status->data->host))))
     return;
   int trap;
   memcpy(&trap, &status_words(run)[STATUS_TRAP], sizeof trap);
   if (trap && run->state == RUN_GOING) note_trap(run, trap - 1);
+}
+
+double share_done(const Run *run) {
+  if (!run->queued.count || !run->region->shares_memory) return 1;
+  if (!(run->queued.at[run->queued.count - 1]->flags & FLAG_GRID)) return NA_REAL;
+  return (double)*(volatile uint32_t *)&status_words(run)[STATUS_TICKET] / run->tickets;
 }
 
 void finish_launches(Run *run) {
@@ -140,7 +145,7 @@ static void take_results(Run *run, Launch *l) {
 static void reserve_status(Run *run, int64_t results) {
   enum { USUAL_RESULTS = 1024 };
   if (!run->status) run->status = buffer_of_words(run);
-  if (STATUS_RESULTS + results <= run->status->size) return;
+  if (STATUS_RESULTS + results <= run->status->data->size) return;
   buffer_reserve(run, run->status, STATUS_RESULTS + most(results, USUAL_RESULTS));
   buffer_replace(run, run->status, (int64_t[STATUS_RESULTS]){0}, STATUS_RESULTS);
   run->tickets = 0;

@@ -21,11 +21,6 @@ void fail(Run *run, const char *fault) {
   run->state = RUN_FAILED;
 }
 
-void take_a_break(Run *run) {
-  (void)run;
-  R_CheckUserInterrupt();
-}
-
 // A kernel that is still queued comes earlier, and may have a trap of its own.
 void trap_at(Run *run, const Node *node, const char *cause) {
   finish_launches(run);
@@ -55,6 +50,7 @@ static void step_loop(Run *run, const Node *loop) {
   int64_t count = integer_of(run, arg(loop, 0));
   for (int64_t i = 0, goes_on = true; i < count && goes_on && run->state == RUN_GOING; i++) {
     slot_of(run, index_of(loop))->scalar.integer = i;
+    note_progress(run, loop, i + 1);
     run_block(run, loop->blocks[0]);
     goes_on = integer_of(run, arg(loop, 1));
     int k = 0;
@@ -164,6 +160,7 @@ static void clean_up(void *data) {
     buffer_release(buffer);
     if (buffer->holder) SET_VECTOR_ELT(buffer->holder, 0, R_NilValue);
   }
+  hide_progress(run);
 }
 
 void run_plan(Run *run) { R_ExecWithCleanup(run_body, run, clean_up, run); }

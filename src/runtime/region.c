@@ -122,7 +122,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   }
 }
 
-static void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
+void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
 
 const char *build_region(Region *region) {
   Func *fn = region->reading.fn;

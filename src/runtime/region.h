@@ -48,5 +48,7 @@ typedef struct {
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
 // Builds its kernels, once it has a device. Returns why that failed, or NULL.
 const char *build_region(Region *region);
+// The finalizer of an external pointer to a Program.
+void release_program(SEXP handle);
 
 #endif

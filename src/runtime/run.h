@@ -4,18 +4,15 @@
 #ifndef GPUCOMPILE_RUN_H
 #define GPUCOMPILE_RUN_H
 
+#include "runtime/copies.h"
 #include "runtime/region.h"
 
-// An R vector and its twin on the device. They are the same memory if the device shares it.
+// An array of the run, which is an R vector from the start.
 typedef struct {
-  Rep rep;
-  SEXP vector; // NULL while the size is 0
-  SEXP holder; // a list of one, which keeps a vector of our own alive
-  char *host;
-  int64_t size;
-  Memory *memory;
-  bool host_is_stale, device_is_stale;
-  bool holds_floats;                // on the device
+  SEXP vector;                      // NULL while the size is 0
+  SEXP holder;                      // a list of one, which keeps a vector of our own alive
+  Copies own, *data;                // which are its own, unless they are those of a gpuArray()
+  bool holds_words;                 // for the runtime itself, so never floats
   bool is_in_use, is_being_written; // by a kernel that is queued
   bool is_spoken_for;               // an input, or already part of an output
 } Buffer;
@@ -53,6 +50,14 @@ typedef struct {
   double seconds;
 } Account;
 
+// Of the outermost loop that the host is at.
+typedef struct {
+  const Node *loop;
+  int64_t issued; // iterations
+  double started_at;
+  int updates; // of the bar
+} Progress;
+
 typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
 
 typedef struct {
@@ -65,6 +70,8 @@ typedef struct {
   LIST_OF(LabelBlock) labels;
   SEXP strings; // those that have codes, or NULL
   LIST_OF(Tape) tapes;
+  bool has_resident_input;
+  Progress progress;
   bool has_drawn; // from R's stream
   Buffer *frame, *status, *scratch;
   Account *accounts;                  // by origin
@@ -96,8 +103,6 @@ Run *run_new(Region *region, const Found *found, bool always_offloads);
 void run_plan(Run *run);
 void fail(Run *run, const char *fault);
 void trap_at(Run *run, const Node *node, const char *cause);
-// Lets R look for an interrupt.
-void take_a_break(Run *run);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
 
@@ -114,13 +119,8 @@ void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t coun
 void buffer_to_host(Run *run, Buffer *buffer);
 Memory *buffer_to_device(Run *run, Buffer *buffer);
 void buffer_release(Buffer *buffer);
-// Whether a kernel works on the host's own bytes.
-static inline bool is_shared(const Run *run, const Buffer *buffer) {
-  return run->region->shares_memory && !buffer->holds_floats;
-}
-static inline size_t element_bytes(Rep rep) {
-  return rep == REP_REALS ? sizeof(double) : sizeof(int);
-}
+// Hands the vector to R, leaving it on the device if an input was kept there.
+SEXP buffer_as_result(Run *run, Buffer *buffer);
 
 // objects.c: the ops that take R objects apart and put them together.
 Slot run_object_op(Run *run, const Node *node);
@@ -134,11 +134,19 @@ SEXP tape_vector(Run *run, const Node *node);
 // algebra.c
 void run_call(Run *run, const Node *call);
 
+// progress.c
+void note_progress(Run *run, const Node *loop, int64_t issued);
+// Lets R look for an interrupt, and shows a long run's progress.
+void take_a_break(Run *run);
+void hide_progress(Run *run);
+
 // slices.c
 void launch(Run *run, const Node *loop);
 
 // launch.c
 void finish_launches(Run *run);
+// Of the chunks launched so far, as far as the host can see.
+double share_done(const Run *run);
 // Stops them instead.
 void abandon_launches(Run *run);
 

@@ -27,10 +27,11 @@ static int64_t open_windows(Run *run, Launch *l) {
   for (int i = 0; i < k->shared.count; i++) {
     const Node *buffer = k->shared.at[i];
     l->windows[i] = NULL;
-    if (buffer_of(run, buffer)->size <= most_elements(run, buffer->rep)) continue;
+    if (buffer_of(run, buffer)->data->size <= most_elements(run, buffer->rep)) continue;
     if (!can_have_window(k->loop, buffer))
       fail(run,
            "A vector is larger than the device's largest buffer, and cannot be used in pieces.");
+    buffer_to_host(run, buffer_of(run, buffer));
     l->windows[i] = buffer_new(run, buffer->rep);
     limit = most_elements(run, REP_REALS) / WINDOW_FRACTION;
   }
@@ -40,14 +41,11 @@ static int64_t open_windows(Run *run, Launch *l) {
 static void launch_through_windows(Run *run, Launch *l) {
   const Nodes *shared = &l->kernel->shared;
   for (int i = 0; i < shared->count; i++) {
-    const Buffer *whole = buffer_of(run, shared->at[i]);
+    const Copies *whole = buffer_of(run, shared->at[i])->data;
     if (!l->windows[i]) continue;
     char *host = whole->host + (size_t)l->from * element_bytes(whole->rep);
-    *l->windows[i] = (Buffer){.rep = whole->rep,
-                              .holds_floats = whole->holds_floats,
-                              .host = host,
-                              .size = least(l->to, whole->size) - l->from,
-                              .device_is_stale = true};
+    l->windows[i]->own =
+        (Copies){whole->rep, host, least(l->to, whole->size) - l->from, .device_is_stale = true};
   }
   launch_once(run, l);
   for (int i = 0; i < shared->count; i++) {
@@ -84,6 +82,7 @@ void launch(Run *run, const Node *loop) {
     l.from = l.to;
     l.to += least(least(slice, limit), count - l.from);
     run->queued_seconds += seconds_each * (double)(l.to - l.from);
+    note_progress(run, loop, l.to);
     launch_through_windows(run, &l);
     if (l.to < count || run->queued_seconds > SLICE_SECONDS) finish_launches(run);
     slice = next_slice(run, loop, slice);

@@ -51,16 +51,16 @@ static Tape *tape_named(Run *run, const Node *name) {
 
 // NULL if there is no room. A cell that no draw fills is zero.
 static double *cells_for(Run *run, const Node *node, Buffer *cells, int64_t at, int64_t count) {
-  int64_t old_size = cells->size;
+  int64_t old_size = cells->data->size;
   if (at + count > MAX_TAPE)
     trap_at(run, node, TOO_MANY_DRAWS);
   else if (at + count > old_size)
     buffer_reserve(run, cells, at + count);
   if (run->state != RUN_GOING) return NULL;
-  double *all = (double *)cells->host;
-  if (cells->size > old_size)
-    memset(all + old_size, 0, (size_t)(cells->size - old_size) * sizeof *all);
-  cells->device_is_stale = true;
+  double *all = (double *)cells->data->host;
+  if (cells->data->size > old_size)
+    memset(all + old_size, 0, (size_t)(cells->data->size - old_size) * sizeof *all);
+  cells->data->device_is_stale = true;
   return all + at;
 }
 

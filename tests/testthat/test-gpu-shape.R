@@ -1,11 +1,5 @@
 # What a graphics card needs to be quick, checked by counting, since any device can run this shape.
 
-traffic_of <- function(code) {
-  before <- .Call(C_traffic)
-  force(code)
-  as.list(.Call(C_traffic) - before)
-}
-
 on_gpu_shape <- function(f, ..., tolerance = 1e-12) {
   withr::local_options(gpucompile.shape = "gpu")
   expect_same_as_r(f, ..., tolerance = tolerance)

@@ -1,0 +1,147 @@
+#' Call a kernel written in OpenCL C
+#'
+#' Builds OpenCL C 1.2 source, and returns an R function with the kernel's parameters.
+#'
+#' | Parameter | Argument |
+#' |---|---|
+#' | `global double *`, `global float *` | A numeric vector, matrix or array |
+#' | `global int *` | An integer or logical one |
+#' | `double`, `float` | One number |
+#' | `int`, `uint`, `long`, `ulong` | One whole number that fits |
+#'
+#' No argument is changed. A pointer that is not `const` or `constant` gets a copy of its argument,
+#' and that copy is the result. A [gpuArray()] that is only read is not copied.
+#'
+#' Nothing checks what the kernel does. One that goes outside its vectors can crash R, and one that
+#' never ends keeps the device busy until R does.
+#'
+#' @param source A character vector: the lines of a program.
+#' @param ... Must be empty.
+#' @param name A string: the kernel to call, if the program has several.
+#' @param device As for [gpuCompile()].
+#'
+#' @returns A function. After the kernel's parameters it takes `.size`, the number of work-items, by
+#'   default the length of the first vector that the kernel may write, and `.group`, the number in a
+#'   work-group, by default the driver's choice. It returns the vector that the kernel may write, or
+#'   a named list if there are several.
+#'
+#'   A program that does not build is an error of class `gpucompile_build_error`, with the log.
+#' @export
+#' @examplesIf any(gpuDevices()$doubles)
+#' axpy <- gpuKernel("
+#'   kernel void axpy(double a, global const double *x, global double *y) {
+#'     size_t i = get_global_id(0);
+#'     y[i] += a * x[i];
+#'   }")
+#' axpy(2, x = 1:4, y = rep(10, 4))
+gpuKernel <- function(source, ..., name = NULL, device = NULL) {
+  call <- sys.call()
+  if (!is.character(source) || length(source) == 0 || anyNA(source)) {
+    bad_argument(call, "`source` must be a character vector, not %s.", show_value(source))
+  }
+  if (...length() > 0) bad_argument(call, "`...` must be empty. Give `name` and `device` by name.")
+  state <- list2env(list(format = 1L, source = source, name = name, device = device))
+  parent.env(state) <- emptyenv()
+  parameters <- built_kernel(state, call)$parameters$name
+  formals <- structure(rep(list(substitute()), length(parameters)), names = parameters)
+  as.function(c(formals, list(.size = NULL, .group = NULL, call("run_kernel", state))), topenv())
+}
+
+bad_argument <- function(call, ...) abort(sprintf(...), "gpucompile_bad_argument", call)
+
+unless_fault <- function(outcome, call, class = "gpucompile_device_error") {
+  if (is.character(outcome)) abort(outcome, class, call) else outcome
+}
+
+# It is built again after being saved and loaded.
+built_kernel <- function(state, call) {
+  cache <- cache_of(state)
+  if (is.null(cache$parameters)) {
+    device <- choose_device(state$device, call, may_be_single = TRUE)
+    if (is.na(device)) unless_fault(c("There is no OpenCL device.", i = no_device_advice()), call)
+    built <- .Call(C_build_own, enc2utf8(paste(state$source, collapse = "\n")), device)
+    cache$program <- unless_fault(without_advice(built), call, "gpucompile_build_error")[[1]]
+    cache$name <- choose_kernel(state$name, strsplit(built[[2]], ";", fixed = TRUE)[[1]], call)
+    described <- unless_fault(.Call(C_own_parameters, cache$program, cache$name), call)
+    cache$parameters <- as_parameters(described, call)
+  }
+  cache
+}
+
+# The fault blames the driver, as is right for generated code. Its log follows on further lines.
+without_advice <- function(built) {
+  if (!is.character(built) || !grepl("CL_BUILD_PROGRAM_FAILURE", built, fixed = TRUE)) {
+    return(built)
+  }
+  c("The kernel does not build.", " " = sub("^[^\n]*\n", "", built))
+}
+
+choose_kernel <- function(name, names, call) {
+  if (is.null(name) && length(names) == 1) name <- names
+  if (length(names) == 0) bad_argument(call, "`source` has no kernel.")
+  if (!is.character(name) || length(name) != 1 || !name %in% names) {
+    bad_argument(call, "`name` must be one of the kernels: %s.", toString(dQuote(names, FALSE)))
+  }
+  name
+}
+
+# The least and the greatest whole number of each type, as far as a double is exact.
+whole_types <- list(
+  int = c(-2^31, 2^31 - 1), uint = c(0, 2^32 - 1), long = c(-2^53, 2^53), ulong = c(0, 2^53)
+)
+
+as_parameters <- function(described, call) {
+  parameters <- lapply(c(name = 1, type = 2, space = 3), function(i) vapply(described, `[`, "", i))
+  known <- c("double*", "float*", "int*", "double", "float", names(whole_types))
+  odd <- which(!parameters$type %in% known | parameters$space == "local")[1]
+  if (!is.na(odd)) {
+    bad_argument(
+      call, "R has nothing to pass for `%s`, which is %s%s.", parameters$name[odd],
+      if (parameters$space[odd] == "local") "local " else "", parameters$type[odd]
+    )
+  }
+  parameters
+}
+
+# Saved functions call this.
+run_kernel <- function(state) {
+  frame <- parent.frame()
+  call <- sys.call(-1)
+  kernel <- built_kernel(state, call)
+  parameters <- kernel$parameters
+  values <- Map(kernel_argument, parameters$name, parameters$type, parameters$space,
+    MoreArgs = list(frame = frame, call = call)
+  )
+  results <- values[parameters$space == "writable"]
+  size <- if (is.null(frame$.size)) lengths(results, use.names = FALSE)[1] else frame$.size
+  group <- if (is.null(frame$.group)) 0 else frame$.group
+  if (!is_whole_in(size, whole_types$ulong)) bad_argument(call, "`.size` must be one count.")
+  if (!is.null(frame$.group) && !(is_whole_in(group, c(1, 2^31)) && size %% group == 0)) {
+    bad_argument(call, "`.group` must be one count that divides `.size`, which is %.0f.", size)
+  }
+  outcome <- .Call(C_launch_own, kernel$program, kernel$name, values, parameters, size, group)
+  unless_fault(outcome, call)
+  if (length(results) == 1) results[[1]] else results
+}
+
+is_whole_in <- function(x, range) {
+  is.numeric(x) && length(x) == 1 && isTRUE(x == trunc(x) && x >= range[1] && x <= range[2])
+}
+
+kernel_argument <- function(name, type, space, frame, call) {
+  if (eval(as.call(list(missing, as.name(name))), frame)) {
+    bad_argument(call, "The kernel's argument `%s` (%s) is missing.", name, type)
+  }
+  value <- frame[[name]]
+  fits <- switch(type,
+    "double*" = ,
+    "float*" = is.numeric(value),
+    "int*" = is.integer(value) || is.logical(value),
+    double = ,
+    float = is.numeric(value) && length(value) == 1,
+    is_whole_in(value, whole_types[[type]])
+  )
+  if (!fits) bad_argument(call, "`%s` is %s in the kernel, not %s.", name, type, show_value(value))
+  if (type != "int*" && !is.double(value)) storage.mode(value) <- "double"
+  if (space == "private") value else .Call(C_resident, value, space == "writable")
+}

@@ -1,0 +1,100 @@
+// Builds, describes and launches a kernel that the user wrote. Its vectors are gpuArrays.
+#include "runtime/own.h"
+
+#include <string.h>
+
+#include "bytecode/callback.h"
+#include "runtime/region.h"
+#include "runtime/resident.h"
+
+static SEXP fault(void) { return Rf_mkString(device_fault()); }
+static const char *text_at(SEXP strings, int i) { return CHAR(STRING_ELT(strings, i)); }
+static Device *open_row(SEXP row) { return device_open(Rf_asInteger(row) - 1); }
+
+SEXP ffi_build_own(SEXP source, SEXP device) {
+  enum { NAMES_BYTES = 1 << 14 };
+  char names[NAMES_BYTES] = "";
+  SEXP built = PROTECT(Rf_allocVector(VECSXP, 2));
+  SEXP handle = SET_VECTOR_ELT(built, 0, R_MakeExternalPtr(NULL, device, R_NilValue));
+  R_RegisterCFinalizer(handle, release_program);
+  Device *opened = open_row(device);
+  Program *program = opened ? program_build_described(opened, text_at(source, 0)) : NULL;
+  R_SetExternalPtrAddr(handle, program);
+  bool is_built = program && program_kernel_names(program, names, sizeof names);
+  if (is_built) SET_VECTOR_ELT(built, 1, Rf_mkString(names));
+  UNPROTECT(1);
+  return is_built ? built : fault();
+}
+
+SEXP ffi_own_parameters(SEXP program, SEXP name) {
+  static const char *const spaces[] = {[SPACE_PRIVATE] = "private",
+                                       [SPACE_READ_ONLY] = "read-only",
+                                       [SPACE_WRITABLE] = "writable",
+                                       [SPACE_LOCAL] = "local"};
+  const Kernel *kernel = program_kernel(R_ExternalPtrAddr(program), text_at(name, 0));
+  int count = kernel ? kernel_parameter_count(kernel) : -1, done = 0;
+  if (count < 0) return fault();
+  SEXP parameters = PROTECT(Rf_allocVector(VECSXP, count));
+  for (Parameter p; done < count && kernel_parameter(kernel, done, &p); done++) {
+    SEXP described = SET_VECTOR_ELT(parameters, done, Rf_allocVector(STRSXP, 3));
+    const char *words[] = {p.name, p.type, spaces[p.space]};
+    for (int i = 0; i < COUNT_OF(words); i++) SET_STRING_ELT(described, i, Rf_mkChar(words[i]));
+  }
+  UNPROTECT(1);
+  return done == count ? parameters : fault();
+}
+
+typedef union {
+  double real;
+  float single;
+  int32_t narrow;
+  int64_t wide;
+} Number;
+
+static KernelArgument number_argument(double value, const char *type, Number *number) {
+  bool is_wide = !strcmp(type, "double") || strstr(type, "long");
+  if (!strcmp(type, "double"))
+    number->real = value;
+  else if (!strcmp(type, "float"))
+    number->single = (float)value;
+  else if (is_wide)
+    number->wide = (int64_t)value;
+  else
+    number->narrow = (int32_t)(int64_t)value;
+  return (KernelArgument){.value = number, .bytes = is_wide ? sizeof(int64_t) : sizeof(int32_t)};
+}
+
+// The kernel has memory of its own, so it does no harm if an interrupt leaves it running.
+static bool wait_for(Device *device) {
+  enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50 };
+  LaunchState state;
+  while ((state = device_wait(device, MILLISECONDS_BETWEEN_INTERRUPTS)) == LAUNCH_RUNNING)
+    R_CheckUserInterrupt();
+  return state == LAUNCH_FINISHED;
+}
+
+SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group) {
+  const int count = LENGTH(values);
+  Device *device = open_row(R_ExternalPtrTag(program));
+  Kernel *kernel = device ? program_kernel(R_ExternalPtrAddr(program), text_at(name, 0)) : NULL;
+  if (!kernel) return fault();
+  KernelArgument arguments[count + 1];
+  Number numbers[count + 1];
+  for (int i = 0; i < count; i++) {
+    SEXP value = VECTOR_ELT(values, i);
+    const char *type = text_at(member(parameters, "type"), i),
+               *space = text_at(member(parameters, "space"), i);
+    if (!strcmp(space, "private")) {
+      arguments[i] = number_argument(Rf_asReal(value), type, &numbers[i]);
+      continue;
+    }
+    Copies *copies = copies_of(value);
+    arguments[i] =
+        (KernelArgument){.memory = refresh_device(copies, device, false, !strcmp(type, "float*"))};
+    if (!arguments[i].memory) return fault();
+    copies->host_is_stale |= !strcmp(space, "writable");
+  }
+  bool is_queued =
+      kernel_launch(kernel, arguments, count, (size_t)Rf_asReal(size), (size_t)Rf_asReal(group));
+  return is_queued && wait_for(device) ? R_NilValue : fault();
+}

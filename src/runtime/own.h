@@ -1,0 +1,15 @@
+// Kernels that the user wrote (R/kernel.R). Each of these gives a string if the device fails.
+#ifndef GPUCOMPILE_OWN_H
+#define GPUCOMPILE_OWN_H
+
+#include <Rinternals.h>
+
+// `source` is a string and `device` a row of gpuDevices(). Gives a list: the program, as an
+// external pointer, and its kernels' names.
+SEXP ffi_build_own(SEXP source, SEXP device);
+// For each parameter of the kernel with this name, three strings: its name, type and Space.
+SEXP ffi_own_parameters(SEXP program, SEXP name);
+// `values` is a list of gpuArrays and numbers that suit the kernel's `parameters`. Gives NULL.
+SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group);
+
+#endif

@@ -1,0 +1,33 @@
+// Tells R how far a long run has come, for its progress bar (R/progress.R).
+#include "bytecode/callback.h"
+#include "runtime/run.h"
+
+void note_progress(Run *run, const Node *loop, int64_t issued) {
+  if (enclosing_loop(loop)) return;
+  run->progress.loop = loop;
+  run->progress.issued = issued;
+}
+
+// NA where the end is not in sight.
+static double fraction_done(const Run *run) {
+  const Node *loop = run->progress.loop;
+  if (!loop || !is_counted(loop)) return NA_REAL;
+  return share_done(run) * (double)run->progress.issued / (double)integer_of(run, arg(loop, 0));
+}
+
+void take_a_break(Run *run) {
+  const double quiet_seconds = 2;
+  R_CheckUserInterrupt();
+  Progress *progress = &run->progress;
+  if (progress->started_at == 0) progress->started_at = seconds_now();
+  double seconds = seconds_now() - progress->started_at;
+  if (seconds < quiet_seconds + progress->updates * 0.1) return;
+  progress->updates++;
+  SEXP fraction = PROTECT(Rf_ScalarReal(fraction_done(run)));
+  CALL_PACKAGE("show_progress", run->region->report, fraction, PROTECT(Rf_ScalarReal(seconds)));
+  UNPROTECT(2);
+}
+
+void hide_progress(Run *run) {
+  if (run->progress.updates) CALL_PACKAGE("hide_progress", run->region->report);
+}

@@ -1,0 +1,20 @@
+// Vectors that keep a copy on a device from one call to the next (gpuArray()).
+#ifndef GPUCOMPILE_RESIDENT_H
+#define GPUCOMPILE_RESIDENT_H
+
+#include <R_ext/Rdynload.h>
+#include <Rinternals.h>
+
+#include "runtime/copies.h"
+
+void register_resident_classes(DllInfo *dll);
+
+bool is_resident(SEXP vector);
+// Takes over a plain vector, and the device's copy of it.
+SEXP new_resident(SEXP plain, const Copies *copies);
+Copies *copies_of(SEXP resident);
+
+// `x` is a logical, integer or double vector.
+SEXP ffi_resident(SEXP x, SEXP must_be_new);
+
+#endif

@@ -1,0 +1,50 @@
+two_kernels <- c(
+  "kernel void blend(global const float *x, global double *y, global int *k, double a, float b,",
+  "                int c, ulong d) {",
+  "  size_t i = get_global_id(0);",
+  "  y[i] += a * x[i] + b;",
+  "  k[i] = c + d / 1000 + get_local_size(0);",
+  "}",
+  "kernel void twice(global double *x) { x[get_global_id(0)] *= 2; }"
+)
+
+test_that("a kernel is a function that returns what it wrote, and changes no argument", {
+  skip_without_device()
+  blend <- gpuKernel(two_kernels, name = "blend")
+  expect_named(formals(blend), c("x", "y", "k", "a", "b", "c", "d", ".size", ".group"))
+  y <- gpuArray(matrix(1, 2, 2))
+  expect_identical(
+    blend(1:4, y, integer(4), 2, 0.5, -3, 5e9, .size = 2, .group = 2),
+    list(y = matrix(c(3.5, 5.5, 1, 1), 2), k = c(4999999L, 4999999L, 0L, 0L))
+  )
+  expect_identical(y, matrix(1, 2, 2))
+  twice <- unserialize(serialize(gpuKernel(two_kernels, name = "twice"), NULL))
+  expect_identical(twice(twice(c(a = 1L, b = NA))), c(a = 4, b = NA))
+  expect_identical(twice(numeric()), numeric())
+})
+
+test_that("arguments are checked against the kernel's parameters", {
+  skip_without_device()
+  blend <- gpuKernel(two_kernels, name = "blend")
+  expect_bad <- function(code, ...) expect_error(code, ..., class = "gpucompile_bad_argument")
+  expect_bad(blend(1, 1, 1L, 1, 1, 1), "`d` (ulong) is missing", fixed = TRUE)
+  expect_bad(blend(1, "a", 1L, 1, 1, 1, 1), "`y` is double* in the kernel", fixed = TRUE)
+  expect_bad(blend(1, 1, 1.5, 1, 1, 1, 1), "`k` is int*", fixed = TRUE)
+  expect_bad(blend(1, 1, 1L, 1:2, 1, 1, 1), "`a` is double")
+  expect_bad(blend(1, 1, 1L, 1, 1, 1, -1), "`d` is ulong")
+  expect_bad(blend(1, 1, 1L, 1, 1, 1, 1, .size = -1), "`.size`")
+  expect_bad(blend(1, 1, 1L, 1, 1, 1, 1, .group = 2), "`.group`")
+  expect_bad(gpuKernel(two_kernels), '"blend", "twice"')
+  expect_bad(gpuKernel(1), "`source` must be")
+  expect_bad(gpuKernel(two_kernels, "blend"), "`...` must be empty")
+  expect_bad(gpuKernel("kernel void k(global char *text) {}"), "nothing to pass for `text`")
+})
+
+test_that("source that does not build gives the compiler's log", {
+  skip_without_device()
+  expect_error(
+    gpuKernel("kernel void k(global double *x) { x[0] = misspelt; }"),
+    "misspelt",
+    class = "gpucompile_build_error"
+  )
+})
