@@ -7,17 +7,20 @@
 #' Code is compiled when it is called, once for each combination of argument types and ranks rather
 #' than for each size or value. The result can be saved with [saveRDS()].
 #'
-#' `vignette("gpucompile")` lists what is compiled and the few ways in which results may differ
-#' from R's.
+#' `vignette("supported")` lists what is compiled, and `vignette("differences")` the few ways in
+#' which results may differ from R's.
 #'
 #' @param f A function written in R.
 #' @param device `NULL` for the option `gpucompile.device`, or failing that the best graphics card
-#'   that has doubles, or failing that the processor. Otherwise a row number of [gpuDevices()],
-#'   `"gpu"`, `"cpu"`, or a string that is part of a device's name.
-#' @param precision A string. `"single"` permits single precision; kernels are at present always
-#'   in double.
-#' @param rng A string. With `"R"`, code that draws random numbers stays in R and has R's exact
-#'   stream. With `"parallel"` it is compiled, and draws from Philox with a key taken from R's
+#'   that can do the work, with the processor for what is mostly serial. Otherwise a row number of
+#'   [gpuDevices()], `"gpu"`, `"cpu"`, or a string that is part of a device's name.
+#' @param precision A string. With `"single"`, kernels compute to about seven digits, for cards
+#'   whose doubles are slow or missing. Results are still R doubles, and NA is still NA. Code that
+#'   needs more digits, or whole numbers past 2^24, is compiled in double. On a processor it is
+#'   rarely quicker, since the data must be converted.
+#' @param rng A string. With `"R"`, the numbers and the final seed are R's: they are drawn one
+#'   after another, and the work around them is compiled if the draws can be known beforehand.
+#'   With `"parallel"` kernels draw for themselves, from Philox with a key taken from R's
 #'   stream: the numbers are not R's, but [set.seed()] repeats them on any number of cores.
 #' @param offload A string. `"auto"` leaves work that is too small to pay for a kernel in R.
 #'   `"always"` offloads at any size.

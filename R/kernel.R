@@ -109,9 +109,8 @@ run_kernel <- function(state) {
   call <- sys.call(-1)
   kernel <- built_kernel(state, call)
   parameters <- kernel$parameters
-  values <- Map(kernel_argument, parameters$name, parameters$type, parameters$space,
-    MoreArgs = list(frame = frame, call = call)
-  )
+  checked <- function(name, type, space) kernel_argument(name, type, space, frame, call)
+  values <- Map(checked, parameters$name, parameters$type, parameters$space)
   results <- values[parameters$space == "writable"]
   size <- if (is.null(frame$.size)) lengths(results, use.names = FALSE)[1] else frame$.size
   group <- if (is.null(frame$.group)) 0 else frame$.group

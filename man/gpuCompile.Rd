@@ -17,14 +17,17 @@ gpuCompile(
 \item{f}{A function written in R.}
 
 \item{device}{\code{NULL} for the option \code{gpucompile.device}, or failing that the best graphics card
-that has doubles, or failing that the processor. Otherwise a row number of \code{\link[=gpuDevices]{gpuDevices()}},
-\code{"gpu"}, \code{"cpu"}, or a string that is part of a device's name.}
+that can do the work, with the processor for what is mostly serial. Otherwise a row number of
+\code{\link[=gpuDevices]{gpuDevices()}}, \code{"gpu"}, \code{"cpu"}, or a string that is part of a device's name.}
 
-\item{precision}{A string. \code{"single"} permits single precision; kernels are at present always
-in double.}
+\item{precision}{A string. With \code{"single"}, kernels compute to about seven digits, for cards
+whose doubles are slow or missing. Results are still R doubles, and NA is still NA. Code that
+needs more digits, or whole numbers past 2^24, is compiled in double. On a processor it is
+rarely quicker, since the data must be converted.}
 
-\item{rng}{A string. With \code{"R"}, code that draws random numbers stays in R and has R's exact
-stream. With \code{"parallel"} it is compiled, and draws from Philox with a key taken from R's
+\item{rng}{A string. With \code{"R"}, the numbers and the final seed are R's: they are drawn one
+after another, and the work around them is compiled if the draws can be known beforehand.
+With \code{"parallel"} kernels draw for themselves, from Philox with a key taken from R's
 stream: the numbers are not R's, but \code{\link[=set.seed]{set.seed()}} repeats them on any number of cores.}
 
 \item{offload}{A string. \code{"auto"} leaves work that is too small to pay for a kernel in R.
@@ -46,8 +49,8 @@ compiled stays in R, and \code{\link[=gpuExplain]{gpuExplain()}} says what ran w
 Code is compiled when it is called, once for each combination of argument types and ranks rather
 than for each size or value. The result can be saved with \code{\link[=saveRDS]{saveRDS()}}.
 
-\code{vignette("gpucompile")} lists what is compiled and the few ways in which results may differ
-from R's.
+\code{vignette("supported")} lists what is compiled, and \code{vignette("differences")} the few ways in
+which results may differ from R's.
 }
 \examples{
 kernel_density <- function(x, grid, h) {

@@ -45,13 +45,16 @@
 .stream_sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   .assume(n >= 1 && n == floor(n), "there is nothing to sample, or a fraction")
   population <- .size(n)
-  if (!is.null(prob)) .unsupported('it samples with weights, which needs `rng = "parallel"`')
+  is_one <- .is_constant(size) && size == 1L
   .assume(replace || size <= population, "a sample is larger than its population")
-  .assume(replace || population <= 1e7, "R samples from so many in another way")
-  if (.is_constant(size) && size == 1L || replace) {
-    .draws(size, function() .stream_one_of(population))
+  if (is.null(prob)) {
+    .assume(replace || population <= 1e7, "R samples from so many in another way")
+    draw <- function() .stream_one_of(population)
+    if (is_one || replace) .draws(size, draw) else .stream_without(population, .size(size))
   } else {
-    .stream_without(population, .size(size))
+    .assume(length(prob) == population && all(prob >= 0 & prob < Inf), "a weight is invalid")
+    ranked <- .by_weight(as.double(prob))
+    if (is_one || replace) .stream_weighted(ranked, size) else .stream_exhausting(ranked, .size(size))
   }
 }
 
@@ -65,6 +68,68 @@
   for (i in seq_len(size)) {
     chosen[[i]] <- pool[[places[[i]]]]
     pool[[places[[i]]]] <- pool[[n - i + 1L]]
+  }
+  chosen
+}
+
+# The shares from the largest down, with their positions. Ties fall as a heapsort leaves them.
+.by_weight <- function(weights) {
+  total <- 0
+  for (weight in weights) total <- total + weight
+  shares <- weights / .positive(total)
+  at <- seq_along(shares)
+  n <- length(at)
+  # The first half of the steps build the heap, and each of the rest takes its least out.
+  for (step in seq_len(n %/% 2L + n - 1L)) {
+    hole <- max(n %/% 2L + 1L - step, 1L)
+    last <- min(n %/% 2L + n - step, n)
+    sinking <- at[[if (last < n) last + 1L else hole]]
+    if (last < n) at[[last + 1L]] <- at[[1L]]
+    while (2L * hole <= last) {
+      child <- 2L * hole
+      if (child < last && shares[[at[[child + 1L]]]] < shares[[at[[child]]]]) child <- child + 1L
+      if (shares[[sinking]] <= shares[[at[[child]]]]) break
+      at[[hole]] <- at[[child]]
+      hole <- child
+    }
+    at[[hole]] <- sinking
+  }
+  list(shares = shares[at], at = at)
+}
+
+# The first of `n` at which the shares add up to the target, or else the last.
+.reaching <- function(shares, n, target) {
+  force(target)
+  k <- 1L
+  reached <- shares[[1L]]
+  while (k < n && reached < target) {
+    k <- k + 1L
+    reached <- reached + shares[[k]]
+  }
+  k
+}
+
+.stream_weighted <- function(ranked, size) {
+  n <- length(ranked$at)
+  .assume(sum(n * ranked$shares > 0.1) <= 200L, "R samples from so many weights in another way")
+  .draws(size, function() ranked$at[[.reaching(ranked$shares, n, .draw("uniform"))]])
+}
+
+.stream_exhausting <- function(ranked, size) {
+  shares <- ranked$shares
+  at <- ranked$at
+  .assume(size <= sum(shares > 0), "too few weights are positive")
+  left <- 1
+  chosen <- .blank(size)
+  for (i in seq_len(size)) {
+    n <- length(at) - i + 1L
+    k <- .reaching(shares, n, left * .draw("uniform"))
+    chosen[[i]] <- at[[k]]
+    left <- left - shares[[k]]
+    for (j in seq_len(n - k) + k) {
+      shares[[j - 1L]] <- shares[[j]]
+      at[[j - 1L]] <- at[[j]]
+    }
   }
   chosen
 }

@@ -43,7 +43,7 @@ Value draw_from_stream(Reader *r, const Call *call) {
 
 // Base R evaluates the arguments of its closures in an order of its own: cor(x, y) starts with y.
 static bool evaluates_in_order(const Function *function) {
-  static const char *const names[] = {"cbind", "rbind", "ifelse", "pmin", "pmax"};
+  static const char *const names[] = {"cbind", "rbind", "ifelse", "pmin", "pmax", "t.test"};
   for (int i = 0; i < COUNT_OF(names); i++)
     if (!strcmp(function->name, names[i])) return true;
   return function->is_eager;

@@ -1,6 +1,8 @@
 // Making and copying nodes.
 #include "ir/build.h"
 
+#include <math.h>
+
 #include "ir/affine.h"
 #include "ir/fold.h"
 
@@ -16,18 +18,23 @@ Builder build_in(const Builder *b, Block *block) {
   return (Builder){b->fn, block, NULL, b->origin, b->site};
 }
 
-static Node *new_constant(Func *fn, Rep rep) {
+static Nodes *constants_like(Func *fn, Scalar value) {
+  return &fn->constants[(uint64_t)value.integer % CONSTANT_BUCKETS];
+}
+
+static Node *new_constant(Func *fn, Nodes *bucket, Rep rep) {
   Node *node = node_new(fn, OP_CONST, rep);
-  PUSH(fn->arena, fn->constants, node);
+  PUSH(fn->arena, *bucket, node);
   return node;
 }
 
 Node *const_scalar(Func *fn, Rep rep, Scalar value) {
-  for (int i = 0; i < fn->constants.count; i++) {
-    Node *known = fn->constants.at[i];
+  Nodes *bucket = constants_like(fn, value);
+  for (int i = 0; i < bucket->count; i++) {
+    Node *known = bucket->at[i];
     if (known->rep == rep && known->value.integer == value.integer) return known;
   }
-  Node *node = new_constant(fn, rep);
+  Node *node = new_constant(fn, bucket, rep);
   node->value = value;
   node->range = (Range){value.integer, value.integer};
   return node;
@@ -40,11 +47,13 @@ Node *const_real(Func *fn, double value) {
 }
 
 Node *const_r(Func *fn, Type type) {
-  for (int i = 0; i < fn->constants.count; i++) {
-    Node *known = fn->constants.at[i];
+  Nodes *bucket =
+      constants_like(fn, (Scalar){.real = type.constant && !isnan(type.value) ? type.value : 0});
+  for (int i = 0; i < bucket->count; i++) {
+    Node *known = bucket->at[i];
     if (known->rep == REP_R && type_equal(*known->type, type)) return known;
   }
-  Node *node = new_constant(fn, REP_R);
+  Node *node = new_constant(fn, bucket, REP_R);
   *node->type = type;
   return node;
 }

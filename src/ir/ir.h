@@ -163,14 +163,14 @@ typedef struct {
   Guess guess;
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
-enum { ANY_SITE = -1 };
+enum { ANY_SITE = -1, CONSTANT_BUCKETS = 61 };
 
 typedef struct {
   Arena *arena;
   Block body;
   int node_count;
   int last_mark;
-  Nodes constants;
+  Nodes constants[CONSTANT_BUCKETS];
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
   bool has_long_vectors, awaits_promise;

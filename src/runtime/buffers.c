@@ -2,7 +2,9 @@
 // host waits for a queued kernel only if it wants an array that the kernel has.
 #define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise()
 #include <string.h>
+#ifndef _WIN32
 #include <sys/mman.h>
+#endif
 
 #include "runtime/resident.h"
 #include "runtime/run.h"

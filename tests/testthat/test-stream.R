@@ -25,6 +25,14 @@ test_that("the work around counted draws is parallel", {
   })
 })
 
+test_that("weighted samples are R's, ties included", {
+  f <- function(w, times) {
+    replicate(times, c(sample(length(w), 1, prob = w), sample(w, 3, TRUE, w), sample(seq_along(w), 2, prob = w)))
+  }
+  weights <- list(c(1, 1), c(0.8, 0.1, 0.1), rep(1, 7), c(0, 2, 1, 2, 0, 1, 2, 3), 1:150 %% 11 + 0)
+  do.call(expect_same_as_r, c(f, lapply(weights, list, 50L), tolerance = 0))
+})
+
 test_that("the data and earlier draws may decide what is drawn", {
   f <- function(x) {
     claims <- numeric(length(x))
