@@ -2,14 +2,29 @@
 //
 // Starting a driver replaces R's signal handlers, its threads do not survive a fork, and PoCL
 // aborts when it cannot run the system's linker. None of these shows in a status code.
+#include "device/driver.h"
+
+#ifdef _WIN32
+
+// Windows has no fork and none of these signals. This branch has never been run.
+void driver_setup_begin(void) {}
+void driver_setup_end(void) {}
+bool in_forked_child(void) { return false; }
+bool require_own_process(void) { return true; }
+
+bool require_linker(const Device *device) {
+  (void)device;
+  return true;
+}
+
+#else
+
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "device/driver.h"
 
 // The signals that LLVM takes. SIGFPE is left to PoCL, whose handler lets a kernel survive an
 // integer division by zero; R has none of its own.
@@ -64,3 +79,5 @@ bool require_linker(const Device *device) {
          fault_set("PoCL needs the linker `ld`, which is not on the PATH. Install binutils, or "
                    "add its folder to the PATH, and restart R.");
 }
+
+#endif
