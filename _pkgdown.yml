@@ -1,0 +1,32 @@
+destination: site
+
+template:
+  bootstrap: 5
+
+reference:
+  - title: Compile
+    contents:
+      - gpuCompile
+  - title: See what happened
+    contents:
+      - gpuExplain
+      - gpuSource
+  - title: Devices, data and kernels
+    contents:
+      - gpuDevices
+      - gpuArray
+      - gpuKernel
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents:
+      - gpucompile
+      - writing
+      - monte-carlo
+      - how-it-works
+  - title: Reference
+    navbar: Reference
+    contents:
+      - supported
+      - differences
