@@ -140,12 +140,17 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- .function(FUN)
   if (.is_table(X)) X <- as.matrix(X)
+  is_odd <- .is(X, "odd")
+  X <- .shape_of(X)
   .assume(is.array(X) && length(X) > 0L, "`apply()` is not given an array with something in it")
   .assume(isTRUE(simplify), "`apply()` is asked for a list")
   .assume(is.numeric(MARGIN), "`MARGIN` is not numbers")
   if (.is_scalar(MARGIN) && is.matrix(X)) {
-    .apply_to_matrix(X, MARGIN, function(slice) FUN(slice, ...))
+    values <- .apply_to_matrix(X, MARGIN, function(slice) FUN(slice, ...))
+    .assume(!is_odd || !is.matrix(values), "an array with names on its dimnames is made")
+    values
   } else {
+    .assume(!is_odd, "an array with names on its dimnames is made")
     .apply_to_array(X, MARGIN, function(slice) FUN(slice, ...))
   }
 }

@@ -1,8 +1,17 @@
 # Lengths, dimensions and names.
 
 length <- function(x) .length(x)
-nrow <- function(x) if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
-ncol <- function(x) if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
+
+nrow <- function(x) {
+  x <- .shape_of(x)
+  if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
+}
+
+ncol <- function(x) {
+  x <- .shape_of(x)
+  if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
+}
+
 NROW <- function(x) if (.is_table(x) || .rank(x) > 1L) .extent(x, 1L) else length(x)
 
 NCOL <- function(x) {
@@ -11,6 +20,7 @@ NCOL <- function(x) {
 }
 
 dim <- function(x) {
+  x <- .shape_of(x)
   if (.is_table(x)) {
     c(nrow(x), length(x))
   } else if (.expect(.rank(x) == 2L)) {

@@ -43,7 +43,7 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
 # What as.numeric() and its like start from.
 .plain_numbers <- function(x) {
   if (!is.list(x)) {
-    return(.reshape(.without_levels(x)))
+    return(.reshape(.numbers_of(.without_levels(x))))
   }
   x <- .elements_of(x)
   .assume(length(x) > 0L, "a list is empty")

@@ -41,7 +41,7 @@ as.character <- function(x) {
 # Factors
 
 is.factor <- function(x) .has_kind(x, "factor")
-levels <- function(x) if (is.factor(x)) .levels(x) else .assume_no_levels(x)
+levels <- function(x) if (is.factor(x)) .companion(x) else .assume_no_levels(x)
 nlevels <- function(x) length(levels(x))
 
 .assume_no_levels <- function(x) {
@@ -50,7 +50,7 @@ nlevels <- function(x) length(levels(x))
 }
 
 .without_levels <- function(x) if (is.factor(x)) .unwrap(x) else x
-.spelled_out <- function(x) if (is.factor(x)) .levels(x)[.unwrap(x)] else x
+.spelled_out <- function(x) if (is.factor(x)) .companion(x)[.unwrap(x)] else x
 
 .factor_subset <- function(.op, x, ...) .rewrap(.op(.unwrap(x), ...), x)
 

@@ -39,7 +39,8 @@ isFALSE <- function(x) is.logical(x) && length(x) == 1L && !.is_na(.scalar(x)) &
 
 # Nothing that compiled code holds has a class, but for what `.is_table()` knows or refuses.
 inherits <- function(x, what) {
-  .assume(.is(what, "string") && !is.function(x) && !is.factor(x), "a class is asked for")
+  .assume(.is(what, "string") && !is.function(x), "a class is asked for")
+  .assume(!is.factor(x) && !.is(x, "odd"), "a class is asked for")
   if (.is_table(x)) {
     return(what == "data.frame")
   }
@@ -84,7 +85,7 @@ as.numeric <- function(x) as.double(x)
 
 as.vector <- function(x, mode = "any") {
   switch(mode,
-    any = .reshape(x),
+    any = .reshape(.numbers_of(x)),
     logical = as.logical(x),
     integer = as.integer(x),
     double = ,

@@ -6,7 +6,7 @@
 
 #include "bytecode/compat.h"
 
-enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3, MAX_CLASS_NAME = 128 };
+enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3, MAX_METHOD_NAME = 128 };
 
 static bool has_attribute(SEXP object, SEXP name) {
   return Rf_getAttrib(object, name) != R_NilValue;
@@ -172,13 +172,35 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
 
-static bool has_method(const char *generic, const char *class, SEXP environment) {
-  char name[MAX_CLASS_NAME + sizeof "[[."];
-  if (snprintf(name, sizeof name, "%s.%s", generic, class) >= (int)sizeof name) return true;
-  SEXP method = Rf_install(name);
-  for (; environment != R_EmptyEnv; environment = R_ParentEnv(environment))
+static SEXP method_symbol(const char *generic, const char *class) {
+  char name[MAX_METHOD_NAME];
+  return snprintf(name, sizeof name, "%s.%s", generic, class) < MAX_METHOD_NAME ? Rf_install(name)
+                                                                                : NULL;
+}
+
+// Up to, but not in, the environment `last`.
+static bool is_in_sight(SEXP method, SEXP environment, SEXP last) {
+  for (; method && environment != last && environment != R_EmptyEnv;
+       environment = R_ParentEnv(environment))
     if (R_existsVarInFrame(environment, method)) return true;
-  return R_existsVarInFrame(Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv), method);
+  return !method;
+}
+
+static bool has_method(const char *generic, const char *class, SEXP frame) {
+  SEXP method = method_symbol(generic, class);
+  return is_in_sight(method, frame, R_EmptyEnv) ||
+         R_existsVarInFrame(Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv), method);
+}
+
+// Of the user's, for what is compiled of an odd vector.
+static bool has_own_methods(SEXP object, SEXP frame) {
+  static const char *const generics[] = {"[",         "[[",         "[<-",  "length", "dim",
+                                         "as.double", "as.integer", "mean", "Summary"};
+  const char *class = CHAR(STRING_ELT(Rf_getAttrib(object, R_ClassSymbol), 0));
+  for (int i = 0; i < COUNT_OF(generics); i++)
+    if (is_in_sight(method_symbol(generics[i], class), frame, R_ParentEnv(R_GlobalEnv)))
+      return true;
+  return false;
 }
 
 // A list with a class, whose fields are got as any list's are.
@@ -194,7 +216,45 @@ static bool is_readable_instance(SEXP object, SEXP frame) {
   return !has_method("$", "default", frame) && !has_method("[[", "default", frame);
 }
 
+static bool is_of_class(SEXP object, const char *class) {
+  return Rf_length(Rf_getAttrib(object, R_ClassSymbol)) == 1 && Rf_inherits(object, class);
+}
+
+// Sets the fields if it is.
+static bool is_odd(SEXP object, SEXP frame, Field fields[ODD_FIELD_COUNT]) {
+  SEXPTYPE storage = TYPEOF(object);
+  if ((storage != INTSXP && storage != REALSXP && storage != LGLSXP) || !ANY_ATTRIB(object) ||
+      XLENGTH(object) > MAX_LENGTH)
+    return false;
+  int rank = Rf_length(Rf_getAttrib(object, R_DimSymbol));
+  SEXP dimnames = Rf_getAttrib(object, R_DimNamesSymbol);
+  bool is_series = is_of_class(object, "ts") && rank == 0 && !has_attribute(object, R_NamesSymbol);
+  bool is_array = (rank == 1 || has_attribute(dimnames, R_NamesSymbol)) && rank <= MAX_RANK &&
+                  (!Rf_isObject(object) || is_of_class(object, "table")) &&
+                  !has_attribute(object, R_TspSymbol);
+  if (!(is_series || is_array) || (Rf_isObject(object) && has_own_methods(object, frame)))
+    return false;
+  for (int d = 0; d < Rf_length(dimnames); d++)
+    if (ANY_ATTRIB(VECTOR_ELT(dimnames, d))) return false;
+  Type numbers = type_of(storage == REALSXP  ? KIND_DOUBLE
+                         : storage == INTSXP ? KIND_INTEGER
+                                             : KIND_LOGICAL,
+                         1U << (rank ? rank : 1));
+  numbers.may_be_na = storage != REALSXP;
+  numbers.labelled = dimnames != R_NilValue;
+  fields[ODD_NUMBERS] = (Field){"", numbers};
+  fields[ODD_IS_LINE] = (Field){"", type_constant(KIND_LOGICAL, rank == 1)};
+  return true;
+}
+
+static Type odd_type(const Field *fields) {
+  return (Type){
+      .kinds = KIND_ODD, .labelled = true, .field_count = ODD_FIELD_COUNT, .fields = fields};
+}
+
 Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
+  Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
+  if (is_odd(object, frame, odd)) return odd_type(odd);
   if (!is_readable_instance(object, frame)) return describe(arena, object);
   Field *fields = describe_fields(arena, object, 0);
   fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};
@@ -225,6 +285,8 @@ static bool matches_nested(SEXP object, Type type, int nesting) {
 }
 
 bool is_described_by(SEXP object, Type type, SEXP frame) {
+  Field odd[ODD_FIELD_COUNT];
+  if (type.kinds == KIND_ODD) return is_odd(object, frame, odd) && type_equal(odd_type(odd), type);
   if (!is_instance(type)) return matches_nested(object, type, 0);
   type.field_count--;
   return is_readable_instance(object, frame) &&

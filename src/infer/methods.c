@@ -24,6 +24,7 @@ static bool has_keys(const Node *node) {
   return is_subscripting(node) && has_operand_of(node, 2, KIND_FACTOR | KIND_TEXT);
 }
 
+static bool has_odd(const Node *node) { return has_operand_of(node, 0, KIND_ODD); }
 static bool has_list(const Node *node) { return has_operand_of(node, 0, KINDS_LISTS); }
 static bool has_factor(const Node *node) { return has_operand_of(node, 0, KIND_FACTOR); }
 static bool has_complex(const Node *node) { return has_operand_of(node, 0, KIND_COMPLEX); }
@@ -35,6 +36,8 @@ static const struct {
   bool (*applies)(const Node *node);
   const char *refusal; // if it has no method for the operation; or NULL for the rule's own
 } classes[] = {{"table", has_table, "a data frame is used for more than its columns and rows"},
+               {"odd", has_odd,
+                "a time series, a table or an unusual array is used for more than its numbers"},
                {"keyed", has_keys, NULL},
                {"coordinates", may_have_coordinates, NULL},
                {"list", has_list, NULL},

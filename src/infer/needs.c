@@ -48,8 +48,8 @@ static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
 static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_OUTPUT) return NEED_ALL;
   if (is_join(node)) return node->need;
-  bool holds_values = (node->type && node->type->kinds & KINDS_LISTS) ||
-                      arg(node, operand)->type->kinds & KINDS_LISTS;
+  Kinds kinds = arg(node, operand)->type->kinds | (node->type ? node->type->kinds : 0);
+  bool holds_values = kinds & (KINDS_LISTS | KIND_ODD);
   return NEED_VALUE | (holds_values ? node->need : 0) |
          (kind_matters(node, operand) ? NEED_TYPE : 0) | attribute_needs(fn, node, operand);
 }

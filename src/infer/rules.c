@@ -72,7 +72,11 @@ RULE(numbers) {
                                                        : not_numbers;
 }
 
-RULE(is) { return is_one_of(operand(node, 0), kind_named(operand(node, 1).text)); }
+RULE(is) {
+  Type x = operand(node, 0);
+  Kind kind = kind_named(operand(node, 1).text);
+  return x.kinds == KIND_ODD && kind & KINDS_NUMERIC ? not_numbers : is_one_of(x, kind);
+}
 
 RULE(test) {
   Type type = operand(node, 0), result = type_of(KIND_LOGICAL, SHAPE_SCALAR);

@@ -28,12 +28,24 @@ SHARED_RULE(imaginary) {
 SHARED_RULE(unwrap) {
   Type x = operand(node, 0);
   if (node->op == OP_R_REAL) return gives(with_kind(x, KIND_COMPLEX, KIND_DOUBLE));
+  if (x.kinds == KIND_ODD) return gives(x.fields[ODD_NUMBERS].type);
   if (x.kinds & (KIND_LIST | KIND_FACTOR)) x.labelled = false;
   return gives(with_kind(type_as_text(x), KIND_TEXT | KIND_FACTOR, KIND_INTEGER));
 }
 
+static Typing odd_with(Arena *arena, Type numbers, Type model) {
+  if (!is_only(numbers.kinds, KINDS_NUMERIC))
+    return refuses_finally("a table is given something other than numbers");
+  Field *fields = NEW(arena, Field, ODD_FIELD_COUNT);
+  fields[ODD_NUMBERS] = (Field){"", numbers};
+  fields[ODD_IS_LINE] = model.fields[ODD_IS_LINE];
+  model.fields = fields;
+  return gives(model);
+}
+
 SHARED_RULE(rewrap) {
   Type x = operand(node, 0), model = operand(node, 1);
+  if (model.kinds == KIND_ODD) return odd_with(fn->arena, x, model);
   bool fits = is_table(model) ? x.kinds == KIND_LIST
                               : model.kinds == KIND_FACTOR && x.kinds == KIND_INTEGER;
   if (!fits) return refuses_finally("a factor or a data frame is given what it cannot hold");
@@ -41,8 +53,9 @@ SHARED_RULE(rewrap) {
   return gives(with_kind(x, KIND_INTEGER, KIND_FACTOR));
 }
 
-SHARED_RULE(levels) {
+SHARED_RULE(companion) {
   Type x = operand(node, 0);
+  if (x.kinds == KIND_ODD) return gives(x.fields[ODD_IS_LINE].type);
   return x.kinds == KIND_FACTOR
              ? gives(x.fields[0].type)
              : refuses_finally("levels are asked of something other than a factor");

@@ -28,7 +28,7 @@ Rule rule_list, rule_field, rule_set_field, rule_new_series;
 Typing measure_list(const Node *node);
 
 // rules_wrapped.c
-Rule rule_complex, rule_imaginary, rule_unwrap, rule_rewrap, rule_levels, rule_text, rule_strings,
-    rule_label_text, rule_as_labels;
+Rule rule_complex, rule_imaginary, rule_unwrap, rule_rewrap, rule_companion, rule_text,
+    rule_strings, rule_label_text, rule_as_labels;
 
 #endif

@@ -120,11 +120,12 @@ typedef enum {
   X(R_COMPLEX,     "r.complex",     "rr>r",   PRIMITIVE,              complex,     complex) \
   X(R_REAL,        "r.real",        "r>r",    PRIMITIVE,              unwrap,      unwrap) \
   X(R_IMAGINARY,   "r.imaginary",   "r>r",    PRIMITIVE,              imaginary,   imaginary) \
-  /* the codes of text or a factor, or the columns of a table */ \
+  /* the codes of text or a factor, the columns of a table, the numbers of an odd vector */ \
   X(R_UNWRAP,      "r.unwrap",      "r>r",    PRIMITIVE,              unwrap,      unwrap) \
-  /* contents, a factor or table to be like, and any new number of rows */ \
+  /* contents, a value to be like, and any new number of rows */ \
   X(R_REWRAP,      "r.rewrap",      "rrr*>r", PRIMITIVE,              rewrap,      rewrap) \
-  X(R_LEVELS,      "r.levels",      "r>r",    PRIMITIVE,              levels,      levels) \
+  /* the last field of a factor or an odd vector */ \
+  X(R_COMPANION,   "r.companion",   "r>r",    PRIMITIVE,              companion,   companion) \
   /* from codes */ \
   X(R_TEXT,        "r.text",        "r>r",    PRIMITIVE,              text,        text) \
   /* c() of constant strings */ \
@@ -239,7 +240,7 @@ typedef enum {
   X(BOX_PAIR,   "box_pair",   "rr>r",  HOST | BOXES) /* gives complex numbers imaginary parts */ \
   X(BOX_EACH,   "box_each",   "ir*>r", HOST | BOXES) /* count, a column for each Part, the starts */ \
   X(BOX_ROWS,   "box_rows",   "irr>r", HOST | BOXES) /* count, tags, a record of lists */ \
-  X(BOX_WHOLE,  "box_whole",  "irii>r", HOST | BOXES) /* tag, a new list, its names and extras */
+  X(BOX_WHOLE,  "box_whole",  "irii>r", HOST | BOXES) /* tag, contents, names and extras */
 
 // Functions of doubles: arity, cost in additions, whether a NaN from numbers is R's warning, and
 // the host's implementation. The device library has each under the same name.

@@ -148,8 +148,10 @@ static void check_type(const Scanner *s, Type type) {
   if (!(type.kinds & KIND_STRING) != !type.text)
     scan_error(s, "a string, and only a string, has a text");
   bool has_one_field = type.kinds & (KIND_COMPLEX | KIND_FACTOR | KIND_SERIES);
+  if (type.kinds & KIND_ODD && type.field_count != ODD_FIELD_COUNT)
+    scan_error(s, "this kind has two fields");
   if (has_one_field && type.field_count != 1) scan_error(s, "this kind has one field");
-  if (type.field_count && !has_one_field && !(type.kinds & KIND_LIST))
+  if (type.field_count && !has_one_field && !(type.kinds & (KIND_LIST | KIND_ODD)))
     scan_error(s, "only a list has fields");
   if (type.constant && !type.text && type.shapes != SHAPE_SCALAR)
     scan_error(s, "only a scalar has a value");

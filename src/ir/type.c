@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const kind_names[] = {"void",    "unset",  "null", "logical", "integer", "double",
-                                  "complex", "string", "text", "factor",  "list",    "series",
-                                  "opaque",  "empty",  "any",  NULL};
+const char *const kind_names[] = {"void",    "unset",  "null",  "logical", "integer", "double",
+                                  "complex", "string", "text",  "factor",  "list",    "series",
+                                  "opaque",  "odd",    "empty", "any",     NULL};
 const char *const shape_names[] = {"scalar", "vector", "matrix", "array3", "array4", NULL};
 
 Kind kind_named(const char *name) {
@@ -152,6 +152,11 @@ Type type_join(Arena *arena, Type a, Type b) {
   }
   if (type_equal(a, b)) return a;
   if ((a.kinds | b.kinds) & KINDS_LISTS) return join_lists(arena, a, b);
+  if (a.kinds & b.kinds & KIND_ODD) {
+    a.kinds |= b.kinds;
+    a.fields = join_fields(arena, a, b);
+    return a.fields[ODD_NUMBERS].type.kinds & KIND_ANY ? type_of(KIND_ANY, 0) : a;
+  }
   if (!a.text || !b.text || strcmp(a.text, b.text) != 0) {
     a = type_as_text(a);
     b = type_as_text(b);

@@ -32,8 +32,9 @@ typedef enum {
   KIND_LIST = 1 << 10,   // a record: a list with constant names and length
   KIND_SERIES = 1 << 11, // a list of any length; its one field stands for every element
   KIND_OPAQUE = 1 << 12, // an element of a list that is only passed along
-  KIND_EMPTY = 1 << 13,  // the empty subscript of x[i, ]
-  KIND_ANY = 1 << 14,
+  KIND_ODD = 1 << 13,    // numbers with attributes that only R follows: see OddField
+  KIND_EMPTY = 1 << 14,  // the empty subscript of x[i, ]
+  KIND_ANY = 1 << 15,
   KINDS_ABSENT = KIND_VOID | KIND_UNSET,
   KINDS_NUMERIC = KIND_LOGICAL | KIND_INTEGER | KIND_DOUBLE,
   KINDS_VECTOR = KINDS_NUMERIC | KIND_NULL,
@@ -41,6 +42,13 @@ typedef enum {
   KINDS_LISTS = KIND_LIST | KIND_SERIES
 } Kind;
 typedef unsigned Kinds;
+
+// The fields of a time series, a table, or an array with rank 1 or with names on its dimnames.
+typedef enum {
+  ODD_NUMBERS, // with plain names or dimnames
+  ODD_IS_LINE, // a constant: whether a slice is again an array of rank 1
+  ODD_FIELD_COUNT
+} OddField;
 
 // An array of rank r has the shape 1 << r.
 typedef enum {

@@ -1,7 +1,20 @@
 // Takes inputs apart into machine values, and puts outputs together.
 #include "passes/series.h"
 
+static Parts *take_odd_apart(Builder *b, Node *object, Type type) {
+  Parts *x = placeholder(b, type), *numbers = take_apart(b, object, type.fields[ODD_NUMBERS].type);
+  numbers->object = NULL;
+  numbers->of[PART_EXTRAS] = const_int(b->fn, 0);
+  x->fields[ODD_NUMBERS] = numbers;
+  x->fields[ODD_IS_LINE]->of[PART_DATA] =
+      const_int(b->fn, (int64_t)type.fields[ODD_IS_LINE].type.value);
+  x->of[PART_EXTRAS] = BUILD(b, OP_HANDLE, object);
+  x->object = object;
+  return x;
+}
+
 Parts *take_apart(Builder *b, Node *object, Type type) {
+  if (type.kinds == KIND_ODD) return take_odd_apart(b, object, type);
   Parts *x = placeholder(b, type);
   x->object = object;
   for (int i = 0; i < type.field_count - is_instance(type); i++)
@@ -71,6 +84,8 @@ Node *box(Builder *b, const Parts *x) {
   if (x->type.kinds & KIND_SERIES)
     return BUILD(b, OP_BOX_WHOLE, tag, box_columns(b, x->fields[0], length_of(x)),
                  x->of[PART_LABELS], zero);
+  if (x->type.kinds & KIND_ODD)
+    return BUILD(b, OP_BOX_WHOLE, tag, box(b, x->fields[ODD_NUMBERS]), zero, extras);
   if (!(x->type.kinds & (KIND_LIST | KIND_OPAQUE))) return box_vector(b, x);
   Node *record = box_fields(b, x);
   return x->type.labelled ? BUILD(b, OP_BOX_WHOLE, tag, record, zero, extras) : record;

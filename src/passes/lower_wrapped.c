@@ -47,6 +47,8 @@ Parts *as_text(Builder *b, const Parts *string) {
 Parts *lower_unwrap(Builder *b, const Node *node) {
   Parts *x = parts_of(b, arg(node, 0));
   if (node->op == OP_R_UNWRAP && x->type.text) x = as_text(b, x);
+  if (node->op == OP_R_UNWRAP && x->type.kinds == KIND_ODD)
+    return fit(b, x->fields[ODD_NUMBERS], *node->type);
   Kinds wrappings = node->op == OP_R_REAL ? KIND_COMPLEX : KIND_TEXT | KIND_FACTOR | KIND_LIST;
   Kind wrapping = x->type.kinds & wrappings;
   if (!wrapping) return fit(b, x, *node->type);
@@ -63,12 +65,18 @@ Parts *lower_unwrap(Builder *b, const Node *node) {
   return fit(b, contents, *node->type);
 }
 
+static Parts *odd_with(Builder *b, Parts *numbers, Parts *model, Type type) {
+  Parts *x = coerce(b, model, type);
+  x->fields[ODD_NUMBERS] = fit(b, numbers, type.fields[ODD_NUMBERS].type);
+  return x;
+}
+
 // R would make new row names for other rows, so such a table cannot be handed back.
 Parts *lower_rewrap(Builder *b, const Node *node) {
-  const Parts *model = parts_of(b, arg(node, 1));
+  Parts *x = parts_of(b, arg(node, 0)), *model = parts_of(b, arg(node, 1));
   check_not_null(b, model);
   Type type = *node->type;
-  Parts *x = parts_of(b, arg(node, 0));
+  if (type.kinds == KIND_ODD) return odd_with(b, x, model, type);
   x = coerce(b, x, is_table(type) ? type : held_as(KIND_INTEGER, type));
   x = rewrapped(b, x, type, const_int(b->fn, type.kinds));
   if (!is_table(type)) x->fields = model->fields;
@@ -80,7 +88,10 @@ Parts *lower_rewrap(Builder *b, const Node *node) {
   return x;
 }
 
-Parts *lower_levels(Builder *b, const Node *node) { return parts_of(b, arg(node, 0))->fields[0]; }
+Parts *lower_companion(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  return x->fields[x->type.field_count - 1];
+}
 
 Parts *lower_text(Builder *b, const Node *node) {
   Parts *codes = parts_of(b, arg(node, 0));

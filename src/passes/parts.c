@@ -187,7 +187,7 @@ static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
 }
 
 Parts *coerce(Builder *b, Parts *x, Type type) {
-  const Kinds shapeless = KINDS_LISTS | KIND_OPAQUE;
+  const Kinds shapeless = KINDS_LISTS | KIND_OPAQUE | KIND_ODD;
   if (type.kinds & KIND_ANY) return placeholder(b, type);
   if (type.by_rows != x->type.by_rows) x = relaid(b, x);
   if (type.kinds & KIND_TEXT && x->type.text) x = as_text(b, x);

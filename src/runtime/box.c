@@ -149,10 +149,18 @@ static SEXP box_rows(Run *run, const Node *box) {
   return list;
 }
 
+static SEXP with_all_attributes(Run *run, SEXP numbers, SEXP model) {
+  SEXP copy = arena_keep(run->arena, Rf_duplicate(numbers));
+  SHALLOW_DUPLICATE_ATTRIB(copy, model);
+  return copy;
+}
+
 static SEXP box_whole(Run *run, const Node *box) {
   int64_t extras = integer_of(run, arg(box, 3));
   if (integer_of(run, arg(box, 0)) == KIND_OPAQUE) return object_at(run, extras);
   SEXP list = object_of(run, arg(box, 1));
+  if (integer_of(run, arg(box, 0)) == KIND_ODD)
+    return with_all_attributes(run, list, object_at(run, extras));
   const int64_t parts[PART_COUNT] = {[PART_LENGTH] = XLENGTH(list),
                                      [PART_LABELS] = integer_of(run, arg(box, 2)),
                                      [PART_EXTRAS] = extras};

@@ -47,7 +47,7 @@ test_that("complex scalars are compiled inside parallel loops", {
 test_that("a vector becomes complex only if a complex number is put in it", {
   expect_same_as_r(
     function(x) {
-      for (i in seq_along(x)) if (x[i] > 2L) x[i] <- complex(modulus = 1, argument = i)
+      for (i in seq_along(x)) if (Re(x[i]) > 2L) x[i] <- complex(modulus = 1, argument = i)
       list(x, x[c(1, 9)], c(x, last = 1), as.complex(x))
     },
     list(1:4), list(2:1)

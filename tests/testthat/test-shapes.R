@@ -79,3 +79,17 @@ test_that("next and break may be operands", {
     list(sin(1:20))
   )
 })
+
+test_that("the numbers of time series and tables are read and assigned", {
+  counts <- table(first = c(1, 1, 2, 3), second = c("a", "b", "b", "b"))
+  expect_parallel(expect_same_as_r(
+    function(counts, means, series) {
+      for (i in seq_len(nrow(counts))) counts[i, 2] <- means[i] + sum(series[i:4]) / length(series)
+      list(counts, counts[, 1], means[2], apply(counts, 1, max), as.numeric(series) - mean(series))
+    },
+    list(counts, tapply(1:4, c(1, 1, 2, 3), mean), ts(sin(1:8), start = 2001))
+  ))
+  for (f in c(function(x) x[1:2] * 2, function(x) x * 2, function(x) t(x) * 2)) {
+    expect_same_as_r(f, list(counts), list(table(1:3)), on_device = FALSE)
+  }
+})

@@ -1,0 +1,34 @@
+# Time series, tables, and arrays with rank 1 or with names on their dimnames. Their numbers can be
+# read and assigned. Whatever else would have such attributes is left to R.
+
+.odd_length <- .odd_sum <- .odd_mean <- .odd_min <- .odd_max <- .odd_prod <- .odd_subset2 <-
+  function(.op, ...) .map(.op, .numbers_of, ...)
+
+.odd_is <- function(.op, x, kind) {
+  numbers <- .unwrap(x)
+  switch(kind, double = is.double(numbers), integer = is.integer(numbers), is.logical(numbers))
+}
+
+.odd_subset <- function(.op, x, drop, i, ...) {
+  .assume(.is(x, "odd") && !.is(i, "odd"), "a time series or a table is used as a subscript")
+  .assume(!.is(i, "empty") || length(list(...)) > 0L, "all of a time series or a table is taken")
+  slice <- .op(.unwrap(x), drop, i, ...)
+  .assume(.rank(slice) == 1L, "an array with names on its dimnames is made")
+  .assume(!.companion(x) || length(slice) == 1L, "an array of rank 1 is made")
+  slice
+}
+
+.odd_assign <- .odd_assign2 <- function(.op, x, value, ...) {
+  .assume(.is(x, "odd"), "a time series or a table is assigned whole, or is a subscript")
+  .assume(is.array(.unwrap(x)) || .companion(x), "a time series is assigned to")
+  numbers <- .op(.unwrap(x), .numbers_of(value), ...)
+  .assume(length(numbers) == length(x), "a table grows")
+  .rewrap(numbers, x)
+}
+
+.shape_of <- function(x) {
+  .assume(!.is(x, "odd") || !.companion(x), "the dimensions of an array of rank 1 are asked for")
+  .numbers_of(x)
+}
+
+.numbers_of <- function(x) if (.is(x, "odd")) .unwrap(x) else x
