@@ -54,7 +54,8 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
   numbers <- .map_fields(function(column, k) if (.holds_numbers(column)) column, x, NULL)
   column <- numbers[[j]]
   .assume(!is.null(column), "a column that is chosen at run time does not hold numbers")
-  .column(column)[seq_len(nrow(x))]
+  .assume(.is_bare(column), "a column that is chosen at run time has attributes")
+  column[seq_len(nrow(x))]
 }
 
 .holds_numbers <- function(column) is.numeric(column) || is.logical(column)

@@ -121,7 +121,8 @@ static Type join_lists(Arena *arena, Type a, Type b) {
   Kinds kinds = a.kinds | b.kinds;
   if (!(b.kinds & KINDS_LISTS)) {
     a.kinds = kinds;
-    return b.kinds & KIND_NULL && is_only(b.kinds, KINDS_ABSENT | KIND_NULL) ? a : any;
+    bool is_null = b.kinds & KIND_NULL && is_only(b.kinds, KINDS_ABSENT | KIND_NULL);
+    return is_null && !is_table(a) ? a : any;
   }
   if (is_table(a) != is_table(b)) return any;
   bool are_records = !(kinds & KIND_SERIES);

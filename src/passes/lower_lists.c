@@ -89,8 +89,9 @@ static Parts *without_void(Builder *b, Parts *x, Type type) {
       has_several(type.kinds) ? retagged(b, x, KIND_VOID, KIND_NULL) : const_int(b->fn, type.kinds);
   x = coerce(b, x, type);
   x->of[PART_TAG] = tag;
-  if (type.kinds & KIND_NULL && type.shapes)
-    x->of[PART_LENGTH] = BUILD(b, OP_SELECT, is_void, const_int(b->fn, 0), length_of(x));
+  if (!(type.kinds & KIND_NULL) || !type.shapes) return x;
+  x->of[PART_LENGTH] = BUILD(b, OP_SELECT, is_void, const_int(b->fn, 0), length_of(x));
+  x->of[PART_RANK] = BUILD(b, OP_SELECT, is_void, const_int(b->fn, 1), x->of[PART_RANK]);
   return x;
 }
 
