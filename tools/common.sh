@@ -29,6 +29,20 @@ install_missing() (
     apt-get install -y --no-install-recommends "${missing[@]}"
 )
 
+# Builds whichever of the packages given R lacks, from CRAN, into the library given first. They
+# only serve the tests, so no time is spent on optimising.
+install_from_cran() {
+  printf '%s = -O0\n' CFLAGS CXXFLAGS CXX17FLAGS CXX20FLAGS >"$scratch/Makevars.cran"
+  R_MAKEVARS_USER=$scratch/Makevars.cran quietly Rscript -e '
+    wanted <- commandArgs(trailingOnly = TRUE)[-1]
+    utils::chooseCRANmirror(ind = 1, local.only = TRUE)
+    install.packages(
+      setdiff(wanted, rownames(installed.packages())), lib = commandArgs(trailingOnly = TRUE)[1],
+      INSTALL_opts = c("--no-docs", "--no-byte-compile", "--no-test-load")
+    )
+    for (package in wanted) loadNamespace(package)' "$@"
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   "$@" >"$scratch/output" 2>&1 || { cat "$scratch/output" >&2; return 1; }
