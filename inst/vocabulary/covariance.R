@@ -40,9 +40,7 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   force(x)
   is_alone <- missing(y)
   y <- if (is_alone) x else y
-  .assume(!is_alone || is.matrix(x), "a vector has nothing to be paired with")
-  .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
-  .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")
+  .check_pairs(x, y, is_alone)
   of_pair <- function(a, b) {
     .of_vectors(.cases(a, a, b, use), .cases(b, a, b, use), method, is_scaled)
   }
@@ -56,6 +54,12 @@ cor <- function(x, y, use = "everything", method = "pearson") {
     .of_columns(a, if (is_alone) a else .deviations(.cases(y, x, y, use), method), is_scaled)
   }
   .with_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
+}
+
+.check_pairs <- function(x, y, is_alone) {
+  .assume(!is_alone || is.matrix(x), "a vector has nothing to be paired with")
+  .assume(.rank(x) <= 2L && .rank(y) <= 2L && NROW(x) == NROW(y), "the values are not in pairs")
+  .assume(length(.numbers(x)) > 0L && length(.numbers(y)) > 0L, "there are no pairs")
 }
 
 .column_of <- function(x, j) if (is.matrix(x)) x[, j] else x

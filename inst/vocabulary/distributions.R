@@ -50,7 +50,8 @@
 
 # The first of the longest arguments gives the result its attributes.
 .longer <- function(x, y) {
-  if (!.is_scalar(x) | .is_scalar(y)) {
+  is_longest <- !.is_scalar(x) | .is_scalar(y)
+  if (is_longest) {
     return(x)
   }
   .assume(.is_bare(x) && .is_bare(y) || length(y) > 1L, "attributes come from a short argument")

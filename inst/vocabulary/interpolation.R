@@ -14,13 +14,21 @@ approxfun <- function(x, y, method = "linear", yleft, yright, rule = 1, f = 0, t
   .assume(!is.unsorted(knots, strictly = TRUE), "the points to interpolate are not increasing")
   .assume(missing(ties) || is.function(ties) || ties == "ordered", "`ties` is unknown")
   .assume(is.numeric(rule) && length(rule) <= 2L, "`rule` is not one or two numbers")
+  left <- if (missing(yleft)) .beyond(values[[1L]], rule[[1L]]) else yleft
+  right <- if (missing(yright)) .beyond(values[[last]], rule[[length(rule)]]) else yright
+  .curve(knots, values, as.double(.scalar(left)), as.double(.scalar(right)), method, f)
+}
+
+.beyond <- function(end, rule) if (rule == 1) NA_real_ else end
+
+.curve <- function(knots, values, left, right, method, f) {
   .assume(method == "linear" || method == "constant" && (f == 0 | f == 1), "a step is part way")
-  left <- if (!missing(yleft)) yleft else if (rule[[1L]] == 1) NA else values[[1L]]
-  right <- if (!missing(yright)) yright else if (rule[[length(rule)]] == 1) NA else values[[last]]
+  force(left)
+  force(right)
   at <- function(v) {
-    k <- .count_leading(last, function(k) knots[[k]] <= v)
-    if (k == 0L || v > knots[[last]]) {
-      as.double(.scalar(if (k == 0L) left else right))
+    k <- .count_leading(length(knots), function(k) knots[[k]] <= v)
+    if (k == 0L || v > knots[[length(knots)]]) {
+      if (k == 0L) left else right
     } else if (v == knots[[k]]) {
       values[[k]]
     } else if (method == "linear") {

@@ -46,14 +46,13 @@ solve <- function(a, b, tol = 2.220446049250313e-16) {
   width <- ncol(cells)
   sign <- 1L
   for (k in seq_len(n)) {
-    row <- k
-    for (i in k + seq_len(n - k)) if (abs(cells[[i, k]]) > abs(cells[[row, k]])) row <- i
+    row <- .pivot_row(cells, k)
     if (row != k) sign <- -sign
     pivot <- cells[[row, k]]
     cells[[row, k]] <- cells[[k, k]]
     cells[[k, k]] <- pivot
     .assume(pivot == 0 | abs(pivot) > 1e-300 & abs(pivot) < Inf, "a pivot is NA or extreme")
-    reciprocal <- if (pivot == 0) 0 else 1 / pivot
+    reciprocal <- 1 / (pivot + (pivot == 0))
     for (j in k + seq_len(width - k)) {
       top <- cells[[row, j]]
       if (grows_last && j == width) top <- .grown(top)
@@ -65,6 +64,12 @@ solve <- function(a, b, tol = 2.220446049250313e-16) {
     }
   }
   list(cells = cells, sign = sign)
+}
+
+.pivot_row <- function(cells, k) {
+  row <- k
+  for (i in k + seq_len(nrow(cells) - k)) if (abs(cells[[i, k]]) > abs(cells[[row, k]])) row <- i
+  row
 }
 
 # Solves a triangular system for `width` right-hand sides. `remainder(i, j, rest)` takes from one
@@ -145,7 +150,8 @@ qr.solve <- function(a, b, tol = 1e-7) {
   n <- nrow(a)
   p <- ncol(a)
   if (missing(b)) b <- .diagonal(1, nrow(.square(a)), n)
-  .assume(p > 0L && p <= n && .rank(b) <= 2L && NROW(b) == n, "`b` does not fit `a`, or `a` is wide")
+  .assume(p > 0L && p <= n, "`qr.solve()` is given a wide matrix, or nothing")
+  .assume(.rank(b) <= 2L && NROW(b) == n, "`b` does not fit `a`")
   reduced <- .reshape(c(.reshape(a), .reshape(b)), n, p + NCOL(b))
   for (k in seq_len(p)) {
     below <- k:n
@@ -158,9 +164,8 @@ qr.solve <- function(a, b, tol = 1e-7) {
       reduced[below, j] <- reduced[below, j] - share * mirror
     }
   }
-  x <- .substituted(
-    p, NCOL(b), TRUE, function(i, k) reduced[[i, k]], function(i, j, rest) reduced[[i, p + j]] - rest
-  )
+  remainder <- function(i, j, rest) reduced[[i, p + j]] - rest
+  x <- .substituted(p, NCOL(b), TRUE, function(i, k) reduced[[i, k]], remainder)
   .with_dimnames(if (is.matrix(b)) x else .reshape(x), .labels(a, 2L), .dimnames(b, 2L))
 }
 

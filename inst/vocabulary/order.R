@@ -32,7 +32,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 
 # Negative if x comes first, and positive if y does.
 .compare <- function(x, y, decreasing, na.last) {
-  if (is.na(x) | is.na(y)) {
+  if (is.na(x) || is.na(y)) {
     if (na.last) is.na(x) - is.na(y) else is.na(y) - is.na(x)
   } else if (x == y) {
     0L
@@ -80,8 +80,7 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
 .known <- function(x) as.double(.numbers(x))[.reshape(!is.na(x))]
 
 rank <- function(x, na.last = TRUE, ties.method = "average") {
-  keeps_na <- is.character(na.last) && na.last == "keep"
-  .assume(keeps_na || isTRUE(na.last), "`rank()` is asked to drop NA, or put it first")
+  keeps_na <- .keeps_na(na.last)
   positions <- order(.numbers(x))
   n <- length(x)
   ranks <- .blank(n)
@@ -96,6 +95,12 @@ rank <- function(x, na.last = TRUE, ties.method = "average") {
     first <- last + 1L
   }
   .relabel(if (ties.method == "average") as.double(ranks) else ranks, 1L, .names(x))
+}
+
+.keeps_na <- function(na.last) {
+  is_kept <- is.character(na.last) && na.last == "keep"
+  .assume(is_kept || isTRUE(na.last), "`rank()` is asked to drop NA, or put it first")
+  is_kept
 }
 
 .tied_rank <- function(method, first, k, last) {

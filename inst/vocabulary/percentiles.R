@@ -108,7 +108,8 @@ ecdf <- function(x) {
     is_below <- !is.na(value) & value <= pivot
     count <- count + (if (is_below) 1L else 0L)
     below <- .pmax(below, if (is_below) value else -Inf)
-    above <- .pmin(above, if (is_below | is.na(value)) Inf else value)
+    is_above <- !is.na(value) & value > pivot
+    above <- .pmin(above, if (is_above) value else Inf)
   }
   list(count = count, below = below, above = above)
 }
@@ -118,5 +119,5 @@ ecdf <- function(x) {
 .between <- function(low, high) {
   root <- function(x) sqrt(.pmin(.pmax(abs(x), 1e-300), 1e300))
   middle <- (if (low >= 0) 1 else if (high <= 0) -1 else 0) * root(low) * root(high)
-  if (middle >= low & middle < high) middle else low
+  if (middle >= low && middle < high) middle else low
 }

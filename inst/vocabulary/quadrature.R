@@ -103,29 +103,33 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
       errors[[k]] <- piece$error
     }
     area <- sum(areas)
-    if (sum(errors) <= allowance(area) && (count > 1L || !piece$is_wild)) break
-    setbacks <- setbacks + (count > 1L && errors[[worst]] + errors[[count]] >= 0.99 * before)
-    .assume(count + 1L < most && setbacks < 10L, "an integral is slow to converge")
+    is_done <- sum(errors) <= allowance(area) & (count > 1L | !piece$is_wild)
+    if (is_done) break
+    setbacks <- setbacks + (count > 1L & errors[[worst]] + errors[[count]] >= 0.99 * before)
+    .assume(count + 1L < most & setbacks < 10L, "an integral is slow to converge")
     worst <- which.max(errors)
     wide_errors <- errors * (abs(ends - starts) > narrow)
-    is_settling <- count > 2L && (is_settling || wide_errors[[worst]] == 0)
-    if (is_settling && sum(wide_errors) > allowance(limit$area)) {
-      worst <- which.max(wide_errors)
-    } else if (count <= 2L || is_settling) {
+    is_settling <- count > 2L & (is_settling | wide_errors[[worst]] == 0)
+    is_unsettled <- is_settling & sum(wide_errors) > allowance(limit$area)
+    is_next_depth <- count <= 2L | is_settling & !is_unsettled
+    if (is_unsettled) worst <- which.max(wide_errors)
+    if (is_next_depth) {
       limit <- .extrapolated(limit, area)
       if (limit$error <= allowance(limit$area)) break
-      if (is_settling) narrow <- narrow / 2
+      narrow <- narrow / (1 + is_settling)
       is_settling <- FALSE
     }
     count <- count + 1L
     ends[[count]] <- ends[[worst]]
     ends[[worst]] <- starts[[count]] <- (starts[[worst]] + ends[[worst]]) / 2
   }
-  if (limit$error <= allowance(limit$area)) {
-    .assume(abs(limit$area / area - 1) < 0.9 && sum(errors) < abs(area), "an integral may diverge")
-    area <- limit$area
-  }
+  if (!is_done) area <- .plausible_limit(limit$area, area, sum(errors))
   .instance(value = area, subdivisions = count)
+}
+
+.plausible_limit <- function(limit, area, error) {
+  .assume(abs(limit / area - 1) < 0.9 && error < abs(area), "an integral may diverge")
+  limit
 }
 
 # Wynn's epsilon algorithm, one area at a time. `table` holds the last two diagonals of its even
@@ -155,13 +159,18 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
     if (change <= least) best <- table[[k]]
     least <- .pmin(least, change)
   }
-  .assume(kept > 1L && n < 50L, "the areas of an integral cannot be extrapolated")
-  for (k in seq_len(n)) if ((n - k) %% 2L == 0L) table[[k]] <- table[[k + 2L]]
-  for (k in seq_len(kept)) table[[k]] <- table[[k + n - kept]]
+  .assume(kept > 1L & n < 50L, "the areas of an integral cannot be extrapolated")
   error <- sum(abs(best - limit$recent))
   is_better <- error < limit$error
   list(
-    table = table, size = kept, recent = c(limit$recent[2:3], best),
+    table = .advanced(table, n, kept), size = kept, recent = c(limit$recent[2:3], best),
     area = if (is_better) best else limit$area, error = if (is_better) error else limit$error
   )
+}
+
+# Moves the new diagonal into place, and drops the columns that are not `kept`.
+.advanced <- function(table, n, kept) {
+  for (k in seq_len(n)) if ((n - k) %% 2L == 0L) table[[k]] <- table[[k + 2L]]
+  for (k in seq_len(kept)) table[[k]] <- table[[k + n - kept]]
+  table
 }

@@ -24,7 +24,8 @@ arrayInd <- function(ind, .dim) {
 }
 
 match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
-  if (.is_wording(x) | .is_wording(table)) {
+  are_words <- .is_wording(x) | .is_wording(table)
+  if (are_words) {
     x <- .codes(.atoms(.spelled_out(x)))
     table <- .codes(.atoms(.spelled_out(table)))
   }

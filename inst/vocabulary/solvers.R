@@ -72,38 +72,44 @@ optimize <- function(f, interval, ..., lower = min(interval), upper = max(interv
 
 optimise <- function(...) optimize(...)
 
-# Keeps the three best points. A parabola through them gives the step, or else a golden section.
+# A parabola through the three best points gives the step, or else a golden section does.
 .minimum <- function(at, low, high, tol) {
   golden <- (3 - sqrt(5)) / 2
-  best <- second <- third <- at(low + golden * (high - low))
+  best <- at(low + golden * (high - low))
+  points <- list(best = best, second = best, third = best)
   step <- earlier <- 0
   for (attempt in 1:1000) {
     .assume(attempt < 1000L, "`optimize()` is slow to converge")
-    middle <- (low + high) / 2
+    best <- points$best
+    inward <- if (best$x < (low + high) / 2) 1 else -1
     least <- 1.4901161193847656e-08 * abs(best$x) + tol / 3
-    if (abs(best$x - middle) <= 2 * least - (high - low) / 2) break
-    jump <- if (abs(earlier) > least) .step_to_vertex(best, second, third) else Inf
+    if (abs(best$x - (low + high) / 2) <= 2 * least - (high - low) / 2) break
+    jump <- .step_to_vertex(best, points$second, points$third)
     x <- best$x + jump
-    if (isTRUE(abs(jump) < abs(earlier) / 2 & x > low & x < high)) {
+    if (isTRUE(abs(earlier) > least & abs(jump) < abs(earlier) / 2 & x > low & x < high)) {
       earlier <- step
-      is_clear <- min(x - low, high - x) >= 2 * least
-      step <- if (is_clear) jump else if (best$x < middle) least else -least
+      step <- if (min(x - low, high - x) >= 2 * least) jump else inward * least
     } else {
-      earlier <- (if (best$x < middle) high else low) - best$x
+      earlier <- (if (inward > 0) high else low) - best$x
       step <- golden * earlier
     }
     new <- at(best$x + .at_least(step, least))
     worse <- if (new$y <= best$y) best$x else new$x
     if ((new$y <= best$y) == (new$x < best$x)) high <- worse else low <- worse
-    if (new$y <= second$y || second$x == best$x) {
-      third <- second
-      second <- if (new$y <= best$y) best else new
-      if (new$y <= best$y) best <- new
-    } else if (new$y <= third$y || third$x == best$x || third$x == second$x) {
-      third <- new
-    }
+    points <- .best_three(new, best, points$second, points$third)
   }
-  best$x
+  points$best$x
+}
+
+.best_three <- function(new, best, second, third) {
+  if (new$y <= best$y) {
+    list(best = new, second = best, third = second)
+  } else if (new$y <= second$y || second$x == best$x) {
+    list(best = best, second = new, third = second)
+  } else {
+    is_better <- new$y <= third$y | third$x == best$x | third$x == second$x
+    list(best = best, second = second, third = if (is_better) new else third)
+  }
 }
 
 .step_to_vertex <- function(best, second, third) {

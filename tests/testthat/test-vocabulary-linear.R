@@ -12,7 +12,7 @@ test_that("singular, ill-conditioned and indefinite matrices are left to R", {
   hilbert <- 1 / outer(1:13, 1:13, "+")
   # No pivot of this one is small.
   triangle <- diag(60) - upper.tri(diag(60))
-  matrices <- list(hilbert, triangle, matrix(1, 2, 2), matrix(c(1, NA, 0, 1), 2), matrix(1:6 / 2, 2))
+  matrices <- list(hilbert, triangle, matrix(1, 2, 2), diag(c(1, NA)), matrix(1:6 / 2, 2))
   for (f in list(function(a) solve(a) * 1, function(a) chol(a) * 1)) {
     do.call(expect_same_as_r, c(f, lapply(matrices, list), on_device = FALSE))
   }

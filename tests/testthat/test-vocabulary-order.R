@@ -101,3 +101,9 @@ test_that("factors and lists are not taken for their numbers", {
     expect_same_as_r(f, list(factor(c(5, 7, 6))), list(list(1, 3, 2)), on_device = FALSE)
   }
 })
+
+test_that("by default a sort is compiled in an apply call", {
+  skip_without_device()
+  g <- gpuCompile(function(m) apply(m, 2, function(v) sort(v)[2]), strict = TRUE)
+  expect_equal(g(diag(3) + 1), c(1, 1, 1))
+})
