@@ -39,7 +39,7 @@ gpuDevices <- function() {
 new_devices <- function(columns) {
   devices <- list2DF(columns)
   advice <- if (is.na(default_device(devices))) no_device_advice()
-  structure(devices, advice = advice, class = c("gpuDevices", "data.frame"))
+  structure(devices, advice = advice, whole = dim(devices), class = c("gpuDevices", "data.frame"))
 }
 
 #' @export
@@ -49,13 +49,29 @@ print.gpuDevices <- function(x, ...) {
     shown <- as.data.frame(x)
     sizes <- intersect(c("memory", "largest_buffer"), names(shown))
     shown[sizes] <- lapply(shown[sizes], function(bytes) sprintf("%.1f GB", bytes / 2^30))
-    print(shown, ...)
+    is_whole <- nrow(x) > 0 && identical(dim(x), attr(x, "whole"))
+    if (is_whole) writeLines(format_devices(shown)) else print(shown, ...)
   }
   if (!is.null(advice)) {
     headline <- "No OpenCL device with double precision was found, so compiled functions run in R."
     writeLines(format_bullets(c(headline, i = advice)))
   }
   invisible(x)
+}
+
+# Three lines for each, since names are too long for a table. The sizes are strings.
+format_devices <- function(devices) {
+  rows <- as.integer(row.names(devices))
+  in_order <- devices[order(rows), ]
+  used <- tryCatch(choose_device(NULL, devices = in_order), gpucompile_bad_device = function(e) NA)
+  units <- paste(devices$units, ifelse(devices$units == 1, "compute unit", "compute units"))
+  precision <- ifelse(devices$doubles, "double precision", "single precision only")
+  paste0(
+    rows, ": ", cli::style_bold(devices$name), ifelse(rows %in% used, " (the default)", ""),
+    "\n   ", toupper(devices$type), ", ", units, ", ", precision, ", ",
+    devices$memory, " (", devices$largest_buffer, " in one array)",
+    "\n   ", devices$platform, ", driver ", devices$driver
+  )
 }
 
 # The row of `devices` to run on; NA when nothing was asked for and no device is usable.
@@ -133,8 +149,19 @@ no_device_advice <- function(system = osVersion) {
     "Install your graphics card's OpenCL driver, or PoCL for the processor (%s), and restart R.",
     how
   )
-  if (any(grepl("macOS", system, fixed = TRUE))) macos_advice else advice
+  if (any(grepl("macOS", system, fixed = TRUE))) {
+    macos_advice
+  } else if (any(grepl("Windows", system, fixed = TRUE))) {
+    windows_advice
+  } else {
+    advice
+  }
 }
+
+windows_advice <- paste(
+  "Install the graphics driver from NVIDIA, AMD or Intel, which includes OpenCL, or the",
+  "\"Intel CPU Runtime for OpenCL Applications\" to use the processor, and restart R."
+)
 
 macos_advice <- paste(
   "Apple silicon's GPU has no double precision. To use the processor, run",

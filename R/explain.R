@@ -3,6 +3,10 @@
 #' Reports on the calls of a compiled function so far. There is a row for each loop, apply call and
 #' statement with vector arithmetic that was reached, in helper functions too.
 #'
+#' Printing the result shows the source of the function and of its helpers. Each statement that has
+#' a row is marked with where it ran, the time of its kernels and, unless it was parallel, the cause
+#' and what to try. Under each function are the types that were inferred for its variables.
+#'
 #' @param g A function made by [gpuCompile()].
 #'
 #' @returns A data frame of class `gpuExplanation`, with the columns:
@@ -12,7 +16,8 @@
 #'   `"host"`, for a loop that launches kernels each time round; or `"R"`.
 #' * `reason`: why it was not parallel.
 #' * `launches`, `seconds`: the kernels launched for it, and their time. Statements that were fused
-#'   into another's kernel count there.
+#'   into another's kernel count there. A first launch may include the driver's last stage of
+#'   compilation. Time in R is not measured.
 #' * `replays`: how often compiled code handed it back to R, for an error or a warning say.
 #' @export
 #' @examples
@@ -25,19 +30,23 @@
 #' gpuExplain(smooth)
 gpuExplain <- function(g) {
   check_compiled(g, sys.call())
-  markers <- Filter(function(marker) marker$tally[1] > 0, report_of(state_of(g))$markers)
+  reports <- reports_of(g)
+  markers <- Filter(function(marker) marker$tally[1] > 0, gather(reports, "markers"))
   tally <- vapply(markers, function(marker) marker$tally, numeric(4))
   explanation <- data.frame(
     line = vapply(markers, function(marker) marker$line, integer(1)),
     code = vapply(markers, function(marker) code_summary(marker$code), ""),
     where = places[tally[1, ]],
-    reason = vapply(markers, function(marker) marker$reason, ""),
+    reason = vapply(markers, function(marker) reworded(marker$reason, marker$code), ""),
     launches = tally[2, ],
     replays = tally[3, ],
     seconds = tally[4, ]
   )
-  structure(explanation, class = c("gpuExplanation", "data.frame"))
+  source <- list(code = explanation$code, listings = list_functions(g, reports, markers))
+  structure(explanation, source = source, class = c("gpuExplanation", "data.frame"))
 }
+
+gather <- function(objects, name) do.call(c, lapply(objects, function(object) object[[name]]))
 
 # In the order of Where in src/runtime/run.h.
 places <- c("R", "host", "serial", "parallel")
@@ -57,22 +66,77 @@ print.gpuExplanation <- function(x, ...) {
     cat("No loop or vector arithmetic has run yet.\n")
     return(invisible(x))
   }
-  line <- if (all(is.na(x$line))) "" else paste0(format(ifelse(is.na(x$line), "", x$line)), " ")
-  lead <- paste0(line, format(x$where), " ")
-  rows <- cli::ansi_strtrim(paste0(lead, x$code), cli::console_width())
-  details <- row_details(x)
-  indent <- strrep(" ", nchar(lead) + 2)
-  writeLines(ifelse(nzchar(details), paste0(rows, "\n", indent, cli::col_grey(details)), rows))
+  source <- attr(x, "source")
+  listings <- if (identical(source$code, x$code)) source$listings # unless rows have been picked
+  unlisted <- setdiff(seq_len(nrow(x)), gather(listings, "rows"))
+  if (length(unlisted)) listings <- c(listings, list(list_rows(x, unlisted)))
+  x$advice <- advice_for(x$reason)
+  x$advice[x$where == "parallel"] <- ""
+  printed <- order(match(seq_len(nrow(x)), gather(listings, "rows")))
+  x$advice[printed][duplicated(x$advice[printed])] <- ""
+  writeLines(unlist(lapply(listings, function(listing) c("", format_listing(listing, x))))[-1])
   invisible(x)
 }
 
-row_details <- function(x) {
-  counted <- function(n, one, many) sprintf("%.0f %s", n, ifelse(n == 1, one, many))
-  launches <- sprintf("%s in %.3g ms", counted(x$launches, "launch", "launches"), 1000 * x$seconds)
-  parts <- cbind(
-    x$reason,
-    ifelse(x$launches > 0, launches, ""),
-    ifelse(x$replays > 0, counted(x$replays, "replay", "replays"), "")
+# A listing (see listing.R) with only the starts of the statements.
+list_rows <- function(x, rows) {
+  list(lines = x$code[rows], numbers = x$line[rows], rows = rows, at = seq_along(rows))
+}
+
+format_listing <- function(listing, x) {
+  numbers <- ifelse(is.na(listing$numbers), "", paste0(listing$numbers, " "))
+  numbers <- format(numbers, justify = "right")
+  lines <- lapply(seq_along(listing$lines), function(i) {
+    format_line(numbers[i], listing$lines[i], x[listing$rows[listing$at == i], ])
+  })
+  c(unlist(lines), format_types(listing$types))
+}
+
+# A line's further statements are named on lines of their own.
+format_line <- function(number, text, rows) {
+  if (nrow(rows) == 0) {
+    return(marked_line(number, "", text))
+  }
+  blank <- strrep(" ", nchar(number))
+  indent <- paste0(sub("[^ ].*", "", text), "  ")
+  margin <- paste0(blank, strrep(" ", max(nchar(places))), " | ", indent)
+  unlist(lapply(seq_len(nrow(rows)), function(i) {
+    shown <- if (i == 1) text else paste0(indent, cli::symbol$ellipsis, " ", rows$code[i])
+    c(marked_line(if (i == 1) number else blank, rows$where[i], shown), remarks(rows[i, ], margin))
+  }))
+}
+
+marked_line <- function(number, where, text) {
+  colour <- switch(where, parallel = cli::col_green, R = cli::col_red, cli::col_yellow)
+  line <- paste0(number, colour(formatC(where, width = -max(nchar(places)))), " | ", text)
+  cli::ansi_strtrim(sub(" +$", "", line), cli::console_width())
+}
+
+# As comments, each after the string `margin`.
+remarks <- function(row, margin) {
+  counted <- function(n, one, many) sprintf("%.0f %s", n, if (n == 1) one else many)
+  work <- c(
+    if (row$launches > 0) counted(row$launches, "launch", "launches"),
+    if (row$seconds > 0) format_seconds(row$seconds),
+    if (row$replays > 0) counted(row$replays, "replay", "replays")
   )
-  apply(parts, 1, function(row) paste(row[nzchar(row)], collapse = "; "))
+  texts <- c(toString(work), row$reason, if (nzchar(row$advice)) paste("Try:", row$advice))
+  width <- max(cli::console_width() - nchar(margin) - 2, 30)
+  lines <- strwrap(texts[nzchar(texts)], width, exdent = 2)
+  sprintf("%s%s", margin, cli::col_grey(sprintf("# %s", lines)))
+}
+
+format_types <- function(types) {
+  if (length(types) == 0) {
+    return(NULL)
+  }
+  names <- split(names(types), factor(types, unique(types)))
+  entries <- paste0(vapply(names, toString, ""), ": ", names(names))
+  c("Types", strwrap(entries, cli::console_width(), indent = 2, exdent = 4))
+}
+
+format_seconds <- function(seconds) {
+  is_long <- signif(seconds, 3) >= 1
+  amount <- signif(ifelse(is_long, seconds, 1000 * seconds), 3)
+  paste(vapply(amount, format, "", scientific = FALSE), ifelse(is_long, "s", "ms"))
 }

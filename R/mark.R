@@ -44,7 +44,8 @@ record_of <- function(fun, report) {
   key <- list(formals = formals(fun), body = body(fun), line = line)
   record <- Find(function(known) identical(known$key, key, num.eq = FALSE), report$functions)
   if (is.null(record)) {
-    record <- list2env(list(key = key, marked = mark_body(key$formals, key$body, line, report)))
+    marked <- mark_body(key$formals, key$body, line, report)
+    record <- list2env(list(key = key, marked = marked), parent = emptyenv())
     if (!is.null(report)) report$functions <- c(report$functions, record)
   }
   record

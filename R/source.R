@@ -19,7 +19,7 @@
 gpuSource <- function(g, stage = c("opencl", "ir", "bytecode")) {
   check_compiled(g, sys.call())
   stage <- check_choice(stage, "`stage`", c("opencl", "ir", "bytecode"), sys.call())
-  text <- vapply(report_of(state_of(g))$regions, function(region) {
+  text <- vapply(gather(reports_of(g), "regions"), function(region) {
     if (stage == "bytecode") list_statements(region$statements) else region[[stage]]
   }, "")
   structure(text, class = "gpuSource")

@@ -18,13 +18,19 @@ A data frame of class \code{gpuExplanation}, with the columns:
 \code{"host"}, for a loop that launches kernels each time round; or \code{"R"}.
 \item \code{reason}: why it was not parallel.
 \item \code{launches}, \code{seconds}: the kernels launched for it, and their time. Statements that were fused
-into another's kernel count there.
+into another's kernel count there. A first launch may include the driver's last stage of
+compilation. Time in R is not measured.
 \item \code{replays}: how often compiled code handed it back to R, for an error or a warning say.
 }
 }
 \description{
 Reports on the calls of a compiled function so far. There is a row for each loop, apply call and
 statement with vector arithmetic that was reached, in helper functions too.
+}
+\details{
+Printing the result shows the source of the function and of its helpers. Each statement that has
+a row is marked with where it ran, the time of its kernels and, unless it was parallel, the cause
+and what to try. Under each function are the types that were inferred for its variables.
 }
 \examples{
 smooth <- gpuCompile(function(x) {

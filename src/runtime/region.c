@@ -4,6 +4,7 @@
 #include "bytecode/callback.h"
 #include "infer/infer.h"
 #include "ir/text.h"
+#include "runtime/types.h"
 
 // With the option `gpucompile.observe`, a function of a stage's name and the IR that it left.
 static void observe(Func *fn, const char *stage) {
@@ -94,6 +95,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   observe(fn, "infer");
   find_reported(region);
   if (blocker) return blocker;
+  record_types(region);
   optimise(fn, observe);
   return survey(region, site);
 }

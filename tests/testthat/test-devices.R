@@ -3,7 +3,11 @@ laptop_devices <- function(rows = 1:4) {
     name = c("Intel(R) Arc(TM) A770", "NVIDIA RTX A2000", "pthread-Intel(R) Core", "FPGA {emu}"),
     type = c("gpu", "gpu", "cpu", "other"),
     doubles = c(FALSE, TRUE, TRUE, TRUE),
-    memory = c(16, 6, 32, 1) * 2^30
+    units = c(512L, 26L, 8L, 1L),
+    memory = c(16, 6, 32, 1) * 2^30,
+    largest_buffer = c(4, 1.5, 8, 1) * 2^30,
+    platform = c("Intel(R) OpenCL", "NVIDIA CUDA", "Portable Computing Language", "Emulator"),
+    driver = c("23.17", "550.54", "3.1", "1.0")
   )
   new_devices(lapply(columns, `[`, rows))
 }
@@ -90,6 +94,7 @@ test_that("the advice fits the operating system", {
   expect_match(no_device_advice("Ubuntu 24.04 LTS"), "apt-get install pocl-opencl-icd")
   expect_match(no_device_advice("Fedora Linux 40"), "dnf install pocl")
   expect_match(no_device_advice("macOS Sonoma 14.5"), "brew install pocl")
+  expect_match(no_device_advice("Windows 11 x64 (build 22631)"), "Intel CPU Runtime")
   expect_match(no_device_advice(NULL), "portablecl.org")
 })
 
@@ -97,4 +102,23 @@ test_that("a note keeps the braces and layout of the code it quotes", {
   condition <- expect_message(note(c("In {f}:", " " = "{\n  x  }")), class = "gpucompile_note")
   expect_identical(conditionMessage(condition), "In {f}:\n  {\n    x  }\n")
   expect_message(note("Only a headline."), "^Only a headline.\n$")
+})
+
+test_that("the devices are printed with the default marked", {
+  withr::local_options(gpucompile.device = NULL)
+  expect_snapshot(laptop_devices())
+  withr::local_options(gpucompile.device = "cpu")
+  expect_output(print(laptop_devices()[4:1, ]), "3: pthread-Intel(R) Core (the def", fixed = TRUE)
+})
+
+test_that("workers on one host take turns among its best devices", {
+  withr::local_options(gpucompile.device = NULL)
+  turns <- function(device, rows) {
+    lapply(1:3, device_for_worker, device = device, devices = laptop_devices(rows))
+  }
+  expect_identical(turns(NULL, c(1, 2, 2, 3)), list(2L, 3L, 2L))
+  expect_identical(turns("cpu", c(2, 3, 3)), list(2L, 3L, 2L))
+  expect_identical(turns(2, c(2, 2, 3)), list(2, 2, 2))
+  expect_identical(turns(NULL, 1:4), list(NULL, NULL, NULL))
+  expect_identical(turns(NULL, 0), list(NULL, NULL, NULL))
 })

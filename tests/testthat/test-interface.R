@@ -70,7 +70,7 @@ test_that("gpuExplain() has a row for each loop, with its line", {
   loops <- report[report$line %in% c(3, 5), ]
   expect_identical(loops$code, c("for (year in seq_along(price)) ...", "while (value > 1) ..."))
   expect_identical(loops$launches, c(2, 0))
-  expect_output(expect_invisible(print(report)), "3 parallel for \\(year.*2 launches.*5 serial")
+  expect_output(expect_invisible(print(report)), "3 parallel .*\\(year.*2 launches.*5 serial")
   expect_output(print(report[c("line", "where")]), "line +where")
 })
 

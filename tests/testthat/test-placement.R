@@ -28,7 +28,7 @@ test_that("a recurrence is serial, and the reason names its variable", {
     x
   }, x)
   expect_identical(through_memory$where, "serial")
-  expect_match(through_memory$reason, "`x` may be read where another iteration writes it")
+  expect_match(through_memory$reason, "iteration i reads x[i - 1], which", fixed = TRUE)
   through_scalar <- loops_of(function(x) {
     level <- 0
     for (v in x) level <- 0.9 * level + v

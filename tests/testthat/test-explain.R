@@ -1,0 +1,48 @@
+smoothing_source <- "
+bump <- function(v) {
+  w <- exp(-v^2) # a Gaussian
+  sum(w)
+}
+smooth <- function(x, m) {
+  out <- numeric(length(x))
+  for (i in seq_along(x)) {
+    out[i] <- bump(x - x[i])
+  }
+
+  for (i in 2:length(x)) out[i] <- 0.9 * out[i - 1] + out[i]
+  for (k in 1:2) date()
+  list(out, m + 1L)
+}"
+
+explain_smoothing <- function(keep_source) {
+  skip_without_device()
+  functions <- new.env(parent = globalenv())
+  eval(parse(text = smoothing_source, keep.source = keep_source), functions)
+  g <- gpuCompile(functions$smooth, offload = "always")
+  suppressMessages(g(sin(1:9), matrix(1:4, 2)))
+  gpuExplain(g)
+}
+
+without_counts <- function(lines) sub("[0-9]+ launch.*", "<launches, time>", lines)
+
+test_that("an explanation prints the source, with places, causes, advice and types", {
+  report <- explain_smoothing(keep_source = TRUE)
+  expect_snapshot(report, transform = without_counts)
+  expect_snapshot(report[report$where == "R", ], transform = without_counts)
+  expect_snapshot(explain_smoothing(keep_source = FALSE), transform = without_counts)
+})
+
+test_that("a dependence is told by the loop's own subscripts", {
+  loop <- quote(for (t in 2:n) u[t, ] <- u[t, ] + u[from[t], ] * v[t - 1])
+  expect_identical(
+    reworded("`u` may be read where another iteration writes it", loop),
+    "iteration t reads u[from[t], ], which another may write"
+  )
+  in_helper <- "`w` is read where the iteration before wrote it"
+  expect_identical(reworded(in_helper, loop), in_helper)
+  expect_identical(reworded("No device.\nInstall one.", loop), "No device.")
+})
+
+test_that("times are printed in a unit that suits them", {
+  expect_identical(format_seconds(c(2e-5, 0.9999, 1210)), c("0.02 ms", "1 s", "1210 s"))
+})
