@@ -38,7 +38,7 @@ subscripted_uses <- function(code, x, use = "read") {
 advice_table <- c(
   "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL" = "",
   "too little work to pay" =
-    'nothing, as R is quicker at this size. `offload = "always"` compiles it anyway.',
+    'larger data, as R is quicker at this size, or `offload = "always"`.',
   "too little work" = "larger data, or one call on many problems rather than a call for each.",
   "whether it goes on" =
     "a `for` loop with a known count, or an outer loop over many independent problems.",

@@ -3,35 +3,35 @@
 
 # A named list of those that the functions in `x` name, and that their helpers name in turn.
 globals_of <- function(x) {
-  globals <- list()
-  visited <- list()
-  visit <- function(value) {
-    if (is.list(value)) {
-      for (element in Filter(is.recursive, unclass(value))) visit(element)
-    } else if (typeof(value) == "closure" && !is_among(value, visited)) {
-      visited <<- c(visited, value)
-      fun <- original_function(value)
-      for (name in free_names(call("function", formals(fun), body(fun)))) {
-        visit_variable(name, environment(fun))
-      }
+  found <- list2env(list(globals = list(), closures = list()), parent = emptyenv())
+  visit_value(x, found)
+  found$globals
+}
+
+visit_value <- function(value, found) {
+  if (is.list(value)) {
+    for (element in Filter(is.recursive, unclass(value))) visit_value(element, found)
+  } else if (typeof(value) == "closure" && !is_among(value, found$closures)) {
+    found$closures <- c(found$closures, value)
+    fun <- original_function(value)
+    for (name in free_names(call("function", formals(fun), body(fun)))) {
+      visit_variable(name, environment(fun), found)
     }
   }
-  visit_variable <- function(name, environment) {
-    home <- sent_home(name, environment)
-    if (is.null(home)) {
-      return()
-    }
-    value <- tryCatch(forced_value(name, home), error = function(error) NULL)
-    if (is_on_search_path(home)) globals[name] <<- list(value)
-    visit(value)
-    # A call passes over a variable that is not a function.
-    if (!is.function(value) && !is_on_search_path(home)) visit_function(name, parent.env(home))
+}
+
+visit_variable <- function(name, environment, found) {
+  home <- sent_home(name, environment)
+  if (is.null(home)) {
+    return()
   }
-  visit_function <- function(name, environment) {
-    if (!is.null(peek_function(name, environment))) visit_variable(name, environment)
+  value <- tryCatch(forced_value(name, home), error = function(error) NULL)
+  visit_value(value, found)
+  if (is_on_search_path(home)) {
+    found$globals[name] <- list(value)
+  } else if (!is.function(value) && !is.null(peek_function(name, parent.env(home)))) {
+    visit_variable(name, parent.env(home), found) # a call passes over a variable of data
   }
-  visit(x)
-  globals
 }
 
 # Where a name is bound, or NULL if nowhere or where every process has it.
@@ -55,11 +55,16 @@ forced_value <- function(name, home) {
 # Errs on the side of too many: a local variable may be read before it is assigned, and a string
 # may name a function.
 free_names <- function(code) {
+  if (is.call(code)) {
+    return(free_names_of_call(code))
+  }
+  name <- if (is.name(code) || is.character(code)) as.character(code)
+  if (length(name) == 1 && !is.na(name) && nchar(name, "bytes") %in% 1:256) name
+}
+
+free_names_of_call <- function(code) {
   in_all <- function(parts) unique(unlist(lapply(as.list(parts), free_names)))
-  if (is.name(code) || (is.character(code) && length(code) == 1)) {
-    name <- as.character(code)
-    if (!is.na(name) && nchar(name, "bytes") %in% 1:256) name
-  } else if (!is.call(code) || calls(code, c("::", ":::"))) {
+  if (calls(code, c("::", ":::"))) {
     NULL
   } else if (calls(code, "function")) {
     setdiff(in_all(c(code[[2]], list(code[[3]]))), names(code[[2]]))

@@ -22,13 +22,14 @@ list_report <- function(report, environment) {
     length(gather(with_parts(within), "row")) > 0 && !is_among(within[[1]], inner)
   }, NA)
   names <- unique(unlist(lapply(records, function(record) all.names(record$key$body))))
-  Map(function(record, markers) {
+  listings <- Map(function(record, markers) {
     listing <- list_function(record$key, markers)
     name <- name_of(record$key, names, environment)
     start <- paste(c(name, "function"), collapse = " <- ")
     listing$lines <- c(sub("^function", start, utils::head(listing$lines, 1)), listing$lines[-1])
     c(listing, list(types = types_in(record$key, with_parts(markers), report)))
   }, records[is_shown], markers[is_shown])
+  Filter(function(listing) length(listing$rows) > 0, listings)
 }
 
 markers_within <- function(marked) {

@@ -60,11 +60,16 @@ gpuSapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, cl = NULL,
   fun <- original_function(fun)
   if (!is.null(cl) && length(X) > 0) {
     values <- lapply_on_cluster(cl, X, fun, list(...), options, call)
-    if (USE.NAMES && is.character(X) && is.null(names(values))) names(values) <- X
-    return(if (isFALSE(simplify)) values else simplify2array(values, higher = simplify == "array"))
+    return(simplified(values, X, simplify, USE.NAMES))
   }
   shelf <- if (is.null(state)) the else report_of(state)
   compiled_sapply(fun, options, simplify, USE.NAMES, shelf)(X = X, FUN = fun, ...)
+}
+
+# What sapply() makes of the list that lapply() gives for `x`.
+simplified <- function(values, x, simplify, use_names) {
+  if (use_names && is.character(x) && is.null(names(values))) names(values) <- x
+  if (isFALSE(simplify)) values else simplify2array(values, higher = simplify == "array")
 }
 
 default_options <- function() {
