@@ -13,8 +13,8 @@ static const Pass *const general_passes[] = {
     &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     &pass_filter, &pass_update, &pass_sweep, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
-    &pass_labels, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify, &pass_batch,
-    &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
+    &pass_labels, &pass_logic, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify,
+    &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
     &pass_dependence, &pass_tile, &pass_privatise, &pass_distribute, &pass_simplify, &pass_sweep,
     &pass_cut, NULL};
 

@@ -269,3 +269,15 @@ test_that("merge joins loops of one length, unless the second needs the first", 
   expect_equal(loops_after_merging("0.0"), 1)
   expect_equal(loops_after_merging("%15"), 2)
 })
+
+test_that("logic shortens a condition by what NaN and earlier checks rule out", {
+  shortened <- function(...) {
+    ir <- after_inputs(over_x(
+      "%12 = load %1, %11", "%13 = unordered %12, %4", "%14 = lt %12, %4", "%15 = not %13", ...,
+      "%17 = not %14", "%18 = and %15, %17", "%19 = not %18", "%20 = check.replay %19, true"
+    ))
+    ops_in_loops(run_stages(ir, "logic", "simplify", "sweep"))
+  }
+  expect_true(any(c("and", "or") %in% shortened()))
+  expect_false(any(c("and", "or") %in% shortened("%16 = check.replay %15, true")))
+})
