@@ -7,9 +7,11 @@ reference:
   - title: Compile
     contents:
       - gpuCompile
+      - gpuSapply
   - title: See what happened
     contents:
       - gpuExplain
+      - gpuBenchmark
       - gpuSource
   - title: Devices, data and kernels
     contents:
