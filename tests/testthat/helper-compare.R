@@ -15,11 +15,11 @@ expect_same_as_r <- function(f, ..., on_device = TRUE, tolerance = 1e-12) {
   invisible(g)
 }
 
-expect_on_device <- function(g) {
+expect_on_device <- function(g, wholly = TRUE) {
   report <- gpuExplain(g)
   why <- if (sum(report$replays) > 0) {
     "it was replayed in R"
-  } else if (any(report$where == "R")) {
+  } else if (wholly && any(report$where == "R")) {
     report$reason[report$where == "R"][1]
   } else if (sum(report$launches) == 0) {
     "no kernel was launched"

@@ -2,11 +2,12 @@
 # calls to the case() that is defined below.
 #
 # `args()` makes the arguments, and `call(f, args)` may stand in for the plain call. A program has a
-# `tier`, which is 1 if it keeps to core R. An edge case with `device` must run as kernels.
+# `tier`: 1 if it keeps to core R, 2 for a wider vocabulary, 3 if it draws, and 4 if it mixes numeric
+# and other work. A case with `device` must run as kernels, or in tier 4 must launch some.
 
 read_cases <- function(file) {
   cases <- list()
-  case <- function(name, f, args, tier = NA, device = isTRUE(tier == 1), tolerance = 1e-10,
+  case <- function(name, f, args, tier = NA, device = tier %in% c(1, 2, 4), tolerance = 1e-10,
                    exact = FALSE, call = function(f, args) do.call(f, args)) {
     cases[[name]] <<- list(
       f = substitute(f), args = args, tier = tier, device = device,
@@ -36,5 +37,5 @@ expect_case <- function(case) {
     expect(length(wrong) == 0, c("The call differs from R's:", wrong))
     if (case$exact) expect_identical(got$value, want$value)
   }
-  if (case$device) expect_on_device(g)
+  if (case$device) expect_on_device(g, wholly = !isTRUE(case$tier == 4))
 }
