@@ -16,10 +16,8 @@ guard_call <- function(code, marked, place) {
   bodies <- body_positions(code)
   is_loop <- calls(code, loop_words)
   place$may_repeat <- place$may_repeat || is_loop
-  for (i in bodies) {
-    body <- guard_block(code[[i]], marked[[i]], if (is_loop) at_value(place, "unused") else place)
-    parts[i] <- list(if (is_loop) paced(body, code[[i]], loop_pace(), place) else body)
-  }
+  inside <- if (is_loop) at_value(place, "unused") else place
+  for (i in bodies) parts[i] <- list(guard_block(code[[i]], marked[[i]], inside))
   target <- if (calls(code, assignment_words)) 2
   quoted <- quoted_position(code, place)
   for (i in setdiff(nested_calls(code), c(bodies, target, quoted))) {
@@ -28,14 +26,17 @@ guard_call <- function(code, marked, place) {
   for (i in function_positions(code, place)) {
     parts[[i]] <- twin_argument(parts[[i]], code[[i]], callee_name(code), place)
   }
-  if (length(quoted)) {
-    parts[[1]] <- quoting_stand_in(code, quoted, marked[[quoted]], place)
+  parts[[1]] <- if (length(quoted)) {
+    quoting_stand_in(code, quoted, marked[[quoted]], place)
   } else if (rounds_hidden_work(code, place)) {
-    parts[[1]] <- stand_in_call(code, eager_stand_in, place)
+    stand_in_call(code, eager_stand_in, place)
   } else {
-    parts[[1]] <- twin_callee(parts[[1]], code, place)
+    twin_callee(parts[[1]], code, place)
   }
-  if (identical(parts, as.list(code))) code else as.call(parts)
+  if (identical(parts, as.list(code))) {
+    return(code)
+  }
+  if (is_loop) paced_loop(as.call(parts), code, place) else as.call(parts)
 }
 
 guard_argument <- function(code, marked, parent, place) {

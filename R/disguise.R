@@ -10,6 +10,9 @@ disguised <- function(code, original) {
   code
 }
 
+# When R is debugged with this variable, it aborts if bytecode's constants change.
+can_disguise <- function() !isTRUE(strtoi(Sys.getenv("R_CHECK_CONSTANTS")) > 0)
+
 # The bytecode of a function's body. No part of `code` can be compiled again afterwards.
 compile_disguised <- function(formals, code, environment) {
   compiled <- compile_closure(as.function(c(formals, list(code)), environment))

@@ -122,18 +122,3 @@ result_arms <- function(guards, is_operand) {
 may_hold_work <- function(code) {
   is.call(code) && !(calls(code, c("<-", "=", "return")) && !length(nested_calls(code)))
 }
-
-# Code that is run again and again keeps its `plain` form for when the guards do not pay.
-paced <- function(guarded, code, pace, place, plain = code) {
-  if (!place$report$is_paced || identical(guarded, code)) {
-    return(guarded)
-  }
-  disguised(call("{", call("if", pace, guarded, plain)), code)
-}
-
-loop_pace <- function() routine_call(".Call", "C_pace_loop", .Call(C_new_paces, NULL))
-
-call_pace <- function(formals) {
-  paces <- .Call(C_new_paces, lapply(setdiff(names(formals), "..."), as.name))
-  routine_call(".External2", "C_pace_call", paces)
-}

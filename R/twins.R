@@ -80,7 +80,7 @@ can_guard <- function(code, place) {
   is_unmasked <- function(name) {
     identical(peek_function(name, place$environment), get(name, baseenv()))
   }
-  is.call(code) && !any(unguardable_names %in% all.names(code)) &&
+  is.call(code) && can_disguise() && !any(unguardable_names %in% all.names(code)) &&
     all(vapply(words, is_unmasked, NA)) && !any(words %in% place$variables)
 }
 

@@ -4,13 +4,20 @@
 #include "runtime/guard.h"
 #include "runtime/pace.h"
 
+// These are read on every call, when finding the symbol would take longer than the rest.
+static SEXP quick_member(SEXP environment, SEXP *symbol, const char *name) {
+  if (!*symbol) *symbol = Rf_install(name);
+  return R_existsVarInFrame(environment, *symbol) ? Rf_eval(*symbol, environment) : R_NilValue;
+}
+
 // Saving a weak reference saves nothing of its value, so a loaded function starts afresh.
 SEXP ffi_cache(SEXP state) {
-  SEXP reference = member(state, "cache");
+  static SEXP cache_symbol;
+  SEXP reference = quick_member(state, &cache_symbol, "cache");
   if (TYPEOF(reference) == WEAKREFSXP && R_WeakRefKey(reference) == state)
     return R_WeakRefValue(reference);
   SEXP cache = PROTECT(R_NewEnv(R_EmptyEnv, FALSE, 0));
-  Rf_defineVar(Rf_install("cache"), PROTECT(R_MakeWeakRef(state, cache, R_NilValue, FALSE)), state);
+  Rf_defineVar(cache_symbol, PROTECT(R_MakeWeakRef(state, cache, R_NilValue, FALSE)), state);
   UNPROTECT(2);
   return cache;
 }
@@ -26,10 +33,11 @@ SEXP owning_pointer(void *data, SEXP owner) {
 
 SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
+  static SEXP guarded_symbol, since_symbol;
   SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
-       guarded = member(cache, "guarded");
+       guarded = quick_member(cache, &guarded_symbol, "guarded");
   if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
-  SEXP in_r_since = member(cache, "in_r_since"); // a function inside another has none
+  SEXP in_r_since = quick_member(cache, &since_symbol, "in_r_since"); // a literal has none
   if (in_r_since != R_NilValue) {
     REAL(in_r_since)[0] = 0;
     ledger.entries++;

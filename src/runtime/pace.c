@@ -121,9 +121,23 @@ static SEXP next_pass(Pace *pace) {
   return Rf_ScalarLogical(!pace->is_resting);
 }
 
-SEXP ffi_pace_loop(SEXP handle) {
+// Tiny passes that have had a whole rest, and earned a longer one, need not be timed any more.
+SEXP ffi_pace_loop(SEXP handle, SEXP is_awake) {
   Paces *paces = R_ExternalPtrAddr(handle); // NULL after being saved and loaded
-  return paces ? next_pass(paces->at) : Rf_ScalarLogical(false);
+  if (!paces) return Rf_ScalarLogical(false);
+  const Pace *pace = paces->at;
+  if (is_awake != R_NilValue && pace->is_resting && pace->stride > 1 && pace->rest > SHORTEST_REST)
+    INTEGER(is_awake)[0] = false;
+  return next_pass(paces->at);
+}
+
+SEXP ffi_wake_loop(SEXP handle, SEXP is_awake) {
+  Paces *paces = R_ExternalPtrAddr(handle);
+  ledger.seconds += PER_ARRIVAL;
+  if (!paces || INTEGER(is_awake)[0]) return R_NilValue;
+  INTEGER(is_awake)[0] = true;
+  *paces->at = (Pace){0};
+  return R_NilValue;
 }
 
 // About the logarithm of the work that a value may stand for. A large whole number may be a count.

@@ -26,8 +26,11 @@ static const double SHORT_RUN = 200e-6;
 SEXP ffi_arrivals(void);
 // An external pointer. `formals` is a list of a function's symbols, or NULL for a loop.
 SEXP ffi_new_paces(SEXP formals);
-// TRUE if the next iteration is to have guards.
-SEXP ffi_pace_loop(SEXP paces);
+// TRUE if the next iteration is to have guards. `is_awake` is NULL, or an integer flag that is
+// cleared in place once the loop need not ask again.
+SEXP ffi_pace_loop(SEXP paces, SEXP is_awake);
+// Sets that flag, at the start of the loop.
+SEXP ffi_wake_loop(SEXP paces, SEXP is_awake);
 // .External2(C_pace_call, paces): TRUE if this call is to have guards.
 SEXP ffi_pace_call(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 

@@ -46,6 +46,22 @@ test_that("a loop that stays in R skips its guards until its work grows", {
   expect_gt(launches_of(g), 10)
 })
 
+test_that("a tiny loop drops its guards for good, until it is next started", {
+  f <- function(x, times) {
+    seen <- new.env()
+    for (i in seq_len(times)) {
+      y <- sqrt(abs(x)) + exp(x) * cos(x)
+      seen$last <- y
+    }
+    seen$last
+  }
+  g <- gpuCompile(f)
+  expect_lt(arrivals_during(y <- g(0.5, 2e5)), 2e4)
+  expect_identical(y, f(0.5, 1))
+  suppressMessages(g(sin(1:1e6), 5))
+  expect_gt(launches_of(g), 0)
+})
+
 test_that("a `while` loop that ends at once is not built, and a long one is", {
   f <- function(n) {
     steps <- 0
