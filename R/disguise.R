@@ -1,9 +1,9 @@
 # Bytecode that does one thing and shows another.
 #
-# Bytecode keeps the calls that it was compiled from, and they are all that sys.call(), substitute(),
-# body() and error messages ever see. So each call that is rewritten here remembers the user's, and
-# is turned back into it, in place, once it has been compiled. Code that quotes an argument gets
-# the original, and code that forces it runs the guards.
+# Bytecode keeps the calls that it was compiled from, and they are all that sys.call(), body(),
+# substitute() and error messages ever see. So each call that is rewritten remembers the user's, and
+# is turned back into it, in place, once it has been compiled. Code that quotes an argument gets the
+# original, and code that forces it runs the guards.
 
 disguised <- function(code, original) {
   if (is.call(original) && !identical(code, original)) attr(code, "gpucompile_shown") <- original

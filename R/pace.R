@@ -1,5 +1,5 @@
-# With `offload = "auto"`, code that is run again and again keeps its plain form, for when its guards
-# do not pay. src/runtime/pace.c chooses between the two each time.
+# With `offload = "auto"`, code that is run again and again keeps its plain form, for when its
+# guards do not pay. src/runtime/pace.c chooses between the two each time.
 
 paced <- function(guarded, code, pace, place, plain = code) {
   if (!place$report$is_paced || identical(guarded, code)) {

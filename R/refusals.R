@@ -81,7 +81,8 @@ outline_of <- function(code, depth = 3) {
   if (!is.call(code)) {
     return(code)
   }
-  if (depth == 0 || calls(code, "function")) quote(...) else as.call(lapply(code, outline_of, depth - 1))
+  is_cut <- depth == 0 || calls(code, "function")
+  if (is_cut) quote(...) else as.call(lapply(code, outline_of, depth - 1))
 }
 
 refuse_if_strict <- function(report, marker) {

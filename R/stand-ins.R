@@ -61,7 +61,7 @@ eager_stand_in <- function(...) {
 # Only a call that may hide a loop is worth that.
 rounds_hidden_work <- function(code, place) {
   calls(code, c("round", "signif")) && calls_foreign(code, place) &&
-    may_loop(code, place) && !any(vapply(as.list(code), identical, NA, quote(expr = )))
+    may_loop(code, place) && all(nzchar(as.character(code))) # no argument is empty
 }
 
 stand_in_call <- function(code, stand_in, place) {

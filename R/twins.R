@@ -26,11 +26,15 @@ guard_function <- function(state, frame) {
 # The body for the twin of `fun`, or NULL if it is to be called as it is.
 guard_helper <- function(report, fun) {
   if (identical(state_of(fun), report$state)) fun <- original_function(fun)
-  if (is_foreign(fun, report) || !is.null(state_of(fun)) || isS4(fun) || isdebugged(fun)) {
+  if (is_left_alone(fun, report)) {
     return(NULL)
   }
   place <- function_place(fun, environment(fun), report)
   if (can_guard(body(fun), place) && may_gain(body(fun), place)) guarded_body(fun, place)
+}
+
+is_left_alone <- function(fun, report) {
+  is_foreign(fun, report) || !is.null(state_of(fun)) || isS4(fun) || isdebugged(fun)
 }
 
 guarded_body <- function(fun, place) {

@@ -2,8 +2,8 @@
 # calls to the case() that is defined below.
 #
 # `args()` makes the arguments, and `call(f, args)` may stand in for the plain call. A program has a
-# `tier`: 1 if it keeps to core R, 2 for a wider vocabulary, 3 if it draws, and 4 if it mixes numeric
-# and other work. A case with `device` must run as kernels, or in tier 4 must launch some.
+# `tier`: 1 if it keeps to core R, 2 for a wider vocabulary, 3 if it draws, and 4 if it mixes
+# numeric and other work. A case with `device` must run as kernels, or in tier 4 launch some.
 
 read_cases <- function(file) {
   cases <- list()

@@ -48,7 +48,8 @@ test_that("an objective that is passed by name has guards", {
   integrand <- function(scale, x) vapply(scale, objective, 0, x)
   expect_launched(rows_of(tolerance = 1e-6, list(x), f = function(x) {
     list(
-      optim(0.5, objective, x = x, method = "BFGS")$value, optimize(objective, 0:1, x = x)$objective,
+      optim(0.5, objective, x = x, method = "BFGS")$value,
+      optimize(objective, 0:1, x = x)$objective,
       nlminb(0.5, objective, x = x)$objective, integrate(integrand, 0, 1, x = x)[c("value", "call")]
     )
   }))
@@ -61,9 +62,10 @@ test_that("a helper cannot tell that it has guards", {
     if (total == 0) stop("nothing there")
     if (length(x) == 2) warning("very short")
     list(
-      total, sys.call(), match.call(), substitute(x), substitute(list(...)), missing(extra), nargs(),
-      ls(all.names = TRUE), ls(parent.frame(), all.names = TRUE), sys.nframe() - sys.parent(),
-      identical(sys.function(), curious), body(sys.function()), class(sys.function())
+      total, sys.call(), match.call(), substitute(x), substitute(list(...)), missing(extra),
+      nargs(), ls(all.names = TRUE), ls(parent.frame(), all.names = TRUE),
+      sys.nframe() - sys.parent(), identical(sys.function(), curious),
+      body(sys.function()), class(sys.function())
     )
   })
   before <- deparse(curious, control = "all")
@@ -95,8 +97,8 @@ test_that("a helper that is redefined, or hidden by a variable, is found as R fi
 
 test_that("S3 dispatch goes through guarded code", {
   describe <- function(object, ...) UseMethod("describe")
-  describe.default <- function(object, ...) list(deparse(substitute(object)), .Generic, sys.call())
-  describe.series <- function(object, ...) c(sum(unclass(object)^2), NextMethod())
+  assign("describe.default", function(object, ...) list(substitute(object), .Generic, sys.call()))
+  assign("describe.series", function(object, ...) c(sum(unclass(object)^2), NextMethod()))
   with.series <- function(data, expr, ...) substitute(expr)
   expect_same_as_r(list(x), on_device = FALSE, f = function(x) {
     series <- structure(x, class = "series")

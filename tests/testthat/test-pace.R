@@ -1,5 +1,5 @@
-# With `offload = "auto"`, guards that do not pay make way for plain code. Nothing here is timed: the
-# tests count arrivals at guards, with wide margins.
+# With `offload = "auto"`, guards that do not pay make way for plain code. Nothing here is timed:
+# the tests count arrivals at guards, with wide margins.
 skip_without_device()
 
 arrivals_during <- function(code) {
@@ -89,24 +89,25 @@ test_that("modest work is built once it has been called often enough", {
   expect_equal(y, wiggle(x))
 })
 
+pick <- function(v, limit) {
+  if (v * v + 1 > limit) return(sys.call())
+  nchar(limit)
+}
+
+jumping <- function(x) {
+  kept <- list()
+  for (v in x) {
+    if (v %% 3 == 0) next
+    if (v > 2000) break
+    kept[[length(kept) + 1]] <- pick(v, 1e6)
+  }
+  if (length(kept) > 1) invisible(kept) else replicate(300, pick(x, 2))
+}
+
 test_that("the plain copies keep R's returns, jumps, visibility and calls", {
-  pick <- function(v, limit) {
-    if (v * v + 1 > limit) return(sys.call())
-    nchar(limit)
-  }
-  f <- function(x) {
-    kept <- list()
-    for (v in x) {
-      if (v %% 3 == 0) next
-      if (v > 2000) break
-      kept[[length(kept) + 1]] <- pick(v, 1e6)
-    }
-    if (length(kept) > 1) return(invisible(kept))
-    replicate(300, pick(x, 2))
-  }
-  g <- gpuCompile(f)
+  g <- gpuCompile(jumping)
   for (args in list(list(1:3000), list(1L))) {
-    want <- observe_call(f, args)
+    want <- observe_call(jumping, args)
     for (i in 1:12) expect_identical(observe_call(g, args), want)
   }
 })
