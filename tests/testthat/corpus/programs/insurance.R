@@ -1,4 +1,4 @@
-case("chain_ladder_reserves", tier = 4, device = FALSE,
+case("chain_ladder_reserves", tier = 4,
   f = function(tri) {
     n <- ncol(tri)
     link <- sapply(1:(n - 1), function(k) sum(tri[1:(n - k), k + 1]) / sum(tri[1:(n - k), k]))
