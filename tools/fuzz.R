@@ -1,5 +1,5 @@
 # The R side of tools/fuzz: Rscript tools/fuzz.R <first> <last> <whether shapes alternate> <shapes>
-source("tools/helpers.R")
+helpers <- source("tools/helpers.R", local = new.env())$value
 
 arguments <- commandArgs(trailingOnly = TRUE)
 seeds <- seq(as.integer(arguments[1]), as.integer(arguments[2]))

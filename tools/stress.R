@@ -1,5 +1,5 @@
 # The R side of tools/stress and tools/test-newest: Rscript tools/stress.R <check> <quick or full>
-source("tools/helpers.R")
+helpers <- source("tools/helpers.R", local = new.env())$value
 
 arguments <- commandArgs(trailingOnly = TRUE)
 is_quick <- arguments[2] == "quick"
@@ -110,10 +110,11 @@ check_memory <- function() {
 }
 
 check_growth <- function() {
-  source("tools/growth.R", local = TRUE)
+  growth <- new.env()
+  sys.source("tools/growth.R", growth)
   compiler::enableJIT(0)
-  all_pass(sapply(names(growing), identity), function(name) {
-    power <- growth_exponents(name, size = if (is_quick) 50 else 100)[["ours"]]
+  all_pass(sapply(names(growth$growing), identity), function(name) {
+    power <- growth$growth_exponents(name, size = if (is_quick) 50 else 100)[["ours"]]
     helpers$expect(power < 1.6, "Compile time grows much faster than the code.")
   })
 }
