@@ -140,7 +140,7 @@ chol <- function(x, pivot = FALSE) {
 }
 
 chol2inv <- function(x, size = NCOL(x)) {
-  x <- as.matrix(x)
+  x <- as.matrix(.numbers(x))
   tcrossprod(backsolve(x, .diagonal(1, .size(size), .size(size)), size))
 }
 

@@ -97,8 +97,12 @@ ifelse <- function(test, yes, no) {
   .select(test, yes, no)
 }
 
-pmin <- function(..., na.rm = FALSE) .fold(function(x, y) .extreme(.pmin, x, y, na.rm), ...)
-pmax <- function(..., na.rm = FALSE) .fold(function(x, y) .extreme(.pmax, x, y, na.rm), ...)
+pmin <- function(..., na.rm = FALSE) .extremes(.pmin, na.rm, ...)
+pmax <- function(..., na.rm = FALSE) .extremes(.pmax, na.rm, ...)
+
+.extremes <- function(.choose, .removes, ...) {
+  .numbers(.fold(function(x, y) .extreme(.choose, x, y, .removes), ...))
+}
 
 .extreme <- function(choose, x, y, na.rm) {
   extreme <- choose(x, .reshape(y))
