@@ -95,11 +95,14 @@ test_that("kernels run in a mirai", {
   expect_ran_on_worker(mirai::mirai(run(g), run = run_and_report, g = squares())[])
 })
 
-test_that("kernels run in a future", {
+test_that("kernels run in a future, which finds the function's globals", {
   skip_without_package("future")
   before <- future::plan(future::cluster, workers = local_cluster(parallel::makeCluster, 1))
   withr::defer(future::plan(before))
-  local_globals(run = run_and_report, g = squares())
+  local_globals(
+    exponent = 2, run = run_and_report,
+    g = gpuCompile(at_top_level(function(x) sum(x^exponent)), offload = "always")
+  )
   expect_ran_on_worker(future::value(at_top_level(future::future(run(g)))))
 })
 

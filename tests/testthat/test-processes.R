@@ -29,6 +29,15 @@ test_that("a function saved in format 1 still runs on the device", {
   expect_on_device(g)
 })
 
+# Made likewise, with a function from gpuKernel() beside it, and never to be made again either.
+test_that("functions saved in format 2 still run on the device", {
+  skip_without_device()
+  saved <- readRDS(test_path("fixtures", "format-2.rds"))
+  expect_identical(saved$compiled(c(3, 4)), 50)
+  expect_on_device(saved$compiled)
+  expect_identical(saved$kernel(c(3, 4)), c(6, 8))
+})
+
 test_that("a function saved in a later format asks for an update", {
   g <- saved_in_format_1()
   assign("format", 1000L, state_of(g))
