@@ -122,11 +122,10 @@ static SEXP box_each(Run *run, const Node *box) {
   for (int64_t i = 0; i < XLENGTH(list); i++) {
     int64_t parts[PART_COUNT] = {0};
     for (Part part = PART_LENGTH; part < PART_COUNT; part++)
-      parts[part] = entry(object_of(run, arg(box, 1 + part)), i);
+      parts[part] = entry(object_of(run, arg(box, 1 + (int)part)), i);
     if (parts[PART_TAG] <= KIND_NULL) continue;
     if (parts[PART_EXTRAS] < 0) {
-      run->state = RUN_TRAPPED;
-      run->trap = box;
+      trap_at(run, box, "a value is kept whose attributes are not known");
       break;
     }
     SEXP vector =
