@@ -131,10 +131,10 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
 }
 
 .can_hold <- function(model, x) {
-  if (is.character(model) || is.character(x) || is.complex(model) || is.complex(x)) {
-    return(is.character(model) == is.character(x) && is.complex(model) == is.complex(x))
+  if (is.character(model) != is.character(x) || is.complex(model) != is.complex(x)) {
+    return(FALSE)
   }
-  is.double(model) || is.logical(x) && is.logical(model) || is.integer(model) && !is.double(x)
+  if (is.logical(model)) is.logical(x) else !is.integer(model) || !is.double(x)
 }
 
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
@@ -175,13 +175,8 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
 .apply_to_array <- function(X, MARGIN, FUN) {
   extents <- dim(X)
   is_pair <- !.is_scalar(MARGIN)
-  .assume(!is_pair || length(MARGIN) == 2L && MARGIN[[1L]] != MARGIN[[2L]], "`MARGIN` is unusual")
-  .assume(all(MARGIN >= 1L & MARGIN <= .rank(X) & MARGIN == trunc(MARGIN)), "`MARGIN` is unusual")
-  kept <- as.integer(MARGIN)
-  rest <- .generate(length(extents) - length(kept), function(k) {
-    if (k >= min(kept)) k <- k + 1L
-    if (is_pair && k >= max(kept)) k + 1L else k
-  })
+  kept <- .kept_dimensions(MARGIN, .rank(X))
+  rest <- .other_dimensions(kept, .rank(X))
   within <- .cell_offsets(extents, rest)
   starts <- .cell_offsets(extents, kept)
   slice <- function(i) {
@@ -193,7 +188,27 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
     rank <- if (is_pair == (.rank(X) == 4L)) 2L else if (is_pair) 1L else 3L
     .shaped_along(cells, X, rest, rank)
   }
-  results <- .collect(length(starts), function(i) FUN(slice(i)))
+  .over_margins(.collect(length(starts), function(i) FUN(slice(i))), X, kept)
+}
+
+.kept_dimensions <- function(margin, rank) {
+  is_pair <- !.is_scalar(margin)
+  .assume(!is_pair || length(margin) == 2L && margin[[1L]] != margin[[2L]], "`MARGIN` is unusual")
+  .assume(all(margin >= 1L & margin <= rank & margin == trunc(margin)), "`MARGIN` is unusual")
+  as.integer(margin)
+}
+
+.other_dimensions <- function(kept, rank) {
+  .generate(rank - length(kept), function(k) {
+    if (k >= min(kept)) k <- k + 1L
+    if (!.is_scalar(kept) && k >= max(kept)) k + 1L else k
+  })
+}
+
+# Lays out what `.collect()` gathered along the kept dimensions of X.
+.over_margins <- function(results, X, kept) {
+  is_pair <- !.is_scalar(kept)
+  extents <- dim(X)
   if (!is.matrix(results$values)) {
     return(.shaped_along(results$values, X, kept, if (is_pair) 2L else 1L))
   }

@@ -29,16 +29,11 @@ rbind <- function(..., deparse.level = 1) {
 }
 
 .join <- function(joined, x, rows, titles) {
-  .assume(
-    if (is.array(x)) is.matrix(x) && nrow(x) == rows else is.null(x) || rows %% length(x) == 0L,
-    "the pieces to join do not fit"
-  )
+  cells <- .cells_of_piece(x, rows)
   width <- if (is.matrix(x)) ncol(x) else if (is.null(x)) 0L else 1L
   count <- joined$count + 1L
-  title <- if (is.array(x) || is.null(x)) .dimnames(x, 2L) else .title(titles, count)
+  title <- if (.has_own_columns(x)) .dimnames(x, 2L) else .title(titles, count)
   # The first piece is not copied, so that it can be extended in place.
-  is_whole <- is.array(x) || is.null(x) || !.is_scalar(x) && length(x) == rows
-  cells <- if (!.is_scalar(x) && .expect(is_whole)) .reshape(x) else .recycled_piece(x, rows)
   list(
     cells = if (.is_constant(joined$count) && joined$count == 0L) cells else c(joined$cells, cells),
     count = count,
@@ -47,8 +42,15 @@ rbind <- function(..., deparse.level = 1) {
   )
 }
 
-.recycled_piece <- function(x, rows) {
-  if (is.array(x) || is.null(x)) .reshape(x) else rep_len(x, rows)
+.has_own_columns <- function(x) is.array(x) || is.null(x)
+
+.cells_of_piece <- function(x, rows) {
+  .assume(
+    if (is.array(x)) is.matrix(x) && nrow(x) == rows else is.null(x) || rows %% length(x) == 0L,
+    "the pieces to join do not fit"
+  )
+  is_whole <- !.is_scalar(x) && .expect(.has_own_columns(x) || length(x) == rows)
+  if (is_whole || .has_own_columns(x)) .reshape(x) else rep_len(x, rows)
 }
 
 .title <- function(titles, k) if (titles[[k]]) .label_after(.labels(titles, 1L), k - 1L) else 0L

@@ -3,17 +3,25 @@
 
 complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1,
                     argument = 0) {
-  is_polar <- !missing(modulus) || !missing(argument)
-  first <- as.double(if (is_polar) modulus else if (missing(real)) 0 else real)
-  second <- as.double(if (is_polar) argument else if (missing(imaginary)) 0 else imaginary)
-  has_parts <- is_polar || !missing(real) || !missing(imaginary)
-  if (!missing(length.out) || !has_parts || !.is_scalar(first) || !.is_scalar(second)) {
-    n <- if (has_parts) max(.size(length.out), length(first), length(second)) else .size(length.out)
-    .assume(length(first) > 0L && length(second) > 0L, "`complex()` is given an empty part")
-    first <- .cells(first, n)
-    second <- .cells(second, n)
+  if (!missing(modulus) || !missing(argument)) {
+    .of_parts(function(r, angle) r * exp(1i * angle), modulus, argument, length.out)
+  } else if (missing(real) && missing(imaginary)) {
+    .filled(0i, .size(length.out))
+  } else {
+    x <- if (missing(real)) 0 else real
+    .of_parts(.complex, x, if (missing(imaginary)) 0 else imaginary, length.out)
   }
-  if (is_polar) first * exp(1i * second) else .complex(first, second)
+}
+
+.of_parts <- function(combine, first, second, at_least) {
+  first <- as.double(first)
+  second <- as.double(second)
+  if (.is_scalar(first) && .is_scalar(second) && .is_constant(at_least) && at_least == 0L) {
+    return(combine(first, second))
+  }
+  .assume(length(first) > 0L && length(second) > 0L, "`complex()` is given an empty part")
+  n <- max(.size(at_least), length(first), length(second))
+  combine(.cells(first, n), .cells(second, n))
 }
 
 is.complex <- function(x) .has_kind(x, "complex")
@@ -169,7 +177,7 @@ Arg <- function(z) {
   direction <- function(x, is_infinite) {
     if (is.na(x)) 0 else if (is_infinite) .sign(x) * is.infinite(x) else x
   }
-  scale <- if (first | second | overflows) Inf else a * c - b * d
+  scale <- if (first || second || overflows) Inf else a * c - b * d
   a <- direction(a, first)
   b <- direction(b, first)
   c <- direction(c, second)
@@ -190,20 +198,24 @@ Arg <- function(z) {
 
 .raised <- function(a, b, c, d) {
   if (.is_constant(c) && c == 2 && d == 0) {
-    return(.times_number(1 + 0i, .times(a, b, a, b)))
-  }
-  .assume(!is.na(c + d), "a complex number is raised to NA")
-  if (isTRUE(a == 0 && b == 0) && (c != 0 || d != 0)) {
-    .assume(c > 0 && d == 0, "a complex zero is raised to a power that is not positive")
+    .times_number(1 + 0i, .times(a, b, a, b))
+  } else if (isTRUE(a == 0 & b == 0) && (c != 0 || d != 0)) {
+    .assume(c > 0 & d == 0, "a complex zero is raised to a power that is not positive")
     0i
-  } else if (d == 0 && c == .trunc(c) && .abs(c) <= 65536) {
-    power <- .whole_power(.complex(a, b), .as_integer(.abs(c)))
-    if (c < 0) .over(1, 0, .real(power), .imaginary(power)) else power
   } else {
-    .assume(.abs(a) + .abs(b) < 1e300, "a complex number that is not finite is raised to a power")
-    exponent <- .times_number(.complex(c, d), .logarithm(a, b))
-    .exponential(.real(exponent), .imaginary(exponent))
+    .nonzero_raised(a, b, c, d)
   }
+}
+
+.nonzero_raised <- function(a, b, c, d) {
+  .assume(!is.na(c + d), "a complex number is raised to NA")
+  if (d == 0 && c == .trunc(c) && .abs(c) <= 65536) {
+    power <- .whole_power(.complex(a, b), .as_integer(.abs(c)))
+    return(if (c < 0) .over(1, 0, .real(power), .imaginary(power)) else power)
+  }
+  .assume(.abs(a) + .abs(b) < 1e300, "a complex number that is not finite is raised to a power")
+  exponent <- .times_number(.complex(c, d), .logarithm(a, b))
+  .exponential(.real(exponent), .imaginary(exponent))
 }
 
 .times_number <- function(x, y) .times(.real(x), .imaginary(x), .real(y), .imaginary(y))

@@ -60,12 +60,17 @@ inherits <- function(x, what) {
 }
 
 identical <- function(x, y) {
-  is_plain <- function(x) !is.list(x) && !is.factor(x) && !is.complex(x) && .is_bare(x)
-  .assume(is_plain(x) && is_plain(y), "`identical()` is given more than bare vectors")
+  .assume(.is_comparable(x) && .is_comparable(y), "`identical()` is given more than bare vectors")
   if (is.character(x) != is.character(y) || is.null(x) || is.null(y)) {
     return(is.null(x) && is.null(y))
   }
-  if (is.double(x) != is.double(y) || is.integer(x) != is.integer(y) || length(x) != length(y)) {
+  is.double(x) == is.double(y) && is.integer(x) == is.integer(y) && .have_same_elements(x, y)
+}
+
+.is_comparable <- function(x) !is.list(x) && !is.factor(x) && !is.complex(x) && .is_bare(x)
+
+.have_same_elements <- function(x, y) {
+  if (length(x) != length(y)) {
     return(FALSE)
   }
   .assume(!is.double(x) || !any(is.na(x) & is.na(y)), "NA may be compared with NaN")

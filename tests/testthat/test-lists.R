@@ -38,9 +38,10 @@ test_that("lists are joined into vectors, matrices and arrays", {
     function(x) {
       pairs <- lapply(x, function(v) c(p = v, q = v^2))
       list(
-        unlist(lapply(x, sqrt)), unlist(unname(pairs)), do.call(rbind, pairs), do.call(cbind, pairs),
-        simplify2array(pairs), Reduce(`+`, pairs, accumulate = TRUE), do.call(pmax, pairs),
-        Filter(function(p) p[[1]] > 1, pairs), do.call(atan2, list(x = 1, y = x))
+        unlist(lapply(x, sqrt)), unlist(unname(pairs)), do.call(rbind, pairs),
+        do.call(cbind, pairs), simplify2array(pairs), Reduce(`+`, pairs, accumulate = TRUE),
+        do.call(pmax, pairs), Filter(function(p) p[[1]] > 1, pairs),
+        do.call(atan2, list(x = 1, y = x))
       )
     },
     list(abs(x))

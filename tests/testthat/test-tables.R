@@ -82,8 +82,8 @@ test_that("columns are chosen at run time, and rows are assigned whole", {
   )
   expect_same_as_r(
     function(d, names) sapply(names, function(name) sum(is.na(d[[name]]))),
-    list(plots, c("yield", "owner")), list(plots, c("yield", "sown")), list(plots, c("yield", "no")),
-    on_device = FALSE
+    list(plots, c("yield", "owner")), list(plots, c("yield", "sown")),
+    list(plots, c("yield", "no")), on_device = FALSE
   )
 })
 
