@@ -178,11 +178,11 @@ static SEXP method_symbol(const char *generic, const char *class) {
                                                                                 : NULL;
 }
 
-// Up to, but not in, the environment `last`.
+// Up to, but not in, the environment `last`. From a package, base R is passed on the way there.
 static bool is_in_sight(SEXP method, SEXP environment, SEXP last) {
   for (; method && environment != last && environment != R_EmptyEnv;
        environment = R_ParentEnv(environment))
-    if (R_existsVarInFrame(environment, method)) return true;
+    if (environment != R_BaseNamespace && R_existsVarInFrame(environment, method)) return true;
   return !method;
 }
 
