@@ -96,7 +96,12 @@ HANDLER(end_assignment) {
 // Control
 
 HANDLER(if) { read_if(r, c); }
-HANDLER(short_circuit) { read_short_circuit(r, c, detail); }
+
+HANDLER(short_circuit) {
+  read_short_circuit(r, c, detail);
+  r->visible = r_logical(r, true); // whatever a call in the second operand left
+}
+
 HANDLER(switch) { read_switch(r, c); }
 HANDLER(for) { read_for(r, c); }
 
