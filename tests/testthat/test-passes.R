@@ -181,7 +181,7 @@ test_that("dependence proves that iterations touch different elements, or says w
   }
   expect_match(copy("%11", "%11"), "[independent]", fixed = TRUE)
   expect_match(copy("%14", "%13"), "[independent]", fixed = TRUE)
-  expect_match(copy("%11", "%12"), "`y` may be read where another iteration writes it")
+  expect_match(copy("%11", "%12"), "`y` is read where the iteration before wrote it")
   expect_match(dependence_in("%12 = write %7, 0, %4"), "`y` may be written in the same place")
 })
 
