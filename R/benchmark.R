@@ -36,7 +36,7 @@ gpuBenchmark <- function(g, ...) {
   call <- sys.call()
   check_compiled(g, call)
   list(...) # so that no call pays for the arguments, or draws for them
-  f <- original_function(g)
+  f <- compiler::cmpfun(original_function(g)) # as R would by its second call
   seed <- random_state()
   original <- time_calls(function() f(...), seed)
   on.exit(list2env(list(.Random.seed = original$seed), globalenv()))

@@ -20,7 +20,10 @@ INLINE Real FN(sqrt)(Real x) { return x != x ? x : sqrt(x); }
 #endif
 
 // Adding zero turns -0 into 0, as R does.
-INLINE Real FN(sign)(Real x) { return x > 0.0 ? 1.0 : x < 0.0 ? -1.0 : x + 0.0; }
+INLINE Real FN(sign)(Real x) {
+  Real unit = AS_REAL((AS_BITS(x) & SIGN_BIT) | as_ulong(1.0));
+  return FN(abs)(x) > 0.0 ? unit : x + 0.0;
+}
 
 // x, negated if the sign bit of `sign` is set.
 INLINE Real FN(flip_sign)(Real x, Real sign) {

@@ -33,8 +33,17 @@ enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_TICKET = 8 };
 #define LEAVE_IF_STOPPED()                                                                         \
   if (UNLIKELY(*STATUS_WORD(STATUS_TRAP) != 0)) goto stopped
 
-// The tickets run on from one launch to the next, so that the host need not reset them.
-#define CLAIM_CHUNK() (atomic_inc(STATUS_WORD(STATUS_TICKET)) - first_ticket)
+// Claims the next chunks, as [x, y). A thread takes less of what is left each time, so that it has
+// long stretches of memory to itself and yet all end together. The tickets run on from one launch
+// to the next, so that the host need not reset them.
+static inline uint2 claim_chunks(__global long *status, uint first_ticket, uint chunks) {
+  for (;;) {
+    uint ticket = *STATUS_WORD(STATUS_TICKET), next = ticket - first_ticket;
+    uint share = (chunks - next + 3 * get_global_size(0) - 1) / (3 * get_global_size(0));
+    if (!share || atomic_cmpxchg(STATUS_WORD(STATUS_TICKET), ticket, ticket + share) == ticket)
+      return (uint2)(next, next + share);
+  }
+}
 
 #define SWAP(type, a, b)                                                                           \
   do {                                                                                             \

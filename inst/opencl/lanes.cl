@@ -57,10 +57,21 @@
 MEMORY_FUNCTIONS(real, Real, Float, TO_REAL_MASK)
 MEMORY_FUNCTIONS(int, Int, int, )
 
-INLINE bool FN(any_of)(Mask active, Mask holds) { return v_any(active & holds); }
-
-// The same, for a mask that is nearly always full and so is hardly ever worked out.
-INLINE bool FN(rarely)(Mask active, Mask holds) { return RARELY(holds) && v_any(active & holds); }
+// Without AVX-512, LLVM packs the results of comparisons into bits to combine them, and unpacks
+// them again, at several times the cost of the comparisons. It cannot once they have been through
+// here.
+INLINE Mask FN(mask)(Mask mask) {
+#if defined(CLANG_X86) && !defined(__AVX512F__)
+  union {
+    Mask whole;
+    long4 quarters[LANES / 4];
+  } parts = {mask};
+#pragma unroll
+  for (int i = 0; i < LANES / 4; i++) __asm__("" : "+x"(parts.quarters[i]));
+  mask = parts.whole;
+#endif
+  return mask;
+}
 
 INLINE Float FN(total)(Real x, Mask active) {
   x = TO_REAL_MASK(active) ? x : -(Real)0;

@@ -8,16 +8,19 @@ INLINE Mask FN(unordered)(Real a, Real b) { return (a != a) | (b != b); }
 INLINE Mask FN(is_na)(Real x) { return (x != x) & ((AS_BITS(x) & 0xffffffffUL) == 1954UL); }
 INLINE Mask FN(is_whole)(Real x) { return (FN(trunc)(x) == x) & (FN(abs)(x) <= INT_MAX); }
 
-#if LANES > 1 && defined(CLANG_X86)
 // Many CPUs add and multiply in different units, and a sum leaves the multipliers idle. So they get
-// some of the subtractions, by a factor that the compiler cannot see through.
-INLINE Real FN(add_error)(Real a, Real b) {
-  double minus_one = -1;
-  __asm__("" : "+x"(minus_one));
+// some of the subtractions, by a factor that the compiler cannot see through: it is made from the
+// kernel's `first` iteration, which is never negative.
+#if LANES > 1 && defined(CLANG_X86)
+#define MINUS_ONE copysign(1.0, as_double(~first))
+#define v_sub_apart(a, b) v_fma(b, MINUS_ONE, a)
+#define v_add_error(a, b) v_add_error_by(a, b, MINUS_ONE)
+INLINE Real FN(add_error_by)(Real a, Real b, double minus_one) {
   Real sum = a + b, from_b = FN(fma)(a, minus_one, sum);
   return FN(fma)(sum - from_b, minus_one, a) + FN(fma)(from_b, minus_one, b);
 }
 #else
+INLINE Real FN(sub_apart)(Real a, Real b) { return a - b; }
 INLINE Real FN(add_error)(Real a, Real b) { return FN(pair_sum)(a, b).lo; }
 #endif
 
@@ -36,8 +39,17 @@ INLINE Int FN(from_whole)(Real x) { return WIDE(as_long)(x + ROUNDER) - as_long(
 
 INLINE Int FN(to_index)(Real x) {
   Real limit = INT_MAX;
-  Real bounded = x > limit ? limit : x < -limit ? -limit : x;
+  Real capped = limit < x ? limit : x, bounded = -limit > capped ? -limit : capped;
+#if LANES > 1 && defined(CLANG_X86) // whose conversion gives R's NA for a NaN
+#define CONVERT(eight) __builtin_ia32_cvttpd2dq256(eight.lo), __builtin_ia32_cvttpd2dq256(eight.hi)
+#if LANES == 8
+  return convert_long8((int8)(CONVERT(bounded)));
+#else
+  return convert_long16((int16)(CONVERT(bounded.lo), CONVERT(bounded.hi)));
+#endif
+#else
   return FN(from_whole)(FN(trunc)(x != x ? -limit - 1 : bounded));
+#endif
 }
 
 // Dividing as doubles is exact at these sizes, quicker than dividing integers, and cannot fault.

@@ -3,7 +3,7 @@
 dnorm <- function(x, mean = 0, sd = 1, log = FALSE) {
   .distribution(function(x, mean, sd) {
     z <- .standardised(x, mean, sd)
-    if (log) -(0.918938533204672742 + 0.5 * z * z + .log(sd)) else .dnorm(z) / sd
+    if (log) -(0.918938533204672742 + 0.5 * z * z + .log(sd)) else .dnorm(z) * (1 / sd)
   }, x, mean, sd)
 }
 

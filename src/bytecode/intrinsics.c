@@ -186,6 +186,7 @@ static Value provided(Reader *r, const Call *call) {
 // the host may neither warn for it, nor force a promise.
 static Value caught(Reader *r, const Call *call) {
   r->handlers++;
+  r->reading.expects_conditions = true;
   Value value = force(r, argument(call, 0));
   r->handlers--;
   return value;

@@ -31,6 +31,7 @@ typedef struct {
   LIST_OF(Blame) blames;
   Func *fn; // an input's `which` is its place among the lookups
   int draw_count;
+  bool expects_conditions; // it has a handler for them
   Lookups lookups;
   LIST_OF(Origin) origins; // a node's `origin` is a place here
 } Reading;

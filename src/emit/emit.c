@@ -104,11 +104,13 @@ static void emit_serial(Emitter *e) {
 static void emit_claimed_chunks(Emitter *e) {
   LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
   LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
-  LINE(e, "for (long chunk = CLAIM_CHUNK(); chunk < chunks; chunk = CLAIM_CHUNK()) {");
+  LINE(e, "for (uint2 own = 0;; own.x++) {");
   LINE(e, "LEAVE_IF_STOPPED();");
-  LINE(e, "const long from = first + chunk * chunk_size, to = min(from + chunk_size, last);");
+  LINE(e, "if (own.x == own.y) own = claim_chunks(status, first_ticket, chunks);");
+  LINE(e, "if (own.x == own.y) break;");
+  LINE(e, "const long from = first + own.x * chunk_size, to = min(from + chunk_size, last);");
   emit_loop(e, e->kernel->loop, (Span){"from", "to", "1", CARRIES_START_AFRESH});
-  leave_results(e, "chunk");
+  leave_results(e, "own.x");
   LINE(e, "}");
 }
 

@@ -68,7 +68,7 @@ typedef struct {
   const char *from, *to, *stride;
   CarryStart start;
 } Span;
-void emit_loop(Emitter *e, Node *loop, Span span);
+void emit_loop(Emitter *e, const Node *loop, Span span);
 Span whole_span(const Emitter *e, const Node *loop);
 // The variable that holds a carry's value after its loop.
 const char *final_value(const Emitter *e, const Node *carry);

@@ -144,8 +144,16 @@ static const char *operation_for(const Emitter *e, const Node *node) {
   return of[1] ? FORMAT(e, "%s %s %s", of[0], spelling, of[1]) : FORMAT(e, "%s%s", spelling, of[0]);
 }
 
+static bool is_only_chosen_by(const Node *condition) {
+  for (int i = 0; i < condition->users.count; i++)
+    if (condition->users.at[i]->op != OP_SELECT || arg(condition->users.at[i], 0) != condition)
+      return false;
+  return true;
+}
+
 const char *expression_for(const Emitter *e, const Node *node) {
-  bool tests_floats = node->rep == REP_BOOL && is_wide(node) && is_narrow(e, arg(node, 0)->rep);
-  return tests_floats ? FORMAT(e, "FROM_REAL_MASK(%s)", operation_for(e, node))
-                      : operation_for(e, node);
+  const char *operation = operation_for(e, node);
+  if (node->rep != REP_BOOL || !is_wide(node) || arg(node, 0)->rep == REP_BOOL) return operation;
+  if (is_narrow(e, arg(node, 0)->rep)) return FORMAT(e, "FROM_REAL_MASK(%s)", operation);
+  return is_only_chosen_by(node) ? operation : FORMAT(e, "v_mask(%s)", operation);
 }

@@ -83,45 +83,72 @@ static void emit_divergent_loop(Emitter *e, const Node *loop) {
   }
   e->mask = FORMAT(e, "running%d", loop->position);
   declare_variable(e, REP_BOOL, true, e->mask,
-                   is_bounded ? FORMAT(e, "%s & (0L < %s)", outer, count) : outer);
+                   is_bounded ? FORMAT(e, "%s & v_mask(0L < %s)", outer, count) : outer);
   LINE(e, "for (long %s = 0; v_any(%s); %s++) {", i, e->mask, i);
   emit_body(e, loop);
   EACH_CARRY (carry, loop)
     assign_under(e, e->mask, carry->rep, final_value(e, carry), wide_value_of(e, arg(carry, 1)));
   if (can_end_early(loop)) LINE(e, "%s &= %s;", e->mask, wide_value_of(e, arg(loop, 1)));
-  if (is_bounded) LINE(e, "%s &= %s + 1 < %s;", e->mask, i, count);
+  if (is_bounded) LINE(e, "%s &= v_mask(%s + 1 < %s);", e->mask, i, count);
   advance_carries(e, loop, NULL);
   LINE(e, "}");
   e->mask = outer;
 }
 
-// The last round runs the same code under a mask, so no result depends on its position.
-static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
+static bool is_worth_a_second_copy(const Node *loop) {
+  enum { LEAST_COST = 2, MOST_COST = 150, DEAR = 10 }; // a plain copy waits on memory anyway
+  int cost = 0;
+  bool reads = false;
+  EACH_NODE_WITHIN (node, loop) {
+    if (node->op == OP_MATH && node_cost(node) > DEAR) return false;
+    cost += node_cost(node);
+    reads |= node->op == OP_READ && node->variance == VARYING;
+  }
+  return reads && cost > LEAST_COST && cost <= MOST_COST;
+}
+
+static void emit_full_rounds(Emitter *e, const Node *loop, Span span) {
   const char *i = variable_of(e, index_of(loop));
+  LINE(e, "for (; %s - %s >= %d; %s += %d) {", span.to, i, e->target->lanes, i, e->target->lanes);
+  LINE(e, "const bool %s_is_full = true;", e->mask);
+  declare_variable(e, REP_BOOL, true, e->mask, "-1");
+  emit_body(e, loop);
+  advance_carries(e, loop, NULL);
+  LINE(e, "}");
+}
+
+static void emit_masked_rounds(Emitter *e, const Node *loop, Span span, bool is_last) {
+  const char *i = variable_of(e, index_of(loop)), *left = FORMAT(e, "%s - %s", span.to, i);
+  if (is_last)
+    LINE(e, "if (%s < %s) {", i, span.to);
+  else
+    LINE(e, "for (; %s < %s; %s += %d) {", i, span.to, i, e->target->lanes);
+  LINE(e, "const bool %s_is_full = %s;", e->mask,
+       is_last ? "false" : FORMAT(e, "%s >= %d", left, e->target->lanes));
+  declare_variable(e, REP_BOOL, true, e->mask, FORMAT(e, "v_mask(LANE < %s)", left));
+  emit_body(e, loop);
+  advance_carries(e, loop, e->mask);
+  LINE(e, "}");
+}
+
+// The last round runs the same code under a mask, so no result depends on its position. A small
+// body would feel the cost of that mask, so it has a copy for the full rounds.
+static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
+  bool has_copy = is_worth_a_second_copy(loop);
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
-  LINE(e, "for (long %s = %s; %s < %s; %s += %d) {", i, span.from, i, span.to, i, e->target->lanes);
+  declare_variable(e, REP_INT, false, variable_of(e, index_of(loop)), span.from);
   e->all_lanes = e->mask = FORMAT(e, "active%d", loop->position);
-  LINE(e, "const bool %s_is_full = %s - %s >= %d;", e->mask, span.to, i, e->target->lanes);
-  LINE(e, "const long%d %s = LANE < %s - %s;", e->target->lanes, e->mask, span.to, i);
-  emit_body(e, loop);
-  if (has_carries(loop)) {
-    LINE(e, "if (UNLIKELY(!%s_is_full)) {", e->mask);
-    advance_carries(e, loop, e->mask);
-    LINE(e, "break;");
-    LINE(e, "}");
-    advance_carries(e, loop, NULL);
-  }
+  if (has_copy) emit_full_rounds(e, loop, span);
+  emit_masked_rounds(e, loop, span, has_copy);
   e->mask = NULL;
-  LINE(e, "}");
-  if (!has_carries(loop)) return;
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, false, final_value(e, carry),
                      first_value(e, carry, span, false));
-  combine_lanes(e, loop);
+  if (has_carries(loop)) combine_lanes(e, loop);
 }
 
-void emit_loop(Emitter *e, Node *loop, Span span) {
+void emit_loop(Emitter *e, const Node *loop, Span span) {
   if (loop->flags & FLAG_LANES)
     emit_lanes_loop(e, loop, span);
   else if (is_wide(loop))

@@ -5,17 +5,40 @@ static void declare(Emitter *e, const Node *node, const char *value) {
   LINE(e, "const %s %s = %s;", type_name(e, node->rep, is_wide(node)), variable_of(e, node), value);
 }
 
-static void emit_check(Emitter *e, const Node *check) {
+static const char *failure_of(const Emitter *e, const Node *check) {
   const Node *condition = arg(check, 0), *when = arg(check, 1);
   bool wide = is_wide(check), is_negated = condition->op == OP_NOT && is_inlined(condition);
   const char *fails = is_negated
                           ? value_as(e, arg(condition, 0), wide)
                           : FORMAT(e, "%c%s", wide ? '~' : '!', value_as(e, condition, wide));
-  if (!is_bool(when, true)) fails = FORMAT(e, "%s & %s", value_as(e, when, wide), fails);
-  if (wide)
-    fails =
-        FORMAT(e, "%s(%s, %s)", e->mask == e->all_lanes ? "v_rarely" : "v_any_of", e->mask, fails);
-  LINE(e, "TRAP_IF(%s, %d);", fails, check->position + 1);
+  return is_bool(when, true) ? fails : FORMAT(e, "%s & %s", value_as(e, when, wide), fails);
+}
+
+// Holds wherever the check fails. Many fail only on a NaN, which is quicker to look for.
+static const char *sign_of_failure(const Emitter *e, const Node *check) {
+  const Node *failure = arg(check, 0)->op == OP_NOT ? arg(arg(check, 0), 0) : NULL;
+  bool needs_nan = failure && failure->op == OP_AND && arg(failure, 0)->op == OP_UNORDERED &&
+                   is_wide(arg(failure, 0));
+  return needs_nan ? value_of(e, arg(failure, 0)) : FORMAT(e, "(%s)", failure_of(e, check));
+}
+
+static const Node *next_wide_check(const Node *check) {
+  const Node *next = check->next;
+  while (next && is_inlined(next)) next = next->next;
+  return next && next->op == OP_CHECK && is_wide(next) ? next : NULL;
+}
+
+// Checks that follow one another share one test of all lanes. Returns the last of them.
+static const Node *emit_wide_checks(Emitter *e, const Node *first) {
+  const char *signs = sign_of_failure(e, first);
+  const Node *last = first;
+  while (next_wide_check(last))
+    signs = FORMAT(e, "%s | %s", signs, sign_of_failure(e, last = next_wide_check(last)));
+  LINE(e, "if (UNLIKELY(v_any(%s & (%s)))) {", e->mask, signs);
+  for (const Node *check = first; check; check = next_wide_check(check))
+    LINE(e, "TRAP_IF(v_any(%s & %s), %d);", e->mask, failure_of(e, check), check->position + 1);
+  LINE(e, "}");
+  return last;
 }
 
 static void emit_arm(Emitter *e, const Node *branch, int arm) {
@@ -62,12 +85,17 @@ static void emit_if(Emitter *e, const Node *branch) {
 }
 
 void emit_block(Emitter *e, const Block *block) {
-  EACH_NODE (node, block) {
+  for (const Node *node = block->first; node; node = node->next) {
     switch (node->op) {
     case OP_IF: emit_if(e, node); break;
     case OP_LOOP: emit_loop(e, node, whole_span(e, node)); break;
     case OP_EXIT: declare(e, node, final_value(e, arg(node, 1))); break;
-    case OP_CHECK: emit_check(e, node); break;
+    case OP_CHECK:
+      if (is_wide(node))
+        node = emit_wide_checks(e, node);
+      else
+        LINE(e, "TRAP_IF(%s, %d);", failure_of(e, node), node->position + 1);
+      break;
     case OP_READ: declare(e, node, read_expression(e, node)); break;
     case OP_WRITE: emit_write(e, node); break;
     case OP_ACCUMULATE: emit_accumulate(e, node); break;

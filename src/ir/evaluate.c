@@ -110,6 +110,7 @@ static double call_math(Math function, double x, double y) {
 static Scalar evaluate_real(Op op, double x, double y) {
   switch (op) {
   case OP_ADD: return real(x + y);
+  case OP_SUB_APART:
   case OP_SUB: return real(x - y);
   case OP_MUL: return real(rounded(x * y));
   case OP_DIV: return real(x / y);

@@ -99,21 +99,25 @@ static Node *as_integer(Func *fn, Node *real) {
   return whole ? const_int(fn, (int64_t)value) : NULL;
 }
 
-static bool is_never_negative(const Node *real, int depth) {
+static bool has_no_sign(const Node *real, int depth) {
   if (is_const(real)) return real->value.real >= 0;
   if (real->op == OP_TO_REAL) return arg(real, 0)->range.low >= 0;
   if (real->op == OP_MATH)
     return real->which == MATH_ABS || real->which == MATH_EXP || real->which == MATH_SQRT;
   if (real->op == OP_MUL && arg(real, 0) == arg(real, 1)) return true;
   return (real->op == OP_ADD || real->op == OP_MUL) && depth > 0 &&
-         is_never_negative(arg(real, 0), depth - 1) && is_never_negative(arg(real, 1), depth - 1);
+         has_no_sign(arg(real, 0), depth - 1) && has_no_sign(arg(real, 1), depth - 1);
+}
+
+bool is_never_negative(const Node *real) {
+  enum { MAX_DEPTH = 6 };
+  return has_no_sign(real, MAX_DEPTH);
 }
 
 static Node *fold_comparison(Builder *b, const Node *node) {
   Node *x = arg(node, 0), *y = arg(node, 1);
   if (x->rep == REP_REAL) {
-    enum { MAX_DEPTH = 6 };
-    if (node->op == OP_LT && is_const(y) && y->value.real <= 0 && is_never_negative(x, MAX_DEPTH))
+    if (node->op == OP_LT && is_const(y) && y->value.real <= 0 && is_never_negative(x))
       return const_bool(b->fn, false);
     Node *i = as_integer(b->fn, x), *j = as_integer(b->fn, y);
     return i && j ? BUILD(b, node->op, i, j) : NULL;

@@ -5,5 +5,7 @@
 
 // A simpler node with the same value, or NULL. Anything new is built in front of `node`.
 Node *fold(Func *fn, Node *node);
+// It may be NaN.
+bool is_never_negative(const Node *real);
 
 #endif

@@ -181,6 +181,7 @@ typedef enum {
   X(MOD,       "mod",       "nn>n",  PURE,            "mod") \
   X(MATH,      "math",      "dd*>d", PURE,            NULL) \
   X(ADD_ERROR, "add_error", "dd>d",  PURE,            "add_error") /* what a + b rounds away */ \
+  X(SUB_APART, "sub_apart", "dd>d",  PURE,            "sub_apart") /* by a multiplier, if that helps */ \
   X(DIV_REST,  "div_rest",  "dd>d",  PURE,            "div_rest") /* a - (a / b) * b, exactly */ \
   X(OFFSET,    "offset",    "iii>i", PURE,            NULL) /* i + extent * j, for i < extent */ \
   X(EQ,        "eq",        "nn>b",  PURE | COMMUTES, "==") \

@@ -170,7 +170,8 @@ static bool assign_buffer(const Context *context, Node *node) {
     node->copy = new_buffer(&b, node);
   else
     node->copy = own_buffer(&b, node, 0);
-  if (!node->copy->name) node->copy->name = node->name;
+  bool is_renamed = node->op == OP_CARRY && node->name && node->copy->op == OP_BUFFER;
+  if (!node->copy->name || is_renamed) node->copy->name = node->name;
   if (node->op == OP_STORE) BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2));
   if (node->op == OP_CALL) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)

@@ -22,6 +22,8 @@ static double cost_in_lanes(const Node *node, int lanes) {
   bool accesses = node->op == OP_READ || node->op == OP_WRITE;
   Variance together = accesses && arg(node, 0)->variance == VARYING ? UNIFORM : CONSECUTIVE;
   if (accesses && arg(node, 1)->variance != together) return 3 * lanes;
+  // Under a mask that may be anything, each read has to test its bounds.
+  if (accesses && enclosing_loop(node)->variance == VARYING) return 3 * VECTOR_COST;
   return node->variance == CONSECUTIVE ? 1 : VECTOR_COST * node_cost(node);
 }
 
@@ -63,6 +65,20 @@ static bool choose_lanes(const Context *context, Node *loop) {
   EACH_NODE_WITHIN (inner, loop) inner->flags &= ~(unsigned)FLAG_LANES;
   loop->flags |= FLAG_LANES;
   return true;
+}
+
+// A long chain of operations waits on itself, unless a second runs beside it. A loop within the
+// lanes has no registers to spare for that.
+bool wants_more_lanes(const Func *fn) {
+  bool has_long_chain = false;
+  EACH_NODE_OF (loop, fn) {
+    if (!(loop->flags & FLAG_LANES)) continue;
+    EACH_NODE_WITHIN (node, loop) {
+      if (node->op == OP_LOOP && contains_op(loop, OP_MUL)) return false;
+      has_long_chain |= node->op == OP_DIV || (node->op == OP_MATH && node_cost(node) > 1);
+    }
+  }
+  return has_long_chain;
 }
 
 const Pass pass_lanes = {.name = "lanes", .forms = FORM_BUFFERS, .update = choose_lanes};

@@ -22,7 +22,7 @@ static const Pass *const target_passes[] = {
     // For a graphics card,
     &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
     // for a processor,
-    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes,
+    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_bias,
     // and for both.
     &pass_reassociate, &pass_single, &pass_sweep, NULL};
 // clang-format on

@@ -46,8 +46,8 @@ extern const Pass pass_lower, pass_simplify, pass_sweep, pass_tape, pass_batch, 
     pass_share_filters, pass_filter, pass_update, pass_recycle, pass_tile, pass_privatise,
     pass_unflatten, pass_narrow, pass_logic, pass_hoist, pass_recompute, pass_merge_reductions,
     pass_merge, pass_bufferize, pass_reserve, pass_labels, pass_distribute, pass_dependence,
-    pass_cut, pass_lanes, pass_reassociate, pass_single, pass_collapse, pass_spread, pass_stay,
-    pass_prefix;
+    pass_cut, pass_lanes, pass_bias, pass_reassociate, pass_single, pass_collapse, pass_spread,
+    pass_stay, pass_prefix;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);
@@ -57,6 +57,8 @@ void optimise(Func *fn, Observer *observer);
 bool can_be_single(const Func *fn);
 // The rest, which is put off until a device is needed.
 void specialise(Func *fn, const Target *target, Observer *observer);
+// After that: whether twice the lanes would keep a processor busier.
+bool wants_more_lanes(const Func *fn);
 // NULL if there is no pass of that name.
 const Pass *find_pass(const char *name);
 

@@ -95,9 +95,14 @@ Node *term_of(const Chain *chain, const Node *sum) {
   return arg(sum, in_chain(chain, arg(sum, 0)));
 }
 
+bool is_sign(const Node *term) {
+  if (term->op == OP_MUL) return is_sign(arg(term, 0)) && is_sign(arg(term, 1));
+  return term->op == OP_MATH && term->which == MATH_SIGN;
+}
+
 bool is_small_whole(const Node *term) {
   if (term->op == OP_SELECT) return is_small_whole(arg(term, 1)) && is_small_whole(arg(term, 2));
-  return term->op == OP_TO_REAL ||
+  return term->op == OP_TO_REAL || is_sign(term) ||
          (is_const(term) && (isnan(term->value.real) || fmod(term->value.real, 0.5) == 0) &&
           !(fabs(term->value.real) > INT_MAX));
 }

@@ -21,6 +21,8 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 Node *term_of(const Chain *chain, const Node *sum);
 // Whether the node is a comparison that serves only to check a sum of integers. Needs `users`.
 bool only_checks_overflow(const Node *node);
+// A sign, or a product of signs.
+bool is_sign(const Node *term);
 // Whether doubles add such terms up without rounding.
 bool is_small_whole(const Node *term);
 

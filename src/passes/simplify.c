@@ -6,6 +6,7 @@
 #include "ir/affine.h"
 #include "ir/fold.h"
 #include "passes/pass.h"
+#include "passes/reduction.h"
 
 static void forget_users(Func *fn) {
   new_mark(fn);
@@ -74,6 +75,17 @@ static Node *value_just_stored(const Node *node) {
   return arg(arg(node, 0), 1) == arg(node, 1) ? arg(arg(node, 0), 2) : NULL;
 }
 
+// A sum that only ever adds -1, 0 or 1 rounds nothing away.
+static Node *error_of_counting(Func *fn, const Node *node) {
+  const Node *total = node->op == OP_ADD_ERROR ? arg(node, 0) : NULL;
+  if (!total || total->op != OP_CARRY || !is_const(arg(total, 0)) || arg(total, 0)->value.real != 0)
+    return NULL;
+  const Node *next = arg(total, 1);
+  bool counts = next->op == OP_ADD && arg(next, 0) == total && arg(next, 1) == arg(node, 1) &&
+                is_sign(arg(node, 1));
+  return counts ? const_real(fn, 0) : NULL;
+}
+
 static void keep_one_arm(Node *branch, int arm) {
   EACH_RESULT (phi, branch) replace(phi, arg(phi, 1 + arm));
   EACH_NODE (node, branch->blocks[arm]) hoist_out_of(node, branch);
@@ -128,6 +140,7 @@ static bool simplify(const Context *context, Node *node) {
   if (node->rep == REP_INT) node->range = find_range(node);
   Node *simpler = fold(fn, node);
   if (!simpler) simpler = value_just_stored(node);
+  if (!simpler) simpler = error_of_counting(fn, node);
   if (!simpler) simpler = find_equal(node);
   if (simpler) {
     replace(node, simpler);

@@ -21,9 +21,13 @@ Run *rehearse(Region *region, const Found *found, int64_t max_steps) {
   return run;
 }
 
+// A condition that the code is ready for is no rarity, and R must be the one to signal it.
 const Node *rehearsed_gap(Region *region, const Found *found) {
+  bool expects_conditions = region->reading.expects_conditions;
+  if (!region->has_gaps && !expects_conditions) return NULL;
   const Node *trap = rehearse(region, found, STEPS_BEFORE_BUILDING)->trap;
-  return trap && trap->flags & FLAG_UNSUPPORTED ? trap : NULL;
+  if (!trap || trap->op != OP_CHECK || trap->which != GUESS_NONE) return NULL;
+  return trap->flags & FLAG_UNSUPPORTED || (expects_conditions && trap->text) ? trap : NULL;
 }
 
 Seconds estimate_for(Region *region, const Found *found) {

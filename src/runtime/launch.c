@@ -163,8 +163,7 @@ void launch_once(Run *run, Launch *l) {
   if (run->state != RUN_GOING || !start(run, l)) return;
   if (!run->queued.count) run->launched_at = now;
   PUSH(run->arena, run->queued, k->loop);
-  // Each work-item takes one ticket more than it has a chunk for.
-  if (k->loop->flags & FLAG_GRID) run->tickets += (uint32_t)(l->chunks + l->items);
+  if (k->loop->flags & FLAG_GRID) run->tickets += (uint32_t)l->chunks;
   run->accounts[k->loop->origin].launches++;
   if (k->carries.count || can_end_early(k->loop))
     take_results(run, l);

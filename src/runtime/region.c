@@ -130,6 +130,7 @@ const char *build_region(Region *region) {
   Func *fn = region->reading.fn;
   if (!region->emitted.source) { // or an earlier build was interrupted
     specialise(fn, &region->target, observe);
+    if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
     number_nodes(region);
     region->emitted = emit_kernels(fn, &region->target);
   }

@@ -136,8 +136,8 @@ test_that("a package can compile a function at its top level, without touching a
   arguments <- c("CMD", "INSTALL", "--no-test-load", "-l", shQuote(c(library, source)))
   log <- system2(file.path(R.home("bin"), "R"), arguments, stdout = TRUE, stderr = TRUE)
   expect_match(log, "DONE", all = FALSE)
-  ran <- in_new_process(run = run_and_report, library = library, {
-    run(loadNamespace("squares", library)$total)
+  ran <- in_new_process(run = run_and_report, library = library, package = "squares", {
+    run(loadNamespace(package, library)$total)
   })
   expect_identical(ran$value, 25)
   expect_gt(sum(ran$launches), 0)

@@ -79,7 +79,7 @@ test_that("a handler of such a warning sees the statements before it", {
       before <- x + 1
       after <- asin(x)
     })
-  }, list(x))
+  }, list(x), on_device = FALSE)
 })
 
 test_that("empty results have R's names and dimnames", {

@@ -1,0 +1,82 @@
+// Makes a compensated sum of squares cheaper, by adding to a total that is larger than any term.
+//
+// What such an addition rounds away takes two operations to find instead of five. The bias is the
+// first term times 2^32. If the sum turns out to be within that, and not so far below it that the
+// errors lose digits of their own, the total is exact once the bias is taken off again. If not, the
+// loop runs as it was written.
+#include "ir/fold.h"
+#include "passes/nest.h"
+#include "passes/pass.h"
+
+static bool is_cheap_and_pure(const Node *loop) {
+  enum { MAX_COST = 20 };
+  int cost = 0;
+  EACH_NODE_WITHIN (node, loop) {
+    if (has(node, EFFECT) || node->blocks[0]) return false;
+    cost += node_cost(node);
+  }
+  return cost <= MAX_COST;
+}
+
+// A loop of one sum from zero, within a loop that has lanes.
+static bool sums_in_each_lane(const Context *context, const Node *loop) {
+  if (loop->op != OP_LOOP || !is_counted(loop) || !has_carries(loop) || context->target->is_single)
+    return false;
+  const Node *around = context->loop, *total = index_of(loop)->next, *sum = arg(total, 1);
+  while (around && !(around->flags & FLAG_LANES)) around = enclosing_loop(around);
+  return around && !is_within(arg(loop, 0), around) && partner_of(total) == total->next &&
+         total->next->next->op != OP_CARRY && arg(total, 0) == arg(total->next, 0) &&
+         arg(total, 0) == const_real(context->fn, 0) && sum->op == OP_ADD && arg(sum, 0) == total &&
+         is_never_negative(arg(sum, 1)) && is_cheap_and_pure(loop);
+}
+
+static Node *find_bias(Builder *b, Node *loop, Node *term) {
+  Func *fn = b->fn;
+  int copied = new_mark(fn);
+  set_copy(index_of(loop), const_int(fn, 0), copied);
+  EACH_CARRY (carry, loop) set_copy(carry, arg(carry, 0), copied);
+  clone_body(b, loop, copied);
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_READ) node->copy->flags |= FLAG_SPECULATED; // there may be no first term
+  Node *first = copy_of(term, copied), *is_zero = BUILD(b, OP_EQ, first, const_real(fn, 0));
+  return BUILD(b, OP_MUL, BUILD(b, OP_SELECT, is_zero, const_real(fn, 1), first),
+               const_real(fn, 0x1p32));
+}
+
+// Gives the total, less the bias, and its error.
+static void build_biased_loop(Builder *b, Node *loop, Node *bias, Node *results[2]) {
+  Node *quick = clone_node(b, loop, new_mark(b->fn)), *total = index_of(quick)->next,
+       *error = total->next;
+  Node *sum = arg(total, 1);
+  Builder end = build_in(b, quick->blocks[0]);
+  total->args.at[0] = bias;
+  total->args.count = 2; // it is never combined
+  Node *lost = BUILD(&end, OP_SUB_APART, arg(sum, 1), BUILD(&end, OP_SUB_APART, sum, total));
+  results[1] = close_carry(b->fn, error, BUILD(&end, OP_ADD, error, lost));
+  results[0] = BUILD(b, OP_SUB, build_exit(b->fn, total), bias);
+}
+
+static bool bias_sum(const Context *context, Node *loop) {
+  if (!sums_in_each_lane(context, loop)) return false;
+  Func *fn = context->fn;
+  Builder b = build_before(fn, loop);
+  Node *carries[2] = {index_of(loop)->next, index_of(loop)->next->next}, *quick[2];
+  Node *exits[2] = {exit_of(carries[0]), exit_of(carries[1])};
+  if (!exits[0] || !exits[1]) return false;
+  Node *bias = find_bias(&b, loop, arg(arg(carries[0], 1), 1));
+  build_biased_loop(&b, loop, bias, quick);
+  // The errors, which are summed in double, are then at most 2^-11 of it.
+  Node *share = BUILD(&b, OP_MUL, BUILD(&b, OP_TO_REAL, arg(loop, 0)), const_real(fn, 0x1p-41));
+  Node *least_sum = BUILD(&b, OP_MUL, bias, share);
+  Node *is_exact =
+      BUILD(&b, OP_AND, BUILD(&b, OP_LT, quick[0], bias), BUILD(&b, OP_LE, least_sum, quick[0]));
+  Node *branch = build_if(&b, BUILD(&b, OP_NOT, is_exact));
+  place(loop, branch->blocks[0], NULL);
+  for (int i = 0; i < 2; i++) remove_node(exits[i]);
+  for (int i = 0; i < 2; i++)
+    replace(exits[i], build_phi(fn, branch, build_exit(fn, carries[i]), quick[i]));
+  return true;
+}
+
+const Pass pass_bias = {
+    .name = "bias", .forms = FORM_BUFFERS, .backward = true, .update = bias_sum};
