@@ -25,11 +25,15 @@ static bool only_passes_carries_through(const Node *outer, const Node *inner) {
   return true;
 }
 
+static bool can_be_repeated(const Node *node, const Node *root) {
+  if (node->op == OP_READ) return !writes_to(root, arg(node, 0));
+  return !node->blocks[0] && (!has(node, EFFECT) || node->op == OP_CHECK);
+}
+
 // The loop that ends the body, if what comes before it may just as well be repeated.
 static Node *nested_in(const Node *loop, const Node *root) {
   Node *inner = loop->blocks[0]->first;
-  while (inner && !inner->blocks[0] && (!has(inner, EFFECT) || inner->op == OP_CHECK))
-    inner = inner->next;
+  while (inner && can_be_repeated(inner, root)) inner = inner->next;
   bool is_nested = inner && inner->flags & FLAG_INDEPENDENT && !after_results(inner) &&
                    !is_within(arg(inner, 0), root) && only_passes_carries_through(loop, inner);
   return is_nested ? inner : NULL;
@@ -46,8 +50,9 @@ static int count_neighbourly_accesses(Node *loop) {
 
 // From the innermost, but for the one to run fastest. A last value depends on the order.
 static int find_nest(Node *root, Node **loops) {
-  int depth = 0, fastest = 0;
-  for (Node *loop = root; loop && depth < MAX_NEST; loop = nested_in(loop, root)) {
+  int depth = 1, fastest = 0;
+  loops[0] = root;
+  for (Node *loop = nested_in(root, root); loop && depth < MAX_NEST; loop = nested_in(loop, root)) {
     for (int i = depth++; i > 0; i--) loops[i] = loops[i - 1];
     loops[0] = loop;
   }
@@ -65,7 +70,7 @@ static bool collapse(const Context *context, Node *root) {
   Func *fn = context->fn;
   Node *loops[MAX_NEST], *counts[MAX_NEST], *one = const_int(fn, 1), *total = one;
   int depth = find_nest(root, loops);
-  if (depth == 1) return false;
+  if (depth == 1 || contains_op(root, OP_ACCUMULATE)) return false;
   Builder before = build_before(fn, root);
   for (int i = 0; i < depth; i++) {
     counts[i] = loops[i] == root ? arg(root, 0) : BUILD(&before, OP_MAX, arg(loops[i], 0), one);
@@ -94,6 +99,11 @@ static bool has_long_parallel_loop(const Node *loop) {
   return false;
 }
 
+// Only the lanes of one work-item may accumulate side by side.
+static bool can_be_stepped(const Node *loop) {
+  return has_long_parallel_loop(loop) && !contains_op(loop, OP_ACCUMULATE);
+}
+
 // A launch costs as much as some thousands of a work-item's iterations.
 static Node *is_too_short(Builder *b, const Node *loop) {
   const double work_per_launch = 2000;
@@ -104,8 +114,7 @@ static Node *is_too_short(Builder *b, const Node *loop) {
 
 static bool spread(const Context *context, Node *loop) {
   Func *fn = context->fn;
-  if (!is_on_gpu_grid(context, loop) || context->loop || !has_long_parallel_loop(loop))
-    return false;
+  if (!is_on_gpu_grid(context, loop) || context->loop || !can_be_stepped(loop)) return false;
   Builder b = build_before(fn, loop);
   Node *branch = build_if(&b, is_too_short(&b, loop));
   Builder arm = build_in(&b, branch->blocks[0]);

@@ -35,14 +35,18 @@ typedef struct {
   Node *recorded, *played;
 } Cell;
 
-// A loop that may end early claims one cell at a time.
+// For a loop that may end early. There are only so many cells, so one that never would is stopped.
+static void claim_each_iteration(Func *fn, Node *loop, Node *tape) {
+  Builder b = build_at_start(fn, loop);
+  if (!is_counted(loop)) BUILD(&b, OP_CLAIM, tape, const_int(fn, -1), const_int(fn, 1));
+}
+
 static Cell cell_within(Taping *t, Node *loop, Cell around) {
   Node *copy = loop->copy, *tape = tape_of(t->fn, loop);
   Builder before = build_before(t->fn, copy), recording = build_at_start(t->fn, copy);
   Node *claimed = is_counted(copy) ? arg(copy, 0) : const_int(t->fn, 0);
   Node *first = BUILD(&before, OP_CLAIM, tape, around.recorded, claimed);
-  if (!is_counted(copy))
-    BUILD(&recording, OP_CLAIM, tape, const_int(t->fn, -1), const_int(t->fn, 1));
+  claim_each_iteration(t->fn, copy, tape);
   Node *played = play_back(t, loop, around.played);
   Builder ahead = build_before(t->fn, loop), playing = build_at_start(t->fn, loop);
   return (Cell){BUILD(&recording, OP_ADD, index_of(copy), first),
@@ -68,10 +72,27 @@ static void tape_contents(Taping *t, Node *owner, Cell cell) {
     }
 }
 
-// The second nest is there to run for ever, or to call R.
+static bool needs_other_loop(Node *node, const Node *nest, int seen) {
+  if (!is_within(node, nest) || node->mark == seen) return false;
+  node->mark = seen;
+  if (node->op == OP_CALL || (node->op == OP_LOOP && !contains_op(node, OP_RECORD))) return true;
+  for (int i = 0; i < node->args.count; i++)
+    if (needs_other_loop(arg(node, i), nest, seen)) return true;
+  return needs_other_loop(owner_of(node), nest, seen);
+}
+
+// Only an error may end a while loop, so there a check stays if the host can afford it.
+static bool may_end_loop(Func *fn, Node *check, const Node *nest) {
+  const Node *loop = enclosing_loop(check);
+  while (loop && !is_int(arg(loop, 0), UNBOUNDED)) loop = enclosing_loop(loop);
+  return loop && !needs_other_loop(check, nest, new_mark(fn));
+}
+
+// The second nest is there to make the checks, to run for ever, and to call R.
 static void drop_duties(Func *fn, Node *nest) {
-  remove_within(nest, OP_CHECK);
-  EACH_NODE_WITHIN (node, nest) {
+  for (Node *node = first_within(nest), *next; node; node = next) {
+    next = following(node, nest);
+    if (node->op == OP_CHECK && !may_end_loop(fn, node, nest)) remove_node(node);
     if (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED) && !contains_op(node, OP_RECORD))
       node->args.at[0] = const_int(fn, UNBOUNDED - 1);
     if (node->op == OP_CALL) node->flags |= FLAG_SPECULATED;
@@ -90,6 +111,7 @@ static bool tape(const Context *context, Node *loop) {
   Node *recording = clone_node(&b, loop, new_mark(fn)), *ends = build_bare(&b, OP_CHECK, REP_NONE);
   Taping t = {fn, build_before(fn, ends)};
   tape_contents(&t, loop, (Cell){index_of(recording), index_of(loop)});
+  claim_each_iteration(fn, recording, tape_of(fn, loop));
   remove_node(ends);
   drop_duties(fn, recording);
   return true;

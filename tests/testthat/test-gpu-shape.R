@@ -63,6 +63,23 @@ test_that("a nest is one grid, whichever loop is short", {
   expect_identical(sum(ops_in_loops(stages$collapse) == "mod"), 3L)
 })
 
+test_that("a nest stays a nest where its iterations would disturb one another", {
+  scale_rows <- function(m) {
+    for (i in seq_len(nrow(m))) {
+      pivot <- m[i, 1]
+      for (j in seq_len(ncol(m))) m[i, j] <- m[i, j] / pivot
+    }
+    m
+  }
+  on_gpu_shape(scale_rows, list(matrix(2:13 / 7, 3)))
+  count <- function(k, n) {
+    y <- integer(n)
+    for (i in seq_along(k)) y[k[i]] <- y[k[i]] + 1L
+    y
+  }
+  on_gpu_shape(count, list(rep(1L, 2e6), 20000L))
+})
+
 test_that("a short loop of long sums launches each of them", {
   f <- function(x, powers) sapply(powers, function(p) sum(abs(x - p)))
   g <- on_gpu_shape(f, list(sin(1:20000), 1:3 / 2), list(sin(1:30), 1:40 / 2))

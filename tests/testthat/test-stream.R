@@ -58,6 +58,19 @@ test_that("a trap leaves the stream as it was", {
   expect_same_as_r(warns, list(20L), list(30L), on_device = FALSE)
 })
 
+test_that("an error ends a loop that would otherwise draw for ever", {
+  f <- function(x) {
+    k <- s <- 0
+    repeat {
+      k <- k + 1
+      if (x[k] > 0) s <- s + runif(1)
+      if (s > 3) break
+    }
+    k
+  }
+  expect_same_as_r(f, list(rep(1, 50)), list(c(1, 0, 1)), on_device = FALSE)
+})
+
 test_that("arguments that draw are evaluated when R would", {
   shift <- function(n, by) {
     x <- numeric(n)
