@@ -84,8 +84,9 @@ SEXP codes_of(Run *run, SEXP strings) {
   for (int64_t i = 0; i < known + count; i++) {
     if (first[i] == i + 1) SET_STRING_ELT(all, distinct++, STRING_ELT(all, i));
     places[i] = first[i] == i + 1 ? (int)distinct : places[first[i] - 1];
-    if (i >= known) INTEGER(codes)
-    [i - known] = STRING_ELT(strings, i - known) == NA_STRING ? NA_INTEGER : places[i];
+    if (i < known) continue;
+    bool is_na = STRING_ELT(strings, i - known) == NA_STRING;
+    INTEGER(codes)[i - known] = is_na ? NA_INTEGER : places[i];
   }
   run->strings = arena_keep(run->arena, Rf_xlengthgets(all, distinct));
   return codes;
