@@ -61,9 +61,14 @@ static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
                      first_value(e, carry, span, is_wide(carry)));
   LINE(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i, span.stride);
   emit_body(e, loop);
+  const char *goes_on = value_of(e, arg(loop, 1));
+  if (arg(loop, 1)->op == OP_CARRY) { // which is about to change
+    declare_variable(e, REP_BOOL, false, "goes_on", goes_on);
+    goes_on = "goes_on";
+  }
   advance_carries(e, loop, NULL);
   if (can_end_early(loop)) {
-    LINE(e, "if (!%s) {", value_of(e, arg(loop, 1)));
+    LINE(e, "if (!%s) {", goes_on);
     if (loop == e->kernel->loop) LINE(e, "status[%d] = true;", STATUS_HAS_ENDED);
     LINE(e, "break;");
     LINE(e, "}");
