@@ -17,7 +17,8 @@ SEXP baseline(SEXP series_, SEXP query_) {
       const double a = series[i + (R_xlen_t)k * n];
       double left = current[0] = INFINITY;
       for (int j = 0; j < m; j++)
-        current[j + 1] = left = fabs(a - b[j]) + smaller(smaller(previous[j], previous[j + 1]), left);
+        current[j + 1] = left =
+            fabs(a - b[j]) + smaller(smaller(previous[j], previous[j + 1]), left);
       double *spare = previous;
       previous = current;
       current = spare;
