@@ -58,8 +58,9 @@ gpuCompile <- function(f, device = NULL, precision = c("double", "single"),
   if (!is.null(device) || !is.null(getOption("gpucompile.device"))) choose_device(device, call)
   forces_gpu_shape(call)
   state <- new_state(original_function(f), options)
+  body <- with_globals_named(entry_body(state), state$fun)
   structure(
-    as.function(c(formals(f), list(with_globals_named(entry_body(state), state$fun))), environment(f)),
+    as.function(c(formals(f), list(body)), environment(f)),
     class = c("gpuFunction", "function")
   )
 }

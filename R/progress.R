@@ -15,7 +15,8 @@ show_progress <- function(report, fraction, seconds) {
   }
   cli::cli_progress_update(
     id = report$bar, status = sprintf("%.0f s", seconds), force = TRUE,
-    total = if (is.na(fraction)) NA else 100, set = if (is.na(fraction)) 0 else 100 * min(fraction, 1)
+    total = if (is.na(fraction)) NA else 100,
+    set = if (is.na(fraction)) 0 else 100 * min(fraction, 1)
   )
 }
 

@@ -2,8 +2,8 @@
 workload(
   kind = "nested",
   f = function(x, y, at, h) {
-    K <- exp(-0.5 * (outer(at, x, "-") / h)^2)
-    as.vector(K %*% y) / rowSums(K)
+    kernel <- exp(-0.5 * (outer(at, x, "-") / h)^2)
+    as.vector(kernel %*% y) / rowSums(kernel)
   },
   args = function(scale = 1) {
     set.seed(22)

@@ -1,8 +1,8 @@
-# The entropy of the softmax of each row of X, spelled with apply().
+# The entropy of the softmax of each row of scores, spelled with apply().
 workload(
   kind = "nested",
-  f = function(X) {
-    apply(X, 1, function(row) {
+  f = function(scores) {
+    apply(scores, 1, function(row) {
       p <- exp(row - max(row))
       p <- p / sum(p)
       -sum(p * log(p))
@@ -10,6 +10,6 @@ workload(
   },
   args = function(scale = 1) {
     set.seed(21)
-    list(X = matrix(rnorm(round(2e5 * scale) * 40), ncol = 40))
+    list(scores = matrix(rnorm(round(2e5 * scale) * 40), ncol = 40))
   }
 )

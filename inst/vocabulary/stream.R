@@ -54,7 +54,7 @@
   } else {
     .assume(length(prob) == population && all(prob >= 0 & prob < Inf), "a weight is invalid")
     ranked <- .by_weight(as.double(prob))
-    if (is_one || replace) .stream_weighted(ranked, size) else .stream_exhausting(ranked, .size(size))
+    if (is_one || replace) .stream_weighted(ranked, size) else .stream_exhausting(ranked, size)
   }
 }
 
@@ -116,6 +116,7 @@
 }
 
 .stream_exhausting <- function(ranked, size) {
+  size <- .size(size)
   shares <- ranked$shares
   at <- ranked$at
   .assume(size <= sum(shares > 0), "too few weights are positive")

@@ -53,7 +53,9 @@ test_that("a nest is one grid, whichever loop is short", {
   f <- function(a) {
     total <- 0
     for (i in seq_len(dim(a)[1])) {
-      for (j in seq_len(dim(a)[2])) for (k in seq_len(dim(a)[3])) a[i, j, k] <- a[i, j, k] * i - j / k
+      for (j in seq_len(dim(a)[2])) {
+        for (k in seq_len(dim(a)[3])) a[i, j, k] <- a[i, j, k] * i - j / k
+      }
     }
     for (i in seq_len(dim(a)[1])) for (j in seq_len(dim(a)[2])) total <- total + a[i, j, 1] * j
     list(a, total)
@@ -91,7 +93,9 @@ test_that("running totals and filters are spread over a grid", {
   f <- function(x, k) list(cumsum(x), cummax(x), cumsum(k), x[x > 0], which(k < 0L))
   x <- sin(1:5003) * 10^(1:5003 %% 7)
   k <- 1:5003 %% 9L - 4L
-  g <- on_gpu_shape(f, list(x, k), list(x[1:3], k[1:3]), list(numeric(), integer()), tolerance = 1e-14)
+  g <- on_gpu_shape(f, list(x, k), list(x[1:3], k[1:3]), list(numeric(), integer()),
+    tolerance = 1e-14
+  )
   expect_gte(sum(kernels_of(g) == "parallel"), 2 * sum(kernels_of(g) == "serial"))
   withr::local_options(gpucompile.shape = "gpu")
   expect_same_as_r(f, list(replace(x, 99, NA), abs(k) * 1000000L), on_device = FALSE)

@@ -106,7 +106,7 @@ test_that("slices are assigned in place where no iteration sees another's write"
   eliminate <- function(m) {
     for (k in 1:2) {
       for (i in (k + 1):nrow(m)) m[i, ] <- m[i, ] - m[i, k] / m[k, k] * m[k, ]
-      m[, 1] <- m[nrow(m):1, 1] + 1
+      m[, 1] <- rev(m[, 1]) + 1
       m[2:3, 2:3] <- m[1:2, 2:3] * m[2:3, 1:2]
     }
     m
@@ -130,4 +130,14 @@ test_that("the cells of an outer product are not found by division", {
   g <- expect_same_as_r(f, list(sin(1:19), cos(1:7)), list(1:2 / 3, 1:30 / 7))
   expect_identical(count_in_kernels(g, "mod_int"), 0L)
   expect_identical(count_in_kernels(g, "v_gather"), 0L)
+})
+
+test_that("a sum of squares is R's to the bit, whatever the size of its first term", {
+  f <- function(m) sapply(seq_len(nrow(m)), function(i) sum(m[i, ]^2))
+  m <- matrix(sin(1:400), 40)
+  m[1:8, 1] <- c(0, 1e-9, 1e9, 1e-200, NA, 1e-3, 1e3, 0)
+  m[8, ] <- 0
+  scaled <- list(m * 2^-200)
+  stages <- stages_during(expect_same_as_r(f, list(m), scaled, list(m[, 0]), tolerance = 0))
+  if (gpuDevices()$type[[1]] == "cpu") expect_true("sub_apart" %in% ops_of(stages$bias))
 })

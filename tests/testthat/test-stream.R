@@ -27,7 +27,9 @@ test_that("the work around counted draws is parallel", {
 
 test_that("weighted samples are R's, ties included", {
   f <- function(w, times) {
-    replicate(times, c(sample(length(w), 1, prob = w), sample(w, 3, TRUE, w), sample(seq_along(w), 2, prob = w)))
+    replicate(times, c(
+      sample(length(w), 1, prob = w), sample(w, 3, TRUE, w), sample(seq_along(w), 2, prob = w)
+    ))
   }
   weights <- list(c(1, 1), c(0.8, 0.1, 0.1), rep(1, 7), c(0, 2, 1, 2, 0, 1, 2, 3), 1:150 %% 11 + 0)
   do.call(expect_same_as_r, c(f, lapply(weights, list, 50L), tolerance = 0))
@@ -96,12 +98,14 @@ test_that("other kinds of generator are followed, or left to R", {
     suppressMessages(suppressWarnings(withr::with_seed(1, c(h(7L), h(41L), rnorm(1)), ...)))
   }
   for (kind in c("Ahrens-Dieter", "Box-Muller")) {
-    kinds <- list(.rng_kind = "L'Ecuyer-CMRG", .rng_normal_kind = kind, .rng_sample_kind = "Rounding")
+    kinds <- list(
+      .rng_kind = "L'Ecuyer-CMRG", .rng_normal_kind = kind, .rng_sample_kind = "Rounding"
+    )
     expect_equal(do.call(outcome, c(g, kinds)), do.call(outcome, c(f, kinds)))
   }
 })
 
-test_that("draws that rest on vector work stay in R, which the explanation puts down to the stream", {
+test_that("draws that rest on vector work stay in R, and the explanation says what to try", {
   f <- function(x) {
     for (i in 1:3) x <- x + rgamma(1, sum(x^2))
     x
