@@ -29,11 +29,16 @@ install_missing() (
     apt-get install -y --no-install-recommends "${missing[@]}"
 )
 
+# Runs a command with R's compilers at -O0, which takes a fifth of the time.
+unoptimised() {
+  printf '%s = -O0\n' CFLAGS CXXFLAGS CXX17FLAGS CXX20FLAGS >"$scratch/Makevars.quick"
+  R_MAKEVARS_USER=$scratch/Makevars.quick "$@"
+}
+
 # Builds whichever of the packages given R lacks, from CRAN, into the library given first. They
 # only serve the tests, so no time is spent on optimising.
 install_from_cran() {
-  printf '%s = -O0\n' CFLAGS CXXFLAGS CXX17FLAGS CXX20FLAGS >"$scratch/Makevars.cran"
-  R_MAKEVARS_USER=$scratch/Makevars.cran quietly Rscript -e '
+  unoptimised quietly Rscript -e '
     wanted <- commandArgs(trailingOnly = TRUE)[-1]
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
     install.packages(
@@ -50,7 +55,7 @@ quietly() {
 
 # Leaves the package's tarball in the scratch folder. Arguments go to R CMD build.
 build_tarball() {
-  (cd "$scratch" && quietly R CMD build "$@" "$root")
+  (cd "$scratch" && unoptimised quietly R CMD build "$@" "$root")
 }
 
 # Installs the package where only this script's R processes find it. Arguments go to R CMD INSTALL.
