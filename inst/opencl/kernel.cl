@@ -1,4 +1,4 @@
-// What every kernel shares with the host: the first words of the run's status, as in
+// What every kernel shares with the host: some words of the run's status and its own frame, as in
 // src/emit/emit.h. A kernel has a label, `stopped`, to leave by, since it may owe its group a
 // barrier.
 
@@ -7,15 +7,25 @@
 #endif
 #pragma OPENCL FP_CONTRACT OFF
 
-enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_TICKET = 8 };
+enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_BEHIND = 3, STATUS_TICKET = 8, FRAME_TURN = 0 };
 
 #define STATUS_WORD(word) ((volatile __global uint *)(status + (word)))
+
+// A kernel may be queued behind one that trapped. Launches take turns at two words, so that none
+// reads the word that it writes.
+#define STOP_NEXT_LAUNCH() atomic_or(STATUS_WORD(STATUS_BEHIND + !frame[FRAME_TURN]), 1)
+#define LEAVE_IF_BEHIND_A_TRAP()                                                                   \
+  if (UNLIKELY(*STATUS_WORD(STATUS_BEHIND + frame[FRAME_TURN]))) {                                 \
+    STOP_NEXT_LAUNCH();                                                                            \
+    goto stopped;                                                                                  \
+  }
 
 // The first trap is the one reported. `wanted` is the size that a buffer turned out to need.
 #define TRAP(number, wanted)                                                                       \
   do {                                                                                             \
     if (atomic_cmpxchg(STATUS_WORD(STATUS_TRAP), 0, number) == 0)                                  \
       status[STATUS_WANTED] = (wanted);                                                            \
+    STOP_NEXT_LAUNCH();                                                                            \
     goto stopped;                                                                                  \
   } while (0)
 
@@ -28,8 +38,8 @@ enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_TICKET = 8 };
 #define TRAP_IF(condition, number)                                                                 \
   if (UNLIKELY(condition)) TRAP(number, 0)
 
-// An iteration that R would never have reached may not end, and a kernel may be queued behind one
-// that trapped, so they watch for traps elsewhere. The host stops a kernel the same way.
+// An iteration that R would never have reached may not end, so loops watch for traps elsewhere.
+// The host stops a kernel the same way.
 #define LEAVE_IF_STOPPED()                                                                         \
   if (UNLIKELY(*STATUS_WORD(STATUS_TRAP) != 0)) goto stopped
 

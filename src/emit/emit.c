@@ -95,7 +95,7 @@ static void leave_results(Emitter *e, const char *part) {
 }
 
 static void emit_serial(Emitter *e) {
-  LINE(e, "LEAVE_IF_STOPPED();");
+  LINE(e, e->target->lanes > 1 ? "LEAVE_IF_STOPPED();" : "LEAVE_IF_BEHIND_A_TRAP();");
   if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
   emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
   leave_results(e, "0");
@@ -115,7 +115,7 @@ static void emit_claimed_chunks(Emitter *e) {
 }
 
 static void emit_strided_chunk(Emitter *e) {
-  LINE(e, "LEAVE_IF_STOPPED();");
+  LINE(e, "LEAVE_IF_BEHIND_A_TRAP();");
   emit_loop(e, e->kernel->loop, (Span){"first + chunk", "last", "chunks", CARRIES_START_AFRESH});
 }
 

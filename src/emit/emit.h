@@ -12,11 +12,13 @@ enum {
   STATUS_TRAP = 0,      // 1 + the position of the node that trapped
   STATUS_WANTED = 1,    // the size that it wanted for its buffer
   STATUS_HAS_ENDED = 2, // a serial loop, by its condition
+  STATUS_BEHIND = 3,    // and the next: an earlier launch has trapped
   STATUS_TICKET = 8,    // for the next chunk; in a cache line of its own, since it changes often
   STATUS_RESULTS = 16   // the carries that each part of the iterations leaves
 };
 
 enum {
+  FRAME_TURN, // 0 and 1 by turns
   FRAME_FROM, // the iterations to run
   FRAME_TO,
   FRAME_FUEL,

@@ -159,6 +159,7 @@ void launch_once(Run *run, Launch *l) {
   fill_frame(run, l);
   reserve_status(run, l->parts * k->carries.count);
   frame[FRAME_FIRST_TICKET] = run->tickets;
+  frame[FRAME_TURN] = run->turn = !run->turn;
   double now = seconds_now();
   if (run->state != RUN_GOING || !start(run, l)) return;
   if (!run->queued.count) run->launched_at = now;

@@ -79,6 +79,7 @@ typedef struct {
   int64_t steps, step_limit;          // with a limit, the host runs the kernels' code itself
   LIST_OF(const Node *) queued;       // kernels that have not been waited for
   double launched_at, queued_seconds; // when the first of them was, and how long they should take
+  bool turn;                          // of the last launch
   uint32_t tickets;                   // that they will have taken
   RunState state;
   const Node *trap;
