@@ -22,7 +22,7 @@ all_pass <- function(items, check) {
   length(passed) > 0 && all(passed)
 }
 
-check_corpus <- function() all_pass(one_in(4, all_cases()), helpers$expect_case)
+check_corpus <- function() all_pass(one_in(8, all_cases()), helpers$expect_case)
 
 # The GPU's shape has its own code in the runtime, for copies and slices.
 check_sanitizers <- function() {

@@ -150,8 +150,7 @@ static const char *build_if_due(Region *region, const Found *found) {
 }
 
 static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
-  bool is_first = !region->program && !region->fault;
-  const Node *trap = is_first ? rehearsed_gap(region, found) : NULL;
+  const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
   const char *fault = build_if_due(region, found);
   if (fault) return device_failed(region, fault);

@@ -21,13 +21,21 @@ Run *rehearse(Region *region, const Found *found, int64_t max_steps) {
   return run;
 }
 
-// A condition that the code is ready for is no rarity, and R must be the one to signal it.
+// A condition that the code is ready for is no rarity, and R must be the one to signal it. Once the
+// function has met one, the regions that R then comes to look out for it too, for a while.
 const Node *rehearsed_gap(Region *region, const Found *found) {
-  bool expects_conditions = region->reading.expects_conditions;
-  if (!region->has_gaps && !expects_conditions) return NULL;
+  enum { WARY_RUNS = 8 };
+  SEXP has_met = Rf_install("has_met_condition");
+  bool is_first = !region->program && !region->fault;
+  bool is_wary = (is_first && region->reading.expects_conditions) ||
+                 (region->successes < WARY_RUNS && R_existsVarInFrame(region->report, has_met));
+  if (!is_wary && !(is_first && region->has_gaps)) return NULL;
   const Node *trap = rehearse(region, found, STEPS_BEFORE_BUILDING)->trap;
   if (!trap || trap->op != OP_CHECK || trap->which != GUESS_NONE) return NULL;
-  return trap->flags & FLAG_UNSUPPORTED || (expects_conditions && trap->text) ? trap : NULL;
+  if (trap->flags & FLAG_UNSUPPORTED) return trap;
+  if (!is_wary || !trap->text) return NULL;
+  Rf_defineVar(has_met, Rf_ScalarLogical(true), region->report);
+  return trap;
 }
 
 Seconds estimate_for(Region *region, const Found *found) {
