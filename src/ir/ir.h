@@ -59,6 +59,7 @@ typedef enum {
   GUESS_NO_WARNING,  // vector arithmetic neither overflows nor makes a NaN
   GUESS_EVEN,        // the vectors that are put in a series have one length
   GUESS_FITS_FLOAT,  // single precision holds each whole number
+  GUESS_FORGETS,     // a recurrence forgets its start everywhere, if it does at first
   GUESS_COUNT
 } Guess;
 

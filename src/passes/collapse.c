@@ -14,40 +14,6 @@ static bool is_on_gpu_grid(const Context *context, const Node *node) {
   return context->target->lanes == 1 && node->flags & FLAG_GRID;
 }
 
-static bool only_passes_carries_through(const Node *outer, const Node *inner) {
-  EACH_CARRY (carry, inner) {
-    const Node *around = arg(carry, 0);
-    if (around->op != OP_CARRY || owner_of(around) != outer || arg(around, 1) != exit_of(carry))
-      return false;
-  }
-  EACH_CARRY (carry, outer)
-    if (arg(carry, 1)->op != OP_EXIT) return false;
-  return true;
-}
-
-static bool can_be_repeated(const Node *node, const Node *root) {
-  if (node->op == OP_READ) return !writes_to(root, arg(node, 0));
-  return !node->blocks[0] && (!has(node, EFFECT) || node->op == OP_CHECK);
-}
-
-// The loop that ends the body, if what comes before it may just as well be repeated.
-static Node *nested_in(const Node *loop, const Node *root) {
-  Node *inner = loop->blocks[0]->first;
-  while (inner && can_be_repeated(inner, root)) inner = inner->next;
-  bool is_nested = inner && inner->flags & FLAG_INDEPENDENT && !after_results(inner) &&
-                   !is_within(arg(inner, 0), root) && only_passes_carries_through(loop, inner);
-  return is_nested ? inner : NULL;
-}
-
-static int count_neighbourly_accesses(Node *loop) {
-  int count = 0;
-  find_variance(loop);
-  EACH_NODE_WITHIN (node, loop)
-    count += (node->op == OP_READ || node->op == OP_WRITE) && arg(node, 1)->variance == CONSECUTIVE;
-  clear_variance(loop);
-  return count;
-}
-
 // From the innermost, but for the one to run fastest. A last value depends on the order.
 static int find_nest(Node *root, Node **loops) {
   int depth = 1, fastest = 0;

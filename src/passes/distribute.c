@@ -5,9 +5,7 @@
 //                                              for i: s += log(saved[i])
 //
 // The first loop makes no checks and clamps its reads. The second makes them all.
-#include "passes/dependence.h"
-#include "passes/pass.h"
-#include "passes/reduction.h"
+#include "passes/recurrence.h"
 
 enum { STRIP = 512, LEAST_COST = 25 };
 
@@ -18,20 +16,10 @@ typedef struct {
   Nodes saved; // a buffer for each of them
 } Split;
 
-static bool is_lone_serial_loop(const Context *context, const Node *node) {
-  return is_lone_dependent_loop(context, node) && arg(node, 0)->range.high > STRIP &&
-         !contains_op(node, OP_LOOP) && !contains_op(node, OP_BUFFER);
-}
-
 static bool is_worth_splitting(const Split *s) {
-  int in_slice = new_mark(s->fn), serial_cost = 0, other_cost = 0;
-  for (int i = 0; i < s->recurrences.count; i++)
-    mark_slice(arg(s->recurrences.at[i], 1), s->loop, in_slice);
-  EACH_NODE_WITHIN (node, s->loop) {
-    if (node->mark == in_slice && node->op == OP_READ && writes_to(s->loop, arg(node, 0)))
-      return false;
+  int in_slice = mark_recurrences(s->fn, s->loop, s->recurrences), serial_cost = 0, other_cost = 0;
+  EACH_NODE_WITHIN (node, s->loop)
     *(node->mark == in_slice ? &serial_cost : &other_cost) += node_cost(node);
-  }
   return other_cost >= LEAST_COST + 2 * serial_cost;
 }
 
@@ -78,16 +66,6 @@ static Node *build_half(Builder body, const Split *s, Node *outer, bool is_recur
   return loop;
 }
 
-static void keep_only_recurrences(Node *loop, const Split *s) {
-  remove_within(loop, OP_CHECK);
-  EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_READ) node->flags |= FLAG_SPECULATED;
-  for (Node *node = first_within(loop), *next; node; node = next) {
-    next = following(node, loop);
-    if (node->op == OP_WRITE && writes_to(s->loop, arg(node, 0))) remove_node(node);
-  }
-}
-
 static void split(Split *s) {
   Func *fn = s->fn;
   Builder b = build_before(fn, s->loop);
@@ -108,7 +86,7 @@ static void split(Split *s) {
     PUSH(fn->arena, s->saved, buffer);
   }
   Node *serial = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true);
-  keep_only_recurrences(serial, s);
+  keep_only_recurrences(serial, s->loop);
   serial->flags = outer->flags;
   serial->text = outer->text;
   Node *parallel = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false);
@@ -120,16 +98,13 @@ static void split(Split *s) {
 static bool distribute(const Context *context, Node *loop) {
   Split s = {.fn = context->fn, .loop = loop};
   find_users(s.fn);
-  EACH_CARRY (carry, loop)
-    if (find_chain(s.fn, carry).combine == COMBINE_NONE) PUSH(s.fn->arena, s.recurrences, carry);
-  if (!s.recurrences.count || !is_worth_splitting(&s) ||
-      !has_independent_memory(s.fn, loop, (Nodes){0}))
-    return false;
+  s.recurrences = find_recurrences(s.fn, loop);
+  if (!s.recurrences.count || !is_worth_splitting(&s)) return false;
   split(&s);
   return true;
 }
 
 const Pass pass_distribute = {.name = "distribute",
                               .forms = FORM_BUFFERS,
-                              .check = is_lone_serial_loop,
+                              .check = is_long_plain_recurrence,
                               .rewrite = distribute};

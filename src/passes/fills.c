@@ -1,14 +1,34 @@
 // Recognises loops that fill an array, and loops of equal length.
 #include "passes/fills.h"
 
+static bool only_goes_to(const Node *carry, const Node *user) {
+  for (int i = 0; i < carry->users.count; i++)
+    if (carry->users.at[i] != user && carry->users.at[i]->op != OP_EXIT) return false;
+  return is_counted(owner_of(carry));
+}
+
+// The store that makes the carry's next value, if that is all that an iteration does with it.
+static Node *only_store(const Node *carry) {
+  Node *store = arg(carry, 1);
+  bool is_only = store->op == OP_STORE && store->parent == carry->parent &&
+                 arg(store, 0) == carry && store->users.count == 1 && only_goes_to(carry, store);
+  return is_only ? store : NULL;
+}
+
 Node *filling_store(const Node *carry) {
-  Node *loop = owner_of(carry), *store = arg(carry, 1);
-  bool is_fill = is_counted(loop) && store->op == OP_STORE && store->parent == carry->parent &&
-                 arg(store, 0) == carry && arg(store, 1) == index_of(loop) &&
-                 store->users.count == 1;
-  for (int i = 0; is_fill && i < carry->users.count; i++)
-    is_fill = carry->users.at[i] == store || carry->users.at[i]->op == OP_EXIT;
-  return is_fill ? store : NULL;
+  Node *store = only_store(carry);
+  return store && arg(store, 1) == index_of(owner_of(carry)) ? store : NULL;
+}
+
+Node *cell_filled_by_nest(const Node *carry) {
+  const Node *exit = arg(carry, 1);
+  if (exit->op != OP_EXIT || exit->parent != carry->parent || exit->users.count != 1) return NULL;
+  const Node *inner = arg(exit, 1), *store = only_store(inner);
+  if (!store || arg(inner, 0) != carry || !only_goes_to(carry, inner)) return NULL;
+  Node *cell = arg(store, 1), *i = index_of(owner_of(carry)), *j = index_of(owner_of(inner));
+  bool is_cell = cell->op == OP_OFFSET && ((arg(cell, 0) == i && arg(cell, 2) == j) ||
+                                           (arg(cell, 0) == j && arg(cell, 2) == i));
+  return is_cell ? cell : NULL;
 }
 
 bool are_checked_equal(Func *fn, const Block *block, Node *a, const Node *b) {

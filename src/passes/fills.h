@@ -7,6 +7,8 @@
 // The store of `a[index] = ...` that ends each iteration, if nothing else touches the carry.
 // Needs `users`.
 Node *filling_store(const Node *carry);
+// Likewise the offset, if the carry's loop and one within it store to its row and its column.
+Node *cell_filled_by_nest(const Node *carry);
 // Whether checks that run whenever the block does make two lengths equal.
 bool are_checked_equal(Func *fn, const Block *block, Node *a, const Node *b);
 

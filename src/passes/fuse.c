@@ -8,18 +8,25 @@
 #include "passes/pass.h"
 #include "passes/producer.h"
 
+// The length of the array that the carry starts as, if its loop replaces every element. Or NULL.
+static Node *length_if_overwritten(Func *fn, const Node *carry) {
+  Node *loop = owner_of(carry), *length = allocated_length(arg(carry, 0));
+  if (!length) return NULL;
+  if (filling_store(carry))
+    return are_checked_equal(fn, loop->parent, length, arg(loop, 0)) ? arg(loop, 0) : NULL;
+  const Node *cell = cell_filled_by_nest(carry);
+  return cell && covers_cells(fn, loop->parent, cell, length) ? length : NULL;
+}
+
 // `y <- numeric(n); for (i in 1:n) y[i] <- ...` has no use for the zeros.
 static void drop_overwritten_contents(Func *fn, Node *loop) {
   EACH_CARRY (carry, loop) {
-    Node *first = arg(carry, 0),
-         *length = is_array(carry->rep) && filling_store(carry) ? allocated_length(first) : NULL;
-    if (!length || first->op == OP_ALLOCATE ||
-        !are_checked_equal(fn, loop->parent, length, arg(loop, 0)))
-      continue;
+    Node *first = arg(carry, 0), *length = length_if_overwritten(fn, carry);
+    if (!length || first->op == OP_ALLOCATE) continue;
     for (int i = 0; i < first->users.count; i++)
       if (first->users.at[i] == carry) first->users.at[i--] = first->users.at[--first->users.count];
     Builder b = build_before(fn, loop);
-    carry->args.at[0] = build_allocate(&b, carry->rep, arg(loop, 0));
+    carry->args.at[0] = build_allocate(&b, carry->rep, length);
   }
 }
 

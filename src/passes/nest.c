@@ -69,3 +69,49 @@ static Node *work_within(Builder *b, const Node *loop, const Node *root) {
 }
 
 Node *build_work(Builder *b, const Node *loop) { return work_within(b, loop, loop); }
+
+static bool only_passes_carries_through(const Node *outer, const Node *inner) {
+  EACH_CARRY (carry, inner) {
+    const Node *around = arg(carry, 0);
+    if (around->op != OP_CARRY || owner_of(around) != outer || arg(around, 1) != exit_of(carry))
+      return false;
+  }
+  EACH_CARRY (carry, outer)
+    if (arg(carry, 1)->op != OP_EXIT) return false;
+  return true;
+}
+
+static bool can_be_repeated(const Node *node, const Node *root) {
+  if (node->op == OP_READ) return !writes_to(root, arg(node, 0));
+  return !node->blocks[0] && (!has(node, EFFECT) || node->op == OP_CHECK);
+}
+
+Node *nested_in(const Node *loop, const Node *root) {
+  Node *inner = loop->blocks[0]->first;
+  while (inner && can_be_repeated(inner, root)) inner = inner->next;
+  bool is_nested = inner && inner->flags & FLAG_INDEPENDENT && !after_results(inner) &&
+                   !is_within(arg(inner, 0), root) && only_passes_carries_through(loop, inner);
+  return is_nested ? inner : NULL;
+}
+
+void sink_prelude(Func *fn, Node *outer, Node *inner) {
+  Builder start = build_at_start(fn, inner);
+  for (Node *node = index_of(outer)->next, *next; node != inner; node = next) {
+    next = node->next;
+    place(node, start.block, start.before);
+  }
+}
+
+Node *run_only_if(Func *fn, Node *loop, Node *condition) {
+  Nodes exits = {0};
+  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  Builder b = build_before(fn, loop);
+  Node *branch = build_if(&b, condition);
+  place(loop, branch->blocks[0], NULL);
+  for (int i = 0; i < exits.count; i++) remove_node(exits.at[i]);
+  for (int i = 0; i < exits.count; i++) {
+    Node *carry = arg(exits.at[i], 1);
+    replace(exits.at[i], build_phi(fn, branch, build_exit(fn, carry), arg(carry, 0)));
+  }
+  return branch;
+}

@@ -15,14 +15,15 @@ static const Pass *const general_passes[] = {
     &pass_filter, &pass_update, &pass_sweep, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     &pass_labels, &pass_logic, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify,
     &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
-    &pass_dependence, &pass_tile, &pass_privatise, &pass_distribute, &pass_simplify, &pass_sweep,
+    &pass_dependence, &pass_tile, &pass_privatise,
+    &pass_promote, &pass_forward, &pass_sweep, &pass_warm_up, &pass_distribute, &pass_simplify, &pass_sweep,
     &pass_cut, NULL};
 
 static const Pass *const target_passes[] = {
     // For a graphics card,
     &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
     // for a processor,
-    &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_bias,
+    &pass_interchange, &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_bias,
     // and for both.
     &pass_reassociate, &pass_single, &pass_sweep, NULL};
 // clang-format on

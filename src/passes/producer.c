@@ -94,22 +94,20 @@ bool runs_once(const Producer *p, const Node *load) {
   return consumer && enclosing_loop(consumer) == enclosing_loop(p->loop);
 }
 
-static bool are_as_long(const Producer *p, Node *a, Node *b) {
-  return are_equal_integers(a, b) || are_checked_equal(p->fn, p->loop->parent, a, b);
+static bool are_as_long(Func *fn, const Block *block, Node *a, Node *b) {
+  return are_equal_integers(a, b) || are_checked_equal(fn, block, a, b);
 }
 
-// The producer's count is known to be rows * columns, by its own form or by a check.
-static bool covers_cells(const Producer *p, const Node *offset) {
+bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length) {
   Node *rows = arg(loop_counted_by(arg(offset, 0)), 0),
        *columns = arg(loop_counted_by(arg(offset, 2)), 0);
-  if (!are_as_long(p, rows, arg(offset, 1))) return false;
-  for (const Block *block = p->loop->parent; block;
-       block = block->owner ? block->owner->parent : NULL)
-    EACH_NODE (product, block)
+  if (!are_as_long(fn, block, rows, arg(offset, 1))) return false;
+  for (const Block *around = block; around; around = around->owner ? around->owner->parent : NULL)
+    EACH_NODE (product, around)
       for (int i = 0; product->op == OP_MUL && product->rep == REP_INT && i < 2; i++)
         if (are_equal_integers(arg(product, i), rows) &&
             are_equal_integers(arg(product, 1 - i), columns) &&
-            are_as_long(p, product, arg(p->loop, 0)))
+            are_as_long(fn, block, product, length))
           return true;
   return false;
 }
@@ -119,8 +117,9 @@ bool visits_all(const Producer *p, const Node *load) {
   if (!consumer || consumer->parent != p->loop->parent || !is_counted(consumer) ||
       innermost->op != OP_LOOP || !is_counted(innermost))
     return false;
-  return consumer == innermost ? are_as_long(p, arg(consumer, 0), arg(p->loop, 0))
-                               : covers_cells(p, arg(load, 1));
+  return consumer == innermost
+             ? are_as_long(p->fn, p->loop->parent, arg(consumer, 0), arg(p->loop, 0))
+             : covers_cells(p->fn, p->loop->parent, arg(load, 1), arg(p->loop, 0));
 }
 
 static void note_uses(Func *fn, Node *node, int position) {

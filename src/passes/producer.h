@@ -27,5 +27,8 @@ bool visits_all(const Producer *p, const Node *load);
 Node *copy_body_to(const Producer *p, Node *load);
 // In `x[i] <- f(x[j])`, where the load is of the right side: the carry that starts as x.
 Node *carry_updated_from(const Producer *p, const Node *load);
+// Whether the two loops that give an offset its row and column are known, in this block, to go over
+// that many cells.
+bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length);
 
 #endif

@@ -1,11 +1,12 @@
 // Turns a sliding scatter into a gather, by cutting what it writes into tiles.
 //
 //   for i: for j: y[i + j] = ...   =>   for each tile of y, in parallel:
-//                                         for the i that reach it: for the j that do: y[i + j] =
-//                                         ...
+//                                         for the i that reach it:
+//                                           for the j that do: y[i + j] = ...
 //
-// Each element is still changed in the order of i, so the result is R's to the bit. On a CPU a
-// tile stays in the nearest cache. On a GPU it is one element.
+// Each element is still changed in the order of i, so the result is R's to the bit. On a GPU a tile
+// is one element. Over the i that reach all of a tile, the two loops change places, so that an
+// element can stay in a register.
 #include "ir/affine.h"
 #include "passes/dependence.h"
 #include "passes/nest.h"
@@ -54,8 +55,49 @@ static void clip(Func *fn, Node *loop, Node *low, Node *high) {
   restrict_loop(fn, loop, first, BUILD(&b, OP_SUB, BUILD(&b, OP_MIN, high, arg(loop, 0)), first));
 }
 
+typedef struct {
+  Node *low, *high;
+} Interval;
+
+static void scatter_within(Func *fn, Node *outer, Interval rounds, Interval tile) {
+  Node *inner = sole_inner_loop(outer), *i = index_of(outer);
+  clip(fn, outer, rounds.low, rounds.high);
+  Builder b = build_before(fn, inner);
+  Node *from = BUILD(&b, OP_SUB, tile.low, i);
+  clip(fn, inner, from, BUILD(&b, OP_SUB, tile.high, i));
+}
+
+// The outer loop goes over the tile, and the inner one over the rounds.
+static void gather_within(Func *fn, Node *outer, Interval rounds, Interval tile) {
+  Node *inner = sole_inner_loop(outer);
+  Builder b = build_before(fn, outer);
+  Node *first = BUILD(&b, OP_MAX, rounds.low, const_int(fn, 0));
+  Node *count = BUILD(&b, OP_SUB, BUILD(&b, OP_MIN, rounds.high, arg(outer, 0)), first);
+  Node *has_rounds = BUILD(&b, OP_LT, const_int(fn, 0), count);
+  Node *i = recount(fn, outer, BUILD(&b, OP_SUB, tile.high, tile.low)),
+       *j = recount(fn, inner, count);
+  sink_prelude(fn, outer, inner);
+  b = build_at_start(fn, inner);
+  replace(i, BUILD(&b, OP_ADD, index_of(inner), first));
+  replace(j, BUILD(&b, OP_SUB, BUILD(&b, OP_ADD, index_of(outer), tile.low), i));
+  outer->flags |= FLAG_INDEPENDENT;
+  inner->flags &= ~(unsigned)FLAG_INDEPENDENT;
+  run_only_if(fn, outer, has_rounds);
+}
+
+static bool can_change_places(const Node *outer, const Node *inner) {
+  for (const Node *node = index_of(outer); node != inner; node = node->next)
+    if (node->blocks[0] || node->op == OP_BUFFER) return false;
+  return !inner->next;
+}
+
+static Node *copy_before(Func *fn, Node *loop) {
+  Builder b = build_before(fn, loop);
+  return clone_node(&b, loop, new_mark(fn));
+}
+
 static bool tile(const Context *context, Node *outer) {
-  enum { CPU_TILE = 1024 };
+  enum { CPU_TILE = 256 };
   Func *fn = context->fn;
   Node *inner = sole_inner_loop(outer), *size = build_by_device(fn, CPU_TILE, 1);
   Builder b = build_before(fn, outer);
@@ -65,12 +107,17 @@ static bool tile(const Context *context, Node *outer) {
   Node *tiles = nest_loop(fn, outer, build_ceiling_quotient(&b, span, size));
   tiles->flags |= FLAG_INDEPENDENT;
   b = build_before(fn, outer);
-  Node *low = BUILD(&b, OP_MUL, index_of(tiles), size), *high = BUILD(&b, OP_ADD, low, size),
-       *i = index_of(outer);
-  clip(fn, outer, BUILD(&b, OP_SUB, low, reach), high);
-  b = build_before(fn, inner);
-  Node *from = BUILD(&b, OP_SUB, low, i);
-  clip(fn, inner, from, BUILD(&b, OP_SUB, high, i));
+  Node *low = BUILD(&b, OP_MUL, index_of(tiles), size);
+  Interval tile = {low, BUILD(&b, OP_ADD, low, size)};
+  Interval rounds = {BUILD(&b, OP_SUB, low, reach), tile.high};
+  if (can_change_places(outer, inner)) {
+    Node *end = build_plus(&b, low, 1);
+    Interval whole = {BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, tile.high, arg(inner, 0)), end), end};
+    scatter_within(fn, copy_before(fn, outer), (Interval){rounds.low, whole.low}, tile);
+    gather_within(fn, copy_before(fn, outer), whole, tile);
+    rounds.low = end;
+  }
+  scatter_within(fn, outer, rounds, tile);
   return true;
 }
 

@@ -44,3 +44,12 @@ void find_variance(Node *loop) {
     }
   }
 }
+
+int count_neighbourly_accesses(Node *loop) {
+  int count = 0;
+  find_variance(loop);
+  EACH_NODE_WITHIN (node, loop)
+    count += (node->op == OP_READ || node->op == OP_WRITE) && arg(node, 1)->variance == CONSECUTIVE;
+  clear_variance(loop);
+  return count;
+}

@@ -9,5 +9,7 @@
 void find_variance(Node *loop);
 // Makes them all UNIFORM again.
 void clear_variance(Node *loop);
+// How many reads and writes go from one element to the next as the loop goes round.
+int count_neighbourly_accesses(Node *loop);
 
 #endif

@@ -143,7 +143,8 @@ static double seconds_launched(const Estimator *e, const Node *loop) {
   double threads = !(loop->flags & FLAG_GRID) || !device ? 1
                    : is_on_gpu(e)                        ? GPU_THREADS
                                                          : device->compute_units;
-  return PER_LAUNCH + seconds_in_one_item(e, loop) / fmax(fmin(threads, count_of(e, loop)), 1);
+  double count = count_of(e, loop);
+  return count ? PER_LAUNCH + seconds_in_one_item(e, loop) / fmin(threads, count) : 0;
 }
 
 static double seconds_from_host(const Estimator *e, const Node *node) {

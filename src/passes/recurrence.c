@@ -1,0 +1,37 @@
+// Finds the carries that make a loop serial, so that they can be advanced on their own.
+#include "passes/recurrence.h"
+
+#include "passes/cut.h"
+#include "passes/dependence.h"
+#include "passes/reduction.h"
+
+bool is_long_plain_recurrence(const Context *context, const Node *node) {
+  return is_lone_dependent_loop(context, node) && !contains_op(node, OP_LOOP) &&
+         !contains_op(node, OP_BUFFER) && can_be_long(node);
+}
+
+int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences) {
+  int in_slice = new_mark(fn);
+  for (int i = 0; i < recurrences.count; i++) mark_slice(arg(recurrences.at[i], 1), loop, in_slice);
+  return in_slice;
+}
+
+Nodes find_recurrences(Func *fn, Node *loop) {
+  Nodes recurrences = {0};
+  EACH_CARRY (carry, loop)
+    if (find_chain(fn, carry).combine == COMBINE_NONE) PUSH(fn->arena, recurrences, carry);
+  int in_slice = mark_recurrences(fn, loop, recurrences);
+  EACH_NODE_WITHIN (node, loop)
+    if (node->mark == in_slice && node->op == OP_READ && writes_to(loop, arg(node, 0)))
+      return (Nodes){0};
+  return has_independent_memory(fn, loop, (Nodes){0}) ? recurrences : (Nodes){0};
+}
+
+void keep_only_recurrences(Node *copy, const Node *original) {
+  remove_within(copy, OP_CHECK);
+  for (Node *node = first_within(copy), *next; node; node = next) {
+    next = following(node, copy);
+    if (node->op == OP_READ) node->flags |= FLAG_SPECULATED;
+    if (node->op == OP_WRITE && writes_to(original, arg(node, 0))) remove_node(node);
+  }
+}

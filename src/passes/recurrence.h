@@ -1,0 +1,17 @@
+// What the passes that take a recurrence apart need to know of it.
+#ifndef GPUCOMPILE_RECURRENCE_H
+#define GPUCOMPILE_RECURRENCE_H
+
+#include "passes/pass.h"
+
+// A pass's check for a lone dependent loop that can be long and holds no other.
+bool is_long_plain_recurrence(const Context *context, const Node *node);
+// The carries that are no reductions, or none unless they are all that links the iterations and
+// they can be advanced without the loop's writes. Needs `users`.
+Nodes find_recurrences(Func *fn, Node *loop);
+// Marks all that one iteration computes their next values from, and returns the mark.
+int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences);
+// Strips a copy of the loop of its checks and of the original's writes, and clamps its reads.
+void keep_only_recurrences(Node *copy, const Node *original);
+
+#endif

@@ -1,0 +1,67 @@
+# Loops whose iterations each need the last. However they are taken apart, R's bits must come out.
+
+shocks <- function(n) sin((1:n)^2)
+
+test_that("a recurrence that forgets its start runs in parallel", {
+  garch <- function(r, beta) {
+    h <- 1
+    total <- 0
+    path <- numeric(length(r))
+    for (t in seq_along(r)) {
+      total <- total + log(h) + r[t]^2 / h
+      path[t] <- h <- 0.1 + 0.1 * r[t]^2 + beta * h
+    }
+    list(total = total, exact = list(path, h, t))
+  }
+  in_both_shapes({
+    r <- shocks(150001)
+    g <- expect_same_as_r(garch, list(r, 0.6), tolerance = 1e-11)
+    expect_parallel(g)
+    expect_identical(g(r, 0.6)$exact, garch(r, 0.6)$exact)
+    expect_identical(g(r, 1)$exact, garch(r, 1)$exact)
+    expect_identical(gpuExplain(g)$where[[1]], "serial")
+  })
+})
+
+test_that("a recurrence that stops forgetting is run in order after all", {
+  smooth <- function(x, weight) {
+    y <- x
+    for (t in 3:length(x)) y[t] <- x[t] + weight[t] * y[t - 1] - 1e-3 * y[t - 2]
+    y
+  }
+  x <- shocks(140000)
+  quick <- rep(0.5, length(x))
+  expect_parallel(g <- expect_same_as_r(smooth, list(x, quick), tolerance = 0))
+  slow <- replace(quick, 70000:90000, 1.001)
+  expect_identical(g(x, slow), smooth(x, slow))
+  expect_same_as_r(smooth, list(replace(x, 99999, NA), quick), list(x[1:3], quick), tolerance = 0)
+})
+
+test_that("a failure deep in a forgetful recurrence is R's", {
+  f <- function(x) {
+    level <- 0
+    for (v in x) {
+      level <- (level + v) / 2
+      if (level > 5) stop("too high")
+    }
+    level
+  }
+  x <- shocks(140000)
+  expect_same_as_r(f, list(x), list(replace(x, 100000, 50)), on_device = FALSE, tolerance = 0)
+})
+
+test_that("elements that a loop has just written are carried", {
+  f <- function(m, k, rows) {
+    n <- ncol(m)
+    for (j in (n - 2):1) m[2, j] <- m[2, j + 2] / 2 + m[2, j + 1] / 3
+    for (i in seq_len(n - 1)) k[2 * i + 1] <- (k[2 * i - 1] * 7L + 1L) %% 100L
+    for (i in 2:n) m[1, i] <- m[1, i - 1] + m[3, i - 1]
+    sums <- numeric(n)
+    for (j in seq_len(n)) {
+      for (i in seq_len(rows)) sums[j] <- sums[j] / 2 + m[i, j]
+    }
+    list(m, k, sums)
+  }
+  m <- matrix(shocks(3 * 41), 3)
+  in_both_shapes(expect_same_as_r(f, list(m, 1:90, 3L), list(m, 1:90, 0L), tolerance = 0))
+})
