@@ -134,7 +134,10 @@ SEXP ffi_pace_loop(SEXP handle, SEXP is_awake) {
 SEXP ffi_wake_loop(SEXP handle, SEXP is_awake) {
   Paces *paces = R_ExternalPtrAddr(handle);
   ledger.seconds += PER_ARRIVAL;
-  if (!paces || INTEGER(is_awake)[0]) return R_NilValue;
+  if (!paces) return R_NilValue;
+  // What was watched of the last start is no ground for sleeping through this one.
+  if (!paces->at->is_resting) paces->at->rest = 0;
+  if (INTEGER(is_awake)[0]) return R_NilValue;
   INTEGER(is_awake)[0] = true;
   *paces->at = (Pace){0};
   return R_NilValue;

@@ -58,7 +58,7 @@ test_that("a tiny loop drops its guards for good, until it is next started", {
   g <- gpuCompile(f)
   expect_lt(arrivals_during(y <- g(0.5, 2e5)), 2e4)
   expect_identical(y, f(0.5, 1))
-  suppressMessages(g(sin(1:1e6), 5))
+  suppressMessages(g(sin(1:1e6), 50))
   expect_gt(launches_of(g), 0)
 })
 
