@@ -59,7 +59,7 @@ test_that("a region that traps commits nothing, so no step is taken twice", {
       }
     })
     list(x, steps, i)
-  }, list(c(1, 2, 3, 4)), on_device = FALSE)
+  }, list(c(1, 2)), list(c(1, 2, 3, 4)), on_device = FALSE)
   expect_identical(replays_of(g), 1)
 })
 
