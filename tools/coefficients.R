@@ -155,6 +155,7 @@ show("angle.cl: 1 / (2 pi)", paste0("0x", apply(turn_words, 2, paste, collapse =
 show("asin.cl: asin", economise(asin_series, 13, 0, 0.25))
 show("atan.cl: atan", economise((-1)^(n + 1) / (2 * n + 3), 13, 0, 0.25))
 show("hyperbolic.cl: sinh", economise(1 / factorial(2 * n + 3), 7, 0, 1))
+show("normal.cl: bell", economise(1 / factorial(n + 1), 11, -0.347, 0.347))
 show("normal.cl: scaled_tail", interpolate(rest_of_scaled_tail, 22))
 show("normal.cl: central_quantile", economise(quantile_series(40), 14, 0, 1 / 16))
 show("normal.cl: tail_quantile", interpolate(rest_of_tail_quantile, 10))

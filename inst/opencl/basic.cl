@@ -19,10 +19,10 @@ INLINE Real FN(round)(Real x) { return x != x ? x : rint(x); }
 INLINE Real FN(sqrt)(Real x) { return x != x ? x : sqrt(x); }
 #endif
 
-// Adding zero turns -0 into 0, as R does.
+// The least double scales up past 1, and a NaN fails both tests. Adding zero turns -0 into R's 0.
 INLINE Real FN(sign)(Real x) {
-  Real unit = AS_REAL((AS_BITS(x) & SIGN_BIT) | as_ulong(1.0));
-  return FN(abs)(x) > 0.0 ? unit : x + 0.0;
+  Real large = FN(fma)(x * 0x1p600, 0x1p600, 0.0), capped = 1.0 < large ? 1.0 : large;
+  return -1.0 > capped ? -1.0 : capped;
 }
 
 // x, negated if the sign bit of `sign` is set.

@@ -2,7 +2,6 @@
 //
 // The tail beyond a >= 0 is e^(-a^2 / 2) times a factor that falls gently from 1/2, like 1 / a. One
 // polynomial gives that factor for every a, so lanes never part ways.
-// Needs: exp.cl
 // Needs: log.cl
 
 // The factor, for a finite a. u maps the half-line to [0, 1), and the form makes 1/2 exact at 0.
@@ -19,20 +18,34 @@ INLINE Real FN(scaled_tail)(Real a) {
   return 4.0 * reciprocal * FN(fma)(u, POLYNOMIAL(FN(fma)(u, 2.0, -1.0), series), 0.5);
 }
 
-// e^(-a^2 / 2). Rounding the square would cost three digits in the far tail.
-INLINE Real FN(bell)(Real a) {
-  Pair exponent = FN(pair_product)(-0.5 * a, a);
-  return FN(exp_scaled)(exponent.hi, exponent.lo, 0);
+// factor * e^(-a^2 / 2), as 2^k e^r. The square goes into r unrounded, or it would cost three
+// digits in the far tail. 2^k is applied in two steps, since the result may be subnormal.
+INLINE Real FN(bell)(Real a, double factor) {
+  const double series[] = {0x1p+0,
+                           0x1.0000000000005p-1,
+                           0x1.555555555555ap-3,
+                           0x1.5555555552028p-5,
+                           0x1.111111110f1d6p-7,
+                           0x1.6c16c17f684dcp-10,
+                           0x1.a01a01b16438ap-13,
+                           0x1.a019a5f673c08p-16,
+                           0x1.71ddf51d24616p-19,
+                           0x1.28a339246aa23p-22,
+                           0x1.af63be8c68d52p-26};
+  Real half_a = -0.5 * a;
+  Real shifted = FN(fma)(a * a, -0.5 * M_LOG2E, ROUNDER + 1023 + 128);
+  Real k = shifted - (ROUNDER + 1023 + 128);
+  Real r = FN(fma)(k, -LN2_LO, FN(fma)(half_a, a, k * -LN2_HI));
+  Real y = FN(fma)(r, POLYNOMIAL(r, series), 1.0) * AS_REAL(AS_BITS(shifted) << 52);
+  return k < -1100.0 ? 0.0 : y * (factor * 0x1p-128);
 }
 
-// The square's error is NaN only where the density is 0.
-INLINE Real FN(dnorm)(Real z) { return 0x1.9884533d43651p-2 * FN(bell)(z); }
+INLINE Real FN(dnorm)(Real z) { return FN(bell)(z, 0x1.9884533d43651p-2); }
 
 // R's tail drops to zero where it would be subnormal.
 INLINE Real FN(pnorm)(Real z) {
-  Mask is_beyond = FN(abs)(z) >= 37.5193;
-  Real a = is_beyond ? 0.0 : FN(abs)(z);
-  Real tail = is_beyond ? 0.0 : FN(bell)(a) * FN(scaled_tail)(a);
+  Real a = FN(abs)(z);
+  Real tail = a >= 37.5193 ? 0.0 : FN(bell)(a, 1.0) * FN(scaled_tail)(a);
   return z < 0.0 ? tail : z == z ? 1.0 - tail : z;
 }
 
@@ -40,7 +53,7 @@ INLINE Real FN(log_pnorm)(Real z) {
   Real a = FN(abs)(z) > 1e300 ? 1e300 : FN(abs)(z);
   Real factor = FN(scaled_tail)(a);
   Real below = FN(fma)(-0.5 * a, a, FN(log)(factor));
-  Real above = FN(log1p)(-factor * FN(bell)(a));
+  Real above = FN(log1p)(-factor * FN(bell)(a, 1.0));
   return z < 0.0 ? below : z == z ? above : z;
 }
 
