@@ -2,6 +2,7 @@
 //
 // Starting a driver replaces R's signal handlers, its threads do not survive a fork, and PoCL
 // aborts when it cannot run the system's linker. None of these shows in a status code.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_getaffinity()
 #include "device/driver.h"
 
 #ifdef _WIN32
@@ -20,6 +21,7 @@ bool require_linker(const Device *device) {
 #else
 
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,10 +39,26 @@ static struct sigaction saved_handlers[TAKEN_SIGNALS];
 static sigset_t saved_mask;
 static pid_t driver_process; // 0 until a driver is started
 
+static bool has_pinned;
+
+// Linux often wakes two of PoCL's threads on one core, which can double the time of a short kernel.
+// PoCL will keep each to a core of its own, but always takes the first cores, allowed or not.
+static bool can_pin_threads(void) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  return !getenv("POCL_AFFINITY") && !getenv("POCL_MAX_PTHREAD_COUNT") &&
+         !getenv("POCL_CPU_MAX_CU_COUNT") && sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+         CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF);
+#else
+  return false;
+#endif
+}
+
 // Ctrl-C is held back until R's handler is in place again. The threads that the driver starts
 // meanwhile keep that mask, so neither they nor a linker that they run is ever interrupted.
 void driver_setup_begin(void) {
   driver_process = getpid();
+  has_pinned = can_pin_threads() && setenv("POCL_AFFINITY", "1", false) == 0;
   sigset_t interrupt;
   sigemptyset(&interrupt);
   sigaddset(&interrupt, SIGINT);
@@ -49,6 +67,7 @@ void driver_setup_begin(void) {
 }
 
 void driver_setup_end(void) {
+  if (has_pinned) unsetenv("POCL_AFFINITY"); // which is not for the processes that R starts
   for (int i = 0; i < TAKEN_SIGNALS; i++) sigaction(taken_signals[i], &saved_handlers[i], NULL);
   pthread_sigmask(SIG_SETMASK, &saved_mask, NULL);
 }
