@@ -14,6 +14,9 @@
       p[i.sa], p[i.sb], p[i.sc], p[i.sd], p[i.se], p[i.sf]
 #endif
 
+// How many elements lie between the start of a cache line, or a shorter vector, and this one.
+#define MISALIGNMENT(p) ((long)((size_t)(p) / sizeof *(p) % 8))
+
 // `name` is real or int, `Value` its type in a register and `Stored` its type in memory. `FIT`
 // makes a mask as wide as a `Value`. Only a CPU has lanes, and its compiler is clang, which lets a
 // vector be unaligned and be subscripted.
@@ -34,6 +37,15 @@
     for (int lane = 0; lane < LANES; lane++)                                                       \
       if (active[lane]) p[at[lane]] = x[lane];                                                     \
   }                                                                                                \
+  /* The first lane is active. Idle ones go where it does, and it writes last. */                  \
+  INLINE Value v_read_row_##name(__global const Stored *p, Int at, Mask active) {                  \
+    at = active ? at : at.s0;                                                                      \
+    return (Value)(EACH_LANE(p, at));                                                              \
+  }                                                                                                \
+  INLINE void v_write_row_##name(__global Stored *p, Int at, Mask active, Value x) {               \
+    at = active ? at : at.s0;                                                                      \
+    _Pragma("unroll") for (int lane = LANES - 1; lane >= 0; lane--) p[at[lane]] = x[lane];         \
+  }                                                                                                \
   /* Consecutive elements of a buffer of `size`, of which those outside it may be anything. */     \
   INLINE Value v_read_##name(__global const Stored *p, long at, long size, bool is_full) {         \
     if (__builtin_expect(is_full, 1) || (at >= 0 && at <= size - LANES))                           \
@@ -48,6 +60,10 @@
       v_store_##name(p + at, x);                                                                   \
     else                                                                                           \
       v_scatter_##name(p, at + LANE, x, active);                                                   \
+  }                                                                                                \
+  /* Lane by lane, since several may add to one element. */                                        \
+  INLINE void v_add_to_each_##name(__global Stored *p, Int at, Value x) {                          \
+    _Pragma("unroll") for (int lane = 0; lane < LANES; lane++) p[at[lane]] += x[lane];             \
   }                                                                                                \
   /* For memory that no other work-item touches. */                                                \
   INLINE void v_blend_##name(__global Stored *p, Value x, Mask active) {                           \
@@ -78,12 +94,6 @@ INLINE Float FN(total)(Real x, Mask active) {
   Float total = x[0];
   for (int lane = 1; lane < LANES; lane++) total += x[lane];
   return total;
-}
-
-// Lane by lane, since several may add to one element.
-INLINE void FN(add_to_each)(__global Float *p, Int at, Real x) {
-#pragma unroll
-  for (int lane = 0; lane < LANES; lane++) p[at[lane]] += x[lane];
 }
 
 INLINE void FN(add_to_stretch)(__global Float *p, long at, Real x, Mask active, bool is_full) {

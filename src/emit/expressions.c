@@ -129,11 +129,25 @@ static const char *library_call(const Emitter *e, const Node *node, const char *
   return call.chars;
 }
 
+// The x of `min(a, is.na(x) ? Inf : x)` or its twin, which a plain comparison passes over if NaN.
+static const Node *number_or_nothing(const Node *node) {
+  if ((node->op != OP_MIN && node->op != OP_MAX) || arg(node, 1)->op != OP_SELECT) return NULL;
+  const Node *choice = arg(node, 1), *test = arg(choice, 0), *x = arg(choice, 2);
+  bool is_removed = test->op == OP_UNORDERED && arg(test, 0) == x && arg(test, 1) == x &&
+                    node->rep == REP_REAL && is_const(arg(choice, 1)) &&
+                    arg(choice, 1)->value.real == (node->op == OP_MIN ? INFINITY : -INFINITY);
+  return is_removed ? x : NULL;
+}
+
 static const char *operation_for(const Emitter *e, const Node *node) {
   const char *of[3] = {NULL}, *spelling = spelling_of(node);
   for (int i = 0; i < node->args.count; i++) {
     bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
+  }
+  if (number_or_nothing(node)) {
+    const char *x = value_as(e, number_or_nothing(node), is_wide(node));
+    return FORMAT(e, "%s %c %s ? %s : %s", x, node->op == OP_MIN ? '<' : '>', of[0], x, of[0]);
   }
   if (node->op == OP_SELECT && arg(node, 0)->variance == VARYING)
     of[0] = mask_for(e, node->rep, of[0]);

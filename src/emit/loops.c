@@ -122,6 +122,37 @@ static void emit_full_rounds(Emitter *e, const Node *loop, Span span) {
   LINE(e, "}");
 }
 
+// The first write of a loop whose iterations may just as well run twice, if it writes neighbours.
+static const Node *repeatable_write(const Node *loop) {
+  const Node *first = NULL;
+  EACH_NODE_WITHIN (node, loop) {
+    if (node->op == OP_LOOP || node->op == OP_CARRY || node->op == OP_ACCUMULATE) return NULL;
+    if (node->op == OP_READ && writes_to(loop, arg(node, 0))) return NULL;
+    if (!first && node->op == OP_WRITE) first = node;
+  }
+  return first && owner_of(first) == loop && arg(first, 1)->variance == CONSECUTIVE &&
+                 !is_wide(arg(first, 0))
+             ? first
+             : NULL;
+}
+
+// The second round steps back to where its writes are aligned, and the last to where it is full.
+static void emit_overlapping_rounds(Emitter *e, const Node *loop, Span span, const Node *write) {
+  const char *i = variable_of(e, index_of(loop));
+  const int lanes = e->target->lanes;
+  LINE(e, "if (%s - %s >= %d) {", span.to, i, lanes);
+  LINE(e, "for (long step = 0, end = %s - %d;; %s = min(%s + step, end)) {", span.to, lanes, i, i);
+  LINE(e, "const bool %s_is_full = true;", e->mask);
+  declare_variable(e, REP_BOOL, true, e->mask, "-1");
+  emit_body(e, loop);
+  LINE(e, "if (%s == end) break;", i);
+  LINE(e, "step = step ? %d : %d - MISALIGNMENT(%s + %s);", lanes, lanes,
+       variable_of(e, arg(write, 0)), value_of(e, arg(write, 1)));
+  LINE(e, "}");
+  LINE(e, "%s = %s;", i, span.to);
+  LINE(e, "}");
+}
+
 static void emit_masked_rounds(Emitter *e, const Node *loop, Span span, bool is_last) {
   const char *i = variable_of(e, index_of(loop)), *left = FORMAT(e, "%s - %s", span.to, i);
   if (is_last)
@@ -144,7 +175,10 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
     declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
   declare_variable(e, REP_INT, false, variable_of(e, index_of(loop)), span.from);
   e->all_lanes = e->mask = FORMAT(e, "active%d", loop->position);
-  if (has_copy) emit_full_rounds(e, loop, span);
+  if (has_copy && repeatable_write(loop))
+    emit_overlapping_rounds(e, loop, span, repeatable_write(loop));
+  else if (has_copy)
+    emit_full_rounds(e, loop, span);
   emit_masked_rounds(e, loop, span, has_copy);
   e->mask = NULL;
   EACH_CARRY (carry, loop)

@@ -19,6 +19,40 @@ static const char *lane_offsets(const Emitter *e, const Node *buffer, const Node
                          : wide_value_of(e, index);
 }
 
+// A subscript as a sum of what the lanes share and what they do not.
+typedef struct {
+  const char *shared;
+  const Node *own;
+  const char *own_value;
+} Address;
+
+static Address address_of(const Emitter *e, const Node *index) {
+  if (index->op == OP_OFFSET && arg(index, 0)->variance == UNIFORM)
+    return (Address){
+        value_of(e, arg(index, 0)), arg(index, 2),
+        FORMAT(e, "%s * %s", wide_value_of(e, arg(index, 1)), wide_value_of(e, arg(index, 2)))};
+  bool is_sum = index->op == OP_ADD || index->op == OP_SUB;
+  for (int side = index->op == OP_SUB; is_sum && side < 2; side++) {
+    if (arg(index, side)->variance != UNIFORM) continue;
+    Address rest = address_of(e, arg(index, !side));
+    rest.shared = FORMAT(e, "%s %c %s", rest.shared, index->op == OP_ADD ? '+' : '-',
+                         value_of(e, arg(index, side)));
+    return rest;
+  }
+  return (Address){"0", index, wide_value_of(e, index)};
+}
+
+// The arguments for an access in which each lane goes down a column of its own, or NULL. The
+// driver's compiler can then take the lanes' offsets out of their vector once, before the loop.
+static const char *columns_of(const Emitter *e, const Node *access) {
+  const Node *buffer = arg(access, 0), *loop = enclosing_loop(access);
+  if (is_wide(buffer) || e->mask != e->all_lanes || access->flags & FLAG_SPECULATED) return NULL;
+  Address address = address_of(e, arg(access, 1));
+  if (is_within(address.own, loop)) return NULL;
+  return FORMAT(e, "%s + (%s), %s, %s", variable_of(e, buffer), address.shared, address.own_value,
+                e->mask);
+}
+
 static const char *scalar_index(const Emitter *e, const Node *read) {
   const char *index = value_of(e, arg(read, 1));
   if (!(read->flags & FLAG_SPECULATED)) return index;
@@ -35,6 +69,8 @@ const char *read_expression(const Emitter *e, const Node *read) {
   if (index->variance == CONSECUTIVE && !is_wide(buffer))
     return FORMAT(e, "v_read_%s(%s, %s, %s, %s)", suffix(buffer), name, value_of(e, index),
                   size_of(e, buffer), is_full(e, read));
+  if (columns_of(e, read))
+    return FORMAT(e, "v_read_row_%s(%s)", suffix(buffer), columns_of(e, read));
   if (read->flags & FLAG_SPECULATED)
     active = FORMAT(e, "AS_BITS(%s) < (ulong)%s", wide_value_of(e, index), size_of(e, buffer));
   return FORMAT(e, "v_gather_%s(%s, %s, %s)", suffix(buffer), name, lane_offsets(e, buffer, index),
@@ -55,6 +91,8 @@ void emit_write(Emitter *e, const Node *write) {
   else if (!is_wide(buffer) && index->variance == CONSECUTIVE)
     LINE(e, "v_write_%s(%s, %s, %s, %s, %s);", suffix(buffer), name, value_of(e, index), value,
          e->mask, is_full(e, write));
+  else if (columns_of(e, write))
+    LINE(e, "v_write_row_%s(%s, %s);", suffix(buffer), columns_of(e, write), value);
   else
     LINE(e, "v_scatter_%s(%s, %s, %s, %s);", suffix(buffer), name, lane_offsets(e, buffer, index),
          value, e->mask);
@@ -63,16 +101,17 @@ void emit_write(Emitter *e, const Node *write) {
 void emit_accumulate(Emitter *e, const Node *node) {
   const char *name = variable_of(e, arg(node, 0)), *term = value_as(e, arg(node, 2), e->mask);
   const Node *index = arg(node, 1);
+  bool is_real = arg(node, 0)->rep == REP_REALS;
   if (!e->mask)
     LINE(e, "%s[%s] += %s;", name, value_of(e, index), term);
-  else if (index->variance == UNIFORM)
+  else if (index->variance == UNIFORM && is_real)
     LINE(e, "%s[%s] += v_total(%s, %s);", name, value_of(e, index), term, e->mask);
-  else if (index->variance == CONSECUTIVE)
+  else if (index->variance == CONSECUTIVE && is_real)
     LINE(e, "v_add_to_stretch(%s, %s, %s, %s, %s);", name, value_of(e, index), term, e->mask,
          is_full(e, node));
   else
-    LINE(e, "v_add_to_each(%s, %s ? %s : %s + LANE, %s);", name, e->mask, value_of(e, index),
-         wide_value_of(e, arg(node, 3)), term);
+    LINE(e, "v_add_to_each_%s(%s, %s ? %s : %s + LANE, %s);", suffix(arg(node, 0)), name, e->mask,
+         wide_value_of(e, index), wide_value_of(e, arg(node, 3)), term);
 }
 
 static const char *greatest(const Emitter *e, const Node *length) {

@@ -58,7 +58,7 @@ static void emit_masked_arms(Emitter *e, const Node *branch, int arms) {
     e->mask = FORMAT(e, "%s%d", arm ? "otherwise" : "then", branch->position);
     LINE(e, "const long%d %s = %s & %s%s;", e->target->lanes, e->mask, outer, arm ? "~" : "",
          value_of(e, arg(branch, 0)));
-    LINE(e, "if (v_any(%s)) {", e->mask);
+    LINE(e, branch->flags & FLAG_RARE ? "if (UNLIKELY(v_any(%s))) {" : "if (v_any(%s)) {", e->mask);
     emit_arm(e, branch, arm);
     LINE(e, "}");
   }

@@ -22,7 +22,7 @@ const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
                                   "independent", "kernel",   "grid",     "stepped",    "lanes",
-                                  "unsupported", "may_warn", "long",     NULL};
+                                  "unsupported", "may_warn", "long",     "rare",       NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {
@@ -220,6 +220,17 @@ bool writes_to(const Node *loop, const Node *buffer) {
         arg(node, 0) == buffer)
       return true;
   return false;
+}
+
+bool is_changed_in(const Node *loop, const Node *buffer) {
+  for (int i = 0; i < buffer->users.count; i++)
+    if (buffer->users.at[i]->op != OP_READ && is_within(buffer->users.at[i], loop)) return true;
+  return false;
+}
+
+Node *statement_of(const Node *node, const Node *owner) {
+  while (owner_of(node) != owner) node = owner_of(node);
+  return (Node *)node;
 }
 
 void remove_within(const Node *root, Op op) {

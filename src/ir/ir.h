@@ -38,7 +38,8 @@ typedef enum {
   FLAG_LANES = 1 << 9,        // loop: spread over the lanes of a vector register
   FLAG_UNSUPPORTED = 1 << 10, // check: stands for code that cannot be compiled
   FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
-  FLAG_LONG = 1 << 12         // part: of a vector that may be long
+  FLAG_LONG = 1 << 12,        // part: of a vector that may be long
+  FLAG_RARE = 1 << 13         // if: its first arm seldom runs
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -252,6 +253,10 @@ bool contains_op(const Node *root, Op op);
 // Such a loop must stay whole and in its place, and the host runs it.
 bool has_host_step(const Node *loop);
 bool writes_to(const Node *loop, const Node *buffer);
+// In any way, a change of size included. Needs `users`.
+bool is_changed_in(const Node *loop, const Node *buffer);
+// The node that stands directly in `owner` and is this one or holds it.
+Node *statement_of(const Node *node, const Node *owner);
 // For an op that holds no block and has no value.
 void remove_within(const Node *root, Op op);
 // Marks a value and all that one iteration of the loop computes it from.

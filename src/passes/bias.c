@@ -7,6 +7,7 @@
 #include "ir/fold.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
+#include "passes/reduction.h"
 
 static bool is_cheap_and_pure(const Node *loop) {
   enum { MAX_COST = 20 };
@@ -27,7 +28,8 @@ static bool sums_in_each_lane(const Context *context, const Node *loop) {
   return around && !is_within(arg(loop, 0), around) && partner_of(total) == total->next &&
          total->next->next->op != OP_CARRY && arg(total, 0) == arg(total->next, 0) &&
          arg(total, 0) == const_real(context->fn, 0) && sum->op == OP_ADD && arg(sum, 0) == total &&
-         is_never_negative(arg(sum, 1)) && is_cheap_and_pure(loop);
+         is_never_negative(arg(sum, 1)) && is_cheap_and_pure(loop) &&
+         trusts(context->fn, loop->site, GUESS_FINITE);
 }
 
 static Node *find_bias(Builder *b, Node *loop, Node *term) {
@@ -56,6 +58,21 @@ static void build_biased_loop(Builder *b, Node *loop, Node *bias, Node *results[
   results[0] = BUILD(b, OP_SUB, build_exit(b->fn, total), bias);
 }
 
+// Only the loop as it was written can end on a total that is not finite. It checks that itself and
+// gives an error of zero instead of NaN, which the code that follows then need not look for.
+static Node *settle_special_total(Func *fn, Node *branch, Node *const careful[2],
+                                  const Node *old_error) {
+  Builder b = build_after(fn, branch->blocks[0]->first);
+  for (int i = 0; i < old_error->users.count; i++) {
+    Node *test = old_error->users.at[i];
+    if (test->op == OP_UNORDERED && arg(test, 0) == arg(test, 1))
+      replace(test, const_bool(fn, false));
+  }
+  check_sum(&b, careful[0], careful[1]);
+  return BUILD(&b, OP_SELECT, BUILD(&b, OP_UNORDERED, careful[1], careful[1]), const_real(fn, 0),
+               careful[1]);
+}
+
 static bool bias_sum(const Context *context, Node *loop) {
   if (!sums_in_each_lane(context, loop)) return false;
   Func *fn = context->fn;
@@ -71,12 +88,17 @@ static bool bias_sum(const Context *context, Node *loop) {
   Node *is_exact =
       BUILD(&b, OP_AND, BUILD(&b, OP_LT, quick[0], bias), BUILD(&b, OP_LE, least_sum, quick[0]));
   Node *branch = build_if(&b, BUILD(&b, OP_NOT, is_exact));
+  branch->flags = FLAG_RARE;
   place(loop, branch->blocks[0], NULL);
+  Node *careful[2] = {build_exit(fn, carries[0]), build_exit(fn, carries[1])};
+  careful[1] = settle_special_total(fn, branch, careful, exits[1]);
   for (int i = 0; i < 2; i++) remove_node(exits[i]);
-  for (int i = 0; i < 2; i++)
-    replace(exits[i], build_phi(fn, branch, build_exit(fn, carries[i]), quick[i]));
+  for (int i = 0; i < 2; i++) replace(exits[i], build_phi(fn, branch, careful[i], quick[i]));
   return true;
 }
 
-const Pass pass_bias = {
-    .name = "bias", .forms = FORM_BUFFERS, .backward = true, .update = bias_sum};
+const Pass pass_bias = {.name = "bias",
+                        .forms = FORM_BUFFERS,
+                        .backward = true,
+                        .prepare = find_users,
+                        .update = bias_sum};

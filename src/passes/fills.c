@@ -1,6 +1,11 @@
 // Recognises loops that fill an array, and loops of equal length.
 #include "passes/fills.h"
 
+Node *plain_subscript(const Node *access) {
+  Node *subscript = arg(access, 1);
+  return subscript->op == OP_OFFSET && is_int(arg(subscript, 2), 0) ? arg(subscript, 0) : subscript;
+}
+
 static bool only_goes_to(const Node *carry, const Node *user) {
   for (int i = 0; i < carry->users.count; i++)
     if (carry->users.at[i] != user && carry->users.at[i]->op != OP_EXIT) return false;
@@ -17,7 +22,7 @@ static Node *only_store(const Node *carry) {
 
 Node *filling_store(const Node *carry) {
   Node *store = only_store(carry);
-  return store && arg(store, 1) == index_of(owner_of(carry)) ? store : NULL;
+  return store && plain_subscript(store) == index_of(owner_of(carry)) ? store : NULL;
 }
 
 Node *cell_filled_by_nest(const Node *carry) {

@@ -4,6 +4,8 @@
 
 #include "ir/ir.h"
 
+// The subscript of a load or a store. An offset into the first column is just its row.
+Node *plain_subscript(const Node *access);
 // The store of `a[index] = ...` that ends each iteration, if nothing else touches the carry.
 // Needs `users`.
 Node *filling_store(const Node *carry);

@@ -22,7 +22,8 @@ static bool is_cheap_to_repeat(const Node *outer, const Node *inner) {
 static bool goes_by_rows(const Context *context, const Node *node) {
   if (context->target->lanes == 1 || !(node->flags & FLAG_GRID) || has_carries(node)) return false;
   const Node *inner = nested_in(node, node);
-  return inner && !contains_op(node, OP_ACCUMULATE) && is_cheap_to_repeat(node, inner);
+  return inner && !contains_op(inner, OP_LOOP) && !contains_op(node, OP_ACCUMULATE) &&
+         is_cheap_to_repeat(node, inner);
 }
 
 static bool interchange(const Context *context, Node *outer) {

@@ -117,6 +117,17 @@ static void check_product(Builder *b, const Summary *s) {
               "a product comes near overflow or underflow");
 }
 
+// An extreme that has moved from where it started spares counting what was kept.
+static void check_extreme(Builder *b, const Summary *s, Node *count) {
+  if (s->of[KEPT] && trusts(b->fn, b->site, GUESS_FINITE))
+    build_guess(
+        b, BUILD(b, OP_NOT, BUILD(b, OP_EQ, s->of[TOTAL], const_real(b->fn, identity_of(s->op)))),
+        GUESS_FINITE);
+  else
+    build_check(b, build_differs(b, count, 0),
+                "there is nothing to take the minimum or maximum of");
+}
+
 static Node *finish(Builder *b, const Summary *s, Node *count, Node *tag) {
   Node *total = s->of[TOTAL];
   if (is_logical(s->op))
@@ -127,8 +138,7 @@ static Node *finish(Builder *b, const Summary *s, Node *count, Node *tag) {
   else if (is_sum(s->op))
     total = finish_sum(b, s, count);
   else
-    build_check(b, build_differs(b, count, 0),
-                "there is nothing to take the minimum or maximum of");
+    check_extreme(b, s, count);
   if (s->op == OP_R_SUM) {
     Node *fits =
         BUILD(b, OP_OR, is_smaller_than(b, total, 0x1p31), BUILD(b, OP_UNORDERED, total, total));

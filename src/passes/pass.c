@@ -11,19 +11,24 @@ static const Pass *const general_passes[] = {
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
     &pass_share_filters, &pass_simplify, &pass_sweep,
     &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
+    &pass_fuse, &pass_simplify, &pass_sweep,
+    // That brings together the sums along a matrix's rows, which may then be its only use.
+    &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     &pass_filter, &pass_update, &pass_sweep, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
     &pass_labels, &pass_logic, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify,
     &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
     &pass_dependence, &pass_tile, &pass_privatise,
-    &pass_promote, &pass_forward, &pass_sweep, &pass_warm_up, &pass_distribute, &pass_simplify, &pass_sweep,
+    &pass_promote, &pass_forward, &pass_sweep, &pass_warm_up, &pass_precompute,
+    &pass_distribute, &pass_simplify, &pass_sweep,
     &pass_cut, NULL};
 
 static const Pass *const target_passes[] = {
     // For a graphics card,
     &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
     // for a processor,
-    &pass_interchange, &pass_unflatten, &pass_simplify, &pass_hoist, &pass_lanes, &pass_bias,
+    &pass_unflatten, &pass_simplify, &pass_mirror, &pass_interchange, &pass_hoist,
+    &pass_lanes, &pass_bias, &pass_simplify,
     // and for both.
     &pass_reassociate, &pass_single, &pass_sweep, NULL};
 // clang-format on

@@ -9,6 +9,7 @@
 #include "passes/cut.h"
 #include "passes/dependence.h"
 #include "passes/nest.h"
+#include "passes/recurrence.h"
 #include "passes/reduction.h"
 
 typedef struct {
@@ -18,21 +19,13 @@ typedef struct {
   Node *table; // for each part, a double for each carry
 } Scan;
 
-static bool is_carried(Func *fn, Node *value, const Node *loop) {
-  int in_slice = new_mark(fn);
-  mark_slice(value, loop, in_slice);
-  EACH_CARRY (carry, loop)
-    if (carry->mark == in_slice) return true;
-  return false;
-}
-
 // Whether the value is the carry combined with terms that no carry affects. Sets how, in `which`.
 static bool only_combines(Func *fn, Node *value, Node *carry) {
   const Node *loop = owner_of(carry);
   if (value == carry) return true;
   if (value->op == OP_SELECT || value->op == OP_PHI)
-    return !is_carried(fn, arg(value, 0), loop) && only_combines(fn, arg(value, 1), carry) &&
-           only_combines(fn, arg(value, 2), carry);
+    return !depends_on_carries(fn, arg(value, 0), loop) &&
+           only_combines(fn, arg(value, 1), carry) && only_combines(fn, arg(value, 2), carry);
   Combine combine = value->op == OP_ADD   ? COMBINE_SUM
                     : value->op == OP_MIN ? COMBINE_MIN
                                           : COMBINE_MAX;
@@ -40,7 +33,7 @@ static bool only_combines(Func *fn, Node *value, Node *carry) {
       (carry->which && carry->which != (int)combine))
     return false;
   carry->which = combine;
-  return !is_carried(fn, arg(value, 1), loop) && only_combines(fn, arg(value, 0), carry);
+  return !depends_on_carries(fn, arg(value, 1), loop) && only_combines(fn, arg(value, 0), carry);
 }
 
 static bool has_only_running_carries(Func *fn, const Node *loop) {
@@ -70,7 +63,8 @@ static bool can_be_scanned(Func *fn, Node *loop) {
   Nodes appended = {0};
   EACH_NODE_WITHIN (node, loop) {
     if (node->op == OP_LOOP || node->op == OP_BUFFER) return false;
-    if (node->op == OP_READ && (writes_to(loop, arg(node, 0)) || is_carried(fn, node, loop)))
+    if (node->op == OP_READ &&
+        (writes_to(loop, arg(node, 0)) || depends_on_carries(fn, node, loop)))
       return false;
     if (node->op == OP_WRITE && appends(node, loop)) PUSH(fn->arena, appended, arg(node, 0));
   }
@@ -100,7 +94,7 @@ static void total_each_part(const Scan *s) {
   remove_within(copy, OP_WRITE);
   for (Node *node = first_within(copy), *next; node; node = next) {
     next = following(node, copy);
-    if (node->op == OP_CHECK && is_carried(s->fn, node, copy)) remove_node(node);
+    if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
   }
   Builder b = build_in(&(Builder){s->fn, .origin = copy->origin}, copy->parent);
   for (int i = 0; i < s->carries.count; i++) {

@@ -6,7 +6,8 @@
 //
 // The number of parts follows from the sizes alone, and keeps the copies cheap beside the work. The
 // first copy starts as y, so with one part the order is R's. The copies hold doubles, in which
-// counts are exact. They have spare cells at the end, for idle lanes to add to.
+// counts are exact, but a plain tally is quicker in integers from zero. They have spare cells at
+// the end, for idle lanes to add to.
 #include <math.h>
 
 #include "ir/affine.h"
@@ -107,15 +108,37 @@ static Node *independent_loop(Builder *b, Node *count) {
   return loop;
 }
 
+static bool is_tally(const Table *t) { return t->copies->rep == REP_INTS; }
+
+// Whether each iteration adds 1 at most once, and there are too few for a count to overflow.
+static bool only_tallies(const Scatter *s, const Node *buffer) {
+  int writes = 0;
+  for (int i = 0; i < buffer->users.count; i++) {
+    const Node *write = buffer->users.at[i];
+    if (write->op != OP_WRITE || !is_within(write, s->loop)) continue;
+    const Node *sum = arg(write, 2), *term = arg(sum, 1);
+    if (writes++ || enclosing_loop(write) != s->loop || sum->op != OP_ADD ||
+        !(is_int(term, 1) || term == const_real(s->fn, 1)))
+      return false;
+  }
+  return arg(s->loop, 0)->range.high <= INT_MAX;
+}
+
+static Node *first_value(Builder *b, const Table *t, Node *part, Node *k) {
+  if (is_tally(t)) return const_int(b->fn, 0);
+  Node *old = BUILD(b, OP_READ, t->shared, k);
+  old->flags = FLAG_SPECULATED;
+  return BUILD(b, OP_SELECT, build_equals(b, part, 0), build_as_real(b, old),
+               const_real(b->fn, -0.0));
+}
+
 // Returns where the part's copy starts.
 static Node *start_copy(Builder *b, const Table *t, Node *part) {
-  Node *start = BUILD(b, OP_MUL, part, t->stride), *zero = const_real(b->fn, -0.0);
+  Node *start = BUILD(b, OP_MUL, part, t->stride);
   Node *loop = independent_loop(b, t->stride), *k = index_of(loop);
   Builder body = build_in(b, loop->blocks[0]);
-  Node *old = BUILD(&body, OP_READ, t->shared, k);
-  old->flags = FLAG_SPECULATED;
-  BUILD(&body, OP_WRITE, t->copies, BUILD(&body, OP_ADD, k, start),
-        BUILD(&body, OP_SELECT, build_equals(&body, part, 0), build_as_real(&body, old), zero));
+  Node *first = first_value(&body, t, part, k);
+  BUILD(&body, OP_WRITE, t->copies, BUILD(&body, OP_ADD, k, start), first);
   return start;
 }
 
@@ -126,7 +149,8 @@ static int accumulate_instead(Func *fn, Node *write, const Table *t, Node *start
   b.site = sum->site;
   if (sum->rep == REP_INT)
     build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), term), GUESS_COUNTING);
-  term = sum->op == OP_SUB ? BUILD(&b, OP_NEGATE, term) : build_as_real(&b, term);
+  if (sum->op == OP_SUB) term = BUILD(&b, OP_NEGATE, term);
+  term = is_tally(t) ? const_int(fn, 1) : build_as_real(&b, term);
   BUILD(&b, OP_ACCUMULATE, t->copies, BUILD(&b, OP_ADD, arg(write, 1), start), term,
         BUILD(&b, OP_ADD, t->length, start));
   remove_node(write);
@@ -140,8 +164,12 @@ static void add_up_copies(Builder *b, const Table *t, Node *parts) {
   Node *each = build_loop(&body, parts), *total = build_carry(b->fn, each, const_real(b->fn, -0.0));
   Builder step = build_in(b, each->blocks[0]);
   Node *at = BUILD(&step, OP_OFFSET, index_of(cells), t->stride, index_of(each));
-  total =
-      close_carry(b->fn, total, BUILD(&step, OP_ADD, total, BUILD(&step, OP_READ, t->copies, at)));
+  Node *share = build_as_real(&step, BUILD(&step, OP_READ, t->copies, at));
+  total = close_carry(b->fn, total, BUILD(&step, OP_ADD, total, share));
+  if (is_tally(t)) { // 0 - total leaves the sign of a zero as it was
+    Node *old = build_as_real(&body, BUILD(&body, OP_READ, t->shared, index_of(cells)));
+    total = BUILD(&body, OP_SUB, old, BUILD(&body, OP_SUB, const_real(b->fn, 0), total));
+  }
   if (t->shared->rep == REP_REALS) {
     Node *is_ordinary =
         BUILD(&body, OP_OR, is_smaller_than(&body, total, INFINITY), BUILD(&body, OP_IS_NA, total));
@@ -157,7 +185,7 @@ static void add_up_copies(Builder *b, const Table *t, Node *parts) {
 static void privatise_table(const Scatter *s, Table *t, Node *outer) {
   Builder before = build_before(s->fn, outer), within = build_before(s->fn, s->loop),
           after = build_after(s->fn, outer);
-  t->copies = build_bare(&before, OP_BUFFER, REP_REALS);
+  t->copies = build_bare(&before, OP_BUFFER, only_tallies(s, t->shared) ? REP_INTS : REP_REALS);
   t->copies->name = t->shared->name;
   BUILD(&before, OP_RESERVE, t->copies, BUILD(&before, OP_MUL, s->parts, t->stride));
   Node *start = start_copy(&within, t, index_of(outer));

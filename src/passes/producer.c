@@ -65,7 +65,7 @@ static const Node *consumer_of(const Node *load) {
                     index_of(loop) == arg(arg(load, 1), 2))
                ? nest
                : NULL;
-  return loop && arg(load, 1) == index_of(loop) ? loop : NULL;
+  return loop && plain_subscript(load) == index_of(loop) ? loop : NULL;
 }
 
 static bool is_overwritten_before(const Producer *p, const Node *array, const Node *load) {

@@ -10,6 +10,14 @@ bool is_long_plain_recurrence(const Context *context, const Node *node) {
          !contains_op(node, OP_BUFFER) && can_be_long(node);
 }
 
+bool depends_on_carries(Func *fn, Node *value, const Node *loop) {
+  int in_slice = new_mark(fn);
+  mark_slice(value, loop, in_slice);
+  EACH_CARRY (carry, loop)
+    if (carry->mark == in_slice) return true;
+  return false;
+}
+
 int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences) {
   int in_slice = new_mark(fn);
   for (int i = 0; i < recurrences.count; i++) mark_slice(arg(recurrences.at[i], 1), loop, in_slice);

@@ -9,6 +9,7 @@ bool is_long_plain_recurrence(const Context *context, const Node *node);
 // The carries that are no reductions, or none unless they are all that links the iterations and
 // they can be advanced without the loop's writes. Needs `users`.
 Nodes find_recurrences(Func *fn, Node *loop);
+bool depends_on_carries(Func *fn, Node *value, const Node *loop);
 // Marks all that one iteration computes their next values from, and returns the mark.
 int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences);
 // Strips a copy of the loop of its checks and of the original's writes, and clamps its reads.

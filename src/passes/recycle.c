@@ -29,12 +29,6 @@ static bool find_copy(Step *s, Node *buffer) {
          !is_within(s->source, s->loop) && !is_within(arg(s->reserve, 1), s->loop);
 }
 
-static bool is_changed_in(const Node *loop, const Node *buffer) {
-  for (int i = 0; i < buffer->users.count; i++)
-    if (buffer->users.at[i]->op != OP_READ && is_within(buffer->users.at[i], loop)) return true;
-  return false;
-}
-
 // Whether the write happens, and where, is the same in every step.
 static bool is_steady(const Step *s, const Node *write) {
   int in_slice = new_mark(s->fn);
@@ -47,11 +41,6 @@ static bool is_steady(const Step *s, const Node *write) {
     if (node->op == OP_RANDOM || is_host_step(node)) return false;
   }
   return true;
-}
-
-static const Node *statement_of(const Node *node, const Node *loop) {
-  while (owner_of(node) != loop) node = owner_of(node);
-  return node;
 }
 
 static bool is_the_move(const Step *s, const Node *node) {

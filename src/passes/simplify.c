@@ -33,6 +33,32 @@ static bool is_known(const Node *condition, bool value, const Node *node, int de
   return false;
 }
 
+// Whether `low <= high` is known of doubles, of which `x` is one and `whole` stands for the other.
+static bool is_known_bound(const Node *x, int side, const Node *whole, const Node *node) {
+  enum { MAX_DEPTH = 4 };
+  for (int i = 0; i < x->users.count; i++) {
+    const Node *test = x->users.at[i];
+    if ((test->op != OP_LE && test->op != OP_LT) || arg(test, side) != x) continue;
+    const Node *bound = arg(test, !side);
+    bool is_same = is_const(bound) ? is_const(whole) && bound->value.real == whole->value.integer
+                                   : bound->op == OP_TO_REAL && arg(bound, 0) == whole;
+    if (is_same && is_known(test, true, node, MAX_DEPTH)) return true;
+  }
+  return false;
+}
+
+// A subscript is within the whole bounds of the double that it is made from.
+static Node *bound_of_subscript(Func *fn, const Node *node) {
+  for (int side = 0; node->op == OP_LE && side < 2; side++) {
+    const Node *index = arg(node, side), *bound = arg(node, !side);
+    if (index->op == OP_TO_INDEX &&
+        (side ? bound->range.high <= INT_MAX : bound->range.low >= INT_NA) &&
+        is_known_bound(arg(index, 0), side, bound, node))
+      return const_bool(fn, true);
+  }
+  return NULL;
+}
+
 static bool apply_facts(Func *fn, Node *node) {
   enum { MAX_DEPTH = 4 };
   bool changed = false;
@@ -75,15 +101,18 @@ static Node *value_just_stored(const Node *node) {
   return arg(arg(node, 0), 1) == arg(node, 1) ? arg(arg(node, 0), 2) : NULL;
 }
 
-// A sum that only ever adds -1, 0 or 1 rounds nothing away.
+// A sum that only ever adds -1, 0 or 1 rounds nothing away, and needs no partner.
 static Node *error_of_counting(Func *fn, const Node *node) {
-  const Node *total = node->op == OP_ADD_ERROR ? arg(node, 0) : NULL;
-  if (!total || total->op != OP_CARRY || !is_const(arg(total, 0)) || arg(total, 0)->value.real != 0)
+  if (node->op != OP_ADD_ERROR) return NULL;
+  Node *total = arg(node, 0), *zero = const_real(fn, 0);
+  if (total->op != OP_CARRY || arg(total, 0) != zero || !partner_of(total)) return NULL;
+  Node *next = arg(total, 1), *error = partner_of(total);
+  if (next->op != OP_ADD || arg(next, 0) != total || arg(next, 1) != arg(node, 1) ||
+      !is_sign(arg(node, 1)))
     return NULL;
-  const Node *next = arg(total, 1);
-  bool counts = next->op == OP_ADD && arg(next, 0) == total && arg(next, 1) == arg(node, 1) &&
-                is_sign(arg(node, 1));
-  return counts ? const_real(fn, 0) : NULL;
+  total->args.count = 2;
+  error->args.at[1] = error;
+  return zero;
 }
 
 static void keep_one_arm(Node *branch, int arm) {
@@ -141,6 +170,7 @@ static bool simplify(const Context *context, Node *node) {
   Node *simpler = fold(fn, node);
   if (!simpler) simpler = value_just_stored(node);
   if (!simpler) simpler = error_of_counting(fn, node);
+  if (!simpler) simpler = bound_of_subscript(fn, node);
   if (!simpler) simpler = find_equal(node);
   if (simpler) {
     replace(node, simpler);
@@ -151,12 +181,14 @@ static bool simplify(const Context *context, Node *node) {
   return changed;
 }
 
+// Few values are NaN, so the arm for the others may as well always run.
 static bool is_worth_flattening(const Node *branch) {
   enum { MAX_COST = 16 };
   int cost = 0;
   EACH_NODE_WITHIN (node, branch) {
     if (!is_scalar_op(node->op) && node->op != OP_CHECK) return false;
-    cost += node_cost(node);
+    if (arg(branch, 0)->op != OP_UNORDERED || node->parent == branch->blocks[0])
+      cost += node_cost(node);
   }
   EACH_RESULT (phi, branch)
     if (is_array(phi->rep)) return false;

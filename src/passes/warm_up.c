@@ -153,7 +153,15 @@ static void split(Warming *w) {
   restrict_loop(fn, w->loop, done, BUILD(&b, OP_SUB, arg(w->loop, 0), done));
 }
 
-// Only doubles may hold a wrong guess: checks rely on the range of an integer.
+// Only doubles may hold a wrong guess, since checks rely on the range of an integer. A running
+// total never forgets.
+static bool may_forget(Func *fn, const Node *carry) {
+  Node *next = arg(carry, 1);
+  bool is_total = (next->op == OP_ADD || next->op == OP_SUB) && arg(next, 0) == carry &&
+                  !depends_on_carries(fn, arg(next, 1), owner_of(carry));
+  return carry->rep == REP_REAL && !partner_of(carry) && !is_total;
+}
+
 static bool warm_up(const Context *context, Node *loop) {
   Warming w = {.fn = context->fn, .loop = loop};
   if (context->loop || !trusts(w.fn, loop->site, GUESS_FORGETS)) return false;
@@ -161,7 +169,7 @@ static bool warm_up(const Context *context, Node *loop) {
   w.recurrences = find_recurrences(w.fn, loop);
   if (!w.recurrences.count || w.recurrences.count > MAX_STATE) return false;
   for (int i = 0; i < w.recurrences.count; i++) {
-    if (w.recurrences.at[i]->rep != REP_REAL) return false;
+    if (!may_forget(w.fn, w.recurrences.at[i])) return false;
     w.first.of[i] = arg(w.recurrences.at[i], 0);
   }
   split(&w);

@@ -81,8 +81,12 @@ static Scalar compute(const Run *run, const Node *node) {
 static void accumulate(Run *run, const Node *node) {
   Buffer *buffer = buffer_of(run, arg(node, 0));
   int64_t at = integer_of(run, arg(node, 1));
-  double total = buffer_read(run, buffer, at).real + scalar_of(run, arg(node, 2)).real;
-  buffer_write(run, buffer, at, (Scalar){.real = total});
+  Scalar total = buffer_read(run, buffer, at), term = scalar_of(run, arg(node, 2));
+  if (arg(node, 2)->rep == REP_REAL)
+    total.real += term.real;
+  else
+    total.integer += term.integer;
+  buffer_write(run, buffer, at, total);
 }
 
 static void swap_buffers(const Run *run, const Node *move) {

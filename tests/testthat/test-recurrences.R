@@ -65,3 +65,40 @@ test_that("elements that a loop has just written are carried", {
   m <- matrix(shocks(3 * 41), 3)
   in_both_shapes(expect_same_as_r(f, list(m, 1:90, 3L), list(m, 1:90, 0L), tolerance = 0))
 })
+
+test_that("the costly part of a search for the best is parallel", {
+  f <- function(grid, x) {
+    best <- Inf
+    found <- 0L
+    records <- numeric()
+    for (i in seq_along(grid)) {
+      loss <- round(sum(abs(sort(x) - grid[i])), 1)
+      is_far <- loss > 30
+      if (loss < best && !is_far) {
+        best <- loss
+        found <- i
+        records <- c(records, grid[i])
+      }
+    }
+    list(best, found, records, loss)
+  }
+  in_both_shapes({
+    calls <- list(list(0.5, shocks(9)), list(3 * shocks(17000), shocks(9)))
+    expect_parallel(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
+  })
+  expect_same_as_r(f, list(c(1, NA, 2), shocks(9)), on_device = FALSE)
+})
+
+test_that("a loop that may not end is not run ahead of a failure", {
+  f <- function(x) {
+    total <- 0
+    for (v in x) {
+      total <- total / 2 + v
+      if (total > 5) stop("too much")
+      while (v != 0) v <- floor(abs(v) - 1 + exp(-50) * sin(v))
+      total <- total + v
+    }
+    total
+  }
+  expect_same_as_r(f, list(c(1, 9, Inf)), on_device = FALSE)
+})

@@ -141,3 +141,75 @@ test_that("a sum of squares is R's to the bit, whatever the size of its first te
   stages <- stages_during(expect_same_as_r(f, list(m), scaled, list(m[, 0]), tolerance = 0))
   if (gpuDevices()$type[[1]] == "cpu") expect_true("sub_apart" %in% ops_of(stages$bias))
 })
+
+writes_after <- function(stage, code) sum(ops_in_loops(stages_during(code)[[stage]]) == "write")
+
+test_that("half of a symmetric matrix is computed, and all of any other", {
+  over_pairs <- function(cell) {
+    cell <- substitute(cell)
+    eval(bquote(function(x) {
+      d <- matrix(0, nrow(x), nrow(x))
+      for (i in seq_len(nrow(x))) for (j in seq_len(nrow(x))) d[i, j] <- .(cell)
+      d
+    }))
+  }
+  writes <- function(f) {
+    x <- matrix(sin((1:111)^2), 37)
+    writes_after("mirror", expect_same_as_r(f, list(x), list(x[1, , drop = FALSE])))
+  }
+  expect_identical(writes(over_pairs(sqrt(sum((x[i, ] - x[j, ])^2)) + sum(x[i, ] * x[j, ]))), 2L)
+  expect_identical(writes(over_pairs(sum((x[i, ] - x[j, ])^2 * x[i, 1]))), 1L)
+  expect_identical(writes(over_pairs(sum(x[i, ] - x[j, ]))), 1L)
+  expect_identical(writes(over_pairs(if (i < j) sum(x[i, ] * x[j, ]) else 0)), 1L)
+})
+
+test_that("a nest that goes by rows is turned round, and fills what it does not overwrite", {
+  f <- function(x, columns) {
+    y <- z <- matrix(-1, nrow(x), ncol(x))
+    whole <- matrix(0L, nrow(x), ncol(x))
+    for (i in 2:nrow(x)) {
+      for (j in seq_len(columns)) y[i, j] <- (x[i, j] - x[i - 1, j]) * x[i, 1] + j
+    }
+    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) if (x[i, j] > 0) z[i, j] <- i
+    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) whole[i, j] <- i - j
+    list(y, z, whole)
+  }
+  x <- matrix(sin(1:3300), 1100)
+  expect_same_as_r(f, list(x, 3L), list(x, 0L), list(x[1:19, ], 2L), tolerance = 0)
+})
+
+test_that("a matrix that is only summed along its rows is never stored", {
+  f <- function(x, y) {
+    kernel <- exp(-outer(x, y, "-")^2)
+    as.vector(kernel %*% y) / rowSums(kernel)
+  }
+  stages <- stages_during(expect_same_as_r(f, list(sin(1:50), cos(1:21))))
+  expect_identical(sum(ops_of(stages$cut) == "buffer"), 1L)
+})
+
+test_that("a tally adds to what was there", {
+  f <- function(x, seen) {
+    for (v in x) {
+      bin <- floor(v * 5) + 3
+      if (bin >= 1 && bin <= length(seen)) seen[bin] <- seen[bin] + 1
+    }
+    list(seen, 1 / seen)
+  }
+  x <- sin(1:9001)
+  in_both_shapes(expect_parallel(
+    expect_same_as_r(f, list(x, c(0.5, NA, 2^40, -3)), list(x, -numeric(9)), tolerance = 0)
+  ))
+})
+
+test_that("lanes that each go down a column keep to it", {
+  f <- function(m) {
+    for (j in seq_len(ncol(m))) {
+      state <- 0
+      for (i in seq_len(nrow(m))) m[i, j] <- state <- atan(state + m[i, j])
+    }
+    m
+  }
+  g <- expect_same_as_r(f, list(matrix(sin(1:95), 5)), list(matrix(1:3 / 2)))
+  skip_if(count_in_kernels(g, "LANE") == 0)
+  expect_gt(count_in_kernels(g, "v_write_row_real("), 0)
+})
