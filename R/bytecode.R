@@ -36,7 +36,7 @@ disassemble <- function(compiled) {
 # R's own takes far longer to print the result than to make it.
 disassemble_quietly <- function(code) {
   original <- compiler::disassemble
-  eval(.Call(C_body_of, original), list(code = code, dput = identity), environment(original))
+  eval(body(original), list(code = code, dput = identity), environment(original))
 }
 
 # R leaves the body of a function literal as it is.

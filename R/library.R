@@ -3,43 +3,42 @@
 # Every file is parsed at each build, so the others are left out. A file is written once for any
 # number of lanes, and is included for one lane and again for the kernels' own number.
 
-device_library <- function() {
-  if (is.null(the$library)) {
-    paths <- list.files(system.file("opencl", package = "gpucompile"), full.names = TRUE)
-    the$library <- lapply(structure(paths, names = basename(paths)), function(path) {
-      lines <- readLines(path)
-      list(
-        text = paste(lines, collapse = "\n"),
-        defines = captures("^(?:INLINE|static)[^(]*FN\\((\\w+)\\).*", lines),
-        needs = captures("^// Needs: (.*)", lines)
-      )
-    })
-  }
-  the$library
-}
-
 captures <- function(pattern, lines) {
   sub(pattern, "\\1", grep(pattern, lines, value = TRUE, perl = TRUE), perl = TRUE)
 }
 
+read_library <- function(folder) {
+  sapply(list.files(folder), simplify = FALSE, function(name) {
+    lines <- readLines(file.path(folder, name))
+    list(
+      text = paste(lines, collapse = "\n"),
+      defines = captures("^(?:INLINE|static)[^(]*FN\\((\\w+)\\).*", lines),
+      needs = captures("^// Needs: (.*)", lines)
+    )
+  })
+}
+
+# This runs when the package is installed.
+device_library <- read_library("inst/opencl")
+
 # Each file after those that it needs.
 with_needed <- function(files) {
-  unique(unlist(lapply(files, function(file) c(with_needed(device_library()[[file]]$needs), file))))
+  unique(unlist(lapply(files, function(file) c(with_needed(device_library[[file]]$needs), file))))
 }
 
 library_for <- function(kernels, lanes, is_single) {
   pattern <- sprintf("(?<=\\b%s_)\\w+(?=\\()", if (lanes == 1) "r" else "v")
   called <- regmatches(kernels, gregexpr(pattern, kernels, perl = TRUE))[[1]]
-  defining <- names(Filter(function(file) any(called %in% file$defines), device_library()))
+  defining <- names(Filter(function(file) any(called %in% file$defines), device_library))
   wanted <- if (is_single) c("single.cl", "random.cl") else setdiff(defining, "single.cl")
   files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", wanted))
-  texts <- vapply(device_library()[files], function(file) file$text, "")
+  texts <- vapply(device_library[files], function(file) file$text, "")
   c("#undef LANES", paste("#define LANES", lanes), texts)
 }
 
 # `kernels` is a string, `lanes` an integer and `is_single` a flag.
 link_library <- function(kernels, lanes, is_single) {
   library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels, is_single))
-  preamble <- c(if (is_single) "#define SINGLE", device_library()$kernel.cl$text)
+  preamble <- c(if (is_single) "#define SINGLE", device_library$kernel.cl$text)
   paste(c(preamble, library, kernels), collapse = "\n")
 }

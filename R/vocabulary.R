@@ -8,27 +8,14 @@ base_packages <- c(
   "splines", "grid", "stats4"
 )
 
-vocabulary <- function() {
-  if (is.null(the$vocabulary)) {
-    files <- list.files(system.file("vocabulary", package = "gpucompile"), full.names = TRUE)
-    functions <- new.env(parent = baseenv())
-    for (file in files) eval(parse(file, keep.source = FALSE), functions)
-    the$vocabulary <- as.list(functions, all.names = TRUE, sorted = TRUE)
-  }
-  the$vocabulary
-}
-
 # `name` is a symbol. NULL if the vocabulary lacks it.
 define_vocabulary <- function(name, report) {
   name <- as.character(name)
   from_stream <- paste0(".stream_", name)
-  if (isFALSE(report$may_draw) && from_stream %in% names(vocabulary())) name <- from_stream
-  fun <- vocabulary()[[name]]
-  if (!is.null(fun) && is.null(the$definitions[[name]])) {
-    the$definitions[[name]] <- c(
-      define(formals(fun), mark_function(fun, NULL)),
-      list(eager = typeof(base_function(name)) == "builtin")
-    )
+  if (isFALSE(report$may_draw) && from_stream %in% names(vocabulary)) name <- from_stream
+  packed <- vocabulary[[name]]
+  if (!is.null(packed) && is.null(the$definitions[[name]])) {
+    the$definitions[[name]] <- unserialize(memDecompress(packed, "gzip"))
   }
   the$definitions[[name]]
 }
@@ -41,6 +28,24 @@ base_function <- function(name) {
   fun
 }
 
+# Each definition is packed on its own, as a session needs few of them.
+compile_vocabulary <- function(folder) {
+  functions <- new.env(parent = baseenv())
+  for (file in list.files(folder, full.names = TRUE)) {
+    eval(parse(file, keep.source = FALSE), functions)
+  }
+  sapply(ls(functions, all.names = TRUE), simplify = FALSE, function(name) {
+    fun <- functions[[name]]
+    definition <- define(formals(fun), mark_function(fun, NULL))
+    definition$eager <- typeof(base_function(name)) == "builtin"
+    memCompress(serialize(definition, NULL), "gzip")
+  })
+}
+
+# This runs when the package is installed, after the files that come earlier in the alphabet. R's
+# compiler would otherwise take most of the time of a first call.
+vocabulary <- compile_vocabulary("inst/vocabulary")
+
 # What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of
 # R's; or a string that says why it cannot be used. `symbol` is the name that it was found under.
 identify_builtin <- function(fun, symbol, frame) {
@@ -52,7 +57,7 @@ identify_builtin <- function(fun, symbol, frame) {
   if (!is_base_function(fun)) {
     return(NULL)
   }
-  name <- Find(function(x) identical(base_function(x), fun), c(name, names(vocabulary())))
+  name <- Find(function(x) identical(base_function(x), fun), c(name, names(vocabulary)))
   if (is.null(name)) {
     return(sprintf("`%s()` cannot be compiled", as.character(symbol)))
   }
