@@ -1,23 +1,32 @@
 # Why a statement was not parallel, in the terms of its own code, and what to try.
 
-# The compiler knows which vector holds a loop up, but not how the user subscripted it.
+# The compiler knows which array holds a loop up, but not how the user subscripted it. Variables
+# that share an array, as after `x <- y`, also share one name there, so the loop's own code decides.
 reworded <- function(reason, code) {
   reason <- sub("\n.*", "", reason) # the rest is advice, which a note has given
   pattern <- "^`(.+)` (is|may be) read where .*"
-  if (!calls(code, "for") || !grepl(pattern, reason)) {
-    return(reason)
-  }
-  uses <- subscripted_uses(code[[4]], as.name(sub(pattern, "\\1", reason)))
-  reads <- setdiff(uses[names(uses) == "read"], uses[names(uses) == "written"])
+  reads <- if (calls(code, "for") && grepl(pattern, reason)) crossing_reads(code[[4]])
   if (length(reads) == 0) {
     return(reason)
   }
+  name <- sub(pattern, "\\1", reason)
+  reads <- if (name %in% names(reads)) reads[[name]] else unlist(reads)
   is_certain <- sub(pattern, "\\2", reason) == "is"
   sprintf(
     "iteration %s reads %s, %s %s", deparse(code[[2]]), toString(utils::head(reads, 3)),
     if (length(reads) > 1) "one of which" else "which",
     if (is_certain) "the one before wrote" else "another may write"
   )
+}
+
+# By variable, the text of each `x[...]` that `code` reads, if it writes `x` by other subscripts.
+crossing_reads <- function(code) {
+  reads <- lapply(stats::setNames(nm = all.vars(code)), function(name) {
+    uses <- subscripted_uses(code, as.name(name))
+    written <- uses[names(uses) == "written"]
+    if (length(written)) setdiff(uses, written)
+  })
+  Filter(length, reads)
 }
 
 # The text of each `x[...]` in `code`, named "read" or "written".
@@ -34,6 +43,11 @@ subscripted_uses <- function(code, x, use = "read") {
   )
 }
 
+recurrence_advice <- paste(
+  "A true recurrence is parallel in an outer loop over many series, or when it is very long and",
+  "forgets its start."
+)
+
 # By a pattern in the reason. The first match counts, and a reason that speaks for itself has none.
 advice_table <- c(
   "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL" = "",
@@ -44,13 +58,12 @@ advice_table <- c(
     "a `for` loop with a known count, or an outer loop over many independent problems.",
   "same place" = "giving each iteration its own element, or only adding to the shared ones.",
   "read where|^iteration \\S+ reads" = paste(
-    "writing to a second vector, if the old values are meant. A true recurrence needs",
-    "`cumsum()` or its like, or an outer loop over many series."
+    "writing to a second vector, if the old values are meant.", recurrence_advice
   ),
-  "iteration before|one iteration to the next" = paste(
-    "computing it from the loop's index, or only adding to it. Otherwise put many independent",
-    "runs in an outer loop."
+  "iteration before" = paste(
+    "computing it from the loop's index, or only adding to it.", recurrence_advice
   ),
+  "one iteration to the next" = "many independent runs in an outer loop, if each step is small.",
   "recursive" = "a loop in place of the recursion.",
   "^replayed" = "removing the cause from the data, or testing for it before the loop.",
   "cannot be compiled|R's own evaluator|S4 generic|`\\S+\\(\\)` is called$" =

@@ -38,8 +38,9 @@ test_that("a dependence is told by the loop's own subscripts", {
     reworded("`u` may be read where another iteration writes it", loop),
     "iteration t reads u[from[t], ], which another may write"
   )
-  in_helper <- "`w` is read where the iteration before wrote it"
-  expect_identical(reworded(in_helper, loop), in_helper)
+  of_copy <- "`v` is read where the iteration before wrote it" # as after `v <- u`
+  expect_match(reworded(of_copy, loop), "reads u[from[t], ], which the one before", fixed = TRUE)
+  expect_identical(reworded(of_copy, quote(for (t in 2:n) advance(t))), of_copy)
   expect_identical(reworded("No device.\nInstall one.", loop), "No device.")
 })
 
