@@ -3,10 +3,12 @@
 #' Calls both with the same arguments and the same random seed, checks that their values agree, and
 #' times them.
 #'
-#' Each is called up to 25 times, until it has taken half a second. The compiled function's first
-#' call is timed apart, since it compiles the code unless an earlier call has. The arguments are
-#' evaluated once. Output, warnings and messages are dropped, but other side effects happen at each
-#' call. The random stream is left as one call of the original leaves it.
+#' Both are timed warm: up to 25 times, or until they have taken half a second. The original is
+#' byte-compiled, and its first two calls do not count unless they take five seconds. The compiled
+#' function's first call is timed apart, since it compiles the code unless an earlier call has.
+#'
+#' The arguments are evaluated once. Output, warnings and messages are dropped, but other side
+#' effects happen at each call. The random stream is left as one call of the original leaves it.
 #'
 #' Values agree if [all.equal()] finds them equal to 10 digits. If they do not, there is a warning
 #' of class `gpucompile_disagreement`, unless `rng = "parallel"` or `precision = "single"` accounts
@@ -38,8 +40,8 @@ gpuBenchmark <- function(g, ...) {
   list(...) # so that no call pays for the arguments, or draws for them
   f <- compiler::cmpfun(original_function(g)) # as R would by its second call
   seed <- random_state()
-  original <- time_calls(function() f(...), seed)
-  on.exit(list2env(list(.Random.seed = original$seed), globalenv()))
+  original <- time_original(function() f(...), seed)
+  on.exit(set_random_state(original$seed))
   first <- time_calls(function() g(...), seed, most = 1)
   launched <- launch_count(g)
   compiled <- time_calls(function() g(...), seed)
@@ -60,11 +62,20 @@ gpuBenchmark <- function(g, ...) {
   structure(c(timing, verdict), class = "gpuBenchmark")
 }
 
+# In its first two calls R byte-compiles the function's helpers and grows its heap, which would
+# flatter the speed-up. So they do not count, unless they are long enough to dwarf that.
+time_original <- function(run, seed, long = 5) {
+  timing <- time_calls(run, seed, most = 2, budget = long)
+  last <- timing$seconds[length(timing$seconds)]
+  timing$seconds <- if (sum(timing$seconds) < long) time_calls(run, seed)$seconds else last
+  timing
+}
+
 # Gives the `seconds` of each call, and the `value` and `seed` that the first one left.
 time_calls <- function(run, seed, most = 25, budget = 0.5) {
   seconds <- numeric()
   quietly(while (length(seconds) < most && sum(seconds) < budget) {
-    list2env(list(.Random.seed = seed), globalenv())
+    set_random_state(seed)
     started <- as.double(Sys.time())
     value <- run()
     seconds <- c(seconds, max(as.double(Sys.time()) - started, clock_tick))

@@ -94,3 +94,5 @@ random_state <- function() {
   if (is.null(globalenv()$.Random.seed)) stats::runif(1)
   globalenv()$.Random.seed
 }
+
+set_random_state <- function(seed) list2env(list(.Random.seed = seed), globalenv())

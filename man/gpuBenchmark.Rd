@@ -27,10 +27,12 @@ Calls both with the same arguments and the same random seed, checks that their v
 times them.
 }
 \details{
-Each is called up to 25 times, until it has taken half a second. The compiled function's first
-call is timed apart, since it compiles the code unless an earlier call has. The arguments are
-evaluated once. Output, warnings and messages are dropped, but other side effects happen at each
-call. The random stream is left as one call of the original leaves it.
+Both are timed warm: up to 25 times, or until they have taken half a second. The original is
+byte-compiled, and its first two calls do not count unless they take five seconds. The compiled
+function's first call is timed apart, since it compiles the code unless an earlier call has.
+
+The arguments are evaluated once. Output, warnings and messages are dropped, but other side
+effects happen at each call. The random stream is left as one call of the original leaves it.
 
 Values agree if \code{\link[=all.equal]{all.equal()}} finds them equal to 10 digits. If they do not, there is a warning
 of class \code{gpucompile_disagreement}, unless \code{rng = "parallel"} or \code{precision = "single"} accounts

@@ -13,6 +13,16 @@ test_that("gpuBenchmark() times both functions on arguments that are evaluated o
   expect_true(graphics::par("xlog"))
 })
 
+test_that("the original is timed warm, unless it is too slow to wait for", {
+  calls <- 0
+  count <- function() calls <<- calls + 1
+  timing <- time_original(count, random_state())
+  expect_identical(c(timing$value, length(timing$seconds)), c(1, calls - 2))
+  calls <- 0
+  expect_length(time_original(count, random_state(), long = clock_tick)$seconds, 1)
+  expect_identical(calls, 1)
+})
+
 test_that("both get the same seed, and the stream moves on by one call", {
   withr::local_seed(1)
   g <- gpuCompile(function() {
