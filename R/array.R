@@ -18,9 +18,13 @@
 #' for (i in 1:3) x <- smooth(x)
 #' head(x)
 gpuArray <- function(x) {
+  call <- sys.call()
+  check_given(x, call)
   if (!typeof(x) %in% c("logical", "integer", "double")) {
-    problem <- sprintf("`x` must be logical, integer or double, not %s.", show_value(x))
-    abort(problem, "gpucompile_bad_argument", sys.call())
+    bad_argument(
+      call, "`x` must be logical, integer or double, not %s.", show_value(x),
+      hint = if (is.list(x)) "Call `gpuArray()` on each of its vectors."
+    )
   }
   .Call(C_resident, x, FALSE)
 }

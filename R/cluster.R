@@ -1,16 +1,6 @@
 # gpuSapply() on a cluster. Each worker gets one message, with its share of the blocks of X and all
 # that they need, and sends one back, with their values and conditions.
 
-check_cluster <- function(cl, call) {
-  if (!is.null(cl) && (!inherits(cl, "cluster") || length(cl) == 0)) {
-    problem <- c(
-      sprintf("`cl` must be NULL or a cluster with workers, not %s.", show_value(cl)),
-      i = "Make one with `parallel::makeCluster()` or `mirai::make_cluster()`."
-    )
-    abort(problem, "gpucompile_bad_argument", call)
-  }
-}
-
 # `x` has at least one element.
 lapply_on_cluster <- function(cl, x, fun, arguments, options, call) {
   if (is.object(x) || !is.atomic(x)) x <- as.list(x)
@@ -80,62 +70,4 @@ relay_conditions <- function(replies) {
     if (inherits(condition, "error")) stop(condition)
     if (inherits(condition, "warning")) warning(condition) else message(condition)
   }
-}
-
-# The rest of this file runs on a worker.
-
-run_share <- function(blocks, job) {
-  conditions <- list()
-  keep <- function(condition) conditions[[length(conditions) + 1]] <<- condition
-  muffle <- function(restart) {
-    function(condition) {
-      keep(condition)
-      tryInvokeRestart(restart)
-    }
-  }
-  values <- tryCatch(
-    withCallingHandlers(
-      with_globals(job$globals, run_blocks(blocks, job)),
-      warning = muffle("muffleWarning"), message = muffle("muffleMessage")
-    ),
-    error = function(error) {
-      keep(error)
-      NULL
-    }
-  )
-  list(values = values, conditions = conditions)
-}
-
-run_blocks <- function(blocks, job) {
-  neighbours <- job$workers$pid[job$workers$host == Sys.info()[["nodename"]]]
-  rank <- match(Sys.getpid(), neighbours, nomatch = 1)
-  job$options["device"] <- list(device_for_worker(job$options$device, rank))
-  compiled <- compiled_sapply(job$fun, job$options, simplify = FALSE, use_names = FALSE)
-  lapply(blocks, function(block) {
-    arguments <- c(list(X = block$x, FUN = job$fun), job$arguments)
-    with_seed(block$seed, do.call(compiled, arguments, quote = TRUE))
-  })
-}
-
-# The `device` option for the worker that comes `rank`th on its host.
-device_for_worker <- function(device, rank, devices = gpuDevices()) {
-  if (is.null(device)) device <- getOption("gpucompile.device")
-  best <- choose_device(device, devices = devices)
-  if (is.na(best)) {
-    return(device)
-  }
-  rows <- matching_devices(if (is.null(device)) devices$type[best] else device, devices)
-  rows <- rows[devices$doubles[rows]]
-  if (length(rows) > 1) rows[(rank - 1) %% length(rows) + 1] else device
-}
-
-# Workers may differ in their kinds of generator, and get their own streams back afterwards.
-with_seed <- function(seed, code) {
-  if (is.null(seed)) {
-    return(code)
-  }
-  with_globals(list(.Random.seed = random_state()), {
-    set.seed(seed, kind = "Mersenne-Twister", normal.kind = "Inversion", sample.kind = "Rejection")
-    code
-  })
 }

@@ -1,5 +1,3 @@
-# Listing the OpenCL devices, choosing one, and saying what to install when there is none.
-
 #' List the OpenCL devices
 #'
 #' Shows the graphics cards and processors that kernels can run on. When none is usable, printing
@@ -19,7 +17,7 @@
 #' functions run in R within the workers of `parallel::mclapply()`. The workers of
 #' `parallel::makeCluster()` can use a device.
 #'
-#' @return A data frame of class `gpuDevices` with a row for each device. GPUs come before CPUs,
+#' @returns A data frame of class `gpuDevices` with a row for each device. GPUs come before CPUs,
 #'   cards with their own memory before integrated ones, and then more compute units before fewer.
 #'   \item{name}{The name that the driver gives the device.}
 #'   \item{type}{`"gpu"`, `"cpu"` or `"other"`.}
@@ -73,98 +71,3 @@ format_devices <- function(devices) {
     "\n   ", devices$platform, ", driver ", devices$driver
   )
 }
-
-# The row of `devices` to run on; NA when nothing was asked for and no device is usable.
-choose_device <- function(device, call = NULL, devices = gpuDevices(), may_be_single = FALSE) {
-  origin <- if (is.null(device)) "The option `gpucompile.device`" else "`device`"
-  if (is.null(device)) device <- getOption("gpucompile.device")
-  if (is.null(device)) {
-    return(default_device(devices, may_be_single))
-  }
-  if (!is_device_request(device)) {
-    problem <- sprintf("%s must be one number or one string, not %s.", origin, show_value(device))
-    abort(c(problem, device_choices(devices)), "gpucompile_bad_device", call)
-  }
-  rows <- matching_devices(device, devices)
-  if (length(rows) == 0) {
-    problem <- sprintf("%s is %s, which matches no OpenCL device.", origin, show_value(device))
-    abort(c(problem, device_choices(devices)), "gpucompile_bad_device", call)
-  }
-  c(rows[devices$doubles[rows]], rows)[1]
-}
-
-# The rows are ordered with the best device first.
-default_device <- function(devices, may_be_single = FALSE) {
-  which((devices$doubles | may_be_single) & devices$type %in% c("gpu", "cpu"))[1]
-}
-
-is_device_request <- function(device) {
-  (is.numeric(device) || is.character(device)) &&
-    length(device) == 1 && !is.na(device) && nzchar(device)
-}
-
-matching_devices <- function(device, devices) {
-  if (is.numeric(device)) {
-    return(which(seq_len(nrow(devices)) == device))
-  }
-  device <- tolower(device)
-  if (device %in% c("gpu", "cpu")) {
-    return(which(devices$type == device))
-  }
-  grep(device, tolower(devices$name), fixed = TRUE)
-}
-
-show_value <- function(value) {
-  if (is.atomic(value) && is.vector(value) && length(value) <= 5) {
-    deparse1(value)
-  } else {
-    sprintf("an object of class <%s> and length %.0f", class(value)[1], length(value))
-  }
-}
-
-device_choices <- function(devices) {
-  if (nrow(devices) == 0) {
-    return(c(x = "No device was found.", i = no_device_advice()))
-  }
-  types <- dQuote(intersect(c("gpu", "cpu"), devices$type), q = FALSE)
-  forms <- paste(c("a row number", types), collapse = ", ")
-  c(
-    i = sprintf("Give %s, or part of a name:", forms),
-    sprintf("%d: %s (%s)", seq_len(nrow(devices)), devices$name, devices$type)
-  )
-}
-
-# One string that says how to get a usable device. `system` is the name of the operating system.
-#' @importFrom utils osVersion
-no_device_advice <- function(system = osVersion) {
-  commands <- c(
-    "Debian|Ubuntu|Mint|Pop!" = "sudo apt-get install pocl-opencl-icd",
-    "Fedora|Red Hat|CentOS|Rocky|Alma" = "sudo dnf install pocl",
-    "SUSE" = "sudo zypper install pocl",
-    "Arch|Manjaro" = "sudo pacman -S pocl"
-  )
-  known <- vapply(names(commands), function(pattern) any(grepl(pattern, system)), logical(1))
-  how <- if (any(known)) sprintf("`%s`", commands[known][1]) else "https://portablecl.org"
-  advice <- sprintf(
-    "Install your graphics card's OpenCL driver, or PoCL for the processor (%s), and restart R.",
-    how
-  )
-  if (any(grepl("macOS", system, fixed = TRUE))) {
-    macos_advice
-  } else if (any(grepl("Windows", system, fixed = TRUE))) {
-    windows_advice
-  } else {
-    advice
-  }
-}
-
-windows_advice <- paste(
-  "Install the graphics driver from NVIDIA, AMD or Intel, which includes OpenCL, or the",
-  "\"Intel CPU Runtime for OpenCL Applications\" to use the processor, and restart R."
-)
-
-macos_advice <- paste(
-  "Apple silicon's GPU has no double precision. To use the processor, run",
-  "`brew install pocl opencl-icd-loader opencl-headers`, then reinstall gpucompile with",
-  "OPENCL_CFLAGS and OPENCL_LIBS pointing to those headers and that loader."
-)

@@ -36,18 +36,25 @@
 #' axpy(2, x = 1:4, y = rep(10, 4))
 gpuKernel <- function(source, ..., name = NULL, device = NULL) {
   call <- sys.call()
-  if (!is.character(source) || length(source) == 0 || anyNA(source)) {
-    bad_argument(call, "`source` must be a character vector, not %s.", show_value(source))
-  }
+  check_source(source, call)
   if (...length() > 0) bad_argument(call, "`...` must be empty. Give `name` and `device` by name.")
-  state <- list2env(list(format = 1L, source = source, name = name, device = device))
-  parent.env(state) <- emptyenv()
+  state <- list(format = 1L, source = source, name = name, device = device)
+  state <- list2env(state, parent = emptyenv())
   parameters <- built_kernel(state, call)$parameters$name
   formals <- structure(rep(list(substitute()), length(parameters)), names = parameters)
   as.function(c(formals, list(.size = NULL, .group = NULL, call("run_kernel", state))), topenv())
 }
 
-bad_argument <- function(call, ...) abort(sprintf(...), "gpucompile_bad_argument", call)
+check_source <- function(source, call) {
+  check_given(source, call)
+  if (!is.character(source) || length(source) == 0 || anyNA(source)) {
+    bad_argument(call, "`source` must be a character vector, not %s.", show_value(source))
+  }
+  if (length(source) == 1 && grepl("^[^\n;{]*[.]cl$", source)) {
+    hint <- sprintf("Give `readLines(%s)`.", deparse(source))
+    bad_argument(call, "`source` must be OpenCL C, not the name of a file.", hint = hint)
+  }
+}
 
 unless_fault <- function(outcome, call, class = "gpucompile_device_error") {
   if (is.character(outcome)) abort(outcome, class, call) else outcome
@@ -68,12 +75,14 @@ built_kernel <- function(state, call) {
   cache
 }
 
-# The fault blames the driver, as is right for generated code. Its log follows on further lines.
+# The fault blames the driver, as is right for generated code. Its log follows on further lines,
+# and may name the driver's own temporary copy of the source.
 without_advice <- function(built) {
   if (!is.character(built) || !grepl("CL_BUILD_PROGRAM_FAILURE", built, fixed = TRUE)) {
     return(built)
   }
-  c("The kernel does not build.", " " = sub("^[^\n]*\n", "", built))
+  log <- gsub("\\S+[.]cl:(?=[0-9])", "source:", sub("^[^\n]*\n", "", built), perl = TRUE)
+  c("The kernel does not build.", " " = trimws(log))
 }
 
 choose_kernel <- function(name, names, call) {
@@ -112,15 +121,33 @@ run_kernel <- function(state) {
   checked <- function(name, type, space) kernel_argument(name, type, space, frame, call)
   values <- Map(checked, parameters$name, parameters$type, parameters$space)
   results <- values[parameters$space == "writable"]
-  size <- if (is.null(frame$.size)) lengths(results, use.names = FALSE)[1] else frame$.size
-  group <- if (is.null(frame$.group)) 0 else frame$.group
-  if (!is_whole_in(size, whole_types$ulong)) bad_argument(call, "`.size` must be one count.")
-  if (!is.null(frame$.group) && !(is_whole_in(group, c(1, 2^31)) && size %% group == 0)) {
-    bad_argument(call, "`.group` must be one count that divides `.size`, which is %.0f.", size)
-  }
+  size <- work_items(frame$.size, results, call)
+  group <- work_group(frame$.group, size, call)
   outcome <- .Call(C_launch_own, kernel$program, kernel$name, values, parameters, size, group)
   unless_fault(outcome, call)
   if (length(results) == 1) results[[1]] else results
+}
+
+work_items <- function(size, results, call) {
+  if (is.null(size)) {
+    if (length(results) == 0) bad_argument(call, "Give `.size`, since the kernel writes no vector.")
+    return(length(results[[1]]))
+  }
+  if (!is_whole_in(size, whole_types$ulong)) {
+    bad_argument(call, "`.size` must be one count, not %s.", show_value(size))
+  }
+  size
+}
+
+# 0 leaves the choice to the driver.
+work_group <- function(group, size, call) {
+  if (is.null(group)) {
+    return(0)
+  }
+  if (!is_whole_in(group, c(1, 2^31)) || size %% group != 0) {
+    bad_argument(call, "`.group` must be one count that divides `.size`, which is %.0f.", size)
+  }
+  group
 }
 
 is_whole_in <- function(x, range) {

@@ -21,8 +21,9 @@
 #' the error has the class `gpucompile_worker_failed`.
 #'
 #' With `rng = "parallel"`, `X` is cut into at most 64 blocks, and each is seeded from the caller's
-#' stream. So [set.seed()] repeats the result on any number of workers, though the draws are not
-#' those made without `cl`. With `rng = "R"` each worker draws from its own stream, as in
+#' stream. So [set.seed()] repeats the result on any number of workers. Without `cl`, `X` stays
+#' whole so as to fill the device, and the draws differ: to repeat a cluster's result on one
+#' machine, use a cluster of one. With `rng = "R"` each worker draws from its own stream, as in
 #' [parallel::parSapply()].
 #'
 #' @param X A vector or list, as for [sapply()].
@@ -48,6 +49,8 @@ gpuSapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, cl = NULL,
                       .macroParms = NULL) {
   # nolint end
   call <- sys.call()
+  check_given(X, call)
+  check_given(FUN, call)
   force(FUN)
   fun <- withCallingHandlers(match.fun(FUN), error = function(error) {
     problem <- c("`FUN` must be a function or the name of one.", x = conditionMessage(error))

@@ -58,8 +58,9 @@ output and their assignments with \verb{<<-} do not come back. If a worker dies 
 the error has the class \code{gpucompile_worker_failed}.
 
 With \code{rng = "parallel"}, \code{X} is cut into at most 64 blocks, and each is seeded from the caller's
-stream. So \code{\link[=set.seed]{set.seed()}} repeats the result on any number of workers, though the draws are not
-those made without \code{cl}. With \code{rng = "R"} each worker draws from its own stream, as in
+stream. So \code{\link[=set.seed]{set.seed()}} repeats the result on any number of workers. Without \code{cl}, \code{X} stays
+whole so as to fill the device, and the draws differ: to repeat a cluster's result on one
+machine, use a cluster of one. With \code{rng = "R"} each worker draws from its own stream, as in
 \code{\link[parallel:clusterApply]{parallel::parSapply()}}.
 }
 

@@ -22,6 +22,7 @@ test_that("a compiled function has the formals and environment of the original",
 })
 
 test_that("what is not a closure is an error that says what it is", {
+  expect_bad_argument(gpuCompile(), "`f` is missing")
   expect_bad_argument(gpuCompile("sum"), '`f` must be a function, not "sum".')
   expect_bad_argument(gpuCompile(list(1)), "not an object of class <list>")
   error <- expect_bad_argument(gpuCompile(sum), "not a primitive")
@@ -37,7 +38,7 @@ test_that("a bad choice is an error that names it and the valid ones", {
   expect_bad_argument(compile(offload = NA), '`offload` must be "auto" or "always", not NA')
   expect_bad_argument(compile(offload = "a"), 'not "a"')
   expect_bad_argument(compile(strict = "yes"), '`strict` must be TRUE or FALSE, not "yes"')
-  expect_bad_argument(gpuSource(compile(), "ptx"), '"opencl" or "ir" or "bytecode", not "ptx"')
+  expect_bad_argument(gpuSource(compile(), "ptx"), '"opencl", "ir" or "bytecode", not "ptx"')
   expect_error(compile(device = "no such card"), "no such card", class = "gpucompile_bad_device")
   expect_s3_class(compile(offload = "al"), "gpuFunction")
 })

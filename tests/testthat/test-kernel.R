@@ -36,6 +36,8 @@ test_that("arguments are checked against the kernel's parameters", {
   expect_bad(blend(1, 1, 1L, 1, 1, 1, 1, .group = 2), "`.group`")
   expect_bad(gpuKernel(two_kernels), '"blend", "twice"')
   expect_bad(gpuKernel(1), "`source` must be")
+  expect_bad(gpuKernel("kernels/blend.cl"), "not the name of a file")
+  expect_bad(work_items(NULL, list(), NULL), "writes no vector")
   expect_bad(gpuKernel(two_kernels, "blend"), "`...` must be empty")
   expect_bad(gpuKernel("kernel void k(global char *text) {}"), "nothing to pass for `text`")
 })
@@ -44,7 +46,7 @@ test_that("source that does not build gives the compiler's log", {
   skip_without_device()
   expect_error(
     gpuKernel("kernel void k(global double *x) { x[0] = misspelt; }"),
-    "misspelt",
+    "[^/]:1:[0-9]+: .*misspelt",
     class = "gpucompile_build_error"
   )
 })

@@ -73,6 +73,7 @@ test_that("only so many functions are kept", {
 })
 
 test_that("gpuSapply() checks its arguments", {
+  expect_error(gpuSapply(1), "`FUN` is missing", class = "gpucompile_bad_argument")
   expect_error(gpuSapply(1, 2), "`FUN` must be", class = "gpucompile_bad_argument")
   expect_error(gpuSapply(1, "no_such"), "no_such", class = "gpucompile_bad_argument")
   expect_error(gpuSapply(1, sqrt, cl = 2), "`cl` must be", class = "gpucompile_bad_argument")
