@@ -28,7 +28,7 @@ const char *const *which_names(Op op) {
   static const char *const guesses[] = {
       "replay",      "same_length", "positive",   "within",   "direction", "whole",
       "whole_start", "not_na",      "finite",     "counting", "disjoint",  "usual",
-      "no_warning",  "even",        "fits_float", "forgets",  NULL};
+      "no_warning",  "even",        "fits_float", "forgets",  "apart",     NULL};
   static const char *const combines[] = {"ordered", "sum",  "product", "min",
                                          "max",     "last", "partner", NULL};
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",

@@ -61,6 +61,7 @@ typedef enum {
   GUESS_EVEN,        // the vectors that are put in a series have one length
   GUESS_FITS_FLOAT,  // single precision holds each whole number
   GUESS_FORGETS,     // a recurrence forgets its start everywhere, if it does at first
+  GUESS_APART,       // no comparison hangs on the last digits of a sum
   GUESS_COUNT
 } Guess;
 

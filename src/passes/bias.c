@@ -4,9 +4,10 @@
 // first term times 2^32. If the sum turns out to be within that, and not so far below it that the
 // errors lose digits of their own, the total is exact once the bias is taken off again. If not, the
 // loop runs as it was written.
+#include "passes/bias.h"
+
 #include "ir/fold.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
 #include "passes/reduction.h"
 
 static bool is_cheap_and_pure(const Node *loop) {
@@ -19,17 +20,21 @@ static bool is_cheap_and_pure(const Node *loop) {
   return cost <= MAX_COST;
 }
 
-// A loop of one sum from zero, within a loop that has lanes.
-static bool sums_in_each_lane(const Context *context, const Node *loop) {
-  if (loop->op != OP_LOOP || !is_counted(loop) || !has_carries(loop) || context->target->is_single)
-    return false;
-  const Node *around = context->loop, *total = index_of(loop)->next, *sum = arg(total, 1);
+static bool is_one_sum_from_zero(Func *fn, const Node *loop) {
+  if (loop->op != OP_LOOP || !is_counted(loop) || !has_carries(loop)) return false;
+  const Node *total = index_of(loop)->next, *error = partner_of(total), *sum = arg(total, 1);
+  return error == total->next && error->next->op != OP_CARRY && exit_of(total) && exit_of(error) &&
+         arg(total, 0) == const_real(fn, 0) && arg(error, 0) == const_real(fn, 0) &&
+         sum->op == OP_ADD && arg(sum, 0) == total;
+}
+
+Node *lanes_around_positive_sum(const Context *context, const Node *loop) {
+  if (context->target->is_single || !is_one_sum_from_zero(context->fn, loop) ||
+      !trusts(context->fn, loop->site, GUESS_FINITE))
+    return NULL;
+  Node *around = context->loop, *term = arg(arg(index_of(loop)->next, 1), 1);
   while (around && !(around->flags & FLAG_LANES)) around = enclosing_loop(around);
-  return around && !is_within(arg(loop, 0), around) && partner_of(total) == total->next &&
-         total->next->next->op != OP_CARRY && arg(total, 0) == arg(total->next, 0) &&
-         arg(total, 0) == const_real(context->fn, 0) && sum->op == OP_ADD && arg(sum, 0) == total &&
-         is_never_negative(arg(sum, 1)) && is_cheap_and_pure(loop) &&
-         trusts(context->fn, loop->site, GUESS_FINITE);
+  return around && !is_within(arg(loop, 0), around) && is_never_negative(term) ? around : NULL;
 }
 
 static Node *find_bias(Builder *b, Node *loop, Node *term) {
@@ -74,12 +79,11 @@ static Node *settle_special_total(Func *fn, Node *branch, Node *const careful[2]
 }
 
 static bool bias_sum(const Context *context, Node *loop) {
-  if (!sums_in_each_lane(context, loop)) return false;
+  if (!lanes_around_positive_sum(context, loop) || !is_cheap_and_pure(loop)) return false;
   Func *fn = context->fn;
   Builder b = build_before(fn, loop);
   Node *carries[2] = {index_of(loop)->next, index_of(loop)->next->next}, *quick[2];
   Node *exits[2] = {exit_of(carries[0]), exit_of(carries[1])};
-  if (!exits[0] || !exits[1]) return false;
   Node *bias = find_bias(&b, loop, arg(arg(carries[0], 1), 1));
   build_biased_loop(&b, loop, bias, quick);
   // The errors, which are summed in double, are then at most 2^-11 of it.

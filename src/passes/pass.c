@@ -28,7 +28,7 @@ static const Pass *const target_passes[] = {
     &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
     // for a processor,
     &pass_unflatten, &pass_simplify, &pass_mirror, &pass_interchange, &pass_hoist,
-    &pass_lanes, &pass_bias, &pass_simplify,
+    &pass_lanes, &pass_screen, &pass_sweep, &pass_bias, &pass_simplify,
     // and for both.
     &pass_reassociate, &pass_single, &pass_sweep, NULL};
 // clang-format on
