@@ -11,7 +11,7 @@
 enum { MAX_NEST = 3 };
 
 static bool is_on_gpu_grid(const Context *context, const Node *node) {
-  return context->target->lanes == 1 && node->flags & FLAG_GRID;
+  return is_for_gpu(context) && node->flags & FLAG_GRID;
 }
 
 // From the innermost, but for the one to run fastest. A last value depends on the order.

@@ -23,16 +23,31 @@ static bool has_parallel_work(const Node *loop) {
   return false;
 }
 
+static bool starts_own_copy(const Node *loop, const Node *copies) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_WRITE && arg(node, 0) == copies) return true;
+  return false;
+}
+
+// Lanes may add into one element, but work-items only into copies of their own (privatise.c), or by
+// a graphics card's atomics, which are for integers.
+static bool can_be_grid(const Context *context, const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_ACCUMULATE && !starts_own_copy(loop, arg(node, 0)) &&
+        !(is_for_gpu(context) && arg(node, 0)->rep == REP_INTS))
+      return false;
+  return loop->flags & FLAG_INDEPENDENT;
+}
+
 static bool is_newly_reached_by_host(const Context *context, const Node *node) {
   return node->op == OP_LOOP && !(node->flags & (FLAG_KERNEL | FLAG_STEPPED)) &&
          (!context->loop || context->loop->flags & FLAG_STEPPED);
 }
 
 static bool cut(const Context *context, Node *loop) {
-  (void)context;
   if (is_tiny(loop) || has_host_step(loop))
     loop->flags |= FLAG_STEPPED;
-  else if (loop->flags & FLAG_INDEPENDENT)
+  else if (can_be_grid(context, loop))
     loop->flags |= FLAG_KERNEL | FLAG_GRID;
   else
     loop->flags |= FLAG_KERNEL | (has_parallel_work(loop) ? FLAG_STEPPED : 0);

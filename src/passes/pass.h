@@ -23,6 +23,11 @@ typedef struct {
   Node *loop; // the innermost around the node, or NULL
 } Context;
 
+// False until the device is known.
+static inline bool is_for_gpu(const Context *context) {
+  return context->target && context->target->lanes == 1;
+}
+
 typedef struct {
   const char *name;
   unsigned forms; // of IR that it takes (ir/text.h), or 0 for any that is lowered

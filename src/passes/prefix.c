@@ -62,7 +62,7 @@ static bool appends(const Node *write, const Node *loop) {
 static bool can_be_scanned(Func *fn, Node *loop) {
   Nodes appended = {0};
   EACH_NODE_WITHIN (node, loop) {
-    if (node->op == OP_LOOP || node->op == OP_BUFFER) return false;
+    if (node->op == OP_LOOP || node->op == OP_BUFFER || node->op == OP_ACCUMULATE) return false;
     if (node->op == OP_READ &&
         (writes_to(loop, arg(node, 0)) || depends_on_carries(fn, node, loop)))
       return false;
@@ -142,7 +142,7 @@ static void run_from_starts(const Scan *s) {
 }
 
 static bool is_long_serial_kernel(const Context *context, const Node *node) {
-  return context->target->lanes == 1 && !context->loop && node->flags & FLAG_KERNEL &&
+  return is_for_gpu(context) && !context->loop && node->flags & FLAG_KERNEL &&
          !(node->flags & FLAG_GRID) && is_counted(node) && has_carries(node) && can_be_long(node);
 }
 

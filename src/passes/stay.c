@@ -32,7 +32,7 @@ static Node *end_of_stretch(Node *first) {
 }
 
 static bool is_stepped_on_gpu(const Context *context, const Node *node) {
-  return context->target->lanes == 1 && node->flags & FLAG_STEPPED && node->flags & FLAG_KERNEL;
+  return is_for_gpu(context) && node->flags & FLAG_STEPPED && node->flags & FLAG_KERNEL;
 }
 
 static bool stay(const Context *context, Node *loop) {

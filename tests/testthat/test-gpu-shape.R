@@ -100,3 +100,9 @@ test_that("running totals and filters are spread over a grid", {
   withr::local_options(gpucompile.shape = "gpu")
   expect_same_as_r(f, list(replace(x, 99, NA), abs(k) * 1000000L), on_device = FALSE)
 })
+
+test_that("work-items never add into one copy, when there is known to be room for no more", {
+  f <- function(k) tabulate(k[1:2000], 1000L)
+  stages <- stages_during(expect_same_as_r(f, list(rep(1:2, 1500))))
+  expect_match(grep("= loop 2000", stages$cut, value = TRUE), "independent kernel]", fixed = TRUE)
+})
