@@ -13,12 +13,17 @@ print.gpuExplanation <- function(x, ...) {
   listings <- if (identical(source$code, x$code)) source$listings # unless rows have been picked
   unlisted <- setdiff(seq_len(nrow(x)), gather(listings, "rows"))
   if (length(unlisted)) listings <- c(listings, list(list_rows(x, unlisted)))
-  x$advice <- advice_for(x$reason)
-  x$advice[x$where == "parallel"] <- ""
+  x$advice <- ifelse(needs_advice(x), advice_for(x$reason), "")
   printed <- order(match(seq_len(nrow(x)), gather(listings, "rows")))
   x$advice[printed][duplicated(x$advice[printed])] <- ""
   writeLines(unlist(lapply(listings, function(listing) c("", format_listing(listing, x))))[-1])
   invisible(x)
+}
+
+# A serial loop that launches nothing is part of an outer one's kernel, which is what matters.
+needs_advice <- function(rows) {
+  is_inner <- rows$where == "serial" & rows$launches == 0
+  rows$replays > 0 | !(rows$where == "parallel" | is_inner)
 }
 
 # A listing (see listing.R) with only the starts of the statements.

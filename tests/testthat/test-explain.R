@@ -44,6 +44,15 @@ test_that("a dependence is told by the loop's own subscripts", {
   expect_identical(reworded("No device.\nInstall one.", loop), "No device.")
 })
 
+test_that("advice is for replays, and not for a loop within another's kernel", {
+  rows <- data.frame(
+    where = c("parallel", "parallel", "serial", "serial", "R"),
+    launches = c(1, 1, 0, 1, 0), replays = c(0, 1, 0, 0, 0)
+  )
+  expect_identical(needs_advice(rows), c(FALSE, TRUE, FALSE, TRUE, TRUE))
+  expect_match(advice_for("`fib()` is recursive"), "a loop in place")
+})
+
 test_that("times are printed in a unit that suits them", {
   expect_identical(format_seconds(c(2e-5, 0.9999, 1210)), c("0.02 ms", "1 s", "1210 s"))
 })
