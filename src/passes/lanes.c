@@ -57,9 +57,18 @@ static double cost_as_chosen(const Block *block, int lanes) {
   return cost;
 }
 
+// Lanes can accumulate only into a buffer that they share.
+static bool accumulates_privately(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_ACCUMULATE && is_within(arg(node, 0), loop)) return true;
+  return false;
+}
+
 static bool choose_lanes(const Context *context, Node *loop) {
   int lanes = context->target->lanes;
-  if (lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED) return false;
+  if (lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
+      accumulates_privately(loop))
+    return false;
   if (cost_with_lanes(loop, lanes) >= count_of(loop) * cost_as_chosen(loop->blocks[0], lanes))
     return false;
   EACH_NODE_WITHIN (inner, loop) inner->flags &= ~(unsigned)FLAG_LANES;

@@ -102,3 +102,20 @@ test_that("a loop that may not end is not run ahead of a failure", {
   }
   expect_same_as_r(f, list(c(1, 9, Inf)), on_device = FALSE)
 })
+
+test_that("a search may count into a table of its own at each step", {
+  f <- function(x, widths, bins) {
+    best <- Inf
+    for (width in widths) {
+      counts <- numeric(bins)
+      for (v in x) {
+        bin <- floor(abs(v) * width) %% bins + 1
+        counts[bin] <- counts[bin] + 1
+      }
+      cost <- sum(counts^2) + exp(width) / 100
+      if (cost < best) best <- cost
+    }
+    best
+  }
+  expect_parallel(expect_same_as_r(f, list(shocks(300), 1:40 / 3, 7)))
+})
