@@ -119,3 +119,22 @@ test_that("a search may count into a table of its own at each step", {
   }
   expect_parallel(expect_same_as_r(f, list(shocks(300), 1:40 / 3, 7)))
 })
+
+test_that("a subscript that runs ahead does not rest on a check that waits", {
+  f <- function(x, at) {
+    best <- Inf
+    found <- 0L
+    for (i in seq_along(at)) {
+      k <- 2L * at[i]
+      stopifnot(found < 1000L & k <= length(x))
+      loss <- exp(sin(x[[k]]))
+      if (loss < best) {
+        best <- loss
+        found <- i
+      }
+    }
+    found
+  }
+  expect_parallel(expect_same_as_r(f, list(shocks(300), 1:100)))
+  expect_same_as_r(f, list(shocks(300), c(1:100, 1000000000L)), on_device = FALSE)
+})
