@@ -20,7 +20,7 @@ static const Pass *const general_passes[] = {
     &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
     &pass_dependence, &pass_tile, &pass_privatise,
     &pass_promote, &pass_forward, &pass_sweep, &pass_warm_up, &pass_precompute,
-    &pass_distribute, &pass_simplify, &pass_sweep,
+    &pass_distribute, &pass_isolate, &pass_simplify, &pass_sweep,
     &pass_cut, NULL};
 
 static const Pass *const target_passes[] = {
