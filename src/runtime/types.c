@@ -42,9 +42,10 @@ static void sight(Arena *arena, Sightings *seen, int origin, const char *name, c
 static Sightings find_sightings(Arena *arena, const Func *fn) {
   Sightings seen = {0};
   EACH_NODE_OF (node, fn) {
-    // The others may bear the name of one of the vocabulary's variables.
-    if (!is_join(node) && node->op != OP_R_VARIABLE)
-      sight(arena, &seen, node->origin, node->name, node);
+    // An input belongs to no statement, and a join may take a global that the variable hides.
+    if (node->op == OP_INPUT || is_join(node)) continue;
+    // The check of a variable may bear the name of one of the vocabulary's.
+    if (node->op != OP_R_VARIABLE) sight(arena, &seen, node->origin, node->name, node);
     if (node->op == OP_OUTPUT) sight(arena, &seen, node->origin, node->text, arg(node, 0));
     for (int i = 0; i < node->args.count; i++) // an input may be a helper's
       if (arg(node, i)->op == OP_INPUT)
