@@ -79,7 +79,9 @@ identical <- function(x, y) {
 
 stopifnot <- function(..., exprs, exprObject, local) {
   .assume(missing(exprs) && missing(exprObject), "`stopifnot()` is given a block")
-  .fold(function(passed, x) passed && .assume(is.logical(x) && all(x), "a check fails"), TRUE, ...)
+  holds <- function(so_far, x) so_far && .assume(is.logical(x) && all(x), "a check fails")
+  # The `stop()` is never reached, but keeps later arguments from being forced ahead of the check.
+  if (!.fold(holds, TRUE, ...)) stop()
   invisible()
 }
 

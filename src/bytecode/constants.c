@@ -12,10 +12,15 @@ Node *r_integer(Reader *r, int value) {
 }
 Node *r_string(Reader *r, const char *text) { return const_r(r->b.fn, type_string(text)); }
 
+Value end_path(Reader *r) {
+  r->is_dead = true;
+  r->may_force = FORCES_NONE;
+  return data(r_nothing(r));
+}
+
 Value refuse(Reader *r, const char *reason) {
   if (!r->is_dead) build_bare(&r->b, OP_R_UNSUPPORTED, REP_R)->text = reason;
-  r->is_dead = r->is_uncertain = true;
-  return data(r_nothing(r));
+  return end_path(r);
 }
 
 Node *as_data(Reader *r, Value value) {

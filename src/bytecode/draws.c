@@ -37,7 +37,7 @@ Value draw_from_stream(Reader *r, const Call *call) {
     draw->flags = FLAG_SPECULATED;
   else
     r->drew_at = ++r->clock;
-  r->is_uncertain = true; // a promise that is forced from here on might draw too
+  r->may_force = FORCES_NONE; // a promise that is forced from here on might draw too
   return data(draw);
 }
 

@@ -29,8 +29,10 @@ static int find_lookup(const Reader *r, const Lookup *wanted) {
   return -1;
 }
 
-static bool is_certain(const Reader *r) {
-  return !r->b.block->owner && !r->displacement && !r->handlers && !r->is_uncertain && !r->is_dead;
+// None, unless R is certain to get here.
+static Forcing forcing_here(const Reader *r) {
+  bool is_certain = !r->b.block->owner && !r->displacement && !r->handlers;
+  return is_certain ? r->may_force : FORCES_NONE;
 }
 
 static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
@@ -38,17 +40,19 @@ static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
          CALL_PACKAGE("identify_builtin", value, symbol, r->source->frame) == R_NilValue;
 }
 
-// A default is evaluated in the frame, which does not yet show what the region has assigned.
+// Gives the place of the lookup, which is made only the first time.
 static int resolve_name(Reader *r, Lookup lookup) {
   int at = find_lookup(r, &lookup);
   if (at >= 0) return at;
   SEXP frame = r->source->frame;
+  lookup.forces = forcing_here(r);
+  lookup.targets = r->reading.targets;
   Found found = look_up(&lookup, frame, r->found.at);
-  lookup.forces = is_certain(r) && !(found.is_default && r->has_assigned);
-  if (lookup.forces) found = look_up(&lookup, frame, r->found.at);
   arena_keep(r->scratch, found.value);
-  expect(r->arena, &lookup, found, frame,
-         found.state == FOUND_VALUE && is_inlined(r, found.value, lookup.symbol));
+  if (found.state == FOUND_VALUE && is_inlined(r, found.value, lookup.symbol))
+    expect_code(r->arena, &lookup, found, frame);
+  else
+    expect(r->arena, &lookup, found, frame);
   r->b.fn->has_long_vectors |= lookup.is_long;
   PUSH(r->arena, r->reading.lookups, lookup);
   PUSH(r->arena, r->found, found);
@@ -76,7 +80,7 @@ static bool may_see_region(const Reader *r, SEXP expression) {
 static void admit_pending(Reader *r, int at) {
   const Found *found = &r->found.at[at];
   const char *name = symbol_text(r->reading.lookups.at[at].symbol);
-  r->is_uncertain = true;
+  r->may_force = FORCES_NONE;
   r->b.fn->awaits_promise = true;
   if (r->statement > 0 || r->handlers) {
     Builder here = r->b;
@@ -105,10 +109,10 @@ static Node *input_node(Reader *r, int at) {
 
 void bind_entry(Reader *r, Variable *variable) {
   // Whether the old value is wanted depends on the path, so it is not forced here.
-  bool was_uncertain = r->is_uncertain;
-  r->is_uncertain = true;
+  Forcing may_force = r->may_force;
+  r->may_force = FORCES_NONE;
   int at = resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = variable->symbol});
-  r->is_uncertain = was_uncertain;
+  r->may_force = may_force;
   input_node(r, at);
   if (own_variable(r->outer, variable->symbol) && r->found.at[at].state == FOUND_VALUE &&
       !r->reading.lookups.at[at].in_frame)
@@ -189,8 +193,12 @@ Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode) {
   }
   admit_pending(r, at);
   if (!r->is_dead) checked_variable(r, r_kind(r, KIND_UNSET), symbol);
-  r->is_dead = true;
-  return data(r_nothing(r));
+  return end_path(r);
+}
+
+void require_argument(Reader *r, SEXP symbol) {
+  resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = symbol, .may_be_missing = true});
+  get_input(r, r->frame, symbol, LOOKUP_VARIABLE);
 }
 
 // Each argument is a promise of the input `..k`, so that it is looked up only if it is used.
@@ -204,7 +212,7 @@ const Call *get_input_dots(Reader *r, Scope *root) {
     refuse(r, "`...` is used where there is none");
     return dots;
   }
-  SEXP tags = arena_keep(r->scratch, dots_tags(r->found.at[at].environment));
+  SEXP tags = arena_keep(r->scratch, CALL_PACKAGE("dots_tags", r->found.at[at].environment));
   for (int i = 0; i < LENGTH(tags); i++) {
     Promise *promise = NEW(r->arena, Promise, 1);
     *promise = (Promise){.dot = Rf_install(arena_format(r->arena, "..%d", i + 1)),

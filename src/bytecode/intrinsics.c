@@ -62,7 +62,7 @@ static Value is_missing(Reader *r, const Scope *scope, SEXP symbol) {
   SEXP passed = promised_symbol(promise);
   const Variable *callers = passed ? own_variable(promise->scope, passed) : NULL;
   if (passed && promise->scope == r->frame && (!callers || !callers->is_assigned))
-    get_input(r, r->frame, passed, LOOKUP_VARIABLE); // refuses one that has no value
+    require_argument(r, passed);
   if (!callers || callers->changed_at || promise->scope == r->frame)
     return data(r_logical(r, false));
   if (callers->was_missing) return data(r_logical(r, callers->value.kind == VALUE_MISSING));
@@ -88,8 +88,7 @@ static Value invisible(Reader *r, const Call *call) {
 static Value signal_condition(Reader *r, const Call *call) {
   build_bare(&r->b, OP_R_STOP, REP_R)->text =
       arena_format(r->arena, "`%s()` is called", call->function->name);
-  r->is_dead = r->is_uncertain = true;
-  return data(r_nothing(r));
+  return end_path(r);
 }
 
 static Value from_namespace(Reader *r, const Call *call) {

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/compat.h"
 #include "bytecode/describe.h"
 
 static bool calls_one_of(SEXP expression, const char *const *names) {
@@ -36,61 +35,94 @@ int dot_number(SEXP symbol) {
   return (int)strtol(name + 2, NULL, 10);
 }
 
-SEXP dots_tags(SEXP environment) { return CALL_PACKAGE("dots_tags", environment); }
+static Found found_nothing(void) { return (Found){.state = FOUND_NOTHING, .value = R_NilValue}; }
+
+static Found found_value(SEXP value, SEXP environment) {
+  return (Found){.state = FOUND_VALUE, .value = value, .environment = environment};
+}
 
 static Found find_dots(SEXP environment) {
   while (environment != R_EmptyEnv && !R_existsVarInFrame(environment, R_DotsSymbol))
     environment = R_ParentEnv(environment);
-  if (environment == R_EmptyEnv) return (Found){.state = FOUND_NOTHING, .value = R_NilValue};
-  return (Found){FOUND_VALUE, CALL_PACKAGE("dots_signature", environment), environment, false,
-                 false};
+  if (environment == R_EmptyEnv) return found_nothing();
+  return found_value(CALL_PACKAGE("dots_signature", environment), environment);
 }
 
-static Binding peek_variable(SEXP environment, SEXP symbol) {
+Binding peek_variable(SEXP environment, SEXP symbol) {
   if (!dot_number(symbol)) return peek_binding(environment, symbol);
   return R_existsVarInFrame(environment, R_DotsSymbol) ? peek_dot(environment, dot_number(symbol))
                                                        : (Binding){.state = BINDING_NONE};
 }
 
-static Found find(SEXP symbol, SEXP environment, SEXP frame, LookupMode mode, bool forces,
-                  int depth);
+typedef struct {
+  const Lookup *lookup;
+  SEXP frame, symbol;
+  int depth; // how many promises, each of a lone variable, led from the lookup's symbol to this one
+} Search;
 
-// An argument that is just a variable of the caller can be read there.
-static Found peek_promise(Binding promise, SEXP environment, SEXP frame, int depth) {
+static Found find(Search search, SEXP environment);
+
+// An argument that is just a variable of the caller can be read there, unless the region may
+// change it first.
+static Found peek_promise(Search search, Binding promise, SEXP environment) {
   enum { MAX_DEPTH = 32 };
-  Found pending = {FOUND_PENDING, promise.value, environment, promise.environment == frame, false};
-  if (TYPEOF(promise.value) != SYMSXP || depth == MAX_DEPTH) return pending;
-  Found behind = find(promise.value, promise.environment, frame, LOOKUP_VARIABLE, false, depth + 1);
-  if (behind.state != FOUND_VALUE || behind.environment == frame) return pending;
-  return (Found){FOUND_VALUE, behind.value, environment, false, true};
+  const Targets *targets = search.lookup->targets;
+  Found pending = {FOUND_PENDING, promise.value, environment,
+                   .is_default = promise.environment == search.frame};
+  if (TYPEOF(promise.value) != SYMSXP || search.depth == MAX_DEPTH ||
+      (targets && has_symbol(&targets->enclosing, promise.value)))
+    return pending;
+  Found behind = find((Search){search.lookup, search.frame, promise.value, search.depth + 1},
+                      promise.environment);
+  if (behind.state == FOUND_NOTHING && !pending.is_default) return behind;
+  if (behind.state != FOUND_VALUE || behind.environment == search.frame) return pending;
+  return (Found){FOUND_VALUE, behind.value, environment, .is_peeked = true};
 }
 
-static Found find(SEXP symbol, SEXP environment, SEXP frame, LookupMode mode, bool forces,
-                  int depth) {
+static bool may_force(Search search, Binding promise, SEXP environment) {
+  const Lookup *lookup = search.lookup;
+  Forcing needed = promise.environment == search.frame ? FORCES_ALL : FORCES_GIVEN;
+  if (search.depth > 0 || lookup->forces < needed) return false;
+  return !lookup->may_be_missing ||
+         peek_promise(search, promise, environment).state != FOUND_NOTHING;
+}
+
+static bool wants_function(Search search) {
+  return search.lookup->mode == LOOKUP_FUNCTION && search.depth == 0;
+}
+
+// A default or a closure would stop at a variable that the region is about to add to the frame.
+static bool will_be_bound(Search search, SEXP environment) {
+  const Lookup *lookup = search.lookup;
+  return environment == search.frame && (search.depth > 0 || lookup->from != FROM_FRAME) &&
+         !wants_function(search) && lookup->targets &&
+         has_symbol(&lookup->targets->local, search.symbol);
+}
+
+static Found find(Search search, SEXP environment) {
   for (; environment != R_EmptyEnv; environment = R_ParentEnv(environment)) {
-    Binding binding = peek_variable(environment, symbol);
-    if (binding.state == BINDING_NONE) continue;
-    if (binding.state == BINDING_UNREADABLE) break;
-    Found found = {FOUND_VALUE, binding.value, environment, false, false};
+    Binding binding = peek_variable(environment, search.symbol);
+    if (binding.state == BINDING_NONE && !will_be_bound(search, environment)) continue;
+    if (binding.state == BINDING_NONE || binding.state == BINDING_UNREADABLE) break;
+    Found found = found_value(binding.value, environment);
     if (binding.state == BINDING_PROMISE) {
-      if (forces || is_harmless(binding.value))
-        found.value = Rf_eval(symbol, environment);
+      if (may_force(search, binding, environment) || is_harmless(binding.value))
+        found.value = Rf_eval(search.symbol, environment);
       else
-        found = peek_promise(binding, environment, frame, depth);
+        found = peek_promise(search, binding, environment);
     }
-    if (mode == LOOKUP_VARIABLE || found.state == FOUND_PENDING || Rf_isFunction(found.value))
+    if (!wants_function(search) || found.state != FOUND_VALUE || Rf_isFunction(found.value))
       return found;
   }
-  return (Found){.state = FOUND_NOTHING, .value = R_NilValue};
+  return found_nothing();
 }
 
 static Found find_missing(SEXP symbol, SEXP frame) {
-  if (!R_existsVarInFrame(frame, symbol))
-    return (Found){.state = FOUND_NOTHING, .value = R_NilValue};
+  if (!R_existsVarInFrame(frame, symbol)) return found_nothing();
   SEXP call = PROTECT(Rf_lang2(Rf_findFun(Rf_install("missing"), R_BaseEnv), symbol));
   SEXP answer = Rf_ScalarLogical(Rf_asLogical(Rf_eval(call, frame))); // one of R's two constants
   UNPROTECT(1);
-  return (Found){FOUND_VALUE, answer, frame, false, false};
+  return found_value(answer, frame);
 }
 
 // Most names are base R's, at the far end of the search path, for which R keeps a cache.
@@ -107,28 +139,31 @@ Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
                                             : R_ParentEnv(frame);
   if (lookup->mode == LOOKUP_DOTS) return find_dots(start);
   if (lookup->mode == LOOKUP_FUNCTION && lookup->in_base && is_still_base_function(lookup, start))
-    return (Found){FOUND_VALUE, lookup->same, R_BaseEnv, false, false};
-  return find(lookup->symbol, start, frame, lookup->mode, lookup->forces, 0);
+    return found_value(lookup->same, R_BaseEnv);
+  return find((Search){lookup, frame, lookup->symbol, 0}, start);
 }
 
 static bool is_long(SEXP value) { return Rf_isNumeric(value) && XLENGTH(value) > MAX_LENGTH; }
 
-void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined) {
+void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   lookup->state = found.state;
   lookup->in_frame = found.environment == frame;
-  if (found.state == FOUND_PENDING) {
-    if (found.is_default) lookup->same = arena_keep(arena, found.value);
-  } else if (inlined) {
-    lookup->same = arena_keep(arena, R_ClosureExpr(found.value));
-    lookup->formals = arena_keep(arena, R_ClosureFormals(found.value));
-    lookup->encloses_frame = R_ClosureEnv(found.value) == frame;
-  } else if (found.state == FOUND_VALUE) {
-    lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
-    lookup->type = describe_variable(arena, found.value, frame);
-    lookup->is_long = is_long(found.value);
-    if (lookup->in_base || Rf_isFunction(found.value) || lookup->mode >= LOOKUP_MISSING)
-      lookup->same = arena_keep(arena, found.value);
-  }
+  if (found.is_default) lookup->same = arena_keep(arena, found.value);
+  if (found.state != FOUND_VALUE) return;
+  lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
+  lookup->type = describe_variable(arena, found.value, frame);
+  lookup->is_long = is_long(found.value);
+  bool is_answer = lookup->mode == LOOKUP_MISSING || lookup->mode == LOOKUP_DOTS;
+  if (lookup->in_base || Rf_isFunction(found.value) || is_answer)
+    lookup->same = arena_keep(arena, found.value);
+}
+
+void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
+  lookup->state = found.state;
+  lookup->in_frame = found.environment == frame;
+  lookup->same = arena_keep(arena, R_ClosureExpr(found.value));
+  lookup->formals = arena_keep(arena, R_ClosureFormals(found.value));
+  lookup->encloses_frame = R_ClosureEnv(found.value) == frame;
 }
 
 static bool is_same_code(SEXP a, SEXP b) {
@@ -150,4 +185,24 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
   if (lookup->same) return found.value == lookup->same;
   return found.state == FOUND_NOTHING || (is_long(found.value) == lookup->is_long &&
                                           is_described_by(found.value, lookup->type, frame));
+}
+
+static bool mentions_within(SEXP code, SEXP environment, const Symbols *symbols, int calls_left) {
+  for (; TYPEOF(code) == LANGSXP || TYPEOF(code) == LISTSXP; code = CDR(code))
+    if (mentions_within(CAR(code), environment, symbols, calls_left)) return true;
+  if (TYPEOF(code) != SYMSXP || code == R_MissingArg) return false;
+  if (has_symbol(symbols, code)) return true;
+  if (!calls_left) return false;
+  Found found = look_up(&(Lookup){.from = FROM_FRAME, .symbol = code}, environment, NULL);
+  if (found.state == FOUND_PENDING)
+    return mentions_within(found.value, peek_variable(found.environment, code).environment, symbols,
+                           calls_left - 1);
+  return TYPEOF(found.value) == CLOSXP && !R_IsNamespaceEnv(R_ClosureEnv(found.value)) &&
+         mentions_within(R_ClosureExpr(found.value), R_ClosureEnv(found.value), symbols,
+                         calls_left - 1);
+}
+
+bool mentions(SEXP code, SEXP environment, const Symbols *symbols) {
+  enum { MAX_CALLS = 4 };
+  return symbols->count && mentions_within(code, environment, symbols, MAX_CALLS);
 }

@@ -1,18 +1,36 @@
 // What compiled code depends on in R's environments.
 //
 // The reader records each name that it resolves, and what it found. A guard repeats the lookups
-// in the same order, and the code is valid if they find the like.
+// in the same order, and the code is valid if they find the like. So whatever decides what a lookup
+// may do belongs in the Lookup, and not in how the arguments happened to be passed the first time.
 #ifndef GPUCOMPILE_LOOKUP_H
 #define GPUCOMPILE_LOOKUP_H
 
-#include "ir/type.h"
+#include "bytecode/code.h"
+#include "bytecode/compat.h"
 
-// LOOKUP_DOTS finds a symbol that spells the tags in `...`.
-typedef enum { LOOKUP_VARIABLE, LOOKUP_FUNCTION, LOOKUP_MISSING, LOOKUP_DOTS } LookupMode;
+typedef enum {
+  LOOKUP_VARIABLE,
+  LOOKUP_FUNCTION,
+  LOOKUP_MISSING, // finds the answer of missing()
+  LOOKUP_DOTS     // finds a symbol that spells the tags in `...`
+} LookupMode;
 
 // A lookup starts from one of these, or from the environment of the closure that an earlier
 // lookup found, given by its position.
 enum { FROM_FRAME = -1, FROM_ENCLOSURE = -2 };
+
+// Which promises can be forced before the region runs, with the value that R would get later.
+typedef enum {
+  FORCES_NONE,
+  FORCES_GIVEN, // not a default, which might read what the region has assigned by then
+  FORCES_ALL
+} Forcing;
+
+// The variables that a region assigns. R's environments show their old values until it has run.
+typedef struct {
+  Symbols local, enclosing;
+} Targets;
 
 typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_PENDING } FoundState;
 
@@ -21,15 +39,18 @@ typedef struct {
   SEXP value;       // or the expression of a pending promise
   SEXP environment; // where the binding is
   bool is_default;  // a pending promise that will be evaluated in the frame
-  bool peeked;      // the value of a promise that is still to be forced
+  bool is_peeked;   // the value of a promise that is still to be forced
 } Found;
 
 typedef struct {
   LookupMode mode;
   int from;
   SEXP symbol;
-  bool forces; // R is certain to force the promise at this point
+  Forcing forces;
+  bool may_be_missing;    // missing() is asked of it, so forcing it must not be an error
+  const Targets *targets; // or NULL
 
+  // What is expected:
   FoundState state;
   bool in_frame, in_base, is_long;
   Type type;           // of data
@@ -44,13 +65,18 @@ typedef LIST_OF(Lookup) Lookups;
 
 // The k of `..k`, or 0.
 int dot_number(SEXP symbol);
-// The tag of each argument in the `...` of this environment, or "".
-SEXP dots_tags(SEXP environment);
+// As peek_binding(), but it knows `..k` too.
+Binding peek_variable(SEXP environment, SEXP symbol);
 
 // `earlier` holds what the lookups before this one found.
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier);
-// Remembers what was found. A closure that is `inlined` may later be any with the same code.
-void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame, bool inlined);
+// Remembers what was found, for is_as_expected().
+void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame);
+// The same for a closure that is inlined, which may later be any with the same code.
+void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame);
 bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *all);
+
+// Whether the code names one of the symbols, itself or in the user's functions that it calls.
+bool mentions(SEXP code, SEXP environment, const Symbols *symbols);
 
 #endif

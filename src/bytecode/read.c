@@ -13,24 +13,27 @@ static const Code *decode_statement(Reader *r, SEXP definition) {
   return code == R_NilValue ? NULL : decode(r->arena, code);
 }
 
-static void declare(Reader *r, Scope *scope, SEXP symbol) {
-  Node *entry = new_entry(r);
-  new_variable(r, scope, symbol, data(entry))->entry = entry;
+static void declare(Reader *r, Scope *scope, const Symbols *symbols) {
+  for (int i = 0; i < symbols->count; i++) {
+    Node *entry = new_entry(r);
+    new_variable(r, scope, symbols->at[i], data(entry))->entry = entry;
+  }
 }
 
 static void declare_variables(Reader *r) {
-  Symbols symbols = {0};
+  Targets *targets = r->reading.targets = NEW(r->arena, Targets, 1);
   for (int i = 0; i < r->superassigned->count; i++) {
     SEXP symbol = r->superassigned->at[i].symbol;
     if (r->superassigned->at[i].code) continue;
-    declare(r, r->outer, symbol);
-    if (R_existsVarInFrame(r->source->frame, symbol)) PUSH(r->arena, symbols, symbol);
+    PUSH(r->arena, targets->enclosing, symbol);
+    if (R_existsVarInFrame(r->source->frame, symbol)) PUSH(r->arena, targets->local, symbol);
   }
   for (int i = 0; i < r->source->count; i++) {
     const Code *code = decode_statement(r, VECTOR_ELT(r->source->statements, i));
-    if (code) find_assigned(r->arena, code, CODE_START, code->end, &symbols);
+    if (code) find_assigned(r->arena, code, CODE_START, code->end, &targets->local);
   }
-  for (int i = 0; i < symbols.count; i++) declare(r, r->frame, symbols.at[i]);
+  declare(r, r->outer, &targets->enclosing);
+  declare(r, r->frame, &targets->local);
 }
 
 static void read_statements(Reader *r, int first) {
@@ -96,7 +99,8 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
                    .frame = &frame,
                    .enclosure = &enclosure,
                    .outer = &outer,
-                   .vocabulary = &vocabulary};
+                   .vocabulary = &vocabulary,
+                   .may_force = FORCES_ALL};
   Activation activation = new_activation(&reader);
   reader.activation = &activation;
   reader.scratch = arena_new();

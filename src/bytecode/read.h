@@ -33,6 +33,7 @@ typedef struct {
   int draw_count;
   bool expects_conditions; // it has a handler for them
   Lookups lookups;
+  Targets *targets;
   LIST_OF(Origin) origins; // a node's `origin` is a place here
 } Reading;
 

@@ -157,8 +157,7 @@ struct Reader {
   int handlers;      // how many tryCatch() and the like are around this point
   int drew_at;       // when R's stream was last drawn on
   bool is_dead;      // nothing after this point runs
-  bool has_assigned; // a variable of the frame
-  bool is_uncertain; // whether R gets here: a promise may be pending, or a path may have stopped
+  Forcing may_force; // what the code so far allows; it only narrows
 };
 
 static inline Value data(Node *node) { return (Value){VALUE_DATA, .node = node}; }
@@ -170,6 +169,8 @@ Node *r_logical(Reader *r, bool value);
 Node *r_integer(Reader *r, int value);
 Node *r_string(Reader *r, const char *text);
 Value read_constant(Reader *r, SEXP constant);
+// Nothing after this runs, on this path.
+Value end_path(Reader *r);
 // Ends this path, as something that compiled code cannot do.
 Value refuse(Reader *r, const char *reason);
 #define REFUSE(r, ...) refuse(r, arena_format((r)->arena, __VA_ARGS__))
@@ -234,6 +235,8 @@ Node *new_entry(Reader *r);
 Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol);
 void bind_entry(Reader *r, Variable *variable);
 Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode);
+// Refuses an argument of the frame that is missing, here or in the caller that passed it on.
+void require_argument(Reader *r, SEXP symbol);
 const Call *get_input_dots(Reader *r, Scope *root);
 Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);

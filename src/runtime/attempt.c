@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/compat.h"
 #include "runtime/foresight.h"
 #include "runtime/pace.h"
 
@@ -58,14 +57,18 @@ static int count_pending(const Region *region) {
   return count;
 }
 
-// Forcing it now overtakes the draws that the run has made, so it must make none itself.
+// Forcing a promise now overtakes what the run has drawn, and what it has assigned with `<<-`.
+static bool may_overtake(const Run *run, Binding promise) {
+  const Symbols *assigned = &run->region->reading.targets->enclosing;
+  if (promise.state != BINDING_PROMISE) return !run->has_drawn;
+  return !mentions(promise.value, promise.environment, assigned) &&
+         (!run->has_drawn ||
+          Rf_asLogical(CALL_PACKAGE("cannot_draw", promise.value, promise.environment)));
+}
+
 static Attempt force_promise(const Run *run, int at) {
   SEXP symbol = run->region->reading.lookups.at[at].symbol, home = run->found[at].environment;
-  Binding promise = peek_binding(home, symbol);
-  if (run->has_drawn &&
-      (promise.state != BINDING_PROMISE ||
-       !Rf_asLogical(CALL_PACKAGE("cannot_draw", promise.value, promise.environment))))
-    return ends(ATTEMPT_DECLINED);
+  if (!may_overtake(run, peek_variable(home, symbol))) return ends(ATTEMPT_DECLINED);
   Rf_eval(symbol, home);
   return ends(ATTEMPT_FORCED);
 }

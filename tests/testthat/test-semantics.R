@@ -43,6 +43,63 @@ test_that("an argument is not evaluated past a check that stops first", {
   expect_identical(g(x, rev(x)), sum(x * rev(x)))
 })
 
+test_that("an argument is not evaluated past stopifnot()", {
+  skip_without_device()
+  g <- gpuCompile(offload = "always", function(x, w) {
+    stopifnot(all(x < 1))
+    sum(x * w)
+  })
+  expect_error(g(x, stop("evaluated")), "is not TRUE")
+})
+
+test_that("a default sees what the function has assigned, however the last call was made", {
+  rescale <- function(x, by = sum(x)) {
+    x <- x * 2
+    x / by
+  }
+  expect_same_as_r(rescale, list(x, 3), list(x))
+  total <- 1
+  expect_same_as_r(function(x, by = total) {
+    total <- sum(x)
+    x / by
+  }, list(x))
+})
+
+test_that("an argument sees what `<<-` has assigned before it is used", {
+  skip_without_device()
+  count <- 1
+  twice <- function() 2 * count
+  functions <- list(function(x, by = count) {
+    count <<- count + 1
+    x * by
+  }, function(x, by = count) {
+    for (i in seq_along(x)) x[i] <- (count <<- count + 1) * by
+    x
+  })
+  observe <- function(f) {
+    count <<- 1
+    list(f(x, count), f(x, count + 1), f(x, twice()), f(x), count)
+  }
+  for (f in functions) expect_identical(observe(gpuCompile(f, offload = "always")), observe(f))
+})
+
+test_that("a closure made in the frame sees a variable that is added later", {
+  total <- 1
+  expect_same_as_r(function(x) {
+    share <- eval(quote((function() function(v) v / total)()))
+    total <- sum(x)
+    share(x)
+  }, list(x), on_device = FALSE)
+})
+
+test_that("an argument may be passed on while it is missing", {
+  skip_without_device()
+  weigh <- function(x, w) if (missing(w)) x * 2 else x * w
+  g <- gpuCompile(function(x, w) weigh(x, w), offload = "always")
+  pass_on <- function(x, w) g(x, w)
+  expect_identical(list(pass_on(x), pass_on(x, x), pass_on(x)), list(x * 2, x * x, x * 2))
+})
+
 test_that("a vector that is logical or integer does arithmetic as either", {
   expect_same_as_r(function(x) {
     u <- logical(length(x))
