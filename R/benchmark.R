@@ -5,7 +5,8 @@
 #'
 #' Both are timed warm: up to 25 times, or until they have taken half a second. The original is
 #' byte-compiled, and its first two calls do not count unless they take five seconds. The compiled
-#' function's first call is timed apart, since it compiles the code unless an earlier call has.
+#' function's first call is timed apart, since it usually compiles the code. If a later call does,
+#' the timing starts again.
 #'
 #' The arguments are evaluated once. Output, warnings and messages are dropped, but other side
 #' effects happen at each call. The random stream is left as one call of the original leaves it.
@@ -43,8 +44,7 @@ gpuBenchmark <- function(g, ...) {
   original <- time_original(function() f(...), seed)
   on.exit(set_random_state(original$seed))
   first <- time_calls(function() g(...), seed, most = 1)
-  launched <- launch_count(g)
-  compiled <- time_calls(function() g(...), seed)
+  compiled <- time_compiled(function() g(...), seed, g)
   has_drawn <- !identical(original$seed, seed)
   verdict <- compare_values(original$value, first$value, state_of(g)$options, has_drawn)
   if (isTRUE(verdict$agrees)) {
@@ -57,7 +57,7 @@ gpuBenchmark <- function(g, ...) {
   timing <- list(
     original = original$seconds, compiled = compiled$seconds, first_call = first$seconds,
     speedup = stats::median(original$seconds) / stats::median(compiled$seconds),
-    launches = (launch_count(g) - launched) / length(compiled$seconds)
+    launches = compiled$launches
   )
   structure(c(timing, verdict), class = "gpuBenchmark")
 }
@@ -69,6 +69,18 @@ time_original <- function(run, seed, long = 5) {
   last <- timing$seconds[length(timing$seconds)]
   timing$seconds <- if (sum(timing$seconds) < long) time_calls(run, seed)$seconds else last
   timing
+}
+
+# Small work is left to R until enough calls have shown that a kernel pays, so any call may be the
+# one that builds it. The timing then starts again.
+time_compiled <- function(run, seed, g, rounds = 3) {
+  built <- length(gpuSource(g))
+  launched <- launch_count(g)
+  timing <- time_calls(run, seed)
+  if (length(gpuSource(g)) > built && rounds > 1) {
+    return(time_compiled(run, seed, g, rounds - 1))
+  }
+  c(timing, launches = (launch_count(g) - launched) / length(timing$seconds))
 }
 
 # Gives the `seconds` of each call, and the `value` and `seed` that the first one left.

@@ -29,7 +29,8 @@ times them.
 \details{
 Both are timed warm: up to 25 times, or until they have taken half a second. The original is
 byte-compiled, and its first two calls do not count unless they take five seconds. The compiled
-function's first call is timed apart, since it compiles the code unless an earlier call has.
+function's first call is timed apart, since it usually compiles the code. If a later call does,
+the timing starts again.
 
 The arguments are evaluated once. Output, warnings and messages are dropped, but other side
 effects happen at each call. The random stream is left as one call of the original leaves it.

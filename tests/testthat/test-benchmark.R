@@ -23,6 +23,15 @@ test_that("the original is timed warm, unless it is too slow to wait for", {
   expect_identical(calls, 1)
 })
 
+test_that("the timing starts again after a call that builds a kernel", {
+  skip_without_device()
+  g <- gpuCompile(function(x) sum(x^2), offload = "always")
+  calls <- 0
+  builds_at_second <- function() if ((calls <<- calls + 1) > 1) g(c(1, 2))
+  timing <- time_compiled(builds_at_second, random_state(), g)
+  expect_identical(timing[c("value", "launches")], list(value = 5, launches = 1))
+})
+
 test_that("both get the same seed, and the stream moves on by one call", {
   withr::local_seed(1)
   g <- gpuCompile(function() {
