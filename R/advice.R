@@ -52,7 +52,7 @@ recurrence_advice <- paste(
 advice_table <- c(
   "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL" = "",
   "too little work to pay" =
-    'larger data, as R is quicker at this size, or `offload = "always"`.',
+    'larger data, more calls to repay the build, or `offload = "always"`.',
   "too little work" = "larger data, or one call on many problems rather than a call for each.",
   "whether it goes on" =
     "a `for` loop with a known count, or an outer loop over many independent problems.",

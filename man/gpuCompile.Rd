@@ -47,11 +47,20 @@ compiled stays in R, and \code{\link[=gpuExplain]{gpuExplain()}} says what ran w
 }
 \details{
 Code is compiled when it is called, once for each combination of argument types and ranks rather
-than for each size or value. The result can be saved with \code{\link[=saveRDS]{saveRDS()}}.
+than for each size or value. In interactive use, kernels that run for more than two seconds show
+a progress bar.
 
 \code{vignette("supported")} lists what is compiled, and \code{vignette("differences")} the few ways in
 which results may differ from R's.
 }
+\section{Other sessions and processes}{
+
+The result holds only \code{f} and the options, and builds its kernels wherever it is called. So it
+can be saved with \code{\link[=saveRDS]{saveRDS()}}, sent to the workers of parallel, mirai or future, or defined at
+the top level of a package that imports gpucompile. The global variables and helpers of \code{f} have
+to get there just as they would for \code{f} itself.
+}
+
 \examples{
 kernel_density <- function(x, grid, h) {
   density <- numeric(length(grid))
