@@ -16,6 +16,10 @@ random_leaves <- list(
   .ragged = alist(z, .v),
   .subscript = alist(p, -1, -.i, -n, .j:.i, c(1, n), c(TRUE, FALSE), seq_len(.i), 0, n + 2L),
   .matrix = alist(m),
+  .pair = alist(
+    abs(.v[row] - .v[column]), (.v[row] - .v[column])^2, .v[row] * .v[column], row == column,
+    .v[row] + .w[column], .v[row] - .v[column], min(row, column), a
+  ),
   .range = alist(
     seq_len(n), seq_len(n), seq_along(x), seq_along(y), seq_len(n)[-1], rev(seq_len(n)), p,
     1:n, n:1, seq_len(n %/% 2)
@@ -69,6 +73,11 @@ random_expressions <- list(
   .matrix = alist(
     .matrix + .matrix, .matrix * .factor, .matrix - .vector, .matrix > .number, m[p, ], m[, p],
     m[p, rev(p), drop = FALSE], matrix(.number, n, n), abs(.matrix)
+  ),
+  # Of `row` and `column`, and the same the other way round about half the time.
+  .pair = alist(
+    .pair + .pair, abs(.pair), round(4 * atan(.pair)), max(.pair, .pair),
+    if (row != column) .pair else .constant
   )
 )
 
@@ -104,6 +113,7 @@ random_statements <- list(
     .s <- .s + .number %% 8L, .s <- .s - .v[.i] %% 8L, .s <- .s + 1L, k <- k + (.test),
     .s <- .s * sign(.number), .s <- max(.s, .number %% 8L), .s <- min(.v[.i], .s), .s <- .i,
     if (isTRUE(.v[.i] > .s)) .s <- .v[.i], if (.test) .s <- .v[.i], if (.test) z <- c(z, .i),
+    for (each in seq_len(.index)) .v[.i] <- (.v[.i] * .factor + each) %% 8L,
     {
       scratch <- .vector
       scratch[.index] <- .number
@@ -124,6 +134,7 @@ random_statements <- list(
   .private = alist(
     s <- .number %% 8L, own <- .ragged %% 8L, own[.index] <- .number %% 8L, own[.subscript] <- s,
     if (.test) .private, if (.test) .private else .private, for (each in own) s <- (s + each) %% 8L,
+    for (each in p) own[each] <- own[each] + 1L,
     for (each in seq_len(.index)) .private, while (length(own) > .index) own <- own[-1],
     for (each in .vector) {
       if (isTRUE(each > .number)) break
@@ -142,6 +153,38 @@ random_statements <- list(
     .private
     u[.i] <- (s + sum(own, na.rm = TRUE)) %% 8L
   }),
+  # Loops that some pass takes apart, and that the rules above would hardly ever come upon.
+  .idiom = alist(
+    for (row in seq_len(n)) for (column in seq_len(n)) m[row, column] <- sum(abs(.v - .pair)) %% 8L,
+    for (row in .range) for (column in seq_len(n)) m[row, column] <- (m[row, column] + .pair) %% 8L,
+    {
+      m <- matrix(.constant, n, n)
+      for (row in .range) for (column in seq_len(n)) m[row, column] <- .pair %% 8L
+    },
+    {
+      z <- rep(.constant, 2 * n)
+      for (row in seq_len(n)) for (column in seq_len(n)) {
+        z[row + column] <- (z[row + column] * .factor + .pair) %% 8L
+      }
+    },
+    for (.i in seq_len(max(n - 2L, 0L))) .v[.i + 2L] <- (.v[.i + 1L] - .v[.i] + .number) %% 8L,
+    for (.i in rev(seq_len(n))[-1]) m[.i, 1] <- (m[.i + 1L, 1] * .factor + .number) %% 8L,
+    for (.i in .range) {
+      s <- .constant
+      own <- .vector
+      .private
+      cost <- (s + sum(own, na.rm = TRUE)) %% 8L
+      if (isTRUE(cost > t)) {
+        t <- cost
+        k <- .i
+      }
+    },
+    for (.i in seq_len(n)) {
+      own <- numeric(n)
+      for (each in seq_len(n)) own[each] <- sum((m[.i, ] - m[each, ] - .w)^2)
+      u[.i] <- sum(which.min(own))
+    }
+  ),
   .statement = alist(
     .loop, .loop, .loop, .loop, .loop, .assignment, .assignment, if (.test) .statements,
     if (.test) .statements else .statements, z <- .ragged, .s <- .number
@@ -150,7 +193,7 @@ random_statements <- list(
     for (.i in .range) .steps, for (.i in .range) .steps, for (.i in .range) .steps,
     for (.i in seq_len(n)) .steps, for (.i in seq_len(.outer)) .steps, for (.i in .outer:n) .steps,
     for (.i in seq_len(n)) .update, for (.i in .range) .update, for (.i in seq_len(n)) .apart,
-    for (.i in .range) .apart,
+    for (.i in .range) .apart, .idiom, .idiom, .idiom,
     {
       .i <- 0L
       while (.i < n) {

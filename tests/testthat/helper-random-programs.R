@@ -57,7 +57,7 @@ expand_rule <- function(name, place) {
   rules <- c(if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
   rule <- one_of(c(rules, random_leaves)[[name]])
   if (name == ".loop" && !is_leaf) place$loops <- place$loops + 1
-  if (name %in% c(".assignment", ".update", ".apart")) {
+  if (name %in% c(".assignment", ".update", ".apart", ".idiom")) {
     place$depth <- 3 # however deep the statement is, its parts get the same room
   } else if (name != ".loop") {
     place$depth <- place$depth - 1
