@@ -83,22 +83,6 @@ identify_export <- function(package, name, frame) {
   if (is.null(identity)) refusal else identity
 }
 
-# mean() and its like dispatch even on plain numbers.
-method_in_the_way <- function(generic, name, frame) {
-  if (!"UseMethod" %in% all.names(body(generic))) {
-    return(NULL)
-  }
-  classes <- c(
-    "logical", "integer", "double", "numeric", "complex", "character", "factor", "list",
-    "data.frame", "matrix", "array", "default"
-  )
-  registry <- environment(generic)$.__S3MethodsTable__.
-  Find(function(method) {
-    found <- c(peek_function(method, frame), peek_function(method, registry))
-    !all(vapply(found, is_base_function, NA))
-  }, paste(name, classes, sep = "."))
-}
-
 peek_function <- function(name, environment) .Call(C_peek, as.name(name), environment, TRUE)
 
 # The numbers or strings of all the vectors in a list, for the runtime.

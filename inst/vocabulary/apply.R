@@ -23,6 +23,12 @@ mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)
   .gathered(n, function(i) .map(each, function(x) .recycled_at(x, i, n), ...), names, SIMPLIFY)
 }
 
+# As in R, `...` within `expr` is a zero rather than the caller's.
+replicate <- function(n, expr, simplify = "array") {
+  once <- .as_function(expr, function(...) NULL)
+  .gathered(.size(n), function(i) once(0L), 0L, simplify)
+}
+
 Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
 
 Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
@@ -308,7 +314,7 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
 
 local <- function(expr, envir) {
   if (!missing(envir)) .unsupported("`local()` is given an environment")
-  .as_function(expr)()
+  .as_function(expr, function() NULL)()
 }
 
 with <- function(data, expr) {
@@ -316,22 +322,23 @@ with <- function(data, expr) {
   .with_fields(expr, data)
 }
 
+# `f` can see how its arguments are written: cbind() names a column "init", and no other.
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
   n <- length(x)
   f <- .function(f)
   .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
-  total <- if (missing(init)) x[[.from_end(1L, n, right)]] else init
   steps <- if (missing(init)) n - 1L else n
+  init <- if (missing(init)) x[[.from_end(1L, n, right)]] else init
   totals <- .blank_list(if (accumulate) steps + 1L else 0L)
-  if (accumulate) totals <- .put(totals, .from_end(1L, steps + 1L, right), total)
+  if (accumulate) totals <- .put(totals, .from_end(1L, steps + 1L, right), init)
   for (k in seq_len(steps)) {
     element <- x[[.from_end(n - steps + k, n, right)]]
-    total <- f(if (right) element else total, if (right) total else element)
-    if (accumulate) totals <- .put(totals, .from_end(k + 1L, steps + 1L, right), total)
+    init <- if (right) f((element), init) else f(init, (element))
+    if (accumulate) totals <- .put(totals, .from_end(k + 1L, steps + 1L, right), init)
   }
   if (!accumulate) {
-    total
-  } else if (.is_scalar(total)) {
+    init
+  } else if (.is_scalar(init)) {
     unlist(totals)
   } else {
     .assume(any(lengths(totals) != 1L), "`Reduce()` accumulates vectors of length 1")

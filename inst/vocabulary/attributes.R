@@ -91,14 +91,14 @@ dimnames <- function(x) {
   }
   .assume(is.list(value) && .names(value) == 0L, "dimnames are not a list without names")
   .assume(length(value) == .rank(x), "there are not dimnames for each dimension")
-  x <- .with_labels(x, function(d) .labels_for(value[[d]], .extent(x, d)))
+  x <- .with_labels(x, function(d) .dimension_labels(value[[d]], x, d))
   .assume(.has_dimnames(x), "dimnames are all NULL")
   x
 }
 
 .with_dimension_names <- function(x, d, names) {
   .assume(is.array(x), "something other than an array is given row or column names")
-  named <- .relabel(x, d, .labels_for(names, .extent(x, d)))
+  named <- .relabel(x, d, .dimension_labels(names, x, d))
   .assume(.has_dimnames(named) || !.has_dimnames(x), "dimnames are all NULL")
   named
 }
@@ -109,6 +109,12 @@ dimnames <- function(x) {
 }
 
 .dimension_names <- function(x, d) .label_text(.dimnames(x, d), .extent(x, d))
+
+# Unlike names, dimnames keep any attributes of their own.
+.dimension_labels <- function(names, x, d) {
+  .assume(.is_bare(names), "dimnames have attributes")
+  .labels_for(names, .extent(x, d))
+}
 
 .labels_for <- function(names, count) {
   .assume(is.null(names) || length(names) == count && count > 0L, "names do not fit")

@@ -1,7 +1,8 @@
 # Sorting, and what follows from the order of values.
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
-  .assume(!is.null(x) && is.logical(decreasing), "`sort()` is given NULL, or an odd direction")
+  .assume(!is.null(x), "`sort()` is given NULL")
+  .assume(isTRUE(decreasing) || isFALSE(decreasing), "`decreasing` is not TRUE or FALSE")
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }
@@ -13,6 +14,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   .assume(length(list(...)) > 0L, "`order()` is given nothing")
   n <- length(list(...)[[1L]])
   .assume(.map(all, function(key) !is.null(key) && length(key) == n, ...), "keys differ in length")
+  .assume(!is.na(decreasing), "`decreasing` is NA")
   .check_sort_method(method)
   kept <- if (is.na(na.last)) which(.fold(.where_known, TRUE, ...)) else seq_len(n)
   .merge_sorted(kept, function(i, j) {

@@ -1,11 +1,6 @@
 # Random variates and samples. These serve `rng = "parallel"`, and are built on `.uniform()`. They
 # have R's distributions, but not its algorithms or its numbers.
 
-replicate <- function(n, expr, simplify = "array") {
-  once <- .as_function(expr)
-  .gathered(.size(n), function(i) once(), 0L, simplify)
-}
-
 # `n` values of `draw`, with its parameters in `...` recycled.
 .draws <- function(n, draw, ...) {
   is_one <- .is_constant(n) && n == 1L

@@ -25,11 +25,13 @@ weighted.mean <- function(x, w, ..., na.rm = FALSE) {
     return(mean(x, na.rm = na.rm))
   }
   .assume(length(x) == length(w), "there is not a weight for each value")
+  are_integers <- !is.double(x) && !is.double(w)
   x <- as.double(.numbers(x))
   w <- as.double(.numbers(w))
   if (na.rm) w[is.na(x)] <- 0
   # A value with no weight counts for nothing, even if it is infinite or NA.
   terms <- .generate(length(x), function(i) if (isTRUE(w[[i]] == 0)) 0 else x[[i]] * w[[i]])
+  .assume(!are_integers || sum(abs(terms), na.rm = TRUE) < 2147483648, "integers may overflow")
   sum(terms) / sum(w)
 }
 

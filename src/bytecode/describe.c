@@ -1,12 +1,12 @@
 // The types of R objects. A type never depends on a length other than 1, or on a number's value.
 #include "bytecode/describe.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "bytecode/compat.h"
+#include "bytecode/dispatch.h"
 
-enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3, MAX_METHOD_NAME = 128 };
+enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3 };
 
 static bool has_attribute(SEXP object, SEXP name) {
   return Rf_getAttrib(object, name) != R_NilValue;
@@ -65,10 +65,23 @@ static bool is_plain_list(SEXP object) {
          has_plain_labels(object, 0) && XLENGTH(object) <= MAX_LENGTH;
 }
 
+// A type spells out the names of a record, so it has no way to say NA, or that all are blank.
+static bool can_name_fields(SEXP list) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  bool has_one = names == R_NilValue;
+  for (int i = 0; i < Rf_length(names); i++) {
+    SEXP name = STRING_ELT(names, i);
+    if (name == NA_STRING || Rf_getCharCE(name) == CE_BYTES) return false;
+    has_one |= name != R_BlankString;
+  }
+  return has_one;
+}
+
 static Type describe_list(SEXP list, int nesting) {
   SEXP class = Rf_getAttrib(list, R_ClassSymbol);
   bool is_table = Rf_length(class) == 1 && Rf_inherits(list, "data.frame");
-  if (!(is_plain_list(list) || is_table) || XLENGTH(list) > MAX_FIELDS || nesting >= MAX_NESTING)
+  if (!(is_plain_list(list) || is_table) || XLENGTH(list) > MAX_FIELDS || nesting >= MAX_NESTING ||
+      !can_name_fields(list))
     return type_of(KIND_ANY, 0);
   return (Type){.kinds = KIND_LIST, .labelled = is_table, .field_count = LENGTH(list)};
 }
@@ -172,41 +185,20 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
 
-static SEXP method_symbol(const char *generic, const char *class) {
-  char name[MAX_METHOD_NAME];
-  return snprintf(name, sizeof name, "%s.%s", generic, class) < MAX_METHOD_NAME ? Rf_install(name)
-                                                                                : NULL;
-}
-
-// Up to, but not in, the environment `last`. From a package, base R is passed on the way there.
-static bool is_in_sight(SEXP method, SEXP environment, SEXP last) {
-  for (; method && environment != last && environment != R_EmptyEnv;
-       environment = R_ParentEnv(environment))
-    if (environment != R_BaseNamespace && R_existsVarInFrame(environment, method)) return true;
-  return !method;
-}
-
-static bool has_method(const char *generic, const char *class, SEXP frame) {
-  SEXP method = method_symbol(generic, class);
-  return is_in_sight(method, frame, R_EmptyEnv) ||
-         R_existsVarInFrame(Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv), method);
-}
-
 // Of the user's, for what is compiled of an odd vector.
 static bool has_own_methods(SEXP object, SEXP frame) {
   static const char *const generics[] = {"[",         "[[",         "[<-",  "length", "dim",
                                          "as.double", "as.integer", "mean", "Summary"};
   const char *class = CHAR(STRING_ELT(Rf_getAttrib(object, R_ClassSymbol), 0));
   for (int i = 0; i < COUNT_OF(generics); i++)
-    if (is_in_sight(method_symbol(generics[i], class), frame, R_ParentEnv(R_GlobalEnv)))
-      return true;
+    if (has_own_method(generics[i], class, frame)) return true;
   return false;
 }
 
 // A list with a class, whose fields are got as any list's are.
 static bool is_readable_instance(SEXP object, SEXP frame) {
   if (TYPEOF(object) != VECSXP || !Rf_isObject(object) || Rf_isS4(object) ||
-      XLENGTH(object) > MAX_FIELDS)
+      XLENGTH(object) > MAX_FIELDS || !can_name_fields(object))
     return false;
   SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
   for (int i = 0; i < Rf_length(classes); i++) {

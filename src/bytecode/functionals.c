@@ -123,8 +123,12 @@ static Value closure_over(Reader *r, const Call *call, SEXP formals) {
   return new_closure(r, "expr", written.promise->disassembly, formals, written.promise->scope);
 }
 
-// .as_function(x): a function of nothing, whose body is what the caller wrote for argument x.
-Value as_function(Reader *r, const Call *call) { return closure_over(r, call, R_NilValue); }
+// .as_function(x, model): a function whose body is what the caller wrote for argument x, and whose
+// formals are the model's.
+Value as_function(Reader *r, const Call *call) {
+  const Function *model = function_argument(r, call, 1);
+  return model ? closure_over(r, call, model->formals) : data(r_nothing(r));
+}
 
 // .with_fields(x, record): the value of that body, among variables that are the record's fields.
 Value with_fields(Reader *r, const Call *call) {

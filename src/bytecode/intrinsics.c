@@ -2,6 +2,7 @@
 // that must see their arguments unevaluated.
 #include <string.h>
 
+#include "bytecode/dispatch.h"
 #include "bytecode/reader.h"
 
 Value argument(const Call *call, int i) {
@@ -292,6 +293,8 @@ Value find_builtin(Reader *r, const char *name, bool allow_primitives) {
 }
 
 Value identified_builtin(Reader *r, SEXP identity) {
-  if (TYPEOF(identity) == SYMSXP) return find_builtin(r, symbol_text(identity), false);
-  return REFUSE(r, "%s", Rf_translateCharUTF8(STRING_ELT(identity, 0)));
+  if (TYPEOF(identity) != SYMSXP)
+    return REFUSE(r, "%s", Rf_translateCharUTF8(STRING_ELT(identity, 0)));
+  add_absent_methods(r->arena, identity, r->source->frame, &r->reading.absent_methods);
+  return find_builtin(r, symbol_text(identity), false);
 }

@@ -34,6 +34,7 @@ typedef struct {
   bool expects_conditions; // it has a handler for them
   Lookups lookups;
   Targets *targets;
+  Symbols absent_methods;  // too many to be lookups, so they are checked only before a launch
   LIST_OF(Origin) origins; // a node's `origin` is a place here
 } Reading;
 

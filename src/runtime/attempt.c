@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
+#include "bytecode/dispatch.h"
 #include "runtime/foresight.h"
 #include "runtime/pace.h"
 
@@ -152,7 +153,17 @@ static const char *build_if_due(Region *region, const Found *found) {
   return region->fault;
 }
 
+static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
+  if (!region->is_refusal_known)
+    report_refusal(
+        region, site,
+        arena_format(region->arena, "the method `%s()` is defined", symbol_text(method)));
+  return ends(ATTEMPT_DECLINED);
+}
+
 static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
+  SEXP method = find_new_method(&region->reading.absent_methods, site->frame);
+  if (method) return yield_to_method(region, site, method);
   const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
   const char *fault = build_if_due(region, found);

@@ -109,3 +109,14 @@ test_that("elements are picked by functions, found and removed", {
     list(x)
   )
 })
+
+test_that("names of a list that are NA or blank stay so", {
+  expect_same_as_r(
+    function(l) {
+      l[[1]] <- l[[1]] * 2
+      l
+    },
+    list(setNames(list(x, x), c("a", NA))), list(setNames(list(x, x), c("", ""))),
+    on_device = FALSE
+  )
+})

@@ -31,6 +31,13 @@ test_that("names are set, read and used as subscripts", {
   )
 })
 
+test_that("dimnames keep names of their own", {
+  expect_same_as_r(
+    function(x, names) `colnames<-`(x * 2, names), list(labelled, c(a = "u", b = "v", c = "w")),
+    on_device = FALSE
+  )
+})
+
 test_that("names do not keep a loop from the device if it does not make new ones", {
   expect_parallel(expect_same_as_r(
     function(x) {

@@ -91,6 +91,13 @@ test_that("Reduce() folds from either end", {
   )
 })
 
+test_that("Reduce() and replicate() call a function as R's do", {
+  pieces <- list(c(1, 2), c(3, 4), c(5, 6))
+  expect_same_as_r(function(x) Reduce(rbind, x) * 2, list(pieces), on_device = FALSE)
+  expect_same_as_r(function(x) Reduce(cbind, x, right = TRUE) * 2, list(pieces), on_device = FALSE)
+  expect_same_as_r(function(x, ...) replicate(2, sum(x, ...)), list(1:3, 10L))
+})
+
 test_that("apply() and sweep() go over the margins of an array", {
   cube <- array(sin(1:24), 2:4, list(c("a", "b"), NULL, c("w", "x", "y", "z")))
   expect_parallel(expect_same_as_r(

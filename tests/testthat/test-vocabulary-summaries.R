@@ -88,3 +88,16 @@ test_that("rows are summed by group, and columns scaled", {
   expect_same_as_r(f, list(m, c(1e5, 2, 3.5, 2, 2, 1e5)), list(m, factor(c(9, 7, 9, 8, 7, 7))))
   expect_same_as_r(function(m) scale(m, 1:2) * 2, list(m), on_device = FALSE)
 })
+
+test_that("a weighted mean of integers overflows as R's does", {
+  expect_same_as_r(function(x) weighted.mean(x, x), list(c(100000L, 3L)), on_device = FALSE)
+})
+
+test_that("a method that is defined after the first call is used", {
+  f <- function(x) mean(x * 2)
+  g <- expect_same_as_r(f, list(c(1, 2, 3)))
+  mean.numeric <- function(x, ...) 0
+  expect_identical(suppressMessages(g(c(1, 2, 3))), 0)
+  rm(mean.numeric)
+  expect_identical(g(c(1, 2, 3)), 4)
+})
