@@ -46,7 +46,8 @@ static bool spread(Screen *s, Node *node) {
 
 // The buffer whose elements a value is, one in each iteration of the loop around it, or NULL.
 static const Node *walked_buffer(const Node *value) {
-  bool walks = value->op == OP_READ && arg(value, 1) == index_of(enclosing_loop(value));
+  const Node *loop = enclosing_loop(value);
+  bool walks = loop && value->op == OP_READ && arg(value, 1) == index_of(loop);
   return walks ? arg(value, 0) : NULL;
 }
 

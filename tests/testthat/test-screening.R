@@ -48,3 +48,15 @@ test_that("a distance that is kept is compensated", {
   }
   expect_gt(compensated_sums(f, list(matrix(sin(1:300), 50), matrix(cos(1:42), 7))), 0)
 })
+
+test_that("the least distance may be compared with an element that no loop picks", {
+  f <- function(x, centres, limits) {
+    vapply(seq_len(nrow(x)), function(i) {
+      d <- numeric(nrow(centres))
+      for (j in seq_along(d)) d[j] <- sum((x[i, ] - centres[j, ])^2)
+      which.max(d) + (limits[1] == min(d))
+    }, 0L)
+  }
+  arguments <- list(matrix(sin((1:300)^2), 50), matrix(cos((1:42)^2), 7), c(1, 2))
+  expect_identical(compensated_sums(f, arguments), 0L)
+})
