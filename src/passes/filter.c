@@ -1,4 +1,4 @@
-// Fuses a filter with the summaries of what it keeps, so that `mean(x[x > u])` lists no positions.
+// Fuses a filter with the loops over what it keeps, so that `mean(x[x > u])` lists no positions.
 //
 //   for i: if (c) kept[count++] = i               for i: if (c) count++
 //   for k < count: s += x[kept[k]]          =>    for i: if (c) s += x[i]
@@ -73,12 +73,11 @@ static bool share_filter(const Context *context, Node *loop) {
 const Pass pass_share_filters = {
     .name = "share-filters", .forms = FORM_ARRAYS, .check = is_loop, .rewrite = share_filter};
 
-static bool summarises(const Node *loop, const Filter *f) {
+// Whether the loop goes once through what is kept, and has no other use for its index.
+static bool goes_through(const Node *loop, const Filter *f) {
   if (loop->op != OP_LOOP || !is_counted(loop) || arg(loop, 0) != f->count ||
       enclosing_loop(loop) != enclosing_loop(f->loop) || has_host_step(loop))
     return false;
-  EACH_CARRY (carry, loop)
-    if (is_array(carry->rep)) return false;
   const Nodes *users = &index_of(loop)->users;
   for (int i = 0; i < users->count; i++)
     if (users->at[i]->op != OP_LOAD || arg(users->at[i], 0) != f->kept) return false;
@@ -115,7 +114,7 @@ static bool fuse_filter(const Context *context, Node *loop) {
   Filter f;
   if (!find_filter(context->fn, loop, &f) || !is_straight(&f)) return false;
   for (int i = 0; i < f.count->users.count; i++)
-    if (summarises(f.count->users.at[i], &f))
+    if (goes_through(f.count->users.at[i], &f))
       run_under_filter(context->fn, f.count->users.at[i], &f);
   return true;
 }

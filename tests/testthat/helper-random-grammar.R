@@ -167,6 +167,11 @@ random_statements <- list(
         z[row + column] <- (z[row + column] * .factor + .pair) %% 8L
       }
     },
+    for (.i in .range) {
+      spare <- (.v * .factor + .w + .i) %% 8L
+      if (.i %% 2L == 0L) .w <- .v
+      .v <- spare
+    },
     for (.i in seq_len(max(n - 2L, 0L))) .v[.i + 2L] <- (.v[.i + 1L] - .v[.i] + .number) %% 8L,
     for (.i in rev(seq_len(n))[-1]) m[.i, 1] <- (m[.i + 1L, 1] * .factor + .number) %% 8L,
     for (.i in .range) {

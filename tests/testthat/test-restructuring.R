@@ -125,6 +125,16 @@ test_that("summaries of a logical subset list no positions", {
   expect_same_as_r(f, list(c(1, NA, 3), 1:3 / 2, c(0, 2)), list(c(1, 2, 3), c(1, 2), c(0, 1)))
 })
 
+test_that("a loop over a logical subset may change a vector, even the one that chose it", {
+  f <- function(x, group) {
+    counts <- tabulate(group[x > 0], 7)
+    for (i in which(x > 0)) x[i %% length(x) + 1] <- -x[i]
+    list(counts, x)
+  }
+  stages <- stages_during(expect_same_as_r(f, list(sin((1:700)^2), rep(1:7, 100)), tolerance = 0))
+  expect_identical(sum(ops_of(stages$bufferize) == "buffer"), 2L)
+})
+
 test_that("the cells of an outer product are not found by division", {
   f <- function(x, y) list(outer(x, y, "-")^2, rowSums(exp(outer(x, y))), sum(outer(x, y, "<")))
   g <- expect_same_as_r(f, list(sin(1:19), cos(1:7)), list(1:2 / 3, 1:30 / 7))
