@@ -32,6 +32,18 @@ test_that("an explanation prints the source, with places, causes, advice and typ
   expect_snapshot(explain_smoothing(keep_source = FALSE), transform = without_counts)
 })
 
+test_that("a variable does not take the type of a global with its name", {
+  skip_without_device()
+  k <- 2L
+  shifted <- function(v) v + k
+  g <- gpuCompile(offload = "always", function(x) {
+    k <- x[1] / 2
+    shifted(x) * k
+  })
+  g(c(1, 2))
+  expect_identical(attr(gpuExplain(g), "source")$listings[[1]]$types[["k"]], "double scalar")
+})
+
 test_that("a dependence is told by the loop's own subscripts", {
   loop <- quote(for (t in 2:n) u[t, ] <- u[t, ] + u[from[t], ] * v[t - 1])
   expect_identical(
