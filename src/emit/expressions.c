@@ -130,13 +130,13 @@ static const char *library_call(const Emitter *e, const Node *node, const char *
 }
 
 // The x of `min(a, is.na(x) ? Inf : x)` or its twin, which a plain comparison passes over if NaN.
-static const Node *number_or_nothing(const Node *node) {
+static const Node *number_or_nothing(const Emitter *e, const Node *node) {
   if ((node->op != OP_MIN && node->op != OP_MAX) || arg(node, 1)->op != OP_SELECT) return NULL;
   const Node *choice = arg(node, 1), *test = arg(choice, 0), *x = arg(choice, 2);
   bool is_removed = test->op == OP_UNORDERED && arg(test, 0) == x && arg(test, 1) == x &&
                     node->rep == REP_REAL && is_const(arg(choice, 1)) &&
                     arg(choice, 1)->value.real == (node->op == OP_MIN ? INFINITY : -INFINITY);
-  return is_removed ? x : NULL;
+  return is_removed && !is_from_host(e, choice) ? x : NULL;
 }
 
 static const char *operation_for(const Emitter *e, const Node *node) {
@@ -145,8 +145,9 @@ static const char *operation_for(const Emitter *e, const Node *node) {
     bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
   }
-  if (number_or_nothing(node)) {
-    const char *x = value_as(e, number_or_nothing(node), is_wide(node));
+  const Node *number = number_or_nothing(e, node);
+  if (number) {
+    const char *x = value_as(e, number, is_wide(node));
     return FORMAT(e, "%s %c %s ? %s : %s", x, node->op == OP_MIN ? '<' : '>', of[0], x, of[0]);
   }
   if (node->op == OP_SELECT && arg(node, 0)->variance == VARYING)
