@@ -61,3 +61,31 @@ static inline uint2 claim_chunks(__global long *status, uint first_ticket, uint 
     a = b;                                                                                         \
     b = spare;                                                                                     \
   } while (0)
+
+// The buffers that a GPU's work-items have to themselves: where one starts, and its elements.
+#define INTERLEAVED(type, offset)                                                                  \
+  ((__global type *)(scratch + (offset)*get_global_size(0)) + get_global_id(0))
+#define OWN(index) ((index) * (long)get_global_size(0))
+
+// A work-group keeps the first `room` bins of a tally in local memory (src/emit/tally.c).
+#define EACH_LOCAL_BIN(table, room)                                                                \
+  for (int bin = get_local_id(0); bin < room && bin < table##_size; bin += get_local_size(0))
+#define OPEN_BINS(table, room)                                                                     \
+  __local int table##_bins[room];                                                                  \
+  EACH_LOCAL_BIN(table, room) table##_bins[bin] = 0
+#define TALLY(table, room, bin, term)                                                              \
+  ((bin) < room ? atomic_add(table##_bins + (bin), term) : atomic_add(table + (bin), term))
+#define FLUSH_BINS(table, room)                                                                    \
+  EACH_LOCAL_BIN(table, room) if (table##_bins[bin]) atomic_add(table + bin, table##_bins[bin])
+
+// A work-group that shares tiles works in stretches between its barriers (src/emit/tiles.c). Each
+// has its own label for `stopped`, and a work-item that leaves by one skips all the later ones.
+#define BEGIN_STRETCH()                                                                            \
+  if (!is_running) goto stopped;                                                                   \
+  is_running = false
+#define END_STRETCH()                                                                              \
+  is_running = true;                                                                               \
+  stopped:
+
+#define ROW_FITS(width, room) (0 < (width) && (width) <= room)
+#define ROWS_THAT_FIT(width, room) (room / (ROW_FITS(width, room) ? (int)(width) : 1))

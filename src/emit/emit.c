@@ -19,7 +19,6 @@ static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
 }
 
 static KernelLayout lay_out(Emitter *e, Node *loop) {
-  enum { MOST_CELLS = 16 }; // for a work-item, in the group's local memory
   KernelLayout k = {
       .loop = loop,
       .name = FORMAT(e, "%s_%d", loop->flags & FLAG_GRID ? "parallel" : "serial", loop->position)};
@@ -31,7 +30,7 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
   }
   EACH_CARRY (carry, loop) PUSH(e->arena, k.carries, carry);
   k.combines_in_groups = e->target->lanes == 1 && loop->flags & FLAG_GRID && k.carries.count > 0 &&
-                         k.carries.count <= MOST_CELLS;
+                         k.carries.count <= MOST_CELLS_PER_ITEM;
   return k;
 }
 
@@ -73,13 +72,19 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
     if (can_have_window(k->loop, k->shared.at[i]))
       LINE(e, "%s -= frame[%d];", name, size_word(k, i) + 1);
   }
-  if (k->scratch.count) LINE(e, "scratch += get_global_id(0) * frame[%d];", FRAME_ITEM_BYTES);
+}
+
+static void emit_scratch(Emitter *e, const KernelLayout *k) {
+  if (k->scratch.count && !is_gpu_grid(e))
+    LINE(e, "scratch += get_global_id(0) * frame[%d];", FRAME_ITEM_BYTES);
   for (int i = 0; i < k->scratch.count; i++) {
     const char *name = variable_of(e, k->scratch.at[i]),
                *type = type_name(e, k->scratch.at[i]->rep, false);
     LINE(e, "const long %s_size = frame[%d];", name, scratch_word(k, i));
-    LINE(e, "__global %s *%s = (__global %s *)(scratch + frame[%d]);", type, name, type,
-         scratch_word(k, i) + 1);
+    LINE(e,
+         is_gpu_grid(e) ? "__global %s *%s = INTERLEAVED(%s, frame[%d]);"
+                        : "__global %s *%s = (__global %s *)(scratch + frame[%d]);",
+         type, name, type, scratch_word(k, i) + 1);
   }
 }
 
@@ -126,42 +131,61 @@ static void emit_strided_chunks(Emitter *e) {
   LINE(e, "}");
 }
 
-// Every work-item comes to the barriers, even one that has stopped or has no chunk.
-static void emit_groups(Emitter *e) {
-  const int carries = e->kernel->carries.count;
-  LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
-  LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
-  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
-  LINE(e, "{");
-  LINE(e, "const long chunk = part * items + item;");
-  emit_strided_chunk(e);
-  leave_in_cells(e);
-  LINE(e, "}");
+static void leave_results_of_group(Emitter *e) {
   LINE(e, "stopped:");
   combine_cells(e);
   LINE(e, "if (item == 0) {");
-  for (int i = 0; i < carries; i++) leave_result(e, i, "part", FORMAT(e, "cells[%d][0]", i));
+  for (int i = 0; i < e->kernel->carries.count; i++)
+    leave_result(e, i, "part", FORMAT(e, "cells[%d][0]", i));
   LINE(e, "}");
   LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
+}
+
+// Every work-item comes to the barriers, even one that has stopped or has no chunk.
+static void emit_groups(Emitter *e) {
+  const int carries = e->kernel->carries.count;
+  if (carries) LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
+  declare_tiles(e);
+  LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
+  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
+  LINE(e, "{");
+  if (e->sweep.loop) {
+    emit_chunk_in_step(e);
+  } else {
+    LINE(e, "const long chunk = part * items + item;");
+    emit_strided_chunk(e);
+  }
+  leave_in_cells(e);
+  LINE(e, "}");
+  if (carries) leave_results_of_group(e);
   LINE(e, "}");
 }
 
-static void emit_kernel(Emitter *e, const KernelLayout *k) {
-  bool is_grid = k->loop->flags & FLAG_GRID;
-  emit_signature(e, k);
-  e->kernel = k;
-  emit_unpacking(e, k);
-  LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
-  if (is_grid) LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
-  if (!is_grid)
-    emit_serial(e);
-  else if (e->target->lanes > 1)
+static void emit_grid(Emitter *e) {
+  LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
+  if (e->target->lanes > 1)
     emit_claimed_chunks(e);
-  else if (k->combines_in_groups)
+  else if (e->kernel->combines_in_groups || e->sweep.loop)
     emit_groups(e);
   else
     emit_strided_chunks(e);
+}
+
+static void emit_kernel(Emitter *e, const KernelLayout *k) {
+  e->kernel = k;
+  e->tallies = count_tallies(e);
+  e->sweep = find_sweep(e);
+  emit_signature(e, k);
+  emit_unpacking(e, k);
+  emit_scratch(e, k);
+  LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
+  open_tallies(e);
+  if (k->loop->flags & FLAG_GRID)
+    emit_grid(e);
+  else
+    emit_serial(e);
   if (!k->combines_in_groups) LINE(e, "stopped:;");
+  close_tallies(e);
   LINE(e, "}");
   emit_line(e, "");
 }

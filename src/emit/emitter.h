@@ -7,6 +7,23 @@
 
 #include "emit/emit.h"
 
+// What a work-group keeps in local memory: 30 KB at most, of the 32 that every device has.
+enum { MOST_CELLS_PER_ITEM = 16, LOCAL_BINS = 2560, LOCAL_ELEMENTS = 512 };
+
+// A read that goes through local memory, and what its subscript follows.
+typedef struct {
+  const Node *read;
+  bool follows_sweep;
+  const Node *across; // a loop inside the sweep, as over a row of a matrix, or NULL
+  const Node *column; // the slow index of a collapsed nest, which most of a group share, or NULL
+} Tile;
+
+typedef struct {
+  const Node *loop; // NULL if the kernel has no sweep
+  LIST_OF(Tile) tiles;
+  int cost; // of its body
+} Sweep;
+
 typedef struct {
   Arena *arena;
   Func *fn;
@@ -16,7 +33,17 @@ typedef struct {
   int indent;
   const char *all_lanes; // the mask of the loop that has lanes, which is full but in its last round
   const char *mask;      // the active lanes, or NULL outside a loop that has lanes
+  int tallies;
+  Sweep sweep;
+  int stretches; // so far, which number their labels
 } Emitter;
+
+static inline bool is_from_host(const Emitter *e, const Node *value) {
+  return !is_within(value, e->kernel->loop);
+}
+static inline bool is_gpu_grid(const Emitter *e) {
+  return e->target->lanes == 1 && e->kernel->loop->flags & FLAG_GRID;
+}
 
 #define FORMAT(e, ...) arena_format((e)->arena, __VA_ARGS__)
 // A line that ends with `{` indents what follows, up to a line that starts with `}`.
@@ -44,6 +71,8 @@ bool is_inlined(const Node *node);
 static inline bool is_wide(const Node *node) { return node->variance == VARYING; }
 
 // memory.c
+// A read's subscript, or 0 in place of one that is out of bounds.
+const char *index_within_bounds(const Emitter *e, const Node *read);
 const char *read_expression(const Emitter *e, const Node *read);
 void emit_write(Emitter *e, const Node *write);
 void emit_accumulate(Emitter *e, const Node *node);
@@ -51,7 +80,8 @@ void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *
 void emit_move(Emitter *e, const Node *move);
 
 // statements.c
-void emit_block(Emitter *e, const Block *block);
+// Up to `end`, which is NULL for the end of the block.
+void emit_statements(Emitter *e, const Node *first, const Node *end);
 
 // combine.c
 void combine_lanes(Emitter *e, const Node *loop);
@@ -59,6 +89,27 @@ void combine_lanes(Emitter *e, const Node *loop);
 // first.
 void leave_in_cells(Emitter *e);
 void combine_cells(Emitter *e);
+
+// tally.c
+bool is_tally(const Emitter *e, const Node *buffer);
+int count_tallies(const Emitter *e);
+// The whole group must come to these two.
+void open_tallies(Emitter *e);
+void close_tallies(Emitter *e);
+void emit_tally(Emitter *e, const Node *node);
+
+// sweep.c
+Sweep find_sweep(const Emitter *e);
+
+// tiles.c
+void declare_tiles(Emitter *e);
+// The expression for a read, given the one for global memory.
+const char *tiled_read(const Emitter *e, const Node *read, const char *untiled);
+void emit_sweep(Emitter *e);
+// A line that opens or closes a block of a loop or an if.
+void emit_brace(Emitter *e, const Node *owner, const char *line);
+// The iterations of the work-item's chunk, in a kernel that has tiles.
+void emit_chunk_in_step(Emitter *e);
 
 // loops.c
 typedef enum { CARRIES_START_AS_WRITTEN, CARRIES_START_AFRESH, CARRIES_RESUME } CarryStart;
@@ -72,5 +123,10 @@ void emit_loop(Emitter *e, const Node *loop, Span span);
 Span whole_span(const Emitter *e, const Node *loop);
 // The variable that holds a carry's value after its loop.
 const char *final_value(const Emitter *e, const Node *carry);
+// The parts of a loop that all lanes go round together, for one that is run piece by piece.
+void declare_carries(Emitter *e, const Node *loop, CarryStart start);
+void emit_iterations(Emitter *e, const Node *loop, Span span);
+// The body, and then the carries' next values, in the lanes of the mask if there is one.
+void emit_iteration(Emitter *e, const Node *loop, const char *mask);
 
 #endif

@@ -17,11 +17,17 @@ static const char *identity_of(const Emitter *e, const Node *carry) {
   return literal(e, carry->rep, combine_identity(carry));
 }
 
-static const char *first_value(const Emitter *e, const Node *carry, Span span, bool wide) {
-  if (span.start == CARRIES_START_AFRESH) return identity_of(e, carry);
-  if (span.start == CARRIES_START_AS_WRITTEN) return value_as(e, arg(carry, 0), wide);
+static const char *first_value(const Emitter *e, const Node *carry, CarryStart start, bool wide) {
+  if (start == CARRIES_START_AFRESH) return identity_of(e, carry);
+  if (start == CARRIES_START_AS_WRITTEN) return value_as(e, arg(carry, 0), wide);
   int word = carries_word(e->kernel) + carry_number(e->kernel, carry);
   return from_word(e, carry->rep, FORMAT(e, "frame[%d]", word));
+}
+
+void declare_carries(Emitter *e, const Node *loop, CarryStart start) {
+  EACH_CARRY (carry, loop)
+    declare_variable(e, carry->rep, is_wide(carry), variable_of(e, carry),
+                     first_value(e, carry, start, is_wide(carry)));
 }
 
 // All at once, since one carry's next value may be another's present one.
@@ -51,15 +57,19 @@ static void emit_body(Emitter *e, const Node *loop) {
     LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
   if (e->target->lanes == 1 && !is_root && is_while)
     LINE(e, "TRAP_IF(--fuel < 0, %d);", loop->position + 1);
-  emit_block(e, loop->blocks[0]);
+  emit_statements(e, index_of(loop), NULL);
 }
 
-static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
+void emit_iteration(Emitter *e, const Node *loop, const char *mask) {
+  emit_body(e, loop);
+  advance_carries(e, loop, mask);
+}
+
+void emit_iterations(Emitter *e, const Node *loop, Span span) {
   const char *i = variable_of(e, index_of(loop));
-  EACH_CARRY (carry, loop)
-    declare_variable(e, carry->rep, is_wide(carry), variable_of(e, carry),
-                     first_value(e, carry, span, is_wide(carry)));
-  LINE(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i, span.stride);
+  emit_brace(e, loop,
+             FORMAT(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i,
+                    span.stride));
   emit_body(e, loop);
   const char *goes_on = value_of(e, arg(loop, 1));
   if (arg(loop, 1)->op == OP_CARRY) { // which is about to change
@@ -73,7 +83,7 @@ static void emit_uniform_loop(Emitter *e, const Node *loop, Span span) {
     LINE(e, "break;");
     LINE(e, "}");
   }
-  LINE(e, "}");
+  emit_brace(e, loop, "}");
 }
 
 // A lane that has left goes on computing nonsense, which spares each carry a wait for the mask.
@@ -117,8 +127,7 @@ static void emit_full_rounds(Emitter *e, const Node *loop, Span span) {
   LINE(e, "for (; %s - %s >= %d; %s += %d) {", span.to, i, e->target->lanes, i, e->target->lanes);
   LINE(e, "const bool %s_is_full = true;", e->mask);
   declare_variable(e, REP_BOOL, true, e->mask, "-1");
-  emit_body(e, loop);
-  advance_carries(e, loop, NULL);
+  emit_iteration(e, loop, NULL);
   LINE(e, "}");
 }
 
@@ -162,8 +171,7 @@ static void emit_masked_rounds(Emitter *e, const Node *loop, Span span, bool is_
   LINE(e, "const bool %s_is_full = %s;", e->mask,
        is_last ? "false" : FORMAT(e, "%s >= %d", left, e->target->lanes));
   declare_variable(e, REP_BOOL, true, e->mask, FORMAT(e, "v_mask(LANE < %s)", left));
-  emit_body(e, loop);
-  advance_carries(e, loop, e->mask);
+  emit_iteration(e, loop, e->mask);
   LINE(e, "}");
 }
 
@@ -183,15 +191,19 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
   e->mask = NULL;
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, false, final_value(e, carry),
-                     first_value(e, carry, span, false));
+                     first_value(e, carry, span.start, false));
   if (has_carries(loop)) combine_lanes(e, loop);
 }
 
 void emit_loop(Emitter *e, const Node *loop, Span span) {
-  if (loop->flags & FLAG_LANES)
+  if (loop->flags & FLAG_LANES) {
     emit_lanes_loop(e, loop, span);
-  else if (is_wide(loop))
+  } else if (is_wide(loop)) {
     emit_divergent_loop(e, loop);
-  else
-    emit_uniform_loop(e, loop, span);
+  } else if (loop == e->sweep.loop) {
+    emit_sweep(e);
+  } else {
+    declare_carries(e, loop, span.start);
+    emit_iterations(e, loop, span);
+  }
 }

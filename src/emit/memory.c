@@ -1,5 +1,6 @@
 // Reads and writes. When each lane has a buffer of its own they are interleaved, so that the lanes'
-// elements at one index are a vector.
+// elements at one index are a vector. So are the buffers of a GPU's work-items, which then touch
+// neighbouring memory.
 #include "emit/emitter.h"
 
 static const char *suffix(const Node *buffer) { return buffer->rep == REP_REALS ? "real" : "int"; }
@@ -53,16 +54,24 @@ static const char *columns_of(const Emitter *e, const Node *access) {
                 e->mask);
 }
 
-static const char *scalar_index(const Emitter *e, const Node *read) {
+const char *index_within_bounds(const Emitter *e, const Node *read) {
   const char *index = value_of(e, arg(read, 1));
-  if (!(read->flags & FLAG_SPECULATED)) return index;
   return FORMAT(e, "((ulong)%s < (ulong)%s ? %s : 0)", index, size_of(e, arg(read, 0)), index);
+}
+
+static const char *scalar_index(const Emitter *e, const Node *read) {
+  return read->flags & FLAG_SPECULATED ? index_within_bounds(e, read) : value_of(e, arg(read, 1));
+}
+
+static const char *element_of(const Emitter *e, const Node *buffer, const char *index) {
+  bool is_interleaved = is_gpu_grid(e) && !is_from_host(e, buffer);
+  return FORMAT(e, is_interleaved ? "%s[OWN(%s)]" : "%s[%s]", variable_of(e, buffer), index);
 }
 
 const char *read_expression(const Emitter *e, const Node *read) {
   const Node *buffer = arg(read, 0), *index = arg(read, 1);
   const char *name = variable_of(e, buffer), *active = e->mask;
-  if (!is_wide(read)) return FORMAT(e, "%s[%s]", name, scalar_index(e, read));
+  if (!is_wide(read)) return tiled_read(e, read, element_of(e, buffer, scalar_index(e, read)));
   if (index->variance == UNIFORM)
     return FORMAT(e, "v_load_%s(%s + %s * %d)", suffix(buffer), name, scalar_index(e, read),
                   e->target->lanes);
@@ -81,7 +90,7 @@ void emit_write(Emitter *e, const Node *write) {
   const Node *buffer = arg(write, 0), *index = arg(write, 1);
   const char *name = variable_of(e, buffer), *value = value_as(e, arg(write, 2), e->mask);
   if (!e->mask)
-    LINE(e, "%s[%s] = %s;", name, value_of(e, index), value);
+    LINE(e, "%s = %s;", element_of(e, buffer, value_of(e, index)), value);
   else if (is_wide(buffer) && index->variance == UNIFORM && e->mask == e->all_lanes)
     LINE(e, "v_store_%s(%s + %s * %d, %s);", suffix(buffer), name, value_of(e, index),
          e->target->lanes, value);
@@ -102,8 +111,10 @@ void emit_accumulate(Emitter *e, const Node *node) {
   const char *name = variable_of(e, arg(node, 0)), *term = value_as(e, arg(node, 2), e->mask);
   const Node *index = arg(node, 1);
   bool is_real = arg(node, 0)->rep == REP_REALS;
-  if (!e->mask)
-    LINE(e, "%s[%s] += %s;", name, value_of(e, index), term);
+  if (is_tally(e, arg(node, 0)))
+    emit_tally(e, node);
+  else if (!e->mask)
+    LINE(e, "%s += %s;", element_of(e, arg(node, 0), value_of(e, index)), term);
   else if (index->variance == UNIFORM && is_real)
     LINE(e, "%s[%s] += v_total(%s, %s);", name, value_of(e, index), term, e->mask);
   else if (index->variance == CONSECUTIVE && is_real)
@@ -139,15 +150,14 @@ static void emit_copying(Emitter *e, const Node *move) {
     LINE(e, "v_blend_%s(%s + k * %d, v_load_%s(%s + k * %d), %s);", type, to, e->target->lanes,
          type, from, e->target->lanes, e->mask);
   else
-    LINE(e, "%s[k] = %s[k];", to, from);
+    LINE(e, "%s = %s;", element_of(e, arg(move, 0), "k"), element_of(e, arg(move, 1), "k"));
   LINE(e, "}");
 }
 
 // Only the host can swap the buffers that it knows of. A work-item can swap its own, for all lanes.
 void emit_move(Emitter *e, const Node *move) {
   const Node *to = arg(move, 0), *from = arg(move, 1);
-  if (!is_within(to, e->kernel->loop) || !is_within(from, e->kernel->loop) ||
-      (e->mask && e->mask != e->all_lanes)) {
+  if (is_from_host(e, to) || is_from_host(e, from) || (e->mask && e->mask != e->all_lanes)) {
     emit_copying(e, move);
     return;
   }

@@ -42,7 +42,7 @@ static const Node *emit_wide_checks(Emitter *e, const Node *first) {
 }
 
 static void emit_arm(Emitter *e, const Node *branch, int arm) {
-  emit_block(e, branch->blocks[arm]);
+  emit_statements(e, branch->blocks[arm]->first, NULL);
   EACH_RESULT (phi, branch) {
     const char *name = variable_of(e, phi), *value = value_as(e, arg(phi, 1 + arm), is_wide(phi));
     if (is_wide(branch))
@@ -75,17 +75,17 @@ static void emit_if(Emitter *e, const Node *branch) {
     emit_masked_arms(e, branch, 1 + has_else);
     return;
   }
-  LINE(e, "if (%s) {", value_of(e, arg(branch, 0)));
+  emit_brace(e, branch, FORMAT(e, "if (%s) {", value_of(e, arg(branch, 0))));
   emit_arm(e, branch, 0);
   if (has_else) {
-    LINE(e, "} else {");
+    emit_brace(e, branch, "} else {");
     emit_arm(e, branch, 1);
   }
-  LINE(e, "}");
+  emit_brace(e, branch, "}");
 }
 
-void emit_block(Emitter *e, const Block *block) {
-  for (const Node *node = block->first; node; node = node->next) {
+void emit_statements(Emitter *e, const Node *first, const Node *end) {
+  for (const Node *node = first; node != end; node = node->next) {
     switch (node->op) {
     case OP_IF: emit_if(e, node); break;
     case OP_LOOP: emit_loop(e, node, whole_span(e, node)); break;

@@ -23,10 +23,12 @@ static const Pass *const general_passes[] = {
     &pass_distribute, &pass_isolate, &pass_simplify, &pass_sweep,
     &pass_cut, NULL};
 
+static const Pass *const gpu_passes[] = {
+    &pass_decide, &pass_simplify, &pass_tally, &pass_cut,
+    &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay, NULL};
+
 static const Pass *const target_passes[] = {
-    // For a graphics card,
-    &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay,
-    // for a processor,
+    // For a processor,
     &pass_unflatten, &pass_simplify, &pass_mirror, &pass_interchange, &pass_hoist,
     &pass_lanes, &pass_screen, &pass_sweep, &pass_bias, &pass_simplify,
     // and for both.
@@ -94,6 +96,7 @@ static void run_passes(Func *fn, const Target *target, const Pass *const *passes
 void optimise(Func *fn, Observer *observer) { run_passes(fn, NULL, general_passes, observer); }
 
 void specialise(Func *fn, const Target *target, Observer *observer) {
+  if (target->lanes == 1) run_passes(fn, target, gpu_passes, observer);
   run_passes(fn, target, target_passes, observer);
 }
 
@@ -103,6 +106,7 @@ static const Pass *find_among(const Pass *const *passes, const char *name) {
 }
 
 const Pass *find_pass(const char *name) {
-  const Pass *general = find_among(general_passes, name);
-  return general ? general : find_among(target_passes, name);
+  const Pass *pass = find_among(general_passes, name);
+  if (!pass) pass = find_among(gpu_passes, name);
+  return pass ? pass : find_among(target_passes, name);
 }

@@ -8,6 +8,8 @@
 // first copy starts as y, so with one part the order is R's. The copies hold doubles, in which
 // counts are exact, but a plain tally is quicker in integers from zero. They have spare cells at
 // the end, for idle lanes to add to.
+//
+// On a GPU, tallies have one part. Its iterations are the grid, and add into the copy with atomics.
 #include <math.h>
 
 #include "ir/affine.h"
@@ -87,29 +89,6 @@ static void find_tables(Scatter *s) {
   }
 }
 
-static Node *count_parts(Builder *b, Scatter *s) {
-  enum { CPU_PARTS = 64, GPU_PARTS = 1 << 14 };
-  Func *fn = s->fn;
-  Node *cells = const_int(fn, 0);
-  for (int i = 0; i < s->tables.count; i++) {
-    s->tables.at[i].stride = build_plus(b, s->tables.at[i].length, SPARE_CELLS);
-    cells = BUILD(b, OP_ADD, cells, s->tables.at[i].stride);
-  }
-  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop), const_real(fn, WORK_PER_CELL));
-  room = BUILD(b, OP_TO_INDEX, BUILD(b, OP_MIN, room, const_real(fn, MAX_CELLS)));
-  Node *parts = BUILD(b, OP_MIN, BUILD(b, OP_QUOTIENT, room, cells),
-                      BUILD(b, OP_MIN, arg(s->loop, 0), build_by_device(fn, CPU_PARTS, GPU_PARTS)));
-  return BUILD(b, OP_MAX, parts, const_int(fn, 1));
-}
-
-static Node *independent_loop(Builder *b, Node *count) {
-  Node *loop = build_loop(b, count);
-  loop->flags = FLAG_INDEPENDENT;
-  return loop;
-}
-
-static bool is_tally(const Table *t) { return t->copies->rep == REP_INTS; }
-
 // Whether each iteration adds 1 at most once, and there are too few for a count to overflow.
 static bool only_tallies(const Scatter *s, const Node *buffer) {
   int writes = 0;
@@ -123,6 +102,31 @@ static bool only_tallies(const Scatter *s, const Node *buffer) {
   }
   return arg(s->loop, 0)->range.high <= INT_MAX;
 }
+
+static Node *count_parts(Builder *b, Scatter *s) {
+  enum { CPU_PARTS = 64, GPU_PARTS = 1 << 14 };
+  Func *fn = s->fn;
+  Node *cells = const_int(fn, 0);
+  int gpu_parts = 1;
+  for (int i = 0; i < s->tables.count; i++) {
+    if (!only_tallies(s, s->tables.at[i].shared)) gpu_parts = GPU_PARTS;
+    s->tables.at[i].stride = build_plus(b, s->tables.at[i].length, SPARE_CELLS);
+    cells = BUILD(b, OP_ADD, cells, s->tables.at[i].stride);
+  }
+  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop), const_real(fn, WORK_PER_CELL));
+  room = BUILD(b, OP_TO_INDEX, BUILD(b, OP_MIN, room, const_real(fn, MAX_CELLS)));
+  Node *parts = BUILD(b, OP_MIN, BUILD(b, OP_QUOTIENT, room, cells),
+                      BUILD(b, OP_MIN, arg(s->loop, 0), build_by_device(fn, CPU_PARTS, gpu_parts)));
+  return BUILD(b, OP_MAX, parts, const_int(fn, 1));
+}
+
+static Node *independent_loop(Builder *b, Node *count) {
+  Node *loop = build_loop(b, count);
+  loop->flags = FLAG_INDEPENDENT;
+  return loop;
+}
+
+static bool is_tally(const Table *t) { return t->copies->rep == REP_INTS; }
 
 static Node *first_value(Builder *b, const Table *t, Node *part, Node *k) {
   if (is_tally(t)) return const_int(b->fn, 0);
@@ -222,3 +226,18 @@ const Pass pass_privatise = {.name = "privatise",
                              .forms = FORM_BUFFERS,
                              .check = is_lone_dependent_loop,
                              .rewrite = privatise};
+
+static bool is_lone_part(const Context *context, const Node *node) {
+  return is_for_gpu(context) && node->flags & FLAG_GRID && is_int(arg(node, 0), 1) &&
+         contains_op(node, OP_ACCUMULATE);
+}
+
+// The host steps it, so that the loops inside are cut into kernels.
+static bool open_up(const Context *context, Node *loop) {
+  (void)context;
+  loop->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
+  return true;
+}
+
+const Pass pass_tally = {
+    .name = "tally", .forms = FORM_BUFFERS, .check = is_lone_part, .rewrite = open_up};

@@ -5,8 +5,10 @@ on_gpu_shape <- function(f, ..., tolerance = 1e-12) {
   expect_same_as_r(f, ..., tolerance = tolerance)
 }
 
+source_of <- function(g) paste(gpuSource(g), collapse = "\n")
+
 kernels_of <- function(g) {
-  source <- paste(gpuSource(g), collapse = "\n")
+  source <- source_of(g)
   regmatches(source, gregexpr("(?<=__kernel void )[a-z]+", source, perl = TRUE))[[1]]
 }
 
@@ -105,4 +107,70 @@ test_that("work-items never add into one copy, when there is known to be room fo
   f <- function(k) tabulate(k[1:2000], 1000L)
   stages <- stages_during(expect_same_as_r(f, list(rep(1:2, 1500))))
   expect_match(grep("= loop 2000", stages$cut, value = TRUE), "independent kernel]", fixed = TRUE)
+})
+
+test_that("a work-group tallies in local memory, and bins beyond that in the table itself", {
+  f <- function(k, bins) {
+    counts <- integer(bins)
+    lowest <- numeric(3)
+    for (i in seq_along(k)) {
+      counts[k[i]] <- counts[k[i]] + 1L
+      if (k[i] <= 3L) lowest[k[i]] <- lowest[k[i]] + 1
+    }
+    list(counts, lowest)
+  }
+  k <- (1:9001 * 7L) %% 3001L + 1L
+  g <- on_gpu_shape(f, list(k %% 5L + 1L, 5L), list(2L, 3L), list(integer(), 3L), tolerance = 0)
+  expect_match(source_of(g), "(?s)OPEN_BINS\\(counts.*OPEN_BINS\\(lowest", perl = TRUE)
+  expect_identical(traffic_of(expect_identical(g(k, 3001L), f(k, 3001L)))$builds, 0)
+})
+
+test_that("a sweep that all work-items make is tiled, whichever of them stop", {
+  f <- function(x, y) {
+    largest <- 0
+    for (i in seq_along(x)) {
+      s <- 0
+      for (j in seq_along(y)) s <- if (x[i] > y[j]) s + y[j] else s / 2
+      x[i] <- s
+      largest <- max(largest, s)
+    }
+    list(x, largest)
+  }
+  x <- sin(1:130)
+  y <- cos(1:515)
+  g <- on_gpu_shape(f, list(x, y), list(1, 0), list(x, numeric()), tolerance = 0)
+  expect_match(source_of(g), "= tile[0-9]+\\[")
+  withr::local_options(gpucompile.shape = "gpu")
+  trapping <- list(list(replace(x, 1, NA), y), list(replace(x, 130, NA), y), list(x, c(y, NA)))
+  do.call(expect_same_as_r, c(f, trapping, on_device = FALSE))
+})
+
+test_that("rows and columns of a matrix are tiled where they fit", {
+  f <- function(x, centres) {
+    nearest <- integer(nrow(x))
+    for (i in seq_len(nrow(x))) {
+      d <- numeric(nrow(centres))
+      for (j in seq_len(nrow(centres))) d[j] <- sum((x[i, ] - centres[j, ])^2)
+      nearest[i] <- which.min(d)
+    }
+    apart <- matrix(0, nrow(x), nrow(x))
+    for (i in seq_len(nrow(x))) for (j in seq_len(nrow(x))) apart[i, j] <- max(x[i, ] - x[j, ])
+    list(nearest, apart)
+  }
+  points <- function(n, p) matrix(sin(n * seq_len(n * p)^2), n)
+  g <- on_gpu_shape(f, list(points(40, 10), points(60, 10)), list(points(3, 513), points(4, 513)))
+  expect_match(source_of(g), "= \\(ROW_FITS.{1,20} \\? tile")
+  expect_match(source_of(g), "== r_quotient_int\\(leader.{1,20} \\? tile")
+  expect_match(source_of(g), "d_[0-9]+\\[OWN")
+})
+
+test_that("a sweep is not tiled if its length varies, or if what it reads is being written", {
+  f <- function(x, m) {
+    below <- numeric(length(x))
+    for (i in seq_along(x)) for (j in seq_len(i)) below[i] <- below[i] / 2 + x[j]
+    for (i in seq_len(nrow(m))) for (j in 2:ncol(m)) m[i, j] <- m[i, j - 1] / 2 + m[i, j]
+    list(below, m)
+  }
+  g <- on_gpu_shape(f, list(sin(1:130), matrix(cos(1:600), 20)), tolerance = 0)
+  expect_false(grepl("tile", source_of(g), fixed = TRUE))
 })
