@@ -5,11 +5,11 @@ print.gpuExplanation <- function(x, ...) {
   if (!all(c("line", "code", "where", "reason", "launches", "replays", "seconds") %in% names(x))) {
     return(NextMethod())
   }
+  source <- attr(x, "source")
   if (nrow(x) == 0) {
-    cat("No loop or vector arithmetic has run yet.\n")
+    writeLines(if (length(source$code)) "No rows." else "No loop or vector arithmetic has run yet.")
     return(invisible(x))
   }
-  source <- attr(x, "source")
   listings <- if (identical(source$code, x$code)) source$listings # unless rows have been picked
   unlisted <- setdiff(seq_len(nrow(x)), gather(listings, "rows"))
   if (length(unlisted)) listings <- c(listings, list(list_rows(x, unlisted)))

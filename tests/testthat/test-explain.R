@@ -29,6 +29,7 @@ test_that("an explanation prints the source, with places, causes, advice and typ
   report <- explain_smoothing(keep_source = TRUE)
   expect_snapshot(report, transform = without_counts)
   expect_snapshot(report[report$where == "R", ], transform = without_counts)
+  expect_output(print(report[report$where == "host", ]), "No rows")
   expect_snapshot(explain_smoothing(keep_source = FALSE), transform = without_counts)
 })
 
