@@ -1,3 +1,4 @@
+// What links the iterations of a loop, for the passes that would run them apart.
 #ifndef GPUCOMPILE_DEPENDENCE_H
 #define GPUCOMPILE_DEPENDENCE_H
 
@@ -6,8 +7,6 @@
 // True if it is proved that only the loop's carries and the ignored buffers can link its
 // iterations.
 bool has_independent_memory(Func *fn, Node *loop, Nodes ignored);
-// True if it is proved that the subscripts of two different iterations differ.
-bool iterations_are_apart(Func *fn, Node *loop, Node *x, Node *y);
 // True unless it is proved that iterations keep to their own elements of the buffer.
 bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer);
 // A pass's check for a counted loop that is dependent, as are all those around it.

@@ -32,13 +32,8 @@ Parts *new_parts(Builder *b, Type type, Node *data, Node *length);
 Parts *copy_parts(Builder *b, const Parts *x, Type type);
 // Some value of the type, for a path on which nothing reads it.
 Parts *placeholder(Builder *b, Type type);
-// A matrix is by columns, unless it is asked for as it is held.
-Parts *parts_of(Builder *b, const Node *value);
+// A matrix may be by rows.
 Parts *parts_as_held(Builder *b, const Node *value);
-// The same value, held as a wider type holds it.
-Parts *coerce(Builder *b, Parts *x, Type type);
-// The same, but `x` itself if it has that type.
-Parts *fit(Builder *b, Parts *x, Type type);
 // Whether values of the type can differ in this part, in a way that is needed.
 bool can_vary(Type type, unsigned need, Part part);
 // The value's tag, with one kind standing for another.
@@ -72,7 +67,29 @@ Node *padded(Builder *b, Node *array, Node *old, Node *length, Node *value);
 // A loop with one carry, which close_carry() ends.
 Fill begin_update(Builder *b, Node *first, Node *count);
 
+// coerce.c
+
+// A matrix is by columns.
+Parts *parts_of(Builder *b, const Node *value);
+// The same value, held as a wider type holds it.
+Parts *coerce(Builder *b, Parts *x, Type type);
+// The same, but `x` itself if it has that type.
+Parts *fit(Builder *b, Parts *x, Type type);
+
+typedef Parts *Lowering(Builder *b, const Node *node);
+
+// lower.c
+void lower_block(Builder *b, const Block *block);
+// Unless the value is NULL or a constant, or has a name already.
+void name_data(Node *value, const char *name);
+
+// lower_control.c
+void lower_if(Builder *b, const Node *source);
+void lower_loop(Builder *b, const Node *source);
+Lowering lower_probe;
+
 // lower_elementwise.c
+Lowering lower_elementwise;
 typedef struct {
   Node *is_na, *is_zero;
 } Truth;
@@ -84,9 +101,9 @@ Node *lower_condition(Builder *b, const Parts *x);
 bool check_recycling(Builder *b, const Parts *x, Node *length, bool expects_same);
 Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
 
-typedef Parts *Lowering(Builder *b, const Node *node);
-Lowering lower_elementwise, lower_select, lower_summary, lower_colon, lower_count_to, lower_combine,
-    lower_subset, lower_assign, lower_uniform, lower_draw, lower_call, lower_cumsum;
+// The files that offer nothing else
+Lowering lower_select, lower_summary, lower_cumsum, lower_colon, lower_count_to, lower_combine,
+    lower_subset, lower_assign, lower_uniform, lower_draw, lower_call;
 
 // lower_lists.c
 Lowering lower_list, lower_field, lower_set_field, lower_new_series;

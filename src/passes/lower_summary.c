@@ -1,4 +1,4 @@
-// Lowers sum(), mean(), prod(), min(), max(), any() and all().
+// Lowers sum(), mean(), prod(), min(), max(), any(), all() and cumsum().
 //
 // R accumulates in long double. A sum makes up for that by carrying its rounding error. What is
 // left is the wider exponent, so totals that come near overflow or underflow go back to R.

@@ -21,11 +21,14 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 Node *term_of(const Chain *chain, const Node *sum);
 // Whether the node is a comparison that serves only to check a sum of integers. Needs `users`.
 bool only_checks_overflow(const Node *node);
+
+// sums.c
+
 // A sign, or a product of signs.
 bool is_sign(const Node *term);
 // Whether doubles add such terms up without rounding.
 bool is_small_whole(const Node *term);
-
+// |x| < limit, which is false for a NaN.
 Node *is_smaller_than(Builder *b, Node *x, double limit);
 // A sum of finite terms that overflows is R's to compute. It is guessed that the total is finite or
 // NA, and where that proves wrong each term is checked instead. Call both.

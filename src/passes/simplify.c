@@ -1,90 +1,17 @@
-// Folds what can be folded, shares equal nodes, uses what earlier checks and enclosing ifs have
-// established, and flattens ifs that are decided or small.
+// Folds what can be folded, shares equal nodes, uses what is known where a node stands (facts.c),
+// and flattens ifs that are decided or small.
 //
 // A node's `users` are those visited so far, which are marked, so they are where an equal node or a
 // fact is found.
 #include "ir/affine.h"
 #include "ir/fold.h"
+#include "passes/facts.h"
 #include "passes/pass.h"
 #include "passes/reduction.h"
 
 static void forget_users(Func *fn) {
   new_mark(fn);
   EACH_NODE_OF (node, fn) node->users.count = 0;
-}
-
-static bool precedes(const Node *earlier, const Node *node) {
-  return earlier->mark == node->mark && earlier != node && earlier->parent &&
-         block_encloses(earlier->parent, node->parent);
-}
-
-// Whether an if around `node` leaves a condition only this value.
-static bool is_decided(const Node *condition, bool value, const Node *node, int depth) {
-  for (int i = 0; depth > 0 && i < condition->users.count; i++) {
-    const Node *user = condition->users.at[i];
-    if (!user->parent) continue;
-    if (user->op == OP_IF && block_encloses(user->blocks[!value], node->parent)) return true;
-    if (user->op == OP_NOT && is_decided(user, !value, node, depth - 1)) return true;
-    if (user->op == (value ? OP_AND : OP_OR) && is_decided(user, value, node, depth - 1))
-      return true;
-  }
-  return false;
-}
-
-// Likewise a check before it, of that condition alone. A check of `s > 0 & k <= n` must not stand
-// in for the one that guards `x[k]`, since a pass may move or drop it with the work on `s`.
-static bool is_checked(const Node *condition, bool value, const Node *node) {
-  for (int i = 0; i < condition->users.count; i++) {
-    const Node *user = condition->users.at[i];
-    if (user->op == OP_CHECK && value && arg(user, 0) == condition && is_bool(arg(user, 1), true) &&
-        precedes(user, node))
-      return true;
-    if (user->op == OP_NOT && user->parent && is_checked(user, !value, node)) return true;
-  }
-  return false;
-}
-
-static bool is_known(const Node *condition, bool value, const Node *node) {
-  enum { MAX_DEPTH = 4 };
-  return is_checked(condition, value, node) || is_decided(condition, value, node, MAX_DEPTH);
-}
-
-// Whether `low <= high` is known of doubles, of which `x` is one and `whole` stands for the other.
-static bool is_known_bound(const Node *x, int side, const Node *whole, const Node *node) {
-  for (int i = 0; i < x->users.count; i++) {
-    const Node *test = x->users.at[i];
-    if ((test->op != OP_LE && test->op != OP_LT) || arg(test, side) != x) continue;
-    const Node *bound = arg(test, !side);
-    bool is_same = is_const(bound) ? is_const(whole) && bound->value.real == whole->value.integer
-                                   : bound->op == OP_TO_REAL && arg(bound, 0) == whole;
-    if (is_same && is_known(test, true, node)) return true;
-  }
-  return false;
-}
-
-// A subscript is within the whole bounds of the double that it is made from.
-static Node *bound_of_subscript(Func *fn, const Node *node) {
-  for (int side = 0; node->op == OP_LE && side < 2; side++) {
-    const Node *index = arg(node, side), *bound = arg(node, !side);
-    if (index->op == OP_TO_INDEX &&
-        (side ? bound->range.high <= INT_MAX : bound->range.low >= INT_NA) &&
-        is_known_bound(arg(index, 0), side, bound, node))
-      return const_bool(fn, true);
-  }
-  return NULL;
-}
-
-static bool apply_facts(Func *fn, Node *node) {
-  bool changed = false;
-  for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {
-    if (arg(node, i)->rep != REP_BOOL || is_const(arg(node, i))) continue;
-    for (int value = 0; value < 2; value++) {
-      if (is_const(arg(node, i)) || !is_known(arg(node, i), value, node)) continue;
-      node->args.at[i] = const_bool(fn, value);
-      changed = true;
-    }
-  }
-  return changed;
 }
 
 static bool are_equal(const Node *a, const Node *b) {
@@ -184,7 +111,7 @@ static bool simplify(const Context *context, Node *node) {
   Node *simpler = fold(fn, node);
   if (!simpler) simpler = value_just_stored(node);
   if (!simpler) simpler = error_of_counting(fn, node);
-  if (!simpler) simpler = bound_of_subscript(fn, node);
+  if (!simpler) simpler = fold_known_bound(fn, node);
   if (!simpler) simpler = find_equal(node);
   if (simpler) {
     replace(node, simpler);

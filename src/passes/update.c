@@ -3,7 +3,7 @@
 // That is free if no element is read after another iteration has written it, as in
 // `m[i, ] <- m[i, ] - f * m[k, ]`. Otherwise x has to be copied, which pays in a time loop that
 // assigns the same elements at each step: `recycle` then does away with the copy.
-#include "passes/dependence.h"
+#include "passes/overlap.h"
 #include "passes/pass.h"
 #include "passes/producer.h"
 
@@ -24,7 +24,7 @@ static bool can_be_in_place(Func *fn, const Node *carry, const Node *store) {
     if (!is_load_of(load, arg(carry, 0))) continue;
     if (!is_within(load, owner_of(store))) return false;
     for (Node *loop = owner_of(store); loop != enclosing_loop(nest); loop = enclosing_loop(loop))
-      if (!iterations_are_apart(fn, loop, arg(store, 1), arg(load, 1))) return false;
+      if (!iterations_are_apart(fn, loop, arg(store, 1), arg(load, 1), NULL)) return false;
   }
   return true;
 }

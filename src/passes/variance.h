@@ -1,3 +1,4 @@
+// How the values in a loop differ from one lane to the next.
 #ifndef GPUCOMPILE_VARIANCE_H
 #define GPUCOMPILE_VARIANCE_H
 
