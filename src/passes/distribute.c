@@ -5,6 +5,7 @@
 //                                              for i: s += log(saved[i])
 //
 // The first loop makes no checks and clamps its reads. The second makes them all.
+#include "passes/nest.h"
 #include "passes/recurrence.h"
 
 enum { STRIP = 512, LEAST_COST = 25 };
@@ -13,7 +14,6 @@ typedef struct {
   Func *fn;
   Node *loop;
   Nodes recurrences;
-  Nodes saved; // a buffer for each of them
 } Split;
 
 static bool is_worth_splitting(const Split *s) {
@@ -23,76 +23,31 @@ static bool is_worth_splitting(const Split *s) {
   return other_cost >= LEAST_COST + 2 * serial_cost;
 }
 
-// A loop over one strip, in whose body the original's index has its copy.
-static Builder open_strip(Builder *b, const Split *s, Node *start, Node *count, int copied) {
-  Node *loop = build_loop(b, count);
-  Builder body = build_in(b, loop->blocks[0]);
-  set_copy(index_of(s->loop), BUILD(&body, OP_ADD, index_of(loop), start), copied);
-  return body;
+// The recurrence is left to its copy in the serial loop.
+static void read_instead(Node *carry, Builder *serial, Builder *parallel) {
+  Func *fn = serial->fn;
+  Node *around = arg(carry, 0), *exit = exit_of(carry);
+  around->args.at[1] = build_exit(fn, carry->copy);
+  if (exit) remove_node(exit);
+  replace(carry, pass_between(serial, parallel, carry->copy, const_int(fn, STRIP)));
 }
 
-static int recurrence_number(const Split *s, const Node *carry) {
-  int at = s->recurrences.count - 1;
-  while (at >= 0 && s->recurrences.at[at] != carry) at--;
-  return at;
-}
-
-// `outer` has a carry for each of the original's, in order. This loop advances some of them: the
-// recurrences, which it saves, or else the others.
-static Node *build_half(Builder body, const Split *s, Node *outer, bool is_recurrence) {
-  int copied = index_of(s->loop)->mark;
-  Node *loop = body.block->owner, *around = index_of(outer)->next;
-  EACH_CARRY (carry, s->loop) {
-    int at = recurrence_number(s, carry);
-    Node *copy = around;
-    if ((at >= 0) == is_recurrence) (copy = build_carry(s->fn, loop, around))->name = carry->name;
-    if (at >= 0 && is_recurrence)
-      BUILD(&body, OP_WRITE, s->saved.at[at], index_of(loop), copy);
-    else if (at >= 0)
-      copy = BUILD(&body, OP_READ, s->saved.at[at], index_of(loop));
-    set_copy(carry, copy, copied);
-    around = around->next;
-  }
-  clone_body(&body, s->loop, copied);
-  around = index_of(outer)->next;
-  EACH_CARRY (carry, s->loop) {
-    if ((recurrence_number(s, carry) >= 0) == is_recurrence) {
-      if (partner_of(carry)) add_arg(s->fn, carry->copy, partner_of(carry)->copy);
-      carry->copy->args.at[1] = copy_of(arg(carry, 1), copied);
-      around->args.at[1] = build_exit(s->fn, carry->copy);
-    }
-    around = around->next;
-  }
-  return loop;
-}
-
-static void split(Split *s) {
+static void split(const Split *s) {
   Func *fn = s->fn;
   Builder b = build_before(fn, s->loop);
-  Node *total = arg(s->loop, 0), *strip = const_int(fn, STRIP);
-  Node *outer = build_loop(&b, BUILD(&b, OP_QUOTIENT, build_plus(&b, total, STRIP - 1), strip));
-  outer->flags = s->loop->flags;
-  outer->text = s->loop->text;
-  EACH_CARRY (carry, s->loop) carry->copy = build_carry(fn, outer, arg(carry, 0));
-  EACH_RESULT (exit, s->loop) exit->copy = arg(exit, 1)->copy;
-  b = build_in(&b, outer->blocks[0]);
-  Node *start = BUILD(&b, OP_MUL, index_of(outer), strip);
-  Node *count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, total, start), strip);
-  for (int i = 0; i < s->recurrences.count; i++) {
-    Node *buffer =
-        build_bare(&b, OP_BUFFER, s->recurrences.at[i]->rep == REP_REAL ? REP_REALS : REP_INTS);
-    buffer->name = s->recurrences.at[i]->name;
-    BUILD(&b, OP_RESERVE, buffer, strip);
-    PUSH(fn->arena, s->saved, buffer);
-  }
-  Node *serial = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, true);
-  keep_only_recurrences(serial, s->loop);
-  serial->flags = outer->flags;
-  serial->text = outer->text;
-  Node *parallel = build_half(open_strip(&b, s, start, count, new_mark(fn)), s, outer, false);
-  parallel->flags = FLAG_INDEPENDENT;
-  EACH_RESULT (exit, s->loop) replace(exit, build_exit(fn, exit->copy));
-  remove_node(s->loop);
+  Node *total = arg(s->loop, 0), *size = const_int(fn, STRIP);
+  Node *strips = nest_loop(fn, s->loop, build_ceiling_quotient(&b, total, size));
+  strips->text = s->loop->text;
+  b = build_before(fn, s->loop);
+  Strip strip = build_strip(&b, index_of(strips), size, total);
+  restrict_loop(fn, s->loop, strip.first, strip.count);
+  Node *ahead = clone_node(&b, s->loop, new_mark(fn));
+  keep_only_recurrences(ahead, s->loop);
+  s->loop->flags = FLAG_INDEPENDENT;
+  s->loop->text = NULL;
+  Builder serial = build_at_start(fn, ahead), parallel = build_at_start(fn, s->loop);
+  for (int i = 0; i < s->recurrences.count; i++)
+    read_instead(s->recurrences.at[i], &serial, &parallel);
 }
 
 static bool distribute(const Context *context, Node *loop) {

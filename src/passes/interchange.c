@@ -37,11 +37,11 @@ static bool interchange(const Context *context, Node *outer) {
   Node *row = recount(fn, outer, pieces);
   sink_prelude(fn, outer, inner);
   b = build_before(fn, inner);
-  Node *first = BUILD(&b, OP_MUL, BUILD(&b, OP_QUOTIENT, index_of(outer), columns), band);
-  Node *column = recount(fn, inner, BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, rows, first), band));
+  Strip strip = build_strip(&b, BUILD(&b, OP_QUOTIENT, index_of(outer), columns), band, rows);
+  Node *column = recount(fn, inner, strip.count);
   replace(column, BUILD(&b, OP_MOD, index_of(outer), columns));
   b = build_at_start(fn, inner);
-  replace(row, BUILD(&b, OP_ADD, index_of(inner), first));
+  replace(row, BUILD(&b, OP_ADD, index_of(inner), strip.first));
   return true;
 }
 

@@ -128,10 +128,9 @@ static void run_in_blocks(const Nest *nest, Node *elements) {
   Node *blocks = build_loop(&b, build_ceiling_quotient(&b, length, size));
   blocks->flags = FLAG_INDEPENDENT | (nest->steps->flags & FLAG_WRITTEN);
   b = build_in(&b, blocks->blocks[0]);
-  Node *first = BUILD(&b, OP_MUL, index_of(blocks), size);
-  Node *count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, nest->length, first), size);
+  Strip block = build_strip(&b, index_of(blocks), size, nest->length);
   Nodes maps = nodes_within(fn, clone_node(&b, nest->steps, new_mark(fn)), OP_LOOP);
-  for (int i = 0; i < maps.count; i++) restrict_loop(fn, maps.at[i], first, count);
+  for (int i = 0; i < maps.count; i++) restrict_loop(fn, maps.at[i], block.first, block.count);
 }
 
 static bool isolate(const Context *context, Node *loop) {

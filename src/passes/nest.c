@@ -1,4 +1,4 @@
-// Splitting a loop's iterations between an outer loop and an inner one.
+// Shares a loop's iterations out between loops, and moves code between them.
 #include "passes/nest.h"
 
 #include "ir/affine.h"
@@ -9,9 +9,14 @@ Builder build_at_start(Func *fn, Node *loop) {
   return (Builder){fn, loop->blocks[0], last->next, loop->origin, loop->site};
 }
 
-Node *nest_loop(Func *fn, Node *loop, Node *count) {
+static Nodes exits_of(Func *fn, const Node *loop) {
   Nodes exits = {0};
   EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  return exits;
+}
+
+Node *nest_loop(Func *fn, Node *loop, Node *count) {
+  Nodes exits = exits_of(fn, loop);
   Builder b = build_before(fn, loop);
   Node *outer = build_loop(&b, count);
   outer->flags = loop->flags & FLAG_WRITTEN;
@@ -50,6 +55,25 @@ void restrict_loop(Func *fn, Node *loop, Node *first, Node *count) {
 
 Node *build_ceiling_quotient(Builder *b, Node *dividend, Node *divisor) {
   return BUILD(b, OP_QUOTIENT, build_plus(b, BUILD(b, OP_ADD, dividend, divisor), -1), divisor);
+}
+
+Strip build_strip(Builder *b, Node *number, Node *size, Node *total) {
+  Node *first = BUILD(b, OP_MUL, number, size);
+  return (Strip){first, BUILD(b, OP_MIN, BUILD(b, OP_SUB, total, first), size)};
+}
+
+Node *pass_between(Builder *early, Builder *late, Node *value, Node *room) {
+  Func *fn = early->fn;
+  Node *loop = early->block->owner;
+  Builder before = build_before(fn, loop);
+  Node *saved = build_bare(&before, OP_BUFFER, value->rep == REP_REAL ? REP_REALS : REP_INTS);
+  saved->name = value->name;
+  BUILD(&before, OP_RESERVE, saved, room);
+  bool is_condition = value->rep == REP_BOOL;
+  if (is_condition) value = BUILD(early, OP_SELECT, value, const_int(fn, 1), const_int(fn, 0));
+  BUILD(early, OP_WRITE, saved, index_of(loop), value);
+  Node *read = BUILD(late, OP_READ, saved, index_of(late->block->owner));
+  return is_condition ? build_differs(late, read, 0) : read;
 }
 
 Node *build_by_device(Func *fn, int64_t on_cpu, int64_t on_gpu) {
@@ -103,8 +127,7 @@ void sink_prelude(Func *fn, Node *outer, Node *inner) {
 }
 
 Node *run_only_if(Func *fn, Node *loop, Node *condition) {
-  Nodes exits = {0};
-  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  Nodes exits = exits_of(fn, loop);
   Builder b = build_before(fn, loop);
   Node *branch = build_if(&b, condition);
   place(loop, branch->blocks[0], NULL);

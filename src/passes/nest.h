@@ -1,4 +1,4 @@
-// Tools for the passes that split one loop into two, one inside the other.
+// Tools for the passes that split a loop, or reorder a nest.
 #ifndef GPUCOMPILE_NEST_H
 #define GPUCOMPILE_NEST_H
 
@@ -21,6 +21,15 @@ void sink_prelude(Func *fn, Node *outer, Node *inner);
 // After the loop's index and carries.
 Builder build_at_start(Func *fn, Node *loop);
 Node *build_ceiling_quotient(Builder *b, Node *dividend, Node *divisor);
+// Some consecutive iterations.
+typedef struct {
+  Node *first, *count;
+} Strip;
+// Strip `number` of `total` iterations, from 0. All but the last have this size.
+Strip build_strip(Builder *b, Node *number, Node *size, Node *total);
+// Saves a value in each iteration of one loop, and gives it back in that iteration of a later one.
+// Neither may have more than `room`.
+Node *pass_between(Builder *early, Builder *late, Node *value, Node *room);
 // Roughly how often an innermost body will run, as a double.
 Node *build_work(Builder *b, const Node *loop);
 // A size that suits the device, which is not chosen yet.

@@ -5,7 +5,8 @@
 //                                               for its i: if (saved[i] < best) ...
 //
 // A statement of the body is serial if it uses a carry, a buffer from outside that the loop
-// changes, or anything of another serial statement's. The rest run early, checks and all.
+// changes, or anything of another serial statement's. The rest run early, checks and all. What the
+// serial ones take from them is saved, unless it simply follows from the index.
 #include "ir/affine.h"
 #include "passes/cut.h"
 #include "passes/dependence.h"
@@ -48,19 +49,25 @@ static void find_serial_statements(Split *s) {
     }
 }
 
-// An endless loop must not run ahead of the check that would have kept R from it.
-static bool is_worth_splitting(const Split *s) {
-  enum { LEAST_COST = 40, LOOP_COST = 100 };
-  int early_cost = 0, serial_cost = 0;
+// A loop that may not end must not run ahead of the check that would have kept R from it.
+static bool may_hang(const Split *s) {
   bool may_not_end = false, may_trap = false;
   EACH_NODE_WITHIN (node, s->loop) {
-    bool is_long = node->op == OP_LOOP && can_be_long(node);
-    *(is_serial(s, node) ? &serial_cost : &early_cost) += is_long ? LOOP_COST : node_cost(node);
     bool is_users_while = node->flags & FLAG_WRITTEN && is_int(arg(node, 0), UNBOUNDED);
     may_not_end |= is_users_while && !is_serial(s, node);
     may_trap |= is_serial(s, node) && node->op == OP_CHECK;
   }
-  return early_cost >= LEAST_COST + serial_cost && !(may_not_end && may_trap);
+  return may_not_end && may_trap;
+}
+
+static bool is_worth_splitting(const Split *s) {
+  enum { LEAST_COST = 40, LOOP_COST = 100 };
+  int early_cost = 0, serial_cost = 0;
+  EACH_NODE_WITHIN (node, s->loop) {
+    bool is_long = node->op == OP_LOOP && can_be_long(node);
+    *(is_serial(s, node) ? &serial_cost : &early_cost) += is_long ? LOOP_COST : node_cost(node);
+  }
+  return early_cost >= LEAST_COST + serial_cost;
 }
 
 static bool follows_index(Node *value, const Node *loop) {
@@ -84,52 +91,46 @@ static bool find_crossing(Split *s) {
   return true;
 }
 
-// Writes a value in the early loop, and gives it back in the serial one.
-static Node *pass_on(Builder *early, Builder *late, Node *value) {
-  Func *fn = early->fn;
-  Node *loop = early->block->owner, *copy = resolve(value->copy);
-  Builder before = build_before(fn, loop);
-  Node *saved = build_bare(&before, OP_BUFFER, value->rep == REP_REAL ? REP_REALS : REP_INTS);
-  saved->name = value->name;
-  BUILD(&before, OP_RESERVE, saved, arg(loop, 0));
-  if (value->rep == REP_BOOL)
-    copy = BUILD(early, OP_SELECT, copy, const_int(fn, 1), const_int(fn, 0));
-  BUILD(early, OP_WRITE, saved, index_of(loop), copy);
-  Node *read = BUILD(late, OP_READ, saved, index_of(late->block->owner));
-  return value->rep == REP_BOOL ? build_differs(late, read, 0) : read;
-}
-
 static Node *computed_afresh(Builder *b, Node *integer) {
   Affine form = affine_of(integer);
   return build_affine(b, &form);
 }
 
+// Gives the end of its body. The statements have their `copy` there.
+static Builder build_early_loop(const Split *s, Nodes statements, Strip strip) {
+  Builder b = build_before(s->fn, s->loop);
+  Node *loop = build_loop(&b, strip.count);
+  loop->flags = FLAG_INDEPENDENT | (s->loop->flags & FLAG_WRITTEN);
+  b = build_in(&b, loop->blocks[0]);
+  int copied = new_mark(s->fn);
+  set_copy(index_of(s->loop), BUILD(&b, OP_ADD, index_of(loop), strip.first), copied);
+  for (int i = 0; i < statements.count; i++) clone_node(&b, statements.at[i], copied);
+  return b;
+}
+
 static void split(const Split *s) {
   enum { CPU_STRIP = 1 << 14, GPU_STRIP = 1 << 22 };
   Func *fn = s->fn;
-  Node *loop = s->loop, *total = arg(loop, 0), *strip = build_by_device(fn, CPU_STRIP, GPU_STRIP);
-  Nodes moving = {0}, afresh = {0};
+  Node *loop = s->loop, *total = arg(loop, 0), *size = build_by_device(fn, CPU_STRIP, GPU_STRIP);
+  Nodes moving = {0};
   EACH_NODE (node, loop->blocks[0])
     if (!is_serial(s, node) && node->op != OP_INDEX) PUSH(fn->arena, moving, node);
   Builder b = build_before(fn, loop), late = build_at_start(fn, loop);
-  Node *strips = nest_loop(fn, loop, build_ceiling_quotient(&b, total, strip));
+  Node *strips = nest_loop(fn, loop, build_ceiling_quotient(&b, total, size));
   strips->text = loop->text;
-  for (int i = 0; i < s->crossing.count; i++)
-    PUSH(fn->arena, afresh,
-         follows_index(s->crossing.at[i], loop) ? computed_afresh(&late, s->crossing.at[i]) : NULL);
   b = build_before(fn, loop);
-  Node *first = BUILD(&b, OP_MUL, index_of(strips), strip);
-  Node *count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, total, first), strip);
-  Node *ahead = build_loop(&b, count);
-  ahead->flags = FLAG_INDEPENDENT | (loop->flags & FLAG_WRITTEN);
-  Builder early = build_in(&b, ahead->blocks[0]);
-  int copied = new_mark(fn);
-  set_copy(index_of(loop), BUILD(&early, OP_ADD, index_of(ahead), first), copied);
-  for (int i = 0; i < moving.count; i++) clone_node(&early, moving.at[i], copied);
-  restrict_loop(fn, loop, first, count);
+  Strip strip = build_strip(&b, index_of(strips), size, total);
+  Builder early = build_early_loop(s, moving, strip);
+  Node **again = NEW(fn->arena, Node *, s->crossing.count);
   for (int i = 0; i < s->crossing.count; i++)
-    if (!afresh.at[i]) afresh.at[i] = pass_on(&early, &late, s->crossing.at[i]);
-  for (int i = 0; i < s->crossing.count; i++) replace(s->crossing.at[i], afresh.at[i]);
+    if (follows_index(s->crossing.at[i], loop))
+      again[i] = computed_afresh(&late, s->crossing.at[i]);
+  restrict_loop(fn, loop, strip.first, strip.count);
+  for (int i = 0; i < s->crossing.count; i++) {
+    Node *value = s->crossing.at[i];
+    replace(value,
+            again[i] ? again[i] : pass_between(&early, &late, resolve(value->copy), strip.count));
+  }
   for (int i = 0; i < moving.count; i++) remove_node(moving.at[i]);
 }
 
@@ -139,7 +140,7 @@ static bool precompute(const Context *context, Node *loop) {
   Split s = {.fn = context->fn, .loop = loop};
   find_users(s.fn);
   find_serial_statements(&s);
-  if (!is_worth_splitting(&s) || !find_crossing(&s)) return false;
+  if (!is_worth_splitting(&s) || may_hang(&s) || !find_crossing(&s)) return false;
   split(&s);
   return true;
 }
