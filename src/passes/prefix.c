@@ -4,7 +4,9 @@
 //                                     for each part: where it starts, from the totals before it
 //                                     for each part, in parallel: the loop itself, from there
 //
-// A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its order.
+// The middle loop is a running total too, and is split once more, so that no work-item runs for
+// long. A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its
+// order.
 #include "ir/evaluate.h"
 #include "passes/cut.h"
 #include "passes/dependence.h"
@@ -109,8 +111,8 @@ static Node *as_rep(Builder *b, Node *real, Rep rep) {
   return rep == REP_REAL ? real : BUILD(b, OP_TO_INDEX, real);
 }
 
-// Each total makes way for the start. The last part's end is the loop's.
-static void find_starts(const Scan *s) {
+// Each total makes way for the start. The last part's end is the loop's. Returns the new loop.
+static Node *find_starts(const Scan *s) {
   static const Op ops[] = {[COMBINE_SUM] = OP_ADD,
                            [COMBINE_MIN] = OP_MIN,
                            [COMBINE_MAX] = OP_MAX,
@@ -124,11 +126,16 @@ static void find_starts(const Scan *s) {
     Node *start = build_carry(s->fn, loop, build_as_real(&ahead, arg(carry, 0))),
          *total = BUILD(&b, OP_READ, s->table, cell);
     BUILD(&b, OP_WRITE, s->table, cell, start);
-    if (carry->which == COMBINE_PARTNER) total = BUILD(&b, OP_ADD, total, error);
+    start->which = carry->which;
+    if (carry->which == COMBINE_PARTNER) {
+      total = BUILD(&b, OP_ADD, total, error);
+      add_arg(s->fn, arg(error, 0), start);
+    }
     if (partner_of(carry)) error = BUILD(&b, OP_ADD_ERROR, start, total);
     carry->copy = close_carry(s->fn, start, BUILD(&b, ops[carry->which], start, total));
   }
   EACH_RESULT (exit, s->loop) replace(exit, as_rep(&before, arg(exit, 1)->copy, exit->rep));
+  return loop;
 }
 
 static void run_from_starts(const Scan *s) {
@@ -146,24 +153,35 @@ static bool is_long_serial_kernel(const Context *context, const Node *node) {
          !(node->flags & FLAG_GRID) && is_counted(node) && has_carries(node) && can_be_long(node);
 }
 
-static bool scan(const Context *context, Node *loop) {
-  enum { MOST_PARTS = 8192, LEAST_SIZE = 64 };
-  Scan s = {.fn = context->fn, .loop = loop};
-  if (!can_be_scanned(s.fn, loop)) {
-    EACH_CARRY (carry, loop) carry->which = COMBINE_NONE;
-    return false;
-  }
-  EACH_CARRY (carry, loop) PUSH(s.fn->arena, s.carries, carry);
-  Builder b = build_before(s.fn, loop);
-  s.size = BUILD(&b, OP_MAX, build_ceiling_quotient(&b, arg(loop, 0), const_int(s.fn, MOST_PARTS)),
-                 const_int(s.fn, LEAST_SIZE));
-  s.parts = build_ceiling_quotient(&b, arg(loop, 0), s.size);
+static void forget_combines(const Node *loop) {
+  EACH_CARRY (carry, loop) carry->which = COMBINE_NONE;
+}
+
+// Returns the loop that is left to run in order.
+static Node *split(Func *fn, Node *loop, Node *size) {
+  Builder b = build_before(fn, loop);
+  Scan s = {fn, loop, .parts = build_ceiling_quotient(&b, arg(loop, 0), size), .size = size};
+  EACH_CARRY (carry, loop) PUSH(fn->arena, s.carries, carry);
   s.table = build_bare(&b, OP_BUFFER, REP_REALS);
-  BUILD(&b, OP_RESERVE, s.table, BUILD(&b, OP_MUL, s.parts, const_int(s.fn, s.carries.count)));
+  BUILD(&b, OP_RESERVE, s.table, BUILD(&b, OP_MUL, s.parts, const_int(fn, s.carries.count)));
   total_each_part(&s);
-  find_starts(&s);
+  Node *middle = find_starts(&s);
   run_from_starts(&s);
   remove_node(loop);
+  return middle;
+}
+
+static bool scan(const Context *context, Node *loop) {
+  enum { LEAST_SIZE = 16, MIDDLE_SIZE = 256, MOST_PARTS = MIDDLE_SIZE * MIDDLE_SIZE };
+  Func *fn = context->fn;
+  if (!can_be_scanned(fn, loop)) {
+    forget_combines(loop);
+    return false;
+  }
+  Builder b = build_before(fn, loop);
+  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, MOST_PARTS));
+  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, LEAST_SIZE)));
+  forget_combines(split(fn, middle, const_int(fn, MIDDLE_SIZE)));
   return true;
 }
 
