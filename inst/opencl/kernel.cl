@@ -43,6 +43,13 @@ enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_BEHIND = 3, STATUS_TICKET = 8,
 #define LEAVE_IF_STOPPED()                                                                         \
   if (UNLIKELY(*STATUS_WORD(STATUS_TRAP) != 0)) goto stopped
 
+// On a GPU that word is far away, so it is read only now and then.
+#define BURN_FUEL(number)                                                                          \
+  if (UNLIKELY(--fuel % 1024 == 0)) {                                                              \
+    if (atomic_or(STATUS_WORD(STATUS_TRAP), 0)) goto stopped;                                      \
+    TRAP_IF(fuel == 0, number);                                                                    \
+  }
+
 // Claims the next chunks, as [x, y). A thread takes less of what is left each time, so that it has
 // long stretches of memory to itself and yet all end together. The tickets run on from one launch
 // to the next, so that the host need not reset them.

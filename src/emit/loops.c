@@ -47,16 +47,26 @@ static void advance_carries(Emitter *e, const Node *loop, const char *mask) {
   }
 }
 
+static bool is_while(const Node *loop) { return is_int(arg(loop, 0), UNBOUNDED); }
+
+static bool holds_while(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_LOOP && is_while(node)) return true;
+  return false;
+}
+
 // Reading the flag is cheap on a CPU, where it also lets the host interrupt. A GPU cannot see the
 // host, so there the while loops within one iteration of the kernel have only so much fuel.
 static void emit_body(Emitter *e, const Node *loop) {
-  bool is_root = loop == e->kernel->loop, is_while = is_int(arg(loop, 0), UNBOUNDED);
+  bool is_root = loop == e->kernel->loop;
   bool is_long = contains_op(loop, OP_LOOP) || (is_root && !(loop->flags & FLAG_GRID));
-  if (is_while || (e->target->lanes > 1 && is_long)) LINE(e, "LEAVE_IF_STOPPED();");
-  if (e->target->lanes == 1 && is_root && contains_op(loop, OP_LOOP))
-    LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
-  if (e->target->lanes == 1 && !is_root && is_while)
-    LINE(e, "TRAP_IF(--fuel < 0, %d);", loop->position + 1);
+  if (e->target->lanes > 1) {
+    if (is_while(loop) || is_long) LINE(e, "LEAVE_IF_STOPPED();");
+  } else if (is_root) {
+    if (holds_while(loop)) LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
+  } else if (is_while(loop)) {
+    LINE(e, "BURN_FUEL(%d);", loop->position + 1);
+  }
   emit_statements(e, index_of(loop), NULL);
 }
 
@@ -90,7 +100,7 @@ void emit_iterations(Emitter *e, const Node *loop, Span span) {
 static void emit_divergent_loop(Emitter *e, const Node *loop) {
   const char *i = variable_of(e, index_of(loop)), *outer = e->mask,
              *count = wide_value_of(e, arg(loop, 0));
-  bool is_bounded = !is_int(arg(loop, 0), UNBOUNDED);
+  bool is_bounded = !is_while(loop);
   EACH_CARRY (carry, loop) {
     declare_variable(e, carry->rep, is_wide(carry), variable_of(e, carry),
                      value_as(e, arg(carry, 0), is_wide(carry)));
