@@ -3,11 +3,13 @@
 // All the launches of a run share one status, so a trap also stops those queued behind it.
 #include "runtime/launch.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "ir/evaluate.h"
 
-enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50 };
+enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50, LONGEST_QUEUE = 256 };
 
 static int64_t *status_words(const Run *run) { return (int64_t *)run->status->data->host; }
 
@@ -73,15 +75,31 @@ static void note_trap(Run *run, int position) {
   if (run->state == RUN_GOING) run->state = RUN_MUST_RESTART;
 }
 
-// The time is shared out equally, since only the last launch is seen to end.
+// Never 0, although the sizes may have changed since the launch.
+static double estimated_seconds(Run *run, const Node *loop) {
+  return fmax(seconds_per_iteration(run, loop) * (double)integer_of(run, arg(loop, 0)), DBL_MIN);
+}
+
+// Only the last launch is seen to end. They share the time by their estimates, or equally if it is
+// too short to be worth estimating.
+static void share_out_time(Run *run, const Node *const *loops, int count, double seconds) {
+  const double long_launch = 1e-3;
+  bool is_weighed = count > 1 && seconds > long_launch * count;
+  double weights[LONGEST_QUEUE], total = 0;
+  for (int i = 0; i < count; i++)
+    total += weights[i] = is_weighed ? estimated_seconds(run, loops[i]) : 1;
+  for (int i = 0; i < count; i++)
+    run->accounts[loops[i]->origin].seconds += seconds * (weights[i] / total);
+}
+
+// An estimate may read a buffer, so it comes last.
 static void forget_queue(Run *run) {
-  double seconds = (seconds_now() - run->launched_at) / run->queued.count;
-  for (int i = 0; i < run->queued.count; i++)
-    run->accounts[run->queued.at[i]->origin].seconds += seconds;
+  int count = run->queued.count;
   for (int i = 0; i < run->buffers.count; i++)
     run->buffers.at[i]->is_in_use = run->buffers.at[i]->is_being_written = false;
   run->queued.count = 0;
   run->queued_seconds = 0;
+  share_out_time(run, run->queued.at, count, seconds_now() - run->launched_at);
 }
 
 // Then reads the status, with this many words of results.
@@ -152,7 +170,6 @@ static void reserve_status(Run *run, int64_t results) {
 }
 
 void launch_once(Run *run, Launch *l) {
-  enum { LONGEST_QUEUE = 256 };
   const KernelLayout *k = l->kernel;
   int64_t frame[frame_size(k)];
   l->frame = frame;
