@@ -23,6 +23,7 @@ enum { SPARE_CELLS = 16, WORK_PER_CELL = 32, MAX_CELLS = 1 << 22 };
 typedef struct {
   Node *shared, *length;
   Node *copies, *stride;
+  const Node *tested_sum; // one whose old value is tested for NA, or NULL
 } Table;
 
 typedef struct {
@@ -38,6 +39,18 @@ static bool has_only_user(const Node *value, const Node *user) {
   return true;
 }
 
+static bool tests_for_na(const Node *node) {
+  return node->op == OP_EQ && is_int(arg(node, 1), INT_NA);
+}
+
+// A test for NA may see it too, as long as the whole table can be guessed to hold none.
+static bool is_only_added(const Func *fn, const Node *read, const Node *sum) {
+  int uses = 0;
+  for (int i = 0; i < read->users.count; i++)
+    uses += !tests_for_na(read->users.at[i]) || !trusts(fn, sum->site, GUESS_NOT_NA);
+  return uses == 1;
+}
+
 // The read in `y[k] <- y[k] + v`, if nothing else sees the old value or the new.
 static Node *read_for(const Func *fn, const Node *write) {
   const Node *sum = arg(write, 2);
@@ -46,7 +59,8 @@ static Node *read_for(const Func *fn, const Node *write) {
   for (int i = 0; i < 1 + (sum->op == OP_ADD); i++) {
     Node *read = arg(sum, i);
     if (read->op != OP_READ || arg(read, 0) != arg(write, 0) || arg(read, 1) != arg(write, 1) ||
-        read->parent != write->parent || read->users.count != 1 || !has_only_user(sum, write))
+        read->parent != write->parent || !is_only_added(fn, read, sum) ||
+        !has_only_user(sum, write))
       continue;
     const Node *between = following(read, NULL);
     while (between != write && !(between->op == OP_WRITE && arg(between, 0) == arg(write, 0)))
@@ -147,7 +161,7 @@ static Node *start_copy(Builder *b, const Table *t, Node *part) {
 }
 
 // Returns the site of the addition.
-static int accumulate_instead(Func *fn, Node *write, const Table *t, Node *start) {
+static int accumulate_instead(Func *fn, Node *write, Table *t, Node *start) {
   Node *sum = arg(write, 2), *read = read_for(fn, write), *term = arg(sum, arg(sum, 0) == read);
   Builder b = build_before(fn, write);
   b.site = sum->site;
@@ -157,14 +171,21 @@ static int accumulate_instead(Func *fn, Node *write, const Table *t, Node *start
   term = is_tally(t) ? const_int(fn, 1) : build_as_real(&b, term);
   BUILD(&b, OP_ACCUMULATE, t->copies, BUILD(&b, OP_ADD, arg(write, 1), start), term,
         BUILD(&b, OP_ADD, t->length, start));
+  if (read->users.count > 1) t->tested_sum = sum;
   remove_node(write);
-  replace(read, const_scalar(fn, read->rep, (Scalar){0})); // for the check on the sum
+  replace(read, const_scalar(fn, read->rep, (Scalar){0})); // for the checks on the sum
   return b.site;
+}
+
+static void guess_not_na(Builder b, const Table *t, Node *k) {
+  b.site = t->tested_sum->site;
+  build_guess(&b, build_differs(&b, BUILD(&b, OP_READ, t->shared, k), INT_NA), GUESS_NOT_NA);
 }
 
 static void add_up_copies(Builder *b, const Table *t, Node *parts) {
   Node *cells = independent_loop(b, t->length);
   Builder body = build_in(b, cells->blocks[0]);
+  if (t->tested_sum) guess_not_na(body, t, index_of(cells));
   Node *each = build_loop(&body, parts), *total = build_carry(b->fn, each, const_real(b->fn, -0.0));
   Builder step = build_in(b, each->blocks[0]);
   Node *at = BUILD(&step, OP_OFFSET, index_of(cells), t->stride, index_of(each));

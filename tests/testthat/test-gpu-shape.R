@@ -125,6 +125,16 @@ test_that("a work-group tallies in local memory, and bins beyond that in the tab
   expect_identical(traffic_of(expect_identical(g(k, 3001L), f(k, 3001L)))$builds, 0)
 })
 
+test_that("a table that is passed in is tallied in parallel, unless it holds an NA", {
+  f <- function(k, counts) {
+    for (i in seq_along(k)) counts[k[i]] <- counts[k[i]] + 1L
+    counts
+  }
+  k <- 1:999 %% 3L + 1L
+  expect_parallel(on_gpu_shape(f, list(k, 1:4)))
+  on_gpu_shape(f, list(k, c(1L, NA, 3L)))
+})
+
 test_that("a sweep that all work-items make is tiled, whichever of them stop", {
   f <- function(x, y) {
     largest <- 0
