@@ -1,4 +1,4 @@
-// Calls from C into the package's R code.
+// Each argument is quoted, so that code and symbols reach the R function as values.
 #include "bytecode/callback.h"
 
 #include <string.h>

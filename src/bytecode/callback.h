@@ -1,4 +1,4 @@
-// Calls from C into the package's R code.
+// Calls from C into the package's R code, and the reading and making of what is passed.
 #ifndef GPUCOMPILE_CALLBACK_H
 #define GPUCOMPILE_CALLBACK_H
 

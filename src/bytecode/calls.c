@@ -1,13 +1,11 @@
-// Inlines calls: matches arguments as R does, then reads the callee's code in a scope of its own.
-#include <string.h>
-
+// Inlines calls: reads the callee's code in a scope of its own.
 #include "bytecode/reader.h"
 
 Activation new_activation(Reader *r) {
   Activation activation = {0};
   activation.flow = new_variable(r, NULL, NULL, data(r_integer(r, FLOW_RUN)));
-  activation.result = new_variable(r, NULL, NULL, data(r_nothing(r)));
-  activation.visible = new_variable(r, NULL, NULL, data(r_nothing(r)));
+  activation.result = new_variable(r, NULL, NULL, no_value(r));
+  activation.visible = new_variable(r, NULL, NULL, no_value(r));
   return activation;
 }
 
@@ -28,7 +26,7 @@ Value activate(Reader *r, const Code *code, Scope *scope) {
   r->scope = outer_scope;
   r->b.origin = origin;
   r->visible = as_data(r, activation.visible->value);
-  Value result = r->is_dead ? data(r_nothing(r)) : activation.result->value;
+  Value result = r->is_dead ? no_value(r) : activation.result->value;
   forget_variables(r, variable_count, result);
   return result;
 }
@@ -37,81 +35,7 @@ Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *s
   if (TYPEOF(code) != VECSXP) return REFUSE(r, "R cannot compile `%s()` to bytecode", name);
   Function *function = NEW(r->arena, Function, 1);
   *function = (Function){.name = name, .code = code, .formals = formals, .scope = scope};
-  return (Value){VALUE_FUNCTION, .function = function};
-}
-
-typedef struct {
-  const Call *call;
-  Variables formals;
-  Variable **bound_to; // by argument
-  bool *is_taken;      // by formal
-  int dots;            // the position of `...`, or the number of formals
-} Matching;
-
-static bool is_abbreviation(SEXP tag, SEXP formal) {
-  return !strncmp(symbol_text(tag), symbol_text(formal), strlen(symbol_text(tag)));
-}
-
-// False if a name fits two formals, or a formal two names.
-static bool match_names(Matching *m, bool exact) {
-  for (int f = 0; f < (exact ? m->formals.count : m->dots); f++) {
-    Variable *formal = m->formals.at[f];
-    if (m->is_taken[f] || f == m->dots) continue;
-    for (int a = 0; a < m->call->arguments.count; a++) {
-      SEXP tag = m->call->arguments.at[a].tag;
-      if (!tag || (m->bound_to[a] && m->bound_to[a]->symbol == tag)) continue;
-      if (exact ? tag != formal->symbol : !is_abbreviation(tag, formal->symbol)) continue;
-      if (m->is_taken[f] || m->bound_to[a]) return false;
-      m->is_taken[f] = true;
-      m->bound_to[a] = formal;
-    }
-  }
-  return true;
-}
-
-static void match_positions(Matching *m) {
-  for (int a = 0, f = 0; a < m->call->arguments.count; a++) {
-    if (m->call->arguments.at[a].tag) continue;
-    while (f < m->dots && m->is_taken[f]) f++;
-    if (f < m->dots) m->bound_to[a] = m->formals.at[f++];
-  }
-}
-
-static bool bind_arguments(Reader *r, const Call *call, const Scope *scope) {
-  int count = call->arguments.count;
-  Matching m = {call, scope->variables, NEW(r->arena, Variable *, count),
-                NEW(r->arena, bool, scope->variables.count), 0};
-  while (m.dots < m.formals.count && m.formals.at[m.dots]->symbol != R_DotsSymbol) m.dots++;
-  if (!match_names(&m, true) || !match_names(&m, false)) return false;
-  match_positions(&m);
-  Call *rest = NEW(r->arena, Call, 1);
-  for (int a = 0; a < count; a++) {
-    if (!m.bound_to[a])
-      PUSH(r->arena, rest->arguments, call->arguments.at[a]);
-    else
-      m.bound_to[a]->value = call->arguments.at[a].value;
-  }
-  if (m.dots < m.formals.count) m.formals.at[m.dots]->value = (Value){VALUE_CALL, .call = rest};
-  return m.dots < m.formals.count || rest->arguments.count == 0;
-}
-
-const Call *match_call(Reader *r, const Call *call) {
-  Scope scope = {0};
-  for (SEXP formal = call->function->formals; formal != R_NilValue; formal = CDR(formal)) {
-    Variable *variable = NEW(r->arena, Variable, 1);
-    variable->symbol = TAG(formal);
-    PUSH(r->arena, scope.variables, variable);
-  }
-  if (!bind_arguments(r, call, &scope)) return NULL;
-  Call *matched = NEW(r->arena, Call, 1);
-  for (int i = 0; i < scope.variables.count; i++) {
-    const Variable *formal = scope.variables.at[i];
-    bool is_dots = formal->value.kind == VALUE_CALL;
-    if (is_dots ? formal->value.call->arguments.count > 0 : formal->value.kind != VALUE_MISSING)
-      PUSH(r->arena, matched->arguments,
-           (Argument){is_dots ? NULL : formal->symbol, formal->value});
-  }
-  return matched;
+  return function_value(function);
 }
 
 static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
@@ -146,6 +70,7 @@ static Value call_closure(Reader *r, const Call *call) {
   if (is_recursive(r, function)) return REFUSE(r, "`%s()` is recursive", function->name);
   const Code *code = decode(r->arena, function->code);
   if (!code) return REFUSE(r, "the bytecode of `%s()` is of an unknown version", function->name);
+  // R interprets the function that it applies, as it would the body of a loop.
   if (r->loop && r->scope->is_vocabulary && !function->scope->is_vocabulary)
     r->loop->node->flags |= FLAG_WRITTEN;
   int variable_count = r->variables.count;
@@ -158,15 +83,20 @@ static Value call_closure(Reader *r, const Call *call) {
   return result;
 }
 
+// A warning names the user's call of the vocabulary function that the primitive stands in.
+static void blame_math(Reader *r, Node *node) {
+  SEXP written = r->scope->call ? r->scope->call->code : NULL;
+  bool has_one_argument = written && Rf_length(written) == 2; // log(x, base) is two operations
+  if (has_one_argument) blame(r, node, written);
+}
+
 Value call_function(Reader *r, const Call *call) {
   for (int i = 0; call->function->is_eager && i < call->arguments.count; i++)
     force(r, call->arguments.at[i].value);
-  if (r->is_dead) return data(r_nothing(r));
+  if (r->is_dead) return no_value(r);
   r->visible = r_logical(r, true);
   if (!call->function->intrinsic) return call_closure(r, call);
   Value result = call->function->intrinsic(r, call);
-  SEXP written = r->scope->call ? r->scope->call->code : NULL;
-  bool is_whole_call = written && Rf_length(written) == 2; // log(x, base) is not
-  if (call->function->op == OP_R_MATH && is_whole_call) blame(r, result.node, written);
+  if (call->function->op == OP_R_MATH) blame_math(r, result.node);
   return result;
 }

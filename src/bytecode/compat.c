@@ -1,4 +1,4 @@
-// The parts of R's C API that differ between versions.
+// Looks at bindings without forcing them: through the API of R 4.6, or else at the promise itself.
 #include "bytecode/compat.h"
 
 #if R_VERSION >= R_Version(4, 6, 0)

@@ -1,8 +1,8 @@
-// The R values that the reader makes up or finds in the code.
+// The R values that the reader makes up or finds in the code, and the paths that end without one.
 #include "bytecode/describe.h"
 #include "bytecode/reader.h"
 
-Node *r_nothing(Reader *r) { return const_r(r->b.fn, type_of(0, 0)); }
+Value no_value(Reader *r) { return data(const_r(r->b.fn, type_of(0, 0))); }
 Node *r_kind(Reader *r, Kind kind) { return const_r(r->b.fn, type_of(kind, 0)); }
 Node *r_logical(Reader *r, bool value) {
   return const_r(r->b.fn, type_constant(KIND_LOGICAL, value));
@@ -15,7 +15,7 @@ Node *r_string(Reader *r, const char *text) { return const_r(r->b.fn, type_strin
 Value end_path(Reader *r) {
   r->is_dead = true;
   r->may_force = FORCES_NONE;
-  return data(r_nothing(r));
+  return no_value(r);
 }
 
 Value refuse(Reader *r, const char *reason) {

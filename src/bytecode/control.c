@@ -4,6 +4,7 @@
 // whatever follows runs under an if that tests it.
 #include "bytecode/reader.h"
 
+// A set with a bit for each Flow. The variable only ever holds constants, and phis of them.
 static unsigned possible_flows(const Node *flow) {
   if (!is_const(flow)) return possible_flows(arg(flow, 1)) | possible_flows(arg(flow, 2));
   return flow->type->constant ? 1U << (int)flow->type->value : 0;
@@ -71,6 +72,7 @@ static Node *arm_data(Reader *r, const Fork *fork, int arm, Value value) {
   return r_kind(r, value.kind == VALUE_MISSING ? KIND_UNSET : KIND_ANY);
 }
 
+// An arm that does not count is one after which the value is never read.
 static Value join(Reader *r, const Fork *fork, Value values[2], const bool counts[2]) {
   if (is_same(values[0], values[1])) return values[0];
   for (int arm = 0; arm < 2; arm++) {
@@ -79,7 +81,7 @@ static Value join(Reader *r, const Fork *fork, Value values[2], const bool count
     if (other.kind == VALUE_PROMISE ||
         (other.kind == VALUE_DATA && !is_within(resolve(other.node), fork->branch)))
       return other;
-    values[arm] = data(r_nothing(r));
+    values[arm] = no_value(r);
   }
   Node *yes = arm_data(r, fork, 0, values[0]), *no = arm_data(r, fork, 1, values[1]);
   return data(build_phi(r->b.fn, fork->branch, yes, no));
@@ -107,10 +109,11 @@ Fork begin_unless_left(Reader *r) {
 
 Value end_unless_left(Reader *r, Fork *fork, Value value) {
   begin_else(r, fork, value);
+  // The second arm has left. If there was only one way to, it is known which.
   unsigned ways_out = flows_now(r) & ~(1U << FLOW_RUN);
   for (Flow flow = FLOW_NEXT; flow <= FLOW_RETURN; flow++)
     if (ways_out == 1U << flow) set_flow(r, flow);
-  return end_if(r, fork, data(r_nothing(r)));
+  return end_if(r, fork, no_value(r));
 }
 
 // An arm ends with a jump over the others, unless the whole is in tail position and it returns.

@@ -1,16 +1,12 @@
-// The types of R objects. A type never depends on a length other than 1, or on a number's value.
+// A type never depends on a length other than 1, or on a number's value, so that one region serves
+// for data of every size. `nesting` counts the lists around an object.
 #include "bytecode/describe.h"
 
 #include <string.h>
 
 #include "bytecode/compat.h"
-#include "bytecode/dispatch.h"
 
 enum { MAX_FIELDS = 128, MAX_UNNAMED_FIELDS = 16, MAX_NESTING = 3 };
-
-static bool has_attribute(SEXP object, SEXP name) {
-  return Rf_getAttrib(object, name) != R_NilValue;
-}
 
 bool has_extras(SEXP vector) {
   return count_attributes(vector) > has_attribute(vector, R_NamesSymbol) +
@@ -33,7 +29,7 @@ static bool has_plain_labels(SEXP vector, int rank) {
   return has_labels || dimnames == R_NilValue;
 }
 
-static Type describe_numbers(SEXP vector, Kind kind) {
+static Type describe_vector(SEXP vector, Kind kind) {
   Type type = type_of(kind, XLENGTH(vector) == 1 ? SHAPE_SCALAR : SHAPE_VECTOR);
   if (ANY_ATTRIB(vector)) {
     int rank = Rf_length(Rf_getAttrib(vector, R_DimSymbol));
@@ -66,7 +62,8 @@ static bool is_plain_list(SEXP object) {
 }
 
 // A type spells out the names of a record, so it has no way to say NA, or that all are blank.
-static bool can_name_fields(SEXP list) {
+bool can_be_record(SEXP list) {
+  if (XLENGTH(list) > MAX_FIELDS) return false;
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
   bool has_one = names == R_NilValue;
   for (int i = 0; i < Rf_length(names); i++) {
@@ -80,8 +77,7 @@ static bool can_name_fields(SEXP list) {
 static Type describe_list(SEXP list, int nesting) {
   SEXP class = Rf_getAttrib(list, R_ClassSymbol);
   bool is_table = Rf_length(class) == 1 && Rf_inherits(list, "data.frame");
-  if (!(is_plain_list(list) || is_table) || XLENGTH(list) > MAX_FIELDS || nesting >= MAX_NESTING ||
-      !can_name_fields(list))
+  if (!(is_plain_list(list) || is_table) || nesting >= MAX_NESTING || !can_be_record(list))
     return type_of(KIND_ANY, 0);
   return (Type){.kinds = KIND_LIST, .labelled = is_table, .field_count = LENGTH(list)};
 }
@@ -90,7 +86,7 @@ static Type describe_list(SEXP list, int nesting) {
 static Type describe_strings(SEXP strings, int nesting) {
   if (nesting || XLENGTH(strings) != 1 || ANY_ATTRIB(strings) ||
       STRING_ELT(strings, 0) == NA_STRING || Rf_getCharCE(STRING_ELT(strings, 0)) == CE_BYTES)
-    return describe_numbers(strings, KIND_TEXT);
+    return describe_vector(strings, KIND_TEXT);
   return type_string(Rf_translateCharUTF8(STRING_ELT(strings, 0)));
 }
 
@@ -100,11 +96,11 @@ static Type describe_if_known(SEXP object, int nesting) {
     return type_of(KIND_ANY, 0);
   switch (TYPEOF(object)) {
   case NILSXP: return type_of(KIND_NULL, SHAPE_VECTOR);
-  case LGLSXP: return describe_numbers(object, KIND_LOGICAL);
+  case LGLSXP: return describe_vector(object, KIND_LOGICAL);
   case INTSXP:
-    return Rf_isFactor(object) ? describe_factor(object) : describe_numbers(object, KIND_INTEGER);
-  case REALSXP: return describe_numbers(object, KIND_DOUBLE);
-  case CPLXSXP: return describe_numbers(object, KIND_COMPLEX);
+    return Rf_isFactor(object) ? describe_factor(object) : describe_vector(object, KIND_INTEGER);
+  case REALSXP: return describe_vector(object, KIND_DOUBLE);
+  case CPLXSXP: return describe_vector(object, KIND_COMPLEX);
   case STRSXP: return describe_strings(object, nesting);
   case VECSXP: return describe_list(object, nesting);
   default: return type_of(KIND_ANY, 0);
@@ -151,7 +147,6 @@ bool can_be_packed(Type element) {
 
 static Type describe_nested(Arena *arena, SEXP object, int nesting);
 
-// With room for one more.
 static Field *describe_fields(Arena *arena, SEXP list, int nesting) {
   Field *fields = NEW(arena, Field, LENGTH(list) + 1);
   for (int i = 0; i < LENGTH(list); i++) {
@@ -185,74 +180,6 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
 
-// Of the user's, for what is compiled of an odd vector.
-static bool has_own_methods(SEXP object, SEXP frame) {
-  static const char *const generics[] = {"[",         "[[",         "[<-",  "length", "dim",
-                                         "as.double", "as.integer", "mean", "Summary"};
-  const char *class = CHAR(STRING_ELT(Rf_getAttrib(object, R_ClassSymbol), 0));
-  for (int i = 0; i < COUNT_OF(generics); i++)
-    if (has_own_method(generics[i], class, frame)) return true;
-  return false;
-}
-
-// A list with a class, whose fields are got as any list's are.
-static bool is_readable_instance(SEXP object, SEXP frame) {
-  if (TYPEOF(object) != VECSXP || !Rf_isObject(object) || Rf_isS4(object) ||
-      XLENGTH(object) > MAX_FIELDS || !can_name_fields(object))
-    return false;
-  SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
-  for (int i = 0; i < Rf_length(classes); i++) {
-    const char *class = Rf_translateChar(STRING_ELT(classes, i));
-    if (has_method("$", class, frame) || has_method("[[", class, frame)) return false;
-  }
-  return !has_method("$", "default", frame) && !has_method("[[", "default", frame);
-}
-
-static bool is_of_class(SEXP object, const char *class) {
-  return Rf_length(Rf_getAttrib(object, R_ClassSymbol)) == 1 && Rf_inherits(object, class);
-}
-
-// Sets the fields if it is.
-static bool is_odd(SEXP object, SEXP frame, Field fields[ODD_FIELD_COUNT]) {
-  SEXPTYPE storage = TYPEOF(object);
-  if ((storage != INTSXP && storage != REALSXP && storage != LGLSXP) || !ANY_ATTRIB(object) ||
-      XLENGTH(object) > MAX_LENGTH)
-    return false;
-  int rank = Rf_length(Rf_getAttrib(object, R_DimSymbol));
-  SEXP dimnames = Rf_getAttrib(object, R_DimNamesSymbol);
-  bool is_series = is_of_class(object, "ts") && rank == 0 && !has_attribute(object, R_NamesSymbol);
-  bool is_array = (rank == 1 || has_attribute(dimnames, R_NamesSymbol)) && rank <= MAX_RANK &&
-                  (!Rf_isObject(object) || is_of_class(object, "table")) &&
-                  !has_attribute(object, R_TspSymbol);
-  if (!(is_series || is_array) || (Rf_isObject(object) && has_own_methods(object, frame)))
-    return false;
-  for (int d = 0; d < Rf_length(dimnames); d++)
-    if (ANY_ATTRIB(VECTOR_ELT(dimnames, d))) return false;
-  Type numbers = type_of(storage == REALSXP  ? KIND_DOUBLE
-                         : storage == INTSXP ? KIND_INTEGER
-                                             : KIND_LOGICAL,
-                         1U << (rank ? rank : 1));
-  numbers.may_be_na = storage != REALSXP;
-  numbers.labelled = dimnames != R_NilValue;
-  fields[ODD_NUMBERS] = (Field){"", numbers};
-  fields[ODD_IS_LINE] = (Field){"", type_constant(KIND_LOGICAL, rank == 1)};
-  return true;
-}
-
-static Type odd_type(const Field *fields) {
-  return (Type){
-      .kinds = KIND_ODD, .labelled = true, .field_count = ODD_FIELD_COUNT, .fields = fields};
-}
-
-Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
-  Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
-  if (is_odd(object, frame, odd)) return odd_type(odd);
-  if (!is_readable_instance(object, frame)) return describe(arena, object);
-  Field *fields = describe_fields(arena, object, 0);
-  fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};
-  return (Type){.kinds = KIND_LIST, .field_count = LENGTH(object) + 1, .fields = fields};
-}
-
 static bool is_series_of(SEXP list, Type type) {
   if (!is_plain_list(list) || has_attribute(list, R_NamesSymbol) != type.labelled) return false;
   for (int i = 0; i < LENGTH(list); i++)
@@ -276,13 +203,13 @@ static bool matches_nested(SEXP object, Type type, int nesting) {
                                     : type_equal(outline, type);
 }
 
-bool is_described_by(SEXP object, Type type, SEXP frame) {
-  Field odd[ODD_FIELD_COUNT];
-  if (type.kinds == KIND_ODD) return is_odd(object, frame, odd) && type_equal(odd_type(odd), type);
-  if (!is_instance(type)) return matches_nested(object, type, 0);
-  type.field_count--;
-  return is_readable_instance(object, frame) &&
-         matches_fields(object, (Type){.field_count = LENGTH(object)}, type, 0);
+bool has_type(SEXP object, Type type) { return matches_nested(object, type, 0); }
+
+Field *describe_record(Arena *arena, SEXP list) { return describe_fields(arena, list, 0); }
+
+bool has_fields(SEXP list, const Field *fields, int count) {
+  Type record = {.kinds = KIND_LIST, .field_count = count, .fields = fields};
+  return matches_fields(list, (Type){.field_count = LENGTH(list)}, record, 0);
 }
 
 const char *describe_in_words(Arena *arena, SEXP object) {

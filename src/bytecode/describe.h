@@ -1,4 +1,4 @@
-// The types of R objects.
+// The types of plain R objects. classed.h adds those that have a class.
 #ifndef GPUCOMPILE_DESCRIBE_H
 #define GPUCOMPILE_DESCRIBE_H
 
@@ -6,17 +6,23 @@
 
 // KIND_ANY for whatever compiled code cannot hold.
 Type describe(Arena *arena, SEXP object);
-// The same, but it also admits the objects with a class that code in the frame can read without
-// meeting a method: lists (see is_instance()) and odd vectors.
-Type describe_variable(Arena *arena, SEXP object, SEXP frame);
-// Whether code for a type from describe_variable() can take this object. Guards call it, so it
-// allocates nothing that lasts.
-bool is_described_by(SEXP object, Type type, SEXP frame);
+// Whether code for a type from describe() can take this object. Allocates nothing that lasts.
+bool has_type(SEXP object, Type type);
+
+// The same for the elements of a list, whatever its class. The fields have room for one more.
+bool can_be_record(SEXP list);
+Field *describe_record(Arena *arena, SEXP list);
+bool has_fields(SEXP list, const Field *fields, int count);
+
 // Whether the host can lay out a list of such elements as a series.
 bool can_be_packed(Type element);
 // "a character vector", for an object that compiled code cannot hold.
 const char *describe_in_words(Arena *arena, SEXP object);
 // True if it has attributes other than names, dim and dimnames.
 bool has_extras(SEXP vector);
+
+static inline bool has_attribute(SEXP object, SEXP name) {
+  return Rf_getAttrib(object, name) != R_NilValue;
+}
 
 #endif

@@ -30,7 +30,7 @@ Value draw_from_stream(Reader *r, const Call *call) {
   for (int i = 0; i < 2; i++)
     parameters[i] = i + 1 < call->arguments.count ? as_data(r, call->arguments.at[i + 1].value)
                                                   : r_integer(r, 0);
-  if (!may_affect(r, NULL)) return data(r_nothing(r));
+  if (!may_affect(r, NULL)) return no_value(r);
   Node *draw = BUILD(&r->b, OP_R_DRAW, parameters[0], parameters[1]);
   while (strcmp(distribution_names[draw->which], name) != 0) draw->which++;
   if (is_probing(r))

@@ -1,16 +1,10 @@
 // The intrinsics that call functions on behalf of the vocabulary, with arguments that it could not
 // spell out.
-#include <string.h>
-
 #include "bytecode/reader.h"
-
-static void append(Reader *r, Call *call, SEXP tag, Value value) {
-  PUSH(r->arena, call->arguments, (Argument){tag, value});
-}
 
 static Value call_with(Reader *r, const Function *function, Value value) {
   Call call = {.function = function};
-  append(r, &call, NULL, value);
+  add_argument(r, &call, NULL, value);
   return call_function(r, &call);
 }
 
@@ -27,8 +21,8 @@ Value fold_arguments(Reader *r, const Call *call) {
   Value total = argument(call, 1);
   for (int i = 2; i < call->arguments.count && !r->is_dead; i++) {
     Call step = {.function = function};
-    append(r, &step, NULL, total);
-    append(r, &step, NULL, argument(call, i));
+    add_argument(r, &step, NULL, total);
+    add_argument(r, &step, NULL, argument(call, i));
     total = call_function(r, &step);
   }
   return data(as_data(r, total));
@@ -39,8 +33,8 @@ Value map_arguments(Reader *r, const Call *call) {
   Call mapped = {.function = function_argument(r, call, 0)};
   const Function *each = function_argument(r, call, 1);
   for (int i = 2; i < call->arguments.count && !r->is_dead; i++)
-    append(r, &mapped, call->arguments.at[i].tag, call_with(r, each, argument(call, i)));
-  return r->is_dead ? data(r_nothing(r)) : call_function(r, &mapped);
+    add_argument(r, &mapped, call->arguments.at[i].tag, call_with(r, each, argument(call, i)));
+  return r->is_dead ? no_value(r) : call_function(r, &mapped);
 }
 
 // .map_fields(f, x, opaque): the record x, with f(field, position) for each field. An opaque one
@@ -53,8 +47,8 @@ Value map_fields(Reader *r, const Call *call) {
     Value value = argument(call, 2);
     if (!(original->type->fields[i].type.kinds & KIND_OPAQUE)) {
       Call step = {.function = each};
-      append(r, &step, NULL, data(BUILD(&r->b, OP_R_FIELD, record, key)));
-      append(r, &step, NULL, data(key));
+      add_argument(r, &step, NULL, data(BUILD(&r->b, OP_R_FIELD, record, key)));
+      add_argument(r, &step, NULL, data(key));
       value = call_function(r, &step);
     }
     if (value.kind != VALUE_MISSING)
@@ -90,15 +84,13 @@ static Value call_bound(Reader *r, const Call *call) {
 
 // A function that makes the call, with its own arguments first.
 static Value bind(Reader *r, Call bound) {
-  if (r->is_dead) return data(r_nothing(r));
+  if (r->is_dead) return no_value(r);
   Call *kept = NEW(r->arena, Call, 1);
   *kept = bound;
   Function *function = NEW(r->arena, Function, 1);
   *function = (Function){.name = bound.function->name, .intrinsic = call_bound, .bound = kept};
-  return (Value){VALUE_FUNCTION, .function = function};
+  return function_value(function);
 }
-
-static SEXP tag_for(const char *name) { return *name ? Rf_install(name) : NULL; }
 
 // .with_arguments(f, x): f, given the elements of the list x after any other arguments.
 Value with_arguments(Reader *r, const Call *call) {
@@ -106,16 +98,17 @@ Value with_arguments(Reader *r, const Call *call) {
   Node *list = as_data(r, argument(call, 1));
   if (list->op == OP_R_LIST) {
     for (int i = 0; i < list->args.count; i += 2)
-      append(r, &bound, tag_for(arg(list, i)->type->text), data(arg(list, i + 1)));
+      add_argument(r, &bound, tag_for(arg(list, i)->type->text), data(arg(list, i + 1)));
   } else if (list->type->kinds != KIND_LIST && list->type->kinds != KIND_NULL) {
     refuse(r, "the arguments of a call are not known beforehand");
   }
   for (int i = 0; i < list->type->field_count && !r->is_dead; i++)
-    append(r, &bound, tag_for(list->type->fields[i].name),
-           data(BUILD(&r->b, OP_R_FIELD, list, r_integer(r, i + 1))));
+    add_argument(r, &bound, tag_for(list->type->fields[i].name),
+                 data(BUILD(&r->b, OP_R_FIELD, list, r_integer(r, i + 1))));
   return bind(r, bound);
 }
 
+// The first argument names one of the calling vocabulary function, whose code becomes the body.
 static Value closure_over(Reader *r, const Call *call, SEXP formals) {
   Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
   if (written.kind != VALUE_PROMISE || written.promise->dot)
@@ -127,7 +120,7 @@ static Value closure_over(Reader *r, const Call *call, SEXP formals) {
 // formals are the model's.
 Value as_function(Reader *r, const Call *call) {
   const Function *model = function_argument(r, call, 1);
-  return model ? closure_over(r, call, model->formals) : data(r_nothing(r));
+  return model ? closure_over(r, call, model->formals) : no_value(r);
 }
 
 // .with_fields(x, record): the value of that body, among variables that are the record's fields.
@@ -144,7 +137,7 @@ Value with_fields(Reader *r, const Call *call) {
     formals = arena_keep(r->arena, Rf_cons(R_MissingArg, formals));
     SET_TAG(formals, tag);
     if (is_written || !(record->type->fields[i].type.kinds & KIND_OPAQUE))
-      append(r, body, tag, data(BUILD(&r->b, OP_R_FIELD, record, r_integer(r, i + 1))));
+      add_argument(r, body, tag, data(BUILD(&r->b, OP_R_FIELD, record, r_integer(r, i + 1))));
   }
   Value closure = closure_over(r, call, formals);
   if (r->is_dead) return closure;
@@ -182,11 +175,11 @@ Value split_arguments(Reader *r, const Call *call) {
   for (int i = 3; i < call->arguments.count; i++)
     PUSH(r->arena, given.arguments, call->arguments.at[i]);
   const Call *matched = match_call(r, &given);
-  append(r, &over, NULL, data(r_nothing(r)));
+  add_argument(r, &over, NULL, no_value(r)); // the place of g
   for (int i = 0; matched && i < matched->arguments.count; i++) {
     Argument each = matched->arguments.at[i];
     if (!each.tag) return refuse(r, "a vectorised function is given `...`");
-    append(r, is_among(r, each.tag, names) ? &over : &others, each.tag, force(r, each.value));
+    add_argument(r, is_among(r, each.tag, names) ? &over : &others, each.tag, force(r, each.value));
   }
   over.arguments.at[0].value = bind(r, others);
   return matched ? call_function(r, &over)

@@ -2,7 +2,6 @@
 //
 // A promise that R is certain to force here is forced now. One that it may not reach stays
 // pending: its input has no value, and reading it traps, upon which the runtime forces it.
-#include "bytecode/compat.h"
 #include "bytecode/describe.h"
 #include "bytecode/reader.h"
 
@@ -176,7 +175,7 @@ static Value found_data(Reader *r, int at) {
 static bool is_hidden(const Reader *r, const Lookup *lookup) {
   const Variable *variable = own_variable(r->frame, lookup->symbol);
   if (!variable || !lookup->in_frame || lookup->mode == LOOKUP_MISSING) return false;
-  return lookup->from != FROM_FRAME || (lookup->mode == LOOKUP_FUNCTION && variable->was_passed);
+  return lookup->from != FROM_FRAME || (lookup->mode == LOOKUP_FUNCTION && variable->was_skipped);
 }
 
 Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode) {
@@ -186,7 +185,7 @@ Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode) {
     return REFUSE(r, "`%s` changes while a function uses it", name);
   switch (r->found.at[at].state) {
   case FOUND_NOTHING:
-    return mode == LOOKUP_MISSING ? data(r_nothing(r)) : REFUSE(r, "`%s` has no value", name);
+    return mode == LOOKUP_MISSING ? no_value(r) : REFUSE(r, "`%s` has no value", name);
   case FOUND_VALUE:
     return Rf_isFunction(r->found.at[at].value) ? found_function(r, at) : found_data(r, at);
   default: break;
@@ -221,7 +220,7 @@ const Call *get_input_dots(Reader *r, Scope *root) {
                          .origin = r->b.origin,
                          .made_at = ++r->clock};
     SEXP tag = LENGTH(STRING_ELT(tags, i)) ? Rf_installTrChar(STRING_ELT(tags, i)) : NULL;
-    PUSH(r->arena, dots->arguments, (Argument){tag, {VALUE_PROMISE, .promise = promise}});
+    add_argument(r, dots, tag, (Value){VALUE_PROMISE, .promise = promise});
   }
   return dots;
 }

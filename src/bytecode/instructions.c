@@ -16,24 +16,7 @@ static Value *peek(const Cursor *c, int depth) { return &c->stack.at[c->stack.co
 static SEXP operand(const Cursor *c, int i) { return code_constant(c->code, c->instruction, i); }
 static bool is_at(const Cursor *c, Opcode opcode) { return c->instruction->opcode == opcode; }
 
-void set_origin(Reader *r, SEXP marker) {
-  Reading *reading = &r->reading;
-  int at = 0;
-  while (at < reading->origins.count && (reading->origins.at[at].marker != marker ||
-                                         reading->origins.at[at].statement != r->statement))
-    at++;
-  if (at == reading->origins.count)
-    PUSH(r->arena, reading->origins, (Origin){marker, r->statement});
-  r->b.origin = at;
-}
-
-Node *blame(Reader *r, Node *node, SEXP call) {
-  if (!call || owner_of(node) || r->displacement || r->handlers) return node;
-  node->flags |= FLAG_MAY_WARN;
-  PUSH(r->arena, r->reading.blames, (Blame){node->site, call});
-  return node;
-}
-
+// What a warning from this instruction would name, or NULL.
 static SEXP users_call(const Reader *r, const Cursor *c) {
   return r->scope->is_vocabulary ? NULL : operand(c, 0);
 }
@@ -46,7 +29,7 @@ static Value constant_of(Reader *r, const Cursor *c) {
   if (is_at(c, BC_LDFALSE) || is_at(c, BC_PUSHFALSEARG)) return data(r_logical(r, false));
   if (!Rf_inherits(operand(c, 0), "gpucompile_marker")) return read_constant(r, operand(c, 0));
   set_origin(r, operand(c, 0));
-  return data(r_nothing(r));
+  return no_value(r);
 }
 
 HANDLER(constant) { push(r, c, constant_of(r, c)); }
@@ -145,8 +128,9 @@ static void open_call(Reader *r, Cursor *c, const Function *function) {
   push(r, c, (Value){VALUE_CALL, .call = call});
 }
 
-static void add_argument(Reader *r, const Cursor *c, Argument argument) {
-  PUSH(r->arena, peek(c, 0)->call->arguments, argument);
+// To the call on top of the stack.
+static void pass(Reader *r, const Cursor *c, SEXP tag, Value value) {
+  add_argument(r, peek(c, 0)->call, tag, value);
 }
 
 HANDLER(check_function) {
@@ -167,12 +151,14 @@ HANDLER(closure) {
   push(r, c, new_closure(r, "function", VECTOR_ELT(parts, 1), VECTOR_ELT(parts, 0), r->scope));
 }
 
-HANDLER(promise) {
-  add_argument(r, c, (Argument){NULL, new_promise(r, operand(c, 0), peek(c, 0)->call)});
+HANDLER(promise) { pass(r, c, NULL, new_promise(r, operand(c, 0), peek(c, 0)->call)); }
+HANDLER(constant_argument) { pass(r, c, NULL, constant_of(r, c)); }
+HANDLER(missing_argument) { pass(r, c, NULL, (Value){.kind = VALUE_MISSING}); }
+
+HANDLER(argument) {
+  Value value = pop(c);
+  pass(r, c, NULL, value);
 }
-HANDLER(constant_argument) { add_argument(r, c, (Argument){NULL, constant_of(r, c)}); }
-HANDLER(missing_argument) { add_argument(r, c, (Argument){NULL, {.kind = VALUE_MISSING}}); }
-HANDLER(argument) { add_argument(r, c, (Argument){NULL, pop(c)}); }
 
 HANDLER(tag) {
   Call *call = peek(c, 0)->call;
@@ -181,7 +167,8 @@ HANDLER(tag) {
 
 HANDLER(dots) {
   const Call *dots = get_dots(r);
-  for (int i = 0; dots && i < dots->arguments.count; i++) add_argument(r, c, dots->arguments.at[i]);
+  for (int i = 0; dots && i < dots->arguments.count; i++)
+    pass(r, c, dots->arguments.at[i].tag, dots->arguments.at[i].value);
 }
 
 HANDLER(call) {
@@ -199,7 +186,7 @@ HANDLER(getter_call) {
 
 // x, v, call  =>  `f<-`(x, ..., value = v)
 HANDLER(setter_call) {
-  add_argument(r, c, (Argument){Rf_install("value"), *peek(c, 1)});
+  pass(r, c, Rf_install("value"), *peek(c, 1));
   Call *call = pop(c).call;
   pop(c);
   call->arguments.at[0].value = pop(c);
@@ -217,8 +204,7 @@ static const Call *pop_subscripts(Reader *r, Cursor *c) {
                    is_at(c, BC_MATSUBASSIGN2);
   int count = c->instruction->operands[1] ? c->instruction->operands[1] : 1 + is_matrix;
   Call *call = NEW(r->arena, Call, 1);
-  for (int i = count - 1; i >= 0; i--)
-    PUSH(r->arena, call->arguments, (Argument){NULL, *peek(c, i)});
+  for (int i = count - 1; i >= 0; i--) add_argument(r, call, NULL, *peek(c, i));
   c->stack.count -= count;
   return call;
 }
@@ -290,7 +276,7 @@ static void step(Reader *r, Cursor *c) {
 }
 
 // After an `if (done) break`, the rest of the range goes inside an if of its own.
-Value read_on(Reader *r, Cursor *c) {
+static Value read_on(Reader *r, Cursor *c) {
   // OpenCL compilers give up at 256 nested braces.
   enum { MAX_DEPTH = 200, MAX_NODES = 50000 };
   if (r->depth >= MAX_DEPTH) return refuse(r, "the code is nested too deeply");
@@ -301,7 +287,7 @@ Value read_on(Reader *r, Cursor *c) {
     else
       step(r, c);
   }
-  Value value = data(r_nothing(r));
+  Value value = no_value(r);
   if (!has_left(r) && c->pc < c->end) {
     Fork fork = begin_unless_left(r);
     value = end_unless_left(r, &fork, read_on(r, c));

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/describe.h"
+#include "bytecode/classed.h"
 
 static bool calls_one_of(SEXP expression, const char *const *names) {
   if (TYPEOF(expression) != LANGSXP || TYPEOF(CAR(expression)) != SYMSXP) return false;

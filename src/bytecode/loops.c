@@ -25,7 +25,7 @@ static Node **first_values(Reader *r, const Symbols *assigned, int count) {
 
 static void open_loop(Reader *r, OpenLoop *loop, Node *count, const Symbols *assigned,
                       int next_label) {
-  *loop = (OpenLoop){.outer = r->loop, .variable_count = r->variables.count};
+  *loop = (OpenLoop){.outer = r->loop, .outside = r->b, .variable_count = r->variables.count};
   loop->carries = first_values(r, assigned, loop->variable_count);
   loop->node = build_loop(&r->b, count);
   loop->node->flags = r->scope->is_vocabulary ? 0 : FLAG_WRITTEN;
@@ -46,13 +46,15 @@ static void open_loop(Reader *r, OpenLoop *loop, Node *count, const Symbols *ass
   r->b = build_in(&r->b, loop->node->blocks[0]);
 }
 
+// Whether the body has ended without `break` or `return`.
 static Node *goes_on(Reader *r) {
   if (!may_flow(r, FLOW_BREAK) && !may_flow(r, FLOW_RETURN)) return r_logical(r, true);
+  _Static_assert(FLOW_NEXT < FLOW_BREAK && FLOW_BREAK < FLOW_RETURN, "one comparison must do");
   return BUILD(&r->b, OP_R_LT, r->activation->flow->value.node, r_integer(r, FLOW_BREAK));
 }
 
-static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *go,
-                       bool can_run_out) {
+// `can_run_out` is false for a loop that only a jump can end.
+static void close_loop(Reader *r, const OpenLoop *loop, Node *go, bool can_run_out) {
   Func *fn = r->b.fn;
   loop->node->args.at[1] = go;
   bool can_only_return = !can_run_out && !may_flow(r, FLOW_BREAK) && may_flow(r, FLOW_RETURN);
@@ -71,13 +73,13 @@ static void close_loop(Reader *r, const OpenLoop *loop, Builder outside, Node *g
   r->activation->next_label = loop->outer_next_label;
   r->loop = loop->outer;
   r->is_dead = false;
-  r->b = outside;
+  r->b = loop->outside;
   set_flow(r, can_only_return ? FLOW_RETURN : FLOW_RUN);
   if (!returned) return;
   Fork fork = begin_if(r, returned, 0);
   set_flow(r, FLOW_RETURN);
-  begin_else(r, &fork, data(r_nothing(r)));
-  end_if(r, &fork, data(r_nothing(r)));
+  begin_else(r, &fork, no_value(r));
+  end_if(r, &fork, no_value(r));
 }
 
 // s STARTFOR(>S) B: b POP S: STEPFOR(>B) ENDFOR
@@ -99,14 +101,13 @@ void read_for(Reader *r, Cursor *c) {
   set_variable(r, symbol, data(r_kind(r, KIND_VOID)));
   Symbols assigned = {0};
   find_assigned(r->arena, code, start, step, &assigned);
-  Builder outside = r->b;
   OpenLoop loop;
   open_loop(r, &loop, BUILD(&r->b, OP_R_LENGTH, sequence), &assigned, step);
   Node *element = BUILD(&r->b, OP_R_SUBSET, sequence, r_logical(r, true), index_of(loop.node));
   element->flags = FLAG_EXACT;
   set_variable(r, symbol, data(element));
   read_range(r, code, body, code->at[step].previous);
-  close_loop(r, &loop, outside, goes_on(r), true);
+  close_loop(r, &loop, goes_on(r), true);
   push(r, c, read_constant(r, R_NilValue));
 }
 
@@ -144,12 +145,11 @@ static bool is_always_true(const Code *code, int head, int test) {
 static void read_repeat(Reader *r, const Code *code, int head, int test, int closing_jump) {
   Symbols assigned = {0};
   find_assigned(r->arena, code, head, closing_jump, &assigned);
-  Builder outside = r->b;
   OpenLoop loop;
-  open_loop(r, &loop, r_kind(r, KIND_EMPTY), &assigned, head);
+  open_loop(r, &loop, r_kind(r, KIND_EMPTY), &assigned, head); // which stands for no count
   read_range(r, code, test ? code->at[test].next : head, code->at[closing_jump].previous);
   bool has_test = test && !is_always_true(code, head, test);
-  close_loop(r, &loop, outside, read_next_test(r, code, head, has_test ? test : head), has_test);
+  close_loop(r, &loop, read_next_test(r, code, head, has_test ? test : head), has_test);
 }
 
 static bool has_jump_out(const Code *code, int from, int to) {
@@ -178,6 +178,6 @@ void read_while(Reader *r, Cursor *c, int closing_jump) {
   if (r->is_dead) return;
   Fork fork = begin_if(r, condition, FLAG_LIKELY);
   read_repeat(r, code, head, test, closing_jump);
-  begin_else(r, &fork, data(r_nothing(r)));
-  end_if(r, &fork, data(r_nothing(r)));
+  begin_else(r, &fork, no_value(r));
+  end_if(r, &fork, no_value(r));
 }

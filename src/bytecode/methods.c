@@ -15,9 +15,10 @@ static Value original_operation(Reader *r, const Call *call) {
   return value;
 }
 
+// The methods for `[[` and `[[<-` end in 2.
 static const char *method_name(Arena *arena, const char *class, const Node *node) {
-  const char *name = node->op == OP_R_MATH ? math_names[node->which] : op_info[node->op].name + 2;
-  return arena_format(arena, ".%s_%s%s", class, name, node->flags & FLAG_EXACT ? "2" : "");
+  return arena_format(arena, ".%s_%s%s", class, operation_name(node->op, node->which),
+                      node->flags & FLAG_EXACT ? "2" : "");
 }
 
 static bool is_defined(const char *name) {
@@ -28,7 +29,7 @@ static void add_operands(Reader *r, Call *call, const Node *node) {
   bool has_tags = node->op == OP_R_COMBINE;
   for (int i = has_tags; i < node->args.count; i += 1 + has_tags) {
     const char *tag = has_tags ? arg(node, i - 1)->type->text : "";
-    PUSH(r->arena, call->arguments, (Argument){*tag ? Rf_install(tag) : NULL, data(arg(node, i))});
+    add_argument(r, call, tag_for(tag), data(arg(node, i)));
   }
 }
 
@@ -54,16 +55,15 @@ bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched) {
                               .op = node->op,
                               .math = node->which,
                               .model = node};
-  Value method = find_builtin(&reader, name, true);
+  Value method = find_builtin(&reader, name);
   Call call = {.function = method.function};
-  PUSH(fn->arena, call.arguments, (Argument){NULL, {VALUE_FUNCTION, .function = &operation}});
+  add_argument(&reader, &call, NULL, function_value(&operation));
   if (is_defined(dispatcher)) {
-    call.function = find_builtin(&reader, dispatcher, true).function;
-    PUSH(fn->arena, call.arguments, (Argument){NULL, method});
+    call.function = find_builtin(&reader, dispatcher).function;
+    add_argument(&reader, &call, NULL, method);
   }
   add_operands(&reader, &call, node);
   Node *result = as_data(&reader, call_function(&reader, &call));
-  if (!is_const(result) && !result->name) result->name = node->name;
   replace(node, result);
   return true;
 }

@@ -74,44 +74,50 @@ static OpenLoop *loop_to_precede(const Reader *r, const Promise *promise) {
   return outermost;
 }
 
-static void evaluate_promise(Reader *r, Promise *promise, bool is_early) {
-  Builder here = r->b;
-  OpenLoop *current = r->loop, *loop = loop_to_precede(r, promise);
-  int since = is_early ? promise->made_at : loop ? loop->opened_at : INT_MAX;
-  if (loop) {
-    r->b = build_before(here.fn, loop->node);
-    r->loop = loop->outer;
-  }
+typedef enum { WHEN_USED, EARLY } Timing;
+
+// The time after which the variables that the promise reads must not have changed.
+static int settled_since(const Promise *promise, Timing timing, const OpenLoop *preceded) {
+  int since = timing == EARLY ? promise->made_at : preceded ? preceded->opened_at : INT_MAX;
+  return promise->was_repeated && promise->forced_at < since ? promise->forced_at : since;
+}
+
+static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenLoop *preceded) {
   promise->was_repeated |= promise->block && !are_exclusive(promise->block, r->b.block);
   if (!promise->block) promise->forced_at = r->clock;
-  if (promise->was_repeated && promise->forced_at < since) since = promise->forced_at;
-  bool is_ahead = is_early || loop;
-  int drew_before = r->drew_at;
-  is_early |= loop || (r->displacement && r->displacement->early);
+  bool is_moved = timing == EARLY || preceded,
+       is_early = is_moved || (r->displacement && r->displacement->early);
   Displacement displacement = {.outer = r->displacement,
                                .variable_count = r->variables.count,
-                               .since = since,
+                               .since = settled_since(promise, timing, preceded),
                                .is_repeat = promise->was_repeated,
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
-  r->b.origin = promise->origin;
+  int drew_before = r->drew_at;
   promise->value = promise->dot ? get_input(r, promise->scope, promise->dot, LOOKUP_VARIABLE)
                                 : activate(r, promise->code, promise->scope);
-  if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_ahead, drew_before);
+  if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_moved, drew_before);
   promise->block = r->b.block;
   r->displacement = displacement.outer;
-  r->loop = current;
-  r->b = here;
 }
 
-static Value force_promise(Reader *r, Value value, bool is_early) {
+static Value force_promise(Reader *r, Value value, Timing timing) {
   if (value.kind != VALUE_PROMISE) return value;
   Promise *promise = value.promise;
-  if (r->is_dead) return data(r_nothing(r));
-  if (!promise->block || !block_encloses(promise->block, r->b.block))
-    evaluate_promise(r, promise, is_early);
+  if (r->is_dead) return no_value(r);
+  if (promise->block && block_encloses(promise->block, r->b.block)) return promise->value;
+  Builder here = r->b;
+  OpenLoop *current = r->loop, *preceded = loop_to_precede(r, promise);
+  if (preceded) {
+    r->b = build_before(here.fn, preceded->node);
+    r->loop = preceded->outer;
+  }
+  r->b.origin = promise->origin;
+  read_promise(r, promise, timing, preceded);
+  r->loop = current;
+  r->b = here;
   return promise->value;
 }
 
-Value force(Reader *r, Value value) { return force_promise(r, value, false); }
-Value force_early(Reader *r, Value value) { return force_promise(r, value, true); }
+Value force(Reader *r, Value value) { return force_promise(r, value, WHEN_USED); }
+Value force_early(Reader *r, Value value) { return force_promise(r, value, EARLY); }

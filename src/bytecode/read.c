@@ -1,6 +1,24 @@
 // Reads a run of statements as one region: declares the frame's variables, reads each statement,
-// and hands back what later code may want.
+// and hands back what later code may want. It also keeps track of where each node comes from.
 #include "bytecode/reader.h"
+
+void set_origin(Reader *r, SEXP marker) {
+  Reading *reading = &r->reading;
+  int at = 0;
+  while (at < reading->origins.count && (reading->origins.at[at].marker != marker ||
+                                         reading->origins.at[at].statement != r->statement))
+    at++;
+  if (at == reading->origins.count)
+    PUSH(r->arena, reading->origins, (Origin){marker, r->statement});
+  r->b.origin = at;
+}
+
+Node *blame(Reader *r, Node *node, SEXP call) {
+  if (!call || owner_of(node) || r->displacement || r->handlers) return node;
+  node->flags |= FLAG_MAY_WARN;
+  PUSH(r->arena, r->reading.blames, (Blame){node->site, call});
+  return node;
+}
 
 // A statement that is not the function's last is compiled as `{ statement; NULL }`.
 static int statement_end(const Code *code, SEXP definition) {
@@ -41,7 +59,7 @@ static void read_statements(Reader *r, int first) {
     if (may_leave(r)) {
       Fork fork = begin_unless_left(r);
       read_statements(r, i);
-      end_unless_left(r, &fork, data(r_nothing(r)));
+      end_unless_left(r, &fork, no_value(r));
       return;
     }
     SEXP definition = VECTOR_ELT(r->source->statements, i);
@@ -113,6 +131,7 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
   return reader.reading;
 }
 
+// Each new target of `<<-` calls for another reading (see variables.c).
 Reading read_region(Arena *arena, const Source *source) {
   SharedVariables superassigned = {0};
   for (;;) {

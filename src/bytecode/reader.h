@@ -2,6 +2,8 @@
 //
 // The reader runs R's stack machine abstractly. Data become IR nodes. Functions, promises and
 // `...` exist only while reading, since every call is inlined. It knows no types but its inputs'.
+//
+// Its clock ticks at each assignment, promise, loop and draw. A field that ends in `_at` is a time.
 #ifndef GPUCOMPILE_READER_H
 #define GPUCOMPILE_READER_H
 
@@ -57,13 +59,14 @@ struct Function {
 typedef struct {
   SEXP symbol; // NULL for an activation's own state
   Value value;
-  Value choices; // its default, for match.arg()
-  int position, changed_at;
-  bool is_users; // rather than the vocabulary's
+  Value choices;  // its default, for match.arg()
+  int position;   // among the reader's variables
+  int changed_at; // or 0
+  bool is_users;  // rather than the vocabulary's
   bool was_missing, is_assigned, is_superassigned;
   bool held_function; // on some path
-  bool was_passed;    // by a search for a function
-  Node *entry;        // in the frame: the input that it holds until it is assigned
+  bool was_skipped;   // by a search for a function, since it held data
+  Node *entry;        // in the frame or beyond: the input that it holds until it is assigned
 } Variable;
 typedef LIST_OF(Variable *) Variables;
 
@@ -71,7 +74,7 @@ typedef LIST_OF(Variable *) Variables;
 struct Scope {
   Scope *parent, *caller;
   Variables variables;
-  SEXP code;
+  SEXP code; // of the function
   const Call *call;
   int from; // as in Lookup
   bool is_vocabulary;
@@ -86,8 +89,9 @@ struct Promise {
   Value value;
   Block *block; // where it was last evaluated, or NULL
   int forced_at;
-  bool was_repeated, has_drawn;
-  const Call *call;
+  bool was_repeated; // it has been read twice along one path
+  bool has_drawn;
+  const Call *call; // that it is an argument of
 };
 
 // A variable that `<<-` assigns: in the function with this code, or if NULL, in the frame or
@@ -103,12 +107,13 @@ typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
 // One run of a function's body or a promise.
 typedef struct {
   Variable *flow, *result, *visible;
-  int next_label; // of the innermost loop
+  int next_label; // where `next` jumps to in the innermost loop, or 0
 } Activation;
 
 typedef struct OpenLoop {
   struct OpenLoop *outer;
   Node *node;
+  Builder outside;
   int opened_at, variable_count, outer_next_label;
   Node **carries; // by variable; NULL for those that the loop cannot assign
 } OpenLoop;
@@ -116,11 +121,11 @@ typedef struct OpenLoop {
 // Set while code is read at another time than R would run it (see promises.c).
 typedef struct Displacement {
   struct Displacement *outer;
-  int variable_count; // those that it may not assign,
-  int since;          // nor read if they changed after this
-  Promise *proviso;   // or else: a check that makes its effects right
-  bool is_repeat;
-  Promise *early; // the promise, if R may evaluate it later than this
+  int variable_count; // it may not assign the reader's first so many variables,
+  int since;          // nor read one of them that has changed since this time
+  Promise *proviso;   // if set, it may do both, but an effect first makes this check (.provided())
+  bool is_repeat;     // the same code may already have run
+  Promise *early;     // the promise, if R may evaluate it later than this
 } Displacement;
 
 // A variable that must keep its value for as long as the promise can be used.
@@ -129,6 +134,7 @@ typedef struct {
   const Promise *promise;
 } Pin;
 
+// A place in a range of code, with the stack that the range has built so far.
 typedef struct {
   const Code *code;
   int pc, end;
@@ -153,7 +159,9 @@ struct Reader {
   Displacement *displacement;
   LIST_OF(Pin) pins;
   Node *visible; // whether the last value was
-  int statement, clock, depth;
+  int statement; // of the region
+  int clock;
+  int depth;         // of ranges within ranges
   int handlers;      // how many tryCatch() and the like are around this point
   int drew_at;       // when R's stream was last drawn on
   bool is_dead;      // nothing after this point runs
@@ -161,9 +169,12 @@ struct Reader {
 };
 
 static inline Value data(Node *node) { return (Value){VALUE_DATA, .node = node}; }
+static inline Value function_value(const Function *function) {
+  return (Value){VALUE_FUNCTION, .function = function};
+}
 
 // constants.c
-Node *r_nothing(Reader *r); // the value on a path that gives none
+Value no_value(Reader *r); // what a path gives that does not run on
 Node *r_kind(Reader *r, Kind kind);
 Node *r_logical(Reader *r, bool value);
 Node *r_integer(Reader *r, int value);
@@ -178,14 +189,16 @@ Node *as_data(Reader *r, Value value);
 
 // instructions.c
 Value read_range(Reader *r, const Code *code, int from, int to);
-Value read_on(Reader *r, Cursor *c);
 void push(Reader *r, Cursor *c, Value value);
 Value pop(Cursor *c);
+
+// read.c
 // Notes the user's call for an operation that runs just once, so that the host can warn for it.
 Node *blame(Reader *r, Node *node, SEXP call);
 void set_origin(Reader *r, SEXP marker);
 
 // control.c
+// An if whose arms are being read: begin_if(), the first arm, begin_else(), the second, end_if().
 typedef struct {
   Node *branch;
   Builder outside;
@@ -199,6 +212,7 @@ Fork begin_if(Reader *r, Node *condition, unsigned flags);
 void begin_else(Reader *r, Fork *fork, Value first_value);
 Value end_if(Reader *r, Fork *fork, Value second_value);
 Value *save_variables(Reader *r);
+// What is known of the flow here. To leave is to have met `next`, `break` or `return`.
 bool may_flow(Reader *r, Flow flow);
 bool may_leave(Reader *r);
 bool has_left(Reader *r);
@@ -230,14 +244,17 @@ Value get_function(Reader *r, Scope *scope, SEXP symbol);
 const Call *get_dots(Reader *r);
 
 // inputs.c
+// An input that has no value, until a lookup is tied to it.
 Node *new_entry(Reader *r);
 // The variable of `outer` that this name means from this root, or NULL.
 Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol);
+// Ties the variable's entry to what R's frame holds, for the paths that do not assign it.
 void bind_entry(Reader *r, Variable *variable);
 Value get_input(Reader *r, const Scope *root, SEXP symbol, LookupMode mode);
 // Refuses an argument of the frame that is missing, here or in the caller that passed it on.
 void require_argument(Reader *r, SEXP symbol);
 const Call *get_input_dots(Reader *r, Scope *root);
+// The value, which traps on a path where the variable has none.
 Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
@@ -249,6 +266,7 @@ Value force(Reader *r, Value value);
 Value force_early(Reader *r, Value value);
 // The variable that a promise consists of, or NULL.
 SEXP promised_symbol(const Promise *promise);
+// Call before reading a variable. This and the next refuse when they give false.
 bool may_read(Reader *r, const Variable *variable);
 // Call before an effect: assigning this variable, or with NULL, forcing one of R's promises.
 bool may_affect(Reader *r, const Variable *variable);
@@ -264,24 +282,39 @@ void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew
 Activation new_activation(Reader *r);
 Value activate(Reader *r, const Code *code, Scope *scope);
 Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope);
+Value call_function(Reader *r, const Call *call);
+
+// matching.c
+// Gives the scope's variables, which are the formals, their values. False if they do not match.
+bool bind_arguments(Reader *r, const Call *call, const Scope *scope);
 // The arguments in the order of a closure's formals, and tagged with them. What goes to `...` is
 // one that has no tag. NULL if they do not match.
 const Call *match_call(Reader *r, const Call *call);
-Value call_function(Reader *r, const Call *call);
+
+// arguments.c
+void add_argument(Reader *r, Call *call, SEXP tag, Value value);
+// NULL for "".
+SEXP tag_for(const char *name);
+// Missing if there are not so many.
+Value argument(const Call *call, int i);
+// The variable that the argument consists of, or NULL.
+SEXP argument_symbol(const Call *call, int i);
+Intrinsic bind_default, ask_missing, match_choice, titles;
 
 // functionals.c
 Intrinsic as_function, with_fields, fold_arguments, map_arguments, map_fields, is_builtin,
     is_written_out, with_arguments, split_arguments;
 
 // intrinsics.c
-// Missing if there are not so many.
-Value argument(const Call *call, int i);
-// The variable that the argument consists of, or NULL.
-SEXP argument_symbol(const Call *call, int i);
+const Function *find_intrinsic(const char *name);
+
+// builtins.c
 Intrinsic primitive;
-// A function of base R, or a primitive if the vocabulary is asking.
-Value find_builtin(Reader *r, const char *name, bool allow_primitives);
-// The builtin that R/bytecode.R has identified.
+// As the vocabulary spells it, after the dot. `math` matters only for r.math.
+const char *operation_name(Op op, Math math);
+// What a name means within the vocabulary.
+Value find_builtin(Reader *r, const char *name);
+// The function of R's that identify_builtin() has named, or a refusal if it gave a reason instead.
 Value identified_builtin(Reader *r, SEXP identity);
 
 #endif

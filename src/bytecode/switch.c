@@ -2,18 +2,24 @@
 // number, makes a chain of ifs.
 #include "bytecode/reader.h"
 
+// The operands of SWITCH. The last name stands for the default, or for none.
+enum { SWITCH_NAMES = 1, SWITCH_STARTS_BY_NAME, SWITCH_STARTS_BY_POSITION };
+
 typedef struct {
   const Cursor *cursor;
-  SEXP labels; // where each arm starts, by position, and last the one for no match
+  const int *starts; // of the arms in the code, by position
+  int count;         // `starts[count]` is the arm for no match
   int after;
 } Arms;
 
+static SEXP switch_operand(const Arms *arms, int operand) {
+  return code_constant(arms->cursor->code, arms->cursor->instruction, operand);
+}
+
 static int end_of_arm(Arms *arms, int start) {
   int next = INT_MAX;
-  for (int i = 0; i < LENGTH(arms->labels); i++) {
-    int label = INTEGER(arms->labels)[i];
-    if (label > start && label < next) next = label;
-  }
+  for (int i = 0; i <= arms->count; i++)
+    if (arms->starts[i] > start && arms->starts[i] < next) next = arms->starts[i];
   return arm_end(arms->cursor, next == INT_MAX ? arms->after : next, &arms->after);
 }
 
@@ -21,57 +27,59 @@ static Value read_arm(Reader *r, Arms *arms, int start) {
   return read_range(r, arms->cursor->code, start, end_of_arm(arms, start));
 }
 
-static int label_for_string(Reader *r, const Cursor *c, const Node *key) {
-  SEXP names = code_constant(c->code, c->instruction, 1);
-  int chosen = 0;
-  while (chosen < LENGTH(names) - 1 &&
-         r_string(r, Rf_translateCharUTF8(STRING_ELT(names, chosen))) != key)
-    chosen++;
-  return INTEGER(code_constant(c->code, c->instruction, 2))[chosen];
+static int count_names(const Arms *arms) { return LENGTH(switch_operand(arms, SWITCH_NAMES)) - 1; }
+
+static Node *name_at(Reader *r, const Arms *arms, int i) {
+  return r_string(r, Rf_translateCharUTF8(STRING_ELT(switch_operand(arms, SWITCH_NAMES), i)));
 }
 
-// The last name stands for the default, or for none.
+static int start_for_name(const Arms *arms, int i) {
+  return INTEGER(switch_operand(arms, SWITCH_STARTS_BY_NAME))[i];
+}
+
+static Value read_chosen_arm(Reader *r, Arms *arms, const Node *key) {
+  int chosen = 0;
+  while (chosen < count_names(arms) && name_at(r, arms, chosen) != key) chosen++;
+  return read_arm(r, arms, start_for_name(arms, chosen));
+}
+
 static Value read_named_arms(Reader *r, Arms *arms, Node *key, int first) {
-  const Cursor *c = arms->cursor;
-  SEXP names = code_constant(c->code, c->instruction, 1);
-  const int *starts = INTEGER(code_constant(c->code, c->instruction, 2));
-  int last = LENGTH(names) - 1;
-  if (first == last && starts[last] == INTEGER(arms->labels)[LENGTH(arms->labels) - 1])
-    return refuse(r, "`switch()` selects nothing");
-  if (first == last) return read_arm(r, arms, starts[last]);
-  Node *name = r_string(r, Rf_translateCharUTF8(STRING_ELT(names, first)));
-  Fork fork = begin_if(r, BUILD(&r->b, OP_R_EQ, key, name), 0);
-  begin_else(r, &fork, read_arm(r, arms, starts[first]));
+  int start = start_for_name(arms, first);
+  if (first == count_names(arms))
+    return start == arms->starts[arms->count] ? refuse(r, "`switch()` selects nothing")
+                                              : read_arm(r, arms, start);
+  Fork fork = begin_if(r, BUILD(&r->b, OP_R_EQ, key, name_at(r, arms, first)), 0);
+  begin_else(r, &fork, read_arm(r, arms, start));
   return end_if(r, &fork, read_named_arms(r, arms, key, first + 1));
 }
 
 // A number that selects no arm gives NULL, which is left to R so that the value can be a number.
 static Value read_numbered_arms(Reader *r, Arms *arms, Node *number, int first) {
   Node *is_selected = BUILD(&r->b, OP_R_EQ, number, r_integer(r, first + 1));
-  if (first == LENGTH(arms->labels) - 2) {
+  if (first == arms->count - 1) {
     BUILD(&r->b, OP_R_ASSUME, is_selected, r_string(r, "`switch()` selects nothing"));
-    return read_arm(r, arms, INTEGER(arms->labels)[first]);
+    return read_arm(r, arms, arms->starts[first]);
   }
   Fork fork = begin_if(r, is_selected, 0);
-  begin_else(r, &fork, read_arm(r, arms, INTEGER(arms->labels)[first]));
+  begin_else(r, &fork, read_arm(r, arms, arms->starts[first]));
   return end_if(r, &fork, read_numbered_arms(r, arms, number, first + 1));
 }
 
+static Value read_arms(Reader *r, Arms *arms, Node *key) {
+  bool has_names = switch_operand(arms, SWITCH_NAMES) != R_NilValue;
+  if (has_names && is_const(key) && key->type->text) return read_chosen_arm(r, arms, key);
+  if (!arms->count) return refuse(r, "`switch()` has nothing to choose from");
+  key = BUILD(&r->b, OP_R_SCALAR, key);
+  return has_names ? read_named_arms(r, arms, key, 0)
+                   : read_numbered_arms(r, arms, BUILD(&r->b, OP_R_AS_INTEGER, key), 0);
+}
+
 void read_switch(Reader *r, Cursor *c) {
-  Arms arms = {c, code_constant(c->code, c->instruction, 3), c->end};
+  SEXP starts = code_constant(c->code, c->instruction, SWITCH_STARTS_BY_POSITION);
+  Arms arms = {c, INTEGER(starts), LENGTH(starts) - 1, c->end};
   Node *key = as_data(r, pop(c));
-  bool has_names = code_constant(c->code, c->instruction, 1) != R_NilValue;
-  // The arm for no match comes first, and shows where the switch ends.
-  end_of_arm(&arms, INTEGER(arms.labels)[LENGTH(arms.labels) - 1]);
+  // The arm for no match comes first in the code, and shows where the switch ends.
+  end_of_arm(&arms, arms.starts[arms.count]);
   c->pc = arms.after;
-  if (has_names && is_const(key) && key->type->text)
-    push(r, c, read_arm(r, &arms, label_for_string(r, c, key)));
-  else if (has_names)
-    push(r, c, read_named_arms(r, &arms, BUILD(&r->b, OP_R_SCALAR, key), 0));
-  else if (LENGTH(arms.labels) > 1)
-    push(r, c,
-         read_numbered_arms(r, &arms, BUILD(&r->b, OP_R_AS_INTEGER, BUILD(&r->b, OP_R_SCALAR, key)),
-                            0));
-  else
-    refuse(r, "`switch()` has nothing to choose from");
+  push(r, c, read_arms(r, &arms, key));
 }

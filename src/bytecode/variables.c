@@ -61,12 +61,12 @@ static Value get_own(Reader *r, const Scope *scope, Variable *variable) {
 Value get_variable(Reader *r, Scope *scope, SEXP symbol) {
   for (;; scope = scope->parent) {
     Variable *variable = own_variable(scope, symbol);
-    if (variable && !may_read(r, variable)) return data(r_nothing(r));
+    if (variable && !may_read(r, variable)) return no_value(r);
     if (!is_untouched(r, variable)) return get_own(r, scope, variable);
     if (scope->parent) continue;
-    if (scope->is_vocabulary) return find_builtin(r, symbol_text(symbol), true);
+    if (scope->is_vocabulary) return find_builtin(r, symbol_text(symbol));
     variable = outer_variable(r, scope, symbol);
-    if (variable && !may_read(r, variable)) return data(r_nothing(r));
+    if (variable && !may_read(r, variable)) return no_value(r);
     return is_untouched(r, variable) ? get_input(r, scope, symbol, LOOKUP_VARIABLE)
                                      : get_own(r, r->outer, variable);
   }
@@ -78,14 +78,14 @@ Value get_function(Reader *r, Scope *scope, SEXP symbol) {
     if (variable && !is_untouched(r, variable)) {
       Value value =
           variable->value.kind == VALUE_DATA ? variable->value : get_own(r, scope, variable);
-      if (value.kind == VALUE_FUNCTION) return may_read(r, variable) ? value : data(r_nothing(r));
+      if (value.kind == VALUE_FUNCTION) return may_read(r, variable) ? value : no_value(r);
       if (variable->held_function)
         return REFUSE(r, "which function `%s` is depends on the path taken", symbol_text(symbol));
-      variable->was_passed = true;
+      variable->was_skipped = true;
     }
     if (scope->parent) continue;
     if (scope->is_vocabulary || symbol == Rf_install("*default*"))
-      return find_builtin(r, symbol_text(symbol), true);
+      return find_builtin(r, symbol_text(symbol));
     return get_input(r, scope, symbol, LOOKUP_FUNCTION);
   }
 }
@@ -113,7 +113,7 @@ static void assign(Reader *r, Variable *variable, Value value) {
       R_BindingIsActive(variable->symbol, frame))
     REFUSE(r, "`%s` is an active binding", name);
   if (!is_carried(r, variable)) REFUSE(r, "`%s` is assigned from inside an argument", name);
-  if (value.kind == VALUE_FUNCTION && variable->was_passed && r->loop)
+  if (value.kind == VALUE_FUNCTION && variable->was_skipped && r->loop)
     REFUSE(r, "the loop redefines the function `%s`", name);
   if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name && variable->is_users)
     value.node->name = name;
@@ -149,8 +149,9 @@ static Variable *superassigned_variable(Reader *r, SEXP symbol) {
     scope = scope->parent;
   if (!is_known_target(r, (SharedVariable){symbol, scope->code})) return NULL;
   Variable *variable = own_variable(scope, symbol);
-  bool is_bound = variable && (variable->is_assigned ||
-                               get_input(r, scope, symbol, LOOKUP_MISSING).node != r_nothing(r));
+  bool is_bound =
+      variable && (variable->is_assigned ||
+                   get_input(r, scope, symbol, LOOKUP_MISSING).node != no_value(r).node);
   return is_bound ? variable : outer_variable(r, scope, symbol);
 }
 

@@ -1,0 +1,82 @@
+// A class makes no difference only while it has no method in the way, so guards look for one too.
+#include "bytecode/classed.h"
+
+#include "bytecode/compat.h"
+#include "bytecode/describe.h"
+#include "bytecode/dispatch.h"
+
+// Whether the user has a method for something that is compiled of an odd vector.
+static bool has_own_methods(SEXP object, SEXP frame) {
+  static const char *const generics[] = {"[",         "[[",         "[<-",  "length", "dim",
+                                         "as.double", "as.integer", "mean", "Summary"};
+  const char *class = CHAR(STRING_ELT(Rf_getAttrib(object, R_ClassSymbol), 0));
+  for (int i = 0; i < COUNT_OF(generics); i++)
+    if (has_own_method(generics[i], class, frame)) return true;
+  return false;
+}
+
+// A list with a class, whose fields are got as any list's are.
+static bool is_readable_instance(SEXP object, SEXP frame) {
+  if (TYPEOF(object) != VECSXP || !Rf_isObject(object) || Rf_isS4(object) || !can_be_record(object))
+    return false;
+  SEXP classes = Rf_getAttrib(object, R_ClassSymbol);
+  for (int i = 0; i < Rf_length(classes); i++) {
+    const char *class = Rf_translateChar(STRING_ELT(classes, i));
+    if (has_method("$", class, frame) || has_method("[[", class, frame)) return false;
+  }
+  return !has_method("$", "default", frame) && !has_method("[[", "default", frame);
+}
+
+static bool is_of_class(SEXP object, const char *class) {
+  return Rf_length(Rf_getAttrib(object, R_ClassSymbol)) == 1 && Rf_inherits(object, class);
+}
+
+// See KIND_ODD. Sets the fields if it is.
+static bool is_odd(SEXP object, SEXP frame, Field fields[ODD_FIELD_COUNT]) {
+  SEXPTYPE storage = TYPEOF(object);
+  if ((storage != INTSXP && storage != REALSXP && storage != LGLSXP) || !ANY_ATTRIB(object) ||
+      XLENGTH(object) > MAX_LENGTH)
+    return false;
+  int rank = Rf_length(Rf_getAttrib(object, R_DimSymbol));
+  SEXP dimnames = Rf_getAttrib(object, R_DimNamesSymbol);
+  bool is_time_series =
+      is_of_class(object, "ts") && rank == 0 && !has_attribute(object, R_NamesSymbol);
+  bool is_array = (rank == 1 || has_attribute(dimnames, R_NamesSymbol)) && rank <= MAX_RANK &&
+                  (!Rf_isObject(object) || is_of_class(object, "table")) &&
+                  !has_attribute(object, R_TspSymbol);
+  if (!(is_time_series || is_array) || (Rf_isObject(object) && has_own_methods(object, frame)))
+    return false;
+  for (int d = 0; d < Rf_length(dimnames); d++)
+    if (ANY_ATTRIB(VECTOR_ELT(dimnames, d))) return false;
+  Type numbers = type_of(storage == REALSXP  ? KIND_DOUBLE
+                         : storage == INTSXP ? KIND_INTEGER
+                                             : KIND_LOGICAL,
+                         1U << (rank ? rank : 1));
+  numbers.may_be_na = storage != REALSXP;
+  numbers.labelled = dimnames != R_NilValue;
+  fields[ODD_NUMBERS] = (Field){"", numbers};
+  fields[ODD_IS_LINE] = (Field){"", type_constant(KIND_LOGICAL, rank == 1)};
+  return true;
+}
+
+static Type odd_type(const Field *fields) {
+  return (Type){
+      .kinds = KIND_ODD, .labelled = true, .field_count = ODD_FIELD_COUNT, .fields = fields};
+}
+
+Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
+  Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
+  if (is_odd(object, frame, odd)) return odd_type(odd);
+  if (!is_readable_instance(object, frame)) return describe(arena, object);
+  Field *fields = describe_record(arena, object);
+  fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};
+  return (Type){.kinds = KIND_LIST, .field_count = LENGTH(object) + 1, .fields = fields};
+}
+
+bool is_described_by(SEXP object, Type type, SEXP frame) {
+  Field odd[ODD_FIELD_COUNT];
+  if (type.kinds == KIND_ODD) return is_odd(object, frame, odd) && type_equal(odd_type(odd), type);
+  if (!is_instance(type)) return has_type(object, type);
+  return is_readable_instance(object, frame) &&
+         has_fields(object, type.fields, type.field_count - 1);
+}
