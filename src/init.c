@@ -3,11 +3,13 @@
 #include <R_ext/Visibility.h>
 
 #include "runtime/devices.h"
+#include "runtime/enter.h"
 #include "runtime/guard.h"
 #include "runtime/own.h"
 #include "runtime/pace.h"
 #include "runtime/resident.h"
 #include "runtime/testing.h"
+#include "runtime/twins.h"
 
 // The cast through void (*)(void) says that the change of type is meant.
 #define ROUTINE(name, arity)                                                                       \

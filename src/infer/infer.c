@@ -16,7 +16,7 @@ typedef struct {
 } Inference;
 
 typedef struct {
-  bool runs_on;
+  bool runs_on;        // some path gets to the end
   const Node *blocker; // what is unsupported on the normal course
 } Outcome;
 
@@ -38,6 +38,7 @@ static void prune_from(const Inference *in, Node *node) {
   }
 }
 
+// On the last walk, a trap takes the place of all that follows in the block.
 static Outcome refused(const Inference *in, Builder b, Typing typing) {
   if (!in->prunes) return (Outcome){false, NULL};
   Node *trap = build_bare(&b, typing.is_error ? OP_R_STOP : OP_R_UNSUPPORTED, REP_R);
@@ -72,6 +73,7 @@ static Outcome infer_if(const Inference *in, Node *branch) {
         phi->args.at[1 + arm] = nothing(in);
     }
   }
+  // An arm is the normal course if it is marked so, or if the other cannot be.
   Outcome outcome = {arms[0].runs_on || arms[1].runs_on, NULL};
   if (branch->flags & FLAG_LIKELY || !may_select(condition, 1))
     outcome.blocker = arms[0].blocker;

@@ -1,3 +1,4 @@
+// What can be known of each R value before it exists: its type, and what is wanted of it.
 #ifndef GPUCOMPILE_INFER_H
 #define GPUCOMPILE_INFER_H
 

@@ -12,16 +12,12 @@ static bool has_operand_of(const Node *node, int from, Kinds kinds) {
   return false;
 }
 
-static bool is_subscripting(const Node *node) {
-  return node->op == OP_R_SUBSET || node->op == OP_R_ASSIGN;
-}
-
 static bool has_table(const Node *node) {
   return node->args.count && is_table(*arg(node, 0)->type);
 }
 
 static bool has_keys(const Node *node) {
-  return is_subscripting(node) && has_operand_of(node, 2, KIND_FACTOR | KIND_TEXT);
+  return is_subscripting(node) && has_operand_of(node, FIRST_SUBSCRIPT, KIND_FACTOR | KIND_TEXT);
 }
 
 static bool has_odd(const Node *node) { return has_operand_of(node, 0, KIND_ODD); }

@@ -11,7 +11,7 @@ static bool kind_matters(const Node *node, int operand) {
   bool passes_on = has_several(node->type ? node->type->kinds : 0) && node->need & NEED_TYPE;
   switch (node->op) {
   case OP_R_SUBSET:
-  case OP_R_ASSIGN: return passes_on || operand >= 2; // a logical subscript is a mask
+  case OP_R_ASSIGN: return passes_on || operand >= FIRST_SUBSCRIPT; // a logical subscript is a mask
   case OP_R_IS:
   case OP_R_ANY:
   case OP_R_ALL: return true;
@@ -29,8 +29,8 @@ static bool kind_matters(const Node *node, int operand) {
 static bool has_name_as_subscript(const Node *node) {
   if (node->op == OP_R_FIELD || node->op == OP_R_SET_FIELD)
     return arg(node, 0)->type->kinds & KIND_SERIES;
-  if (arg(node, 0)->type->kinds & KIND_LIST) return false;
-  for (int i = 2; (node->op == OP_R_SUBSET || node->op == OP_R_ASSIGN) && i < node->args.count; i++)
+  if (!is_subscripting(node) || arg(node, 0)->type->kinds & KIND_LIST) return false;
+  for (int i = FIRST_SUBSCRIPT; i < node->args.count; i++)
     if (arg(node, i)->type->text) return true;
   return false;
 }

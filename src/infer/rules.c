@@ -1,15 +1,17 @@
-// What type each R operation gives. A rule must give a wider type for wider operands, or refuse.
+// The typing rules for conditions, arithmetic and new vectors, and the table of them all.
+//
+// A rule must give a wider type for wider operands, or refuse.
 #include "infer/typing.h"
 
 #include <string.h>
 
-static Typing gives_logical(bool value) { return gives(type_constant(KIND_LOGICAL, value)); }
-
-static bool takes_vectors(const Node *node, int from, int step) {
+static bool are_vectors(const Node *node, int from, int step) {
   for (int i = from; i < node->args.count; i += step)
     if (!is_only(operand(node, i).kinds, KINDS_VECTOR)) return false;
   return true;
 }
+
+bool takes_numbers(const Node *node, int from) { return are_vectors(node, from, 1); }
 
 const Typing not_numbers = {.refusal = "a string or a list is used where numbers are wanted"};
 
@@ -23,7 +25,7 @@ static Kinds arithmetic_kinds(const Node *node, int from) {
 
 // The result of an operation on each element, with the shape and labels of its operands.
 static Typing elementwise(const Node *node, Kinds kinds, bool keeps_na) {
-  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (!takes_numbers(node, 0)) return not_numbers;
   Type type = type_of(kinds, SHAPE_SCALAR);
   for (int i = 0; i < node->args.count; i++) {
     Type each = operand(node, i);
@@ -68,8 +70,8 @@ RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
 
 // The last operands are to be numbers, and the first may be R code.
 RULE(numbers) {
-  return takes_vectors(node, node->op == OP_R_IN_R, 1) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR))
-                                                       : not_numbers;
+  return takes_numbers(node, node->op == OP_R_IN_R) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR))
+                                                    : not_numbers;
 }
 
 RULE(is) {
@@ -80,7 +82,7 @@ RULE(is) {
 
 RULE(test) {
   Type type = operand(node, 0), result = type_of(KIND_LOGICAL, SHAPE_SCALAR);
-  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (!takes_numbers(node, 0)) return not_numbers;
   result.may_be_na = can_be_na(type);
   return is_known_number(type) ? gives_logical(type.value != 0) : gives(result);
 }
@@ -92,6 +94,7 @@ RULE(assume) {
   return is_only(condition.kinds, KINDS_VECTOR) ? gives_logical(true) : not_numbers;
 }
 
+// Once the guess has proved wrong, it is a condition like any other.
 RULE(expect) {
   bool is_guessed = trusts(fn, node->site, GUESS_USUAL) && !operand(node, 0).constant;
   return is_guessed ? gives_logical(true) : rule_test(fn, node);
@@ -113,6 +116,7 @@ bool takes_first_labels(const Func *fn, const Node *node) {
          operand(node, 0).shapes == node->type->shapes && trusts(fn, node->site, GUESS_USUAL);
 }
 
+// Integers are guessed neither to be NA nor to overflow.
 RULE(arithmetic) {
   bool expects_na =
       !trusts(fn, node->site, GUESS_NOT_NA) || !trusts(fn, node->site, GUESS_NO_WARNING);
@@ -125,6 +129,7 @@ RULE(arithmetic) {
 
 RULE(real) { return elementwise(node, KIND_DOUBLE, false); }
 
+// r.not has only x.
 static bool holds(Op op, double x, double y) {
   switch (op) {
   case OP_R_EQ: return x == y;
@@ -169,18 +174,17 @@ RULE(conversion) {
 
 // ifelse() is logical if it chooses nothing.
 RULE(select) {
-  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (!takes_numbers(node, 0)) return not_numbers;
   Type type = operand(node, 0), yes = operand(node, 1), no = operand(node, 2);
   bool may_choose_nothing = !trusts(fn, node->site, GUESS_NOT_NA);
-  type.kinds = (yes.kinds | no.kinds | (may_choose_nothing ? KIND_LOGICAL : 0)) & KINDS_NUMERIC;
-  if (!type.kinds) type.kinds = KIND_LOGICAL;
+  type.kinds = numeric_kinds(yes.kinds | no.kinds | (may_choose_nothing ? KIND_LOGICAL : 0));
   type.may_be_na = may_choose_nothing || yes.may_be_na || no.may_be_na;
   type.constant = type.negated = false;
   return gives(type);
 }
 
 RULE(summary) {
-  if (!takes_vectors(node, 0, 1)) return not_numbers;
+  if (!takes_numbers(node, 0)) return not_numbers;
   Type type = type_of(arithmetic_kinds(node, 1), SHAPE_SCALAR);
   if (node->op == OP_R_MEAN || node->op == OP_R_PROD) type.kinds = KIND_DOUBLE;
   if (node->op == OP_R_ANY || node->op == OP_R_ALL) type.kinds = KIND_LOGICAL;
@@ -192,7 +196,7 @@ RULE(summary) {
 // New vectors
 
 static Typing new_vector(const Node *node, Kinds kinds) {
-  return takes_vectors(node, 0, 1) ? gives(type_of(kinds, SHAPE_VECTOR)) : not_numbers;
+  return takes_numbers(node, 0) ? gives(type_of(kinds, SHAPE_VECTOR)) : not_numbers;
 }
 
 RULE(count_to) { return new_vector(node, KIND_INTEGER); }
@@ -204,7 +208,7 @@ RULE(colon) {
 }
 
 RULE(combine) {
-  if (!takes_vectors(node, 1, 2)) return not_numbers;
+  if (!are_vectors(node, 1, 2)) return not_numbers;
   bool is_single = node->args.count == 2 && is_scalar(operand(node, 1));
   Type type = type_of(KIND_NULL, is_single ? SHAPE_SCALAR : SHAPE_VECTOR);
   for (int i = 0; i < node->args.count; i += 2) {
@@ -219,168 +223,7 @@ RULE(combine) {
   return gives(type);
 }
 
-// Subscripts
-
-Selection selection_of(const Func *fn, const Node *node, Type subscript) {
-  if (subscript.kinds == KIND_EMPTY) return SELECTS_ALL;
-  if (node->flags & FLAG_EXACT || subscript.text) return SELECTS_ONE;
-  if (subscript.kinds == KIND_LOGICAL) return SELECTS_BY_MASK;
-  if (!trusts(fn, node->site, GUESS_POSITIVE)) return SELECTS_ANYHOW;
-  if (is_scalar(subscript)) return subscript.negated ? SELECTS_ALL_BUT_ONE : SELECTS_ONE;
-  return subscript.negated ? SELECTS_ANYHOW : SELECTS_LISTED;
-}
-
-bool stays_within(const Func *fn, const Node *node) {
-  if (node->args.count > 3) return true; // anything else is an error
-  if (node->op == OP_R_SUBSET && node->flags & FLAG_EXACT) return true;
-  return trusts(fn, node->site, GUESS_WITHIN) && !(operand(node, 0).kinds & KIND_NULL);
-}
-
-bool may_have_coordinates(const Node *node) {
-  if ((node->op != OP_R_SUBSET && node->op != OP_R_ASSIGN) || node->args.count != 3 ||
-      node->flags & FLAG_EXACT)
-    return false;
-  Type subscript = operand(node, 2);
-  return may_have_dim(operand(node, 0)) && subscript.shapes & SHAPE_MATRIX &&
-         subscript.kinds & (KIND_INTEGER | KIND_DOUBLE);
-}
-
-static bool takes_element_of_list(const Node *node) {
-  return operand(node, 0).kinds & KINDS_LISTS && node->flags & FLAG_EXACT && node->args.count == 3;
-}
-
-static const char *subscript_fault(const Node *node) {
-  int count = node->args.count - 2;
-  for (int i = 0; i < node->args.count; i++) {
-    Kinds kinds = operand(node, i).kinds;
-    if (kinds == KIND_STRING && i >= 2 && operand(node, 0).labelled) continue;
-    if (kinds == KIND_EMPTY ? node->flags & FLAG_EXACT : !is_only(kinds, KINDS_VECTOR))
-      return i < 2 ? "a list or a string is subscripted or assigned"
-                   : "a subscript is not a number, a logical or one known name";
-  }
-  if (may_have_coordinates(node)) return "a matrix is used as a subscript";
-  if (count > 1 && (count > MAX_RANK || !(operand(node, 0).shapes >> count & 1)))
-    return "the number of subscripts is not the number of dimensions";
-  return NULL;
-}
-
-static Shapes subset_shapes(const Func *fn, const Node *node) {
-  int rank = node->args.count - 2, wide = 0;
-  for (int i = 0; i < rank; i++)
-    wide += selection_of(fn, node, operand(node, 2 + i)) != SELECTS_ONE;
-  Shapes dropped = wide ? (2U << wide) - SHAPE_VECTOR : SHAPE_SCALAR;
-  Type drop = operand(node, 1);
-  if (rank == 1) return dropped;
-  if (!is_known_number(drop)) return dropped | 1U << rank;
-  return drop.value != 0 ? dropped : 1U << rank;
-}
-
-RULE(subset) {
-  Type x = operand(node, 0);
-  if (takes_element_of_list(node) && !is_table(x)) return rule_field(fn, node);
-  if (subscript_fault(node)) return refuses(subscript_fault(node));
-  if (node->args.count == 3 && operand(node, 2).kinds == KIND_EMPTY) return gives(x);
-  Type type = type_of(x.kinds & KINDS_NUMERIC ? x.kinds & KINDS_NUMERIC : KIND_LOGICAL,
-                      subset_shapes(fn, node));
-  Selection first = selection_of(fn, node, operand(node, 2));
-  type.labelled = x.labelled && !(node->flags & FLAG_EXACT);
-  type.may_be_na =
-      x.may_be_na || !stays_within(fn, node) || first == SELECTS_BY_MASK || first == SELECTS_ANYHOW;
-  return gives(type);
-}
-
-RULE(assign) {
-  if (takes_element_of_list(node)) return rule_set_field(fn, node);
-  if (subscript_fault(node)) return refuses(subscript_fault(node));
-  Type x = operand(node, 0), value = operand(node, 1);
-  if (node->flags & FLAG_EXACT && x.kinds & KIND_NULL)
-    return refuses("`[[<-` makes a list of NULL");
-  Kinds put = value.kinds & KINDS_NUMERIC ? value.kinds & KINDS_NUMERIC : KIND_LOGICAL;
-  Type type =
-      type_of(x.kinds ? kinds_promote(x.kinds, put) : put, x.shapes & ~(Shapes)SHAPE_SCALAR);
-  if (is_scalar(x) || x.shapes & SHAPE_SCALAR) type.shapes |= SHAPE_VECTOR;
-  type.labelled = x.labelled;
-  type.may_be_na = x.may_be_na || value.may_be_na || !stays_within(fn, node);
-  return gives(type);
-}
-
-// Attributes
-
-static Typing gives_integer(int value) { return gives(type_constant(KIND_INTEGER, value)); }
-
-RULE(is_instance) { return gives_logical(is_instance(operand(node, 0))); }
-
-RULE(is_table) {
-  Type x = operand(node, 0);
-  if (is_instance(x) || x.kinds & KIND_OPAQUE)
-    return refuses_finally("the class of a list is asked for");
-  return gives_logical(is_table(x));
-}
-
-RULE(measure) {
-  Type x = operand(node, 0);
-  if (x.kinds & KINDS_LISTS) return measure_list(node);
-  if (!is_only(x.kinds, KINDS_ATOMIC | KIND_STRING | KIND_FACTOR)) return not_numbers;
-  if (node->op == OP_R_LABELS && x.kinds == KIND_FACTOR) return gives_integer(0);
-  if (node->op == OP_R_LENGTH && is_scalar(x)) return gives_integer(1);
-  if (node->op == OP_R_LABELS && !x.labelled) return gives_integer(0);
-  if (node->op == OP_R_RANK && !may_have_dim(x)) return gives_integer(1);
-  if (node->op == OP_R_RANK && !has_several(x.shapes))
-    return gives_integer(__builtin_ctz(x.shapes));
-  return gives(type_of(KIND_INTEGER, SHAPE_SCALAR));
-}
-
-static Typing with_attributes(const Node *node, Shapes shapes, bool labelled) {
-  Type type = operand(node, 0);
-  type.shapes = shapes;
-  type.labelled = labelled;
-  type.constant &= is_scalar(type) && !labelled;
-  return takes_vectors(node, 0, 1) ? gives(type) : not_numbers;
-}
-
-static Shapes flat_shapes(Type x) {
-  return (x.shapes & SHAPE_SCALAR) | (is_scalar(x) ? 0 : SHAPE_VECTOR);
-}
-
-RULE(scalar) {
-  Typing result = with_attributes(node, SHAPE_SCALAR, false);
-  result.type.kinds =
-      result.type.kinds & KINDS_NUMERIC ? result.type.kinds & KINDS_NUMERIC : KIND_LOGICAL;
-  return result;
-}
-
-RULE(reshape) {
-  int rank = node->args.count - 1;
-  return with_attributes(node, rank ? 1U << rank : flat_shapes(operand(node, 0)), false);
-}
-
-RULE(relabel) {
-  Type x = operand(node, 0), handle = operand(node, 2);
-  if (x.kinds == KIND_SERIES) {
-    x.labelled |= !handle.constant || handle.value != 0;
-    return gives(x);
-  }
-  return with_attributes(node, x.shapes, x.labelled || !handle.constant || handle.value != 0);
-}
-
-RULE(obscure) { return with_attributes(node, operand(node, 0).shapes, true); }
-
-RULE(made_labels) {
-  return takes_vectors(node, 1, 1) ? gives(type_of(KIND_INTEGER, SHAPE_SCALAR)) : not_numbers;
-}
-
-// Only numbers are held by rows. The methods for the rest call t().
-RULE(flip) {
-  Typing result = with_attributes(node, operand(node, 0).shapes, operand(node, 0).labelled);
-  result.type.by_rows = node->op == OP_R_TO_ROWS;
-  return result;
-}
-
-RULE(like) {
-  Type x = operand(node, 0), model = operand(node, 1);
-  return with_attributes(node, flat_shapes(x) | (model.shapes & ~(Shapes)SHAPES_FLAT),
-                         model.labelled);
-}
+// What is handed back
 
 static bool can_be_rebuilt(Type type) {
   for (int i = 0; i < type.field_count; i++)
@@ -388,7 +231,7 @@ static bool can_be_rebuilt(Type type) {
   return !(type.kinds & KIND_ANY);
 }
 
-RULE(output) {
+static RULE(output) {
   if (can_be_rebuilt(operand(node, 0))) return gives(type_of(0, 0));
   if (!node->text) return refuses("the result is not always numbers, or a list of them");
   return refuses(
@@ -397,7 +240,6 @@ RULE(output) {
 
 Typing apply_rule(Func *fn, const Node *node) {
 #define AS_RULE(id, name, signature, properties, rule, lowering) [OP_##id] = rule_##rule,
-  static Typing (*const rules[OP_COUNT])(Func *, const Node *) = {[OP_OUTPUT] = rule_output,
-                                                                  R_OPS(AS_RULE)};
+  static Rule *const rules[OP_COUNT] = {[OP_OUTPUT] = rule_output, R_OPS(AS_RULE)};
   return rules[node->op](fn, node);
 }

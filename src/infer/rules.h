@@ -1,4 +1,5 @@
-// The typing rule of each R operation, as named in the op table.
+// The typing rule of each R operation, as named in the op table, and the decisions of the rules
+// that lowering must follow.
 #ifndef GPUCOMPILE_RULES_H
 #define GPUCOMPILE_RULES_H
 
@@ -14,6 +15,13 @@ typedef struct {
 Typing apply_rule(Func *fn, const Node *node);
 // Replaces a refused operation by a method, or else may improve the refusal.
 bool apply_method(Func *fn, Node *node, Typing *typing);
+
+// The position among the operands of r.subset and r.assign.
+enum { FIRST_SUBSCRIPT = 2 };
+
+static inline bool is_subscripting(const Node *node) {
+  return node->op == OP_R_SUBSET || node->op == OP_R_ASSIGN;
+}
 
 // How a subscript selects, which both its type and its lowering follow.
 typedef enum {

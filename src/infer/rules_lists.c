@@ -12,7 +12,7 @@ static Typing gives_list(Type list) {
                                       : gives(list);
 }
 
-SHARED_RULE(list) {
+RULE(list) {
   Field *fields = NEW(fn->arena, Field, node->args.count / 2);
   for (int i = 0; i < node->args.count; i += 2)
     fields[i / 2] = (Field){operand(node, i).text, operand(node, i + 1)};
@@ -20,7 +20,7 @@ SHARED_RULE(list) {
       (Type){.kinds = KIND_LIST, .field_count = node->args.count / 2, .fields = fields});
 }
 
-SHARED_RULE(new_series) {
+RULE(new_series) {
   if (!is_only(operand(node, 0).kinds, KINDS_VECTOR)) return not_numbers;
   return gives(
       type_series(fn->arena, type_of(node->op == OP_R_NULL_LIST ? KIND_VOID : 0, 0), false));
@@ -62,7 +62,7 @@ static Typing series_element(Func *fn, const Node *node, Type series) {
                            : element);
 }
 
-SHARED_RULE(field) {
+RULE(field) {
   Type list = operand(node, 0), key = operand(node, node->args.count - 1);
   if (list.kinds == KIND_NULL) return gives(list);
   if (!(list.kinds & KINDS_LISTS))
@@ -87,7 +87,7 @@ static Type with_field(Arena *arena, Type record, Type key, Type value) {
   return record;
 }
 
-SHARED_RULE(set_field) {
+RULE(set_field) {
   bool is_bracketed = node->op == OP_R_ASSIGN;
   Type list = operand(node, 0), key = operand(node, 1 + is_bracketed),
        value = operand(node, 2 - is_bracketed);
@@ -112,7 +112,7 @@ Typing measure_list(const Node *node) {
   switch (node->op) {
   case OP_R_LENGTH:
     return gives(is_record ? type_constant(KIND_INTEGER, list.field_count) : unknown);
-  case OP_R_RANK: return is_table(list) ? not_numbers : gives(type_constant(KIND_INTEGER, 1));
+  case OP_R_RANK: return is_table(list) ? not_numbers : gives_integer(1);
   case OP_R_EXTENT: return is_table(list) ? gives(unknown) : not_numbers;
   case OP_R_LABELS: return gives(has_names(list) ? unknown : type_constant(KIND_INTEGER, 0));
   default: return not_numbers;

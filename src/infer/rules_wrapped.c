@@ -10,7 +10,7 @@ static Type with_kind(Type type, Kinds old, Kind new) {
   return type_completed(type);
 }
 
-SHARED_RULE(complex) {
+RULE(complex) {
   Type real = operand(node, 0);
   if (!is_only(real.kinds | operand(node, 1).kinds, KINDS_VECTOR)) return not_numbers;
   real.kinds = KIND_DOUBLE;
@@ -18,14 +18,14 @@ SHARED_RULE(complex) {
   return gives(with_kind(real, KIND_DOUBLE, KIND_COMPLEX));
 }
 
-SHARED_RULE(imaginary) {
+RULE(imaginary) {
   Type x = operand(node, 0);
   if (!is_only(x.kinds, KINDS_VECTOR | KIND_COMPLEX)) return not_numbers;
   x.may_be_na = false;
   return gives(with_kind(x, KINDS_NUMERIC | KIND_COMPLEX, KIND_DOUBLE));
 }
 
-SHARED_RULE(unwrap) {
+RULE(unwrap) {
   Type x = operand(node, 0);
   if (node->op == OP_R_REAL) return gives(with_kind(x, KIND_COMPLEX, KIND_DOUBLE));
   if (x.kinds == KIND_ODD) return gives(x.fields[ODD_NUMBERS].type);
@@ -43,7 +43,7 @@ static Typing odd_with(Arena *arena, Type numbers, Type model) {
   return gives(model);
 }
 
-SHARED_RULE(rewrap) {
+RULE(rewrap) {
   Type x = operand(node, 0), model = operand(node, 1);
   if (model.kinds == KIND_ODD) return odd_with(fn->arena, x, model);
   bool fits = is_table(model) ? x.kinds == KIND_LIST
@@ -53,7 +53,7 @@ SHARED_RULE(rewrap) {
   return gives(with_kind(x, KIND_INTEGER, KIND_FACTOR));
 }
 
-SHARED_RULE(companion) {
+RULE(companion) {
   Type x = operand(node, 0);
   if (x.kinds == KIND_ODD) return gives(x.fields[ODD_IS_LINE].type);
   return x.kinds == KIND_FACTOR
@@ -61,16 +61,16 @@ SHARED_RULE(companion) {
              : refuses_finally("levels are asked of something other than a factor");
 }
 
-SHARED_RULE(text) {
+RULE(text) {
   Type codes = operand(node, 0);
   if (!is_only(codes.kinds, KIND_NULL | KIND_LOGICAL | KIND_INTEGER))
     return refuses_finally("numbers are mixed with strings");
   return gives(with_kind(codes, KINDS_NUMERIC, KIND_TEXT));
 }
 
-SHARED_RULE(strings) { return gives(type_of(KIND_TEXT, SHAPE_VECTOR)); }
+RULE(strings) { return gives(type_of(KIND_TEXT, SHAPE_VECTOR)); }
 
-SHARED_RULE(label_text) {
+RULE(label_text) {
   Type handle = operand(node, 0), text = type_of(KIND_NULL, SHAPE_VECTOR);
   if (handle.constant && handle.value == 0) return gives(text);
   text.kinds |= KIND_TEXT;
@@ -78,7 +78,7 @@ SHARED_RULE(label_text) {
   return gives(text);
 }
 
-SHARED_RULE(as_labels) {
+RULE(as_labels) {
   Kinds kinds = operand(node, 0).kinds;
   if (!is_only(kinds, KIND_NULL | KIND_STRING | KIND_TEXT))
     return refuses_finally("names are made of something other than strings");

@@ -85,6 +85,7 @@ static double quiet_lgamma(double x) {
   return x > 1e-300 && x < 1e300 ? Rf_lgammafn(x) : lgamma(x);
 }
 
+// The log of the Poisson probability of x is poisson_peak(x) - poisson_drop(x, mean).
 static double poisson_peak(double x) { return x > 1e-300 && x < 1e301 ? Rf_dgamma(x, x, 1, 1) : 0; }
 
 static double poisson_drop(double x, double mean) {
@@ -127,6 +128,7 @@ static Scalar evaluate_real(Op op, double x, double y) {
   case OP_UNORDERED: return integer(isunordered(x, y));
   case OP_IS_NA: return integer(R_IsNA(x));
   case OP_IS_WHOLE: return integer(x == trunc(x) && fabs(x) <= INT_MAX);
+  case OP_TO_INDEX:
   default: return integer(to_index(x));
   }
 }
@@ -151,6 +153,7 @@ static Scalar evaluate_integer(Op op, int64_t x, int64_t y, int64_t z) {
   case OP_RANDOM: return integer(philox(a, b, (uint64_t)z));
   case OP_TO_UNIT: return real(((double)(a >> 12) + 0.5) * 0x1p-52);
   case OP_NOT: return integer(!x);
+  case OP_TO_REAL:
   default: return real((double)x);
   }
 }

@@ -8,7 +8,7 @@ enum { MAX_SCALAR_OPERANDS = 3 };
 
 Scalar evaluate(const Node *node, const Scalar operands[MAX_SCALAR_OPERANDS]);
 
-// The value of a carry that no iteration has touched, and its partner's.
+// What a carry starts as in iterations that run apart from those before them.
 Scalar combine_identity(const Node *carry);
 // Folds the carry and its partner from later iterations into `total`.
 void combine(const Node *carry, Scalar total[2], const Scalar later[2]);

@@ -57,10 +57,10 @@ static Node *fold_integer_sum(Builder *b, Node *node) {
 
 static Node *fold_arithmetic(Builder *b, Node *node) {
   Node *y = arg(node, 1);
-  bool by_one = node->op == OP_MUL || node->op == OP_DIV;
-  if (node->rep == REP_REAL)
-    return by_one && is_const(y) && y->value.real == 1 ? arg(node, 0) : NULL;
-  return is_int(y, by_one) ? arg(node, 0) : fold_integer_sum(b, node);
+  bool scales = node->op == OP_MUL || node->op == OP_DIV;
+  if (node->rep == REP_REAL) // x + 0 is not x, for -0
+    return scales && is_const(y) && y->value.real == 1 ? arg(node, 0) : NULL;
+  return is_int(y, scales ? 1 : 0) ? arg(node, 0) : fold_integer_sum(b, node);
 }
 
 // Each index that pushes the form in this direction goes as far as its loop's count allows.
@@ -145,6 +145,7 @@ static Node *fold_unordered(Builder *b, const Node *node) {
   if (is_never_nan(x) && is_never_nan(y)) return const_bool(b->fn, false);
   if (is_never_nan(x)) return BUILD(b, OP_UNORDERED, y, y);
   if (is_never_nan(y)) return BUILD(b, OP_UNORDERED, x, x);
+  // select(c, NA, number) is NaN just if c.
   bool marks_na =
       x == y && x->op == OP_SELECT && is_const(arg(x, 1)) && isnan(arg(x, 1)->value.real);
   return marks_na && is_never_nan(arg(x, 2)) ? arg(x, 0) : NULL;
@@ -217,6 +218,7 @@ static Node *fold_scalar(Builder *b, Node *node) {
   }
 }
 
+// An if that only chooses between values from outside it is a select.
 static Node *fold_phi(Func *fn, const Node *phi) {
   Node *branch = arg(phi, 0), *yes = arg(phi, 1), *no = arg(phi, 2);
   if (yes == no) return yes;
@@ -226,6 +228,7 @@ static Node *fold_phi(Func *fn, const Node *phi) {
   return BUILD(&b, OP_SELECT, arg(branch, 0), yes, no);
 }
 
+// A carry that each iteration sets to the same value ends as that, if the loop runs at all.
 static Node *fold_exit(Func *fn, const Node *exit) {
   Node *loop = arg(exit, 0), *carry = arg(exit, 1);
   if (carry->op != OP_CARRY || owner_of(carry) != loop) return carry;

@@ -1,4 +1,4 @@
-// The type lattice.
+// Makes, joins and compares types.
 #include "ir/type.h"
 
 #include <math.h>

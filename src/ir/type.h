@@ -83,6 +83,7 @@ struct Field {
 // Null-terminated, a word for each bit.
 extern const char *const kind_names[], *const shape_names[];
 
+// KIND_ANY for a word that is not in that list.
 Kind kind_named(const char *name);
 Type type_of(Kinds kinds, Shapes shapes);
 Type type_constant(Kind kind, double value);
@@ -95,11 +96,11 @@ bool type_equal(Type a, Type b);
 Type type_completed(Type type);
 // A constant string as text. Any other type is left as it is.
 Type type_as_text(Type type);
-// Any, if such elements cannot be kept.
+// KIND_ANY if a series cannot hold such elements.
 Type type_series(Arena *arena, Type element, bool labelled);
-// The same list as a series, or any.
+// The same list as a series, or KIND_ANY.
 Type type_as_series(Arena *arena, Type list);
-// Whether a list may have any.
+// Whether a list may have names.
 bool has_names(Type list);
 // How many lists lie one within another.
 int type_depth(Type type);
@@ -123,6 +124,7 @@ static inline Type by_columns(Type type) {
 }
 static inline Type element_type(Type series) { return series.fields[0].type; }
 static inline bool can_be_na(Type type) { return type.may_be_na || type.kinds & KIND_DOUBLE; }
+// These three are for any set of bits.
 static inline bool is_only(Kinds kinds, Kinds allowed) { return !(kinds & ~allowed); }
 static inline bool has_several(unsigned set) { return set & (set - 1); }
 static inline unsigned lowest_of(unsigned set) { return set & -set; }

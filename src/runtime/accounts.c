@@ -1,17 +1,9 @@
 // Keeps what gpuExplain() shows: for each statement's marker, where it last ran and why.
-#include <time.h>
-
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
 // A marker's tally (R/mark.R), which is updated in place.
 enum { TALLY_WHERE, TALLY_LAUNCHES, TALLY_REPLAYS, TALLY_SECONDS };
-
-double seconds_now(void) {
-  struct timespec now = {0};
-  (void)timespec_get(&now, TIME_UTC);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 // Whether the draws that a loop records decide what it draws next. Needs `users`.
 static bool draws_in_turn(const Node *loop) {
@@ -20,20 +12,28 @@ static bool draws_in_turn(const Node *loop) {
   return false;
 }
 
-// A loop that the user wrote says more of its statement than one that the compiler made, and any
-// loop says more than a stray operation. What holds the host up says most.
-static int rank_of(const Node *node) {
-  if (draws_in_turn(node)) return 4;
-  if (node->op != OP_LOOP) return node->op == OP_CALL_INTO ? 2 : 0;
-  return contains_op(node, OP_RECORD) ? 0 : node->flags & FLAG_WRITTEN ? 3 : 1;
+// How much a node says of where its statement ran, from least to most.
+typedef enum {
+  BY_STRAY_OPERATION,
+  BY_COMPILERS_LOOP,
+  BY_BLAS_CALL,
+  BY_USERS_LOOP,
+  BY_DRAWS_IN_TURN // which hold the host up
+} Evidence;
+
+static Evidence evidence_of(const Node *node) {
+  if (draws_in_turn(node)) return BY_DRAWS_IN_TURN;
+  if (node->op == OP_CALL_INTO) return BY_BLAS_CALL;
+  if (node->op != OP_LOOP || contains_op(node, OP_RECORD)) return BY_STRAY_OPERATION;
+  return node->flags & FLAG_WRITTEN ? BY_USERS_LOOP : BY_COMPILERS_LOOP;
 }
 
-static void account(Run *run, const Node *node, Account evidence) {
+// Between equal evidence, the more parallel place wins.
+static void account(Run *run, const Node *node, Account seen) {
   Account *known = &run->accounts[node->origin];
-  evidence.weight = rank_of(node) * (WHERE_PARALLEL + 1) + (int)evidence.where;
-  if (evidence.weight <= known->weight) return;
-  *known =
-      (Account){evidence.where, evidence.reason, evidence.weight, known->launches, known->seconds};
+  int weight = (int)evidence_of(node) * (WHERE_PARALLEL + 1) + (int)seen.where;
+  if (weight > known->weight)
+    *known = (Account){seen.where, seen.reason, weight, known->launches, known->seconds};
 }
 
 static Account placement(const Node *loop, const Node *kernel) {

@@ -17,12 +17,13 @@ static SEXP matrix_at(Run *run, const Node *call, int first) {
 }
 
 void run_call(Run *run, const Node *call) {
+  enum { RESULT, RESULT_LENGTH, MATRIX_A, MATRIX_B = MATRIX_A + 3 };
   double started_at = seconds_now();
-  SEXP a = PROTECT(matrix_at(run, call, 2)), b = PROTECT(matrix_at(run, call, 5));
+  SEXP a = PROTECT(matrix_at(run, call, MATRIX_A)), b = PROTECT(matrix_at(run, call, MATRIX_B));
   SEXP value = PROTECT(CALL_PACKAGE("compute_in_r", PROTECT(utf8_string(call->text)), a, b));
-  int64_t length = integer_of(run, arg(call, 1));
+  int64_t length = integer_of(run, arg(call, RESULT_LENGTH));
   if (Rf_isReal(value) && XLENGTH(value) == length)
-    buffer_replace(run, buffer_of(run, arg(call, 0)), REAL(value), length);
+    buffer_replace(run, buffer_of(run, arg(call, RESULT)), REAL(value), length);
   else
     trap_at(run, call, "R's linear algebra fails or warns");
   UNPROTECT(4);

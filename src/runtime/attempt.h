@@ -1,3 +1,4 @@
+// What a guard does with a region that fits the values in its frame.
 #ifndef GPUCOMPILE_ATTEMPT_H
 #define GPUCOMPILE_ATTEMPT_H
 
@@ -27,7 +28,7 @@ Attempt attempt_region(Region *region, const Site *site, const Found *found, boo
 // Tells R that the region's first statement stays there, and why, unless it knows.
 void report_refusal(Region *region, const Site *site, const char *reason);
 
-// commit.c
+// commit.c: for a run that has got to its end.
 Attempt commit(const Run *run, SEXP frame);
 
 #endif

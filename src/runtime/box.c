@@ -1,7 +1,9 @@
 // Puts the results of a run together as R objects.
 #include <math.h>
+#include <string.h>
 
 #include "runtime/objects.h"
+#include "runtime/storage.h"
 
 static SEXPTYPE type_for(int64_t tag) {
   switch (tag) {
@@ -27,16 +29,26 @@ static void set_element(const Run *run, SEXP vector, int64_t at, Scalar value, R
     INTEGER(vector)[at] = isnan(value.real) ? NA_INTEGER : (int)value.real;
 }
 
-static SEXP vector_from(Run *run, const Node *data, SEXPTYPE type, int64_t length) {
-  Buffer *buffer = is_array(data->rep) ? buffer_of(run, data) : NULL;
-  bool is_same_type = buffer && buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
+// The buffer's own vector, if it is just right and nothing else has it.
+static SEXP vector_from_buffer(Run *run, Buffer *buffer, SEXPTYPE type, int64_t length) {
+  Rep rep = buffer->data->rep;
+  bool is_same_type = buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
   if (is_same_type && buffer->data->size == length && !buffer->is_spoken_for)
     return buffer_as_result(run, buffer);
-  if (buffer) buffer_to_host(run, buffer);
+  buffer_to_host(run, buffer);
   SEXP vector = new_vector_for(run, type, length);
-  if (!buffer) set_element(run, vector, 0, scalar_of(run, data), data->rep);
-  for (int64_t i = 0; buffer && i < length; i++)
-    set_element(run, vector, i, buffer_read(run, buffer, i), element_rep(data->rep));
+  if (is_same_type && length > 0 && length <= buffer->data->size)
+    memcpy(writable_bytes(vector), buffer->data->host, (size_t)length * element_bytes(rep));
+  else
+    for (int64_t i = 0; i < length; i++)
+      set_element(run, vector, i, buffer_read(run, buffer, i), element_rep(rep));
+  return vector;
+}
+
+static SEXP vector_from(Run *run, const Node *data, SEXPTYPE type, int64_t length) {
+  if (is_array(data->rep)) return vector_from_buffer(run, buffer_of(run, data), type, length);
+  SEXP vector = new_vector_for(run, type, length);
+  if (length > 0) set_element(run, vector, 0, scalar_of(run, data), data->rep);
   return vector;
 }
 
@@ -115,6 +127,7 @@ static void fill_from(const Run *run, SEXP vector, SEXP data, int64_t start) {
                 is_real ? REP_REAL : REP_INT);
 }
 
+// A series of vectors, from a column for each Part.
 static SEXP box_each(Run *run, const Node *box) {
   SEXP list = new_vector_for(run, VECSXP, integer_of(run, arg(box, 0)));
   SEXP data = object_of(run, arg(box, 1 + PART_DATA)),
@@ -136,6 +149,7 @@ static SEXP box_each(Run *run, const Node *box) {
   return list;
 }
 
+// A series of records, from a record of series.
 static SEXP box_rows(Run *run, const Node *box) {
   SEXP list = new_vector_for(run, VECSXP, integer_of(run, arg(box, 0)));
   SEXP tags = object_of(run, arg(box, 1)), columns = object_of(run, arg(box, 2));
@@ -154,18 +168,19 @@ static SEXP with_all_attributes(Run *run, SEXP numbers, SEXP model) {
   return copy;
 }
 
+// Gives their attributes to contents that are already boxed.
 static SEXP box_whole(Run *run, const Node *box) {
-  int64_t extras = integer_of(run, arg(box, 3));
-  if (integer_of(run, arg(box, 0)) == KIND_OPAQUE) return object_at(run, extras);
+  int64_t tag = integer_of(run, arg(box, 0)), extras = integer_of(run, arg(box, 3));
+  if (tag == KIND_OPAQUE) return object_at(run, extras);
   SEXP list = object_of(run, arg(box, 1));
-  if (integer_of(run, arg(box, 0)) == KIND_ODD)
-    return with_all_attributes(run, list, object_at(run, extras));
+  if (tag == KIND_ODD) return with_all_attributes(run, list, object_at(run, extras));
   const int64_t parts[PART_COUNT] = {[PART_LENGTH] = XLENGTH(list),
                                      [PART_LABELS] = integer_of(run, arg(box, 2)),
                                      [PART_EXTRAS] = extras};
   return with_attributes(run, list, parts);
 }
 
+// NULL, rather than R's NULL, for a variable that was not assigned.
 SEXP box_object(Run *run, const Node *node) {
   if (node->op == OP_BOX_EACH) return box_each(run, node);
   if (node->op == OP_BOX_ROWS) return box_rows(run, node);

@@ -8,6 +8,7 @@
 
 #include "runtime/resident.h"
 #include "runtime/run.h"
+#include "runtime/storage.h"
 
 Buffer *buffer_new(Run *run, Rep rep) {
   Buffer *buffer = NEW(run->arena, Buffer, 1);
@@ -65,11 +66,11 @@ static SEXP without_vector(SEXP condition, void *data) {
   return R_NilValue;
 }
 
-// NULL if there is no room. R may well need less, so that is a reason to hand back, not an error.
-// Catching the error takes too long to do for every vector.
+// R's NULL if there is no room. R may well need less, so that is a reason to hand back, not an
+// error. Catching the error takes too long to do for every vector.
 static SEXP new_vector(Rep rep, int64_t length) {
   enum { SURELY_FITS = 1 << 26 };
-  Request request = {rep == REP_REALS ? REALSXP : rep == REP_INTS ? INTSXP : LGLSXP, length};
+  Request request = {storage_of(rep), length};
   return length < SURELY_FITS ? allocate(&request)
                               : R_tryCatchError(allocate, &request, without_vector, NULL);
 }
@@ -88,7 +89,7 @@ void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
     fail(run, "There is not enough memory for the temporary vectors of its kernels.");
     return;
   }
-  char *host = data->rep == REP_REALS ? (char *)REAL(vector) : (char *)INTEGER(vector);
+  char *host = writable_bytes(vector);
   ask_for_huge_pages(host, (size_t)size * element_bytes(data->rep));
   if (data->size) memcpy(host, data->host, (size_t)data->size * element_bytes(data->rep));
   buffer->vector = SET_VECTOR_ELT(buffer->holder, 0, vector);

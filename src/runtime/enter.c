@@ -1,7 +1,10 @@
-// The way into a compiled function, and what R's side of it needs from C.
+// A saved function holds only its state. Its guarded body is made on the first call, and kept in a
+// cache that is not saved.
+#include "runtime/enter.h"
+
 #include "bytecode/callback.h"
 #include "bytecode/lookup.h"
-#include "runtime/guard.h"
+#include "runtime/handle.h"
 #include "runtime/pace.h"
 
 // These are read on every call, when finding the symbol would take longer than the rest.
@@ -22,27 +25,19 @@ SEXP ffi_cache(SEXP state) {
   return cache;
 }
 
-// A weak reference would copy any value but another pointer or an environment.
-SEXP owning_pointer(void *data, SEXP owner) {
-  SEXP handle = PROTECT(R_MakeExternalPtr(data, R_NilValue, R_NilValue)),
-       holder = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, owner));
-  R_SetExternalPtrProtected(handle, R_MakeWeakRef(handle, holder, R_NilValue, FALSE));
-  UNPROTECT(2);
-  return handle;
-}
-
 SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
   static SEXP guarded_symbol, since_symbol;
   SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
        guarded = quick_member(cache, &guarded_symbol, "guarded");
   if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
-  SEXP in_r_since = quick_member(cache, &since_symbol, "in_r_since"); // a literal has none
+  PROTECT(guarded);
+  SEXP in_r_since = quick_member(cache, &since_symbol, "in_r_since"); // NULL in a function literal
   if (in_r_since != R_NilValue) {
     REAL(in_r_since)[0] = 0;
     ledger.entries++;
   }
-  SEXP value = Rf_eval(PROTECT(guarded), frame);
+  SEXP value = Rf_eval(guarded, frame);
   UNPROTECT(2);
   return value;
 }

@@ -7,6 +7,7 @@
 
 #include "bytecode/callback.h"
 #include "runtime/attempt.h"
+#include "runtime/handle.h"
 #include "runtime/pace.h"
 
 // The arm of the switch() that R is to take.
@@ -22,12 +23,14 @@ typedef struct {
   int idle_attempts, rests; // attempts in a row that ran nothing; arrivals still to be skipped
 } Guard;
 
-// The answer that an earlier guard has settled for those after it.
+// The answer that an earlier guard has settled for those from `next` up to `end`.
 typedef struct {
-  SEXP frame;
+  SEXP frame; // only compared
   int next, end;
   Answer answer;
 } Settled;
+
+enum { KEPT_RESULT, KEPT_REGIONS };
 
 typedef struct {
   SEXP stretch;
@@ -36,7 +39,7 @@ typedef struct {
   int count;
   bool always_offloads, is_in_loop;
   Settled settled;
-  double *in_r_since; // when this call first left a loop to R, or 0 (R/report.R)
+  double *in_r_since; // when this call first left a loop to R; 0 before, and -1 once noted
 } Guards;
 
 SEXP ffi_new_guards(SEXP stretch, SEXP has_result, SEXP has_inside) {
@@ -47,7 +50,8 @@ SEXP ffi_new_guards(SEXP stretch, SEXP has_result, SEXP has_inside) {
   *guards = (Guards){.stretch = arena_keep(arena, stretch),
                      .count = LENGTH(has_result),
                      .always_offloads = Rf_asLogical(member(report, "always_offloads"))};
-  guards->kept = arena_keep(arena, Rf_allocVector(VECSXP, 1 + guards->count * MAX_REGIONS));
+  guards->kept =
+      arena_keep(arena, Rf_allocVector(VECSXP, KEPT_REGIONS + guards->count * MAX_REGIONS));
   guards->is_in_loop = Rf_asLogical(member(stretch, "may_repeat"));
   guards->in_r_since = REAL(member(report, "in_r_since"));
   guards->at = NEW(arena, Guard, guards->count);
@@ -61,8 +65,8 @@ SEXP ffi_new_guards(SEXP stretch, SEXP has_result, SEXP has_inside) {
 
 SEXP ffi_take_result(SEXP handle) {
   const Guards *guards = R_ExternalPtrAddr(handle);
-  SEXP result = VECTOR_ELT(guards->kept, 0);
-  SET_VECTOR_ELT(guards->kept, 0, R_NilValue);
+  SEXP result = VECTOR_ELT(guards->kept, KEPT_RESULT);
+  SET_VECTOR_ELT(guards->kept, KEPT_RESULT, R_NilValue);
   return result;
 }
 
@@ -80,7 +84,8 @@ static void compile_into(Guards *guards, const Site *site, int slot, int limit,
                          WrongGuesses wrong) {
   Region *region = compile_region(site, limit, wrong);
   ledger.prospects++;
-  SET_VECTOR_ELT(guards->kept, 1 + site->first * MAX_REGIONS + slot, region->arena->owner);
+  SET_VECTOR_ELT(guards->kept, KEPT_REGIONS + site->first * MAX_REGIONS + slot,
+                 region->arena->owner);
   guards->at[site->first].regions[slot] = region;
 }
 
@@ -125,7 +130,8 @@ static bool try_region(Guards *guards, const Site *site, int slot, Attempt *atte
     report_refusal(region, site, region->refusal);
   } else if (matches) {
     *attempt = attempt_region(region, site, found, guards->always_offloads);
-    if (attempt->outcome == ATTEMPT_RETURNED) SET_VECTOR_ELT(guards->kept, 0, attempt->value);
+    if (attempt->outcome == ATTEMPT_RETURNED)
+      SET_VECTOR_ELT(guards->kept, KEPT_RESULT, attempt->value);
     if (attempt->outcome == ATTEMPT_TOO_LONG)
       compile_into(guards, site, slot, attempt->statement_count, region->reading.fn->wrong_guesses);
     if (attempt->outcome == ATTEMPT_MISGUESSED)
@@ -186,6 +192,16 @@ static Settled settle(Guards *guards, const Site *site) {
   return settled;
 }
 
+static bool gives_result(Answer answer) {
+  return answer == GIVE_VISIBLY || answer == GIVE_INVISIBLY;
+}
+
+// A result waits for the first statement that has an arm to give it.
+static Answer among_arms(const Guard *guard, Answer answer) {
+  if (gives_result(answer) && !guard->has_result) return RUN_NOTHING;
+  return answer == RUN_GUARDED && !guard->has_inside ? RUN_PLAIN : answer;
+}
+
 SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
   Guards *guards = R_ExternalPtrAddr(CADR(arguments));
@@ -197,10 +213,8 @@ SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   Settled *settled = &guards->settled;
   if (settled->frame != frame || settled->next != position || position >= settled->end)
     *settled = settle(guards, &(Site){guards->stretch, position, frame});
-  Answer answer = settled->answer;
+  Answer answer = among_arms(&guards->at[position], settled->answer);
   settled->next++;
-  if (answer >= GIVE_VISIBLY && !guards->at[position].has_result) answer = RUN_NOTHING;
-  if (answer == RUN_GUARDED && !guards->at[position].has_inside) answer = RUN_PLAIN;
-  if (answer >= GIVE_VISIBLY) settled->frame = NULL;
+  if (gives_result(answer)) settled->frame = NULL;
   return Rf_ScalarInteger(answer);
 }

@@ -5,6 +5,7 @@
 #include "bytecode/compat.h"
 #include "runtime/objects.h"
 
+// Each block has a spare handle after its strings, so even one without any has a handle.
 static int64_t block_end(LabelBlock block) {
   return block.first + 1 + (Rf_isString(block.object) ? XLENGTH(block.object) : 0);
 }
@@ -30,7 +31,10 @@ static LabelBlock block_with(Run *run, int64_t handle) {
   int at = 0;
   for (int end = run->labels.count; end - at > 1;) {
     int middle = (at + end) / 2;
-    *(run->labels.at[middle].first > handle ? &end : &at) = middle;
+    if (run->labels.at[middle].first > handle)
+      end = middle;
+    else
+      at = middle;
   }
   return run->labels.at[at];
 }

@@ -1,9 +1,8 @@
 // Runs the operations on R objects, most of which take an input apart into machine values.
-#include <R_ext/Random.h>
-
+#include "runtime/objects.h"
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
-#include "runtime/objects.h"
+#include "runtime/storage.h"
 
 SEXP object_of(Run *run, const Node *node) {
   return is_const(node) ? arena_keep(run->arena, utf8_string(node->type->text))
@@ -33,7 +32,8 @@ static int64_t attribute_part(Run *run, SEXP object, Part part) {
   if (part == PART_LABELS && Rf_inherits(object, "data.frame"))
     return new_handle(run, arena_keep(run->arena, CALL_PACKAGE("given_row_names", object)));
   if (part >= PART_LABELS) return new_handle(run, labels_of(object, (int)part - PART_LABELS));
-  if (TYPEOF(object) == VECSXP) return Rf_xlength(Rf_getAttrib(object, R_RowNamesSymbol));
+  if (TYPEOF(object) == VECSXP) // a data frame, whose one extent is its number of rows
+    return Rf_xlength(Rf_getAttrib(object, R_RowNamesSymbol));
   SEXP dim = Rf_getAttrib(object, R_DimSymbol);
   if (part == PART_RANK) return most(Rf_length(dim), 1);
   return (int)part - PART_EXTENT < Rf_length(dim) ? INTEGER_ELT(dim, part - PART_EXTENT) : 0;
@@ -55,6 +55,7 @@ static SEXP complex_part(Run *run, SEXP z, bool is_imaginary) {
   return part;
 }
 
+// See Kind for the fields of what is not a list.
 static SEXP field_of(Run *run, SEXP object, int64_t i) {
   if (TYPEOF(object) == VECSXP) return VECTOR_ELT(object, i);
   return TYPEOF(object) == CPLXSXP ? complex_part(run, object, true)
@@ -83,9 +84,7 @@ static SEXP data_column(Run *run, SEXP list, Rep storage) {
   SEXP data = arena_keep(run->arena, CALL_PACKAGE("concatenate", list));
   if (Rf_xlength(data) > MAX_LENGTH) fail(run, "A list holds too many numbers.");
   if (Rf_isString(data)) return codes_of(run, data);
-  return arena_keep(run->arena, Rf_coerceVector(data, storage == REP_REALS  ? REALSXP
-                                                      : storage == REP_INTS ? INTSXP
-                                                                            : LGLSXP));
+  return arena_keep(run->arena, Rf_coerceVector(data, storage_of(storage)));
 }
 
 static SEXP column_of(Run *run, SEXP list, Part part, Rep storage) {
@@ -105,15 +104,10 @@ static SEXP derived_object(Run *run, const Node *node) {
   case OP_PLUCK: return pluck(run, object, integer_of(run, arg(node, 1)));
   case OP_MAKE_NAMES: return arena_keep(run->arena, CALL_PACKAGE(arg(node, 1)->type->text, object));
   case OP_STARTS: return starts_of(run, object);
+  case OP_COLUMN:
   default:
     return column_of(run, object, integer_of(run, arg(node, 1)), integer_of(run, arg(node, 2)));
   }
-}
-
-int64_t draw_key(void) {
-  GetRNGstate();
-  uint64_t low = (uint64_t)(unif_rand() * 0x1p32), high = (uint64_t)(unif_rand() * 0x1p32);
-  return (int64_t)(high << 32 | low);
 }
 
 Slot run_object_op(Run *run, const Node *node) {

@@ -9,22 +9,24 @@
 
 #include <math.h>
 
-#include "runtime/guard.h"
-#include "runtime/run.h"
+#include "bytecode/lookup.h"
+#include "runtime/clock.h"
+#include "runtime/handle.h"
 
 Ledger ledger;
 
 enum { SHORTEST_WATCH = 8, LONGEST_WATCH = 1 << 20, SHORTEST_REST = 256, LONGEST_REST = 1 << 14 };
 
 static const double TOLERATED_SHARE = 0.05, // of the time, for guards or for a failed trial of R
+    TINY_PASS = 2e-6,                       // so quick that reading the clock each time would show
     HICCUP = 1e-3;                          // a delay that says nothing about the work
 
 typedef struct {
   bool is_resting;
-  bool is_trial;    // this rest follows short runs
+  bool is_trial;    // this rest follows short runs, to see whether R is quicker
   int passes;       // so far in this watch or rest
   int watch, rest;  // how many they are to have
-  int stride;       // passes between looks at the clock, in a rest
+  int stride;       // passes between looks at the clock, in a rest; a power of two
   double since;     // the start of the watch, or the last look
   double allowance; // seconds for a plain pass
   double slack;     // what plain passes have left of their allowances
@@ -66,8 +68,7 @@ static void begin_rest(Pace *pace, double per_pass, bool is_trial, double now) {
   pace->is_trial = is_trial;
   pace->passes = 0;
   pace->rest = (int)fmin(fmax(2.0 * pace->rest, SHORTEST_REST), LONGEST_REST);
-  pace->stride = 1;
-  if (!is_trial && per_pass < 2e-6) pace->stride = CLOCKLESS_PASSES;
+  pace->stride = !is_trial && per_pass < TINY_PASS ? CLOCKLESS_PASSES : 1;
   pace->since = now;
   pace->allowance = is_trial ? per_pass : 2 * per_pass;
   pace->slack = is_trial ? per_pass : HICCUP;
@@ -90,9 +91,10 @@ static void watch(Pace *pace, double now) {
 // The watch that follows a loss is long enough to catch work that comes only now and then, or to
 // make up for the trial. Time between calls of the compiled function is no loss.
 static double watch_after_loss(const Pace *pace) {
+  enum { GROWTH = 4, MOST_LOST_PASSES = 1000 };
   double lost_passes = -pace->slack / pace->allowance;
   if (pace->is_trial && pace->passes <= SHORTEST_WATCH)
-    return fmax(4.0 * pace->watch, fmin(lost_passes, 1e3) / TOLERATED_SHARE);
+    return fmax(GROWTH * pace->watch, fmin(lost_passes, MOST_LOST_PASSES) / TOLERATED_SHARE);
   return ledger.entries == pace->before.entries ? lost_passes * TOLERATED_SHARE : 0;
 }
 
@@ -109,6 +111,7 @@ static void rest(Pace *pace, double now) {
   }
 }
 
+// TRUE if it is to have guards.
 static SEXP next_pass(Pace *pace) {
   ledger.seconds += PER_ARRIVAL / 2;
   pace->passes++;
@@ -161,6 +164,7 @@ static int size_class(SEXP value) {
 // Calls are paced apart by the size of their arguments, so that a large one is never taken for
 // another small one. An argument that is still to be computed is known only by its expression.
 static Pace *pace_for(const Paces *paces, SEXP frame) {
+  enum { PRIME = 61 }; // which spreads addresses, though they are aligned
   uintptr_t class = 0;
   SEXP call_site = NULL;
   for (int i = 0; i < LENGTH(paces->formals); i++) {
@@ -169,7 +173,7 @@ static Pace *pace_for(const Paces *paces, SEXP frame) {
     if (found.state == FOUND_VALUE) class += (uintptr_t)size_class(found.value);
     if (found.state == FOUND_PENDING && !found.is_default && !call_site) call_site = found.value;
   }
-  Pace *pace = &paces->at[(class + (uintptr_t)call_site % 61) % SIZE_CLASSES];
+  Pace *pace = &paces->at[(class + (uintptr_t)call_site % PRIME) % SIZE_CLASSES];
   if (pace->call_site != call_site) *pace = (Pace){.call_site = call_site};
   return pace;
 }

@@ -16,12 +16,12 @@ static double fraction_done(const Run *run) {
 }
 
 void take_a_break(Run *run) {
-  const double quiet_seconds = 2;
+  const double quiet_seconds = 2, between_updates = 0.1;
   R_CheckUserInterrupt();
   Progress *progress = &run->progress;
   if (progress->started_at == 0) progress->started_at = seconds_now();
   double seconds = seconds_now() - progress->started_at;
-  if (seconds < quiet_seconds + progress->updates * 0.1) return;
+  if (seconds < quiet_seconds + progress->updates * between_updates) return;
   progress->updates++;
   SEXP fraction = PROTECT(Rf_ScalarReal(fraction_done(run)));
   CALL_PACKAGE("show_progress", run->region->report, fraction, PROTECT(Rf_ScalarReal(seconds)));

@@ -6,6 +6,8 @@
 
 #include <R_ext/Altrep.h>
 
+#include "runtime/storage.h"
+
 static R_altrep_class_t logical_class, integer_class, double_class;
 
 static R_altrep_class_t class_for(SEXP vector) {
@@ -37,8 +39,8 @@ SEXP new_resident(SEXP plain, const Copies *copies) {
 SEXP ffi_resident(SEXP x, SEXP must_be_new) {
   if (is_resident(x) && !Rf_asLogical(must_be_new)) return x;
   SEXP plain = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), XLENGTH(x)));
-  Rep rep = TYPEOF(x) == REALSXP ? REP_REALS : TYPEOF(x) == INTSXP ? REP_INTS : REP_LOGICALS;
-  char *host = rep == REP_REALS ? (char *)REAL(plain) : (char *)INTEGER(plain);
+  Rep rep = rep_of_vector(x);
+  char *host = writable_bytes(plain);
   if (XLENGTH(x)) memcpy(host, DATAPTR_RO(x), (size_t)XLENGTH(x) * element_bytes(rep));
   SEXP resident =
       PROTECT(new_resident(plain, &(Copies){rep, host, XLENGTH(x), .device_is_stale = true}));

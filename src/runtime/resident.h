@@ -14,7 +14,8 @@ bool is_resident(SEXP vector);
 SEXP new_resident(SEXP plain, const Copies *copies);
 Copies *copies_of(SEXP resident);
 
-// `x` is a logical, integer or double vector.
+// A gpuArray like `x`, a logical, integer or double vector. One that already is is copied only if
+// the logical `must_be_new`.
 SEXP ffi_resident(SEXP x, SEXP must_be_new);
 
 #endif

@@ -4,6 +4,7 @@
 #ifndef GPUCOMPILE_RUN_H
 #define GPUCOMPILE_RUN_H
 
+#include "runtime/clock.h"
 #include "runtime/copies.h"
 #include "runtime/region.h"
 
@@ -99,13 +100,18 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
   return slot_of(run, node)->buffer;
 }
 
-// plan.c. The caller protects the run's arena.
+// run.c
+// The caller protects the run's arena.
 Run *run_new(Region *region, const Found *found, bool always_offloads);
-void run_plan(Run *run);
+// The device or the memory has let the run down.
 void fail(Run *run, const char *fault);
+// The node has met something that compiled code does not handle.
 void trap_at(Run *run, const Node *node, const char *cause);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
+
+// plan.c: runs the region, and then releases its buffers, even if an R error unwinds.
+void run_plan(Run *run);
 
 // buffers.c
 Buffer *buffer_new(Run *run, Rep rep);
@@ -125,10 +131,10 @@ SEXP buffer_as_result(Run *run, Buffer *buffer);
 
 // objects.c: the ops that take R objects apart and put them together.
 Slot run_object_op(Run *run, const Node *node);
-// From R's stream, which does not move on until PutRNGstate().
-int64_t draw_key(void);
 
 // stream.c
+// A key for parallel draws, from R's stream, which does not move on until PutRNGstate().
+int64_t draw_key(void);
 Scalar run_stream_op(Run *run, const Node *node);
 SEXP tape_vector(Run *run, const Node *node);
 
@@ -177,6 +183,5 @@ void account_for_call(Run *run, const Node *call, double seconds);
 void publish_accounts(const Run *run);
 void publish_left_to_r(const Region *region, const char *reason);
 void publish_replay(const Run *run);
-double seconds_now(void);
 
 #endif

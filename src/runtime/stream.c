@@ -10,6 +10,12 @@
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
+int64_t draw_key(void) {
+  GetRNGstate();
+  uint64_t low = (uint64_t)(unif_rand() * 0x1p32), high = (uint64_t)(unif_rand() * 0x1p32);
+  return (int64_t)(high << 32 | low);
+}
+
 static double variate(Distribution distribution, double a, double b) {
 #define AS_CASE(id, name, expression)                                                              \
   case DISTRIBUTION_##id: return expression;
@@ -27,7 +33,7 @@ static bool open_stream(Run *run, const Node *draw) {
   return run->has_drawn = true;
 }
 
-// A draw may run ahead of the checks on its parameters.
+// Gives the last. A draw may run ahead of the checks on its parameters, so it makes its own.
 static double draw_many(Run *run, const Node *draw, double *to, int64_t count) {
   enum { DRAWS_BETWEEN_INTERRUPTS = 1 << 20 };
   double a = scalar_of(run, arg(draw, 0)).real, b = scalar_of(run, arg(draw, 1)).real;
@@ -72,6 +78,7 @@ static double record(Run *run, const Node *node) {
   return to ? draw_many(run, node, to, count) : 0;
 }
 
+// Sets so many cells aside, and notes the first of them in a cell of its own.
 static int64_t claim(Run *run, const Node *node) {
   Tape *tape = tape_named(run, arg(node, 0));
   int64_t at = integer_of(run, arg(node, 1)), first = tape->claimed;
@@ -89,8 +96,8 @@ SEXP tape_vector(Run *run, const Node *node) {
 }
 
 Scalar run_stream_op(Run *run, const Node *node) {
-  double drawn;
   if (node->op == OP_CLAIM) return (Scalar){claim(run, node)};
-  return (Scalar){.real =
-                      node->op == OP_RECORD ? record(run, node) : draw_many(run, node, &drawn, 1)};
+  if (node->op == OP_RECORD) return (Scalar){.real = record(run, node)};
+  double drawn;
+  return (Scalar){.real = draw_many(run, node, &drawn, 1)};
 }

@@ -2,6 +2,7 @@
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
+// Whether a processor should have the region, in place of the device that is first in line.
 static bool needs_processor(Region *region, const Found *found, const DeviceInfo *device,
                             bool is_single) {
   if (!is_single && !device->has_doubles) return true;
@@ -12,7 +13,11 @@ static bool needs_processor(Region *region, const Found *found, const DeviceInfo
   return is_serial;
 }
 
+// At least two registers' worth of doubles.
+static int lanes_for(const DeviceInfo *info) { return info->vector_width >= 8 ? 16 : 8; }
+
 static const char *open_device(Region *region, int index, bool is_single, bool forces_gpu_shape) {
+  enum { FIRST_FUEL = 1 << 16 };
   const DeviceInfo *info = device_info(index);
   if (!is_single && !info->has_doubles)
     return arena_format(region->arena,
@@ -24,8 +29,8 @@ static const char *open_device(Region *region, int index, bool is_single, bool f
   bool has_lanes = info->kind == DEVICE_CPU && !forces_gpu_shape;
   region->device = device;
   region->device_info = info;
-  region->target = (Target){!has_lanes ? 1 : info->vector_width >= 8 ? 16 : 8, is_single};
-  region->fuel = 1 << 16;
+  region->target = (Target){has_lanes ? lanes_for(info) : 1, is_single};
+  region->fuel = FIRST_FUEL;
   region->shares_memory = has_lanes && device_shares_memory(device);
   return NULL;
 }

@@ -9,6 +9,7 @@
 #include "ir/text.h"
 #include "passes/pass.h"
 
+// No pass stands for inference.
 static unsigned forms_taken_by(const Pass *pass) {
   return !pass ? FORM_R : pass->forms ? pass->forms : FORMS_LOWERED;
 }

@@ -2,10 +2,12 @@
 //
 // Twins are found by the identity of the body, which closures from one factory share. No closure is
 // kept, since it would keep its environment.
+#include "runtime/twins.h"
+
 #include "bytecode/callback.h"
 #include "bytecode/compat.h"
 #include "ir/arena.h"
-#include "runtime/guard.h"
+#include "runtime/handle.h"
 #include "runtime/pace.h"
 
 enum { MAX_TWINS = 128 }; // further helpers run as they are

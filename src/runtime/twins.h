@@ -1,0 +1,19 @@
+// Helpers that R calls with guards of their own (R/twins.R).
+#ifndef GPUCOMPILE_TWINS_H
+#define GPUCOMPILE_TWINS_H
+
+#include <Rinternals.h>
+
+// An external pointer to the twins of one report, which is an environment (R/twins.R).
+SEXP ffi_new_twins(SEXP report);
+// The twin of any object, or the object. If it is of no use to match.fun(), and the list `name`
+// holds a symbol, that symbol.
+SEXP ffi_twin(SEXP twins, SEXP object, SEXP name);
+// .External2(C_callee, twins, name): the twin of the function that the symbol in a list names.
+SEXP ffi_callee(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+// Turns each call within `code` into its attribute "gpucompile_shown", in place (R/disguise.R).
+SEXP ffi_undisguise(SEXP code);
+// The body of a closure as eval() can run it, which is bytecode if it has been compiled.
+SEXP ffi_body_of(SEXP closure);
+
+#endif
