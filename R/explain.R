@@ -16,8 +16,9 @@
 #'   `"host"`, for a loop that launches kernels each time round; or `"R"`.
 #' * `reason`: why it was not parallel.
 #' * `launches`, `seconds`: the kernels launched for it, and their time. Statements that were fused
-#'   into another's kernel count there. A first launch may include the driver's last stage of
-#'   compilation. Time in R is not measured.
+#'   into another's kernel count there, and kernels that were queued together share their time by
+#'   estimate. A first launch may include the driver's last stage of compilation. Time in R is not
+#'   measured.
 #' * `replays`: how often compiled code handed it back to R, for an error or a warning say.
 #' @export
 #' @examples

@@ -18,8 +18,9 @@ A data frame of class \code{gpuExplanation}, with the columns:
 \code{"host"}, for a loop that launches kernels each time round; or \code{"R"}.
 \item \code{reason}: why it was not parallel.
 \item \code{launches}, \code{seconds}: the kernels launched for it, and their time. Statements that were fused
-into another's kernel count there. A first launch may include the driver's last stage of
-compilation. Time in R is not measured.
+into another's kernel count there, and kernels that were queued together share their time by
+estimate. A first launch may include the driver's last stage of compilation. Time in R is not
+measured.
 \item \code{replays}: how often compiled code handed it back to R, for an error or a warning say.
 }
 }
