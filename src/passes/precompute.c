@@ -126,11 +126,11 @@ static void split(const Split *s) {
     if (follows_index(s->crossing.at[i], loop))
       again[i] = computed_afresh(&late, s->crossing.at[i]);
   restrict_loop(fn, loop, strip.first, strip.count);
-  for (int i = 0; i < s->crossing.count; i++) {
-    Node *value = s->crossing.at[i];
-    replace(value,
-            again[i] ? again[i] : pass_between(&early, &late, resolve(value->copy), strip.count));
-  }
+  for (int i = 0; i < s->crossing.count; i++)
+    if (!again[i])
+      again[i] = pass_between(&early, &late, resolve(s->crossing.at[i]->copy), strip.count);
+  // Only now, since `late` builds in front of one of them.
+  for (int i = 0; i < s->crossing.count; i++) replace(s->crossing.at[i], again[i]);
   for (int i = 0; i < moving.count; i++) remove_node(moving.at[i]);
 }
 
