@@ -3,7 +3,8 @@
 //   for i: y[i] = f(y[i - 1])   =>   last = y[-1]
 //                                    for i: y[i] = last = f(last)
 //
-// The recurrence is then among scalars, where the passes that split one can see it.
+// The recurrence is then among scalars, where the passes that split one can see it. The
+// write stays, so any other read finds in memory what it did before.
 #include "ir/affine.h"
 #include "passes/recurrence.h"
 
@@ -46,16 +47,21 @@ static Node *subscript_at(Builder *b, Node *subscript, const Node *loop, int64_t
   return build_affine(b, &form);
 }
 
-// The greatest lag, or 0 unless this write and reads that lag it are all the buffer's uses here.
+// The lag of a user of the write's buffer, if it is a read in the loop that can be carried. Or 0.
+static int64_t carried_lag(const Node *user, const Node *write, const Node *loop) {
+  if (user->op != OP_READ || !is_within(user, loop)) return 0;
+  int64_t lag = lag_of(arg(user, 1), arg(write, 1), loop);
+  return lag >= 1 && lag <= MAX_LAG ? lag : 0;
+}
+
+// The greatest of those, or 0 if anything else in the loop changes the buffer.
 static int64_t deepest_lag(const Node *write, const Node *loop) {
   const Nodes *users = &arg(write, 0)->users;
   int64_t deepest = 0;
   for (int i = 0; i < users->count; i++) {
     const Node *user = users->at[i];
-    if (user == write || !is_within(user, loop)) continue;
-    int64_t lag = user->op == OP_READ ? lag_of(arg(user, 1), arg(write, 1), loop) : 0;
-    if (lag < 1 || lag > MAX_LAG) return 0;
-    deepest = most(deepest, lag);
+    if (user != write && user->op != OP_READ && is_within(user, loop)) return 0;
+    deepest = most(deepest, carried_lag(user, write, loop));
   }
   return deepest;
 }
@@ -70,9 +76,8 @@ static void carry_instead(Func *fn, Node *write, Node *loop, int64_t depth) {
     ago[lag]->args.at[1] = ago[lag - 1];
   }
   for (int i = 0; i < buffer->users.count; i++) {
-    Node *read = buffer->users.at[i];
-    if (read != write && is_within(read, loop))
-      replace(read, ago[lag_of(arg(read, 1), arg(write, 1), loop)]);
+    int64_t lag = carried_lag(buffer->users.at[i], write, loop);
+    if (lag) replace(buffer->users.at[i], ago[lag]);
   }
 }
 

@@ -7,8 +7,11 @@
 // A pass's check for a lone dependent loop that can be long and holds no other.
 bool is_long_plain_recurrence(const Context *context, const Node *node);
 // The carries that are no reductions, or none unless they are all that links the iterations and
-// they can be advanced without the loop's writes. Needs `users`.
+// they can be advanced ahead of the loop's writes. Needs `users`.
 Nodes find_recurrences(Func *fn, Node *loop);
+// Whether an iteration goes on to change elements that it has advanced them by.
+bool overwrites_inputs(Func *fn, const Node *loop, Nodes recurrences);
+// In the same iteration.
 bool depends_on_carries(Func *fn, Node *value, const Node *loop);
 // Marks all that one iteration computes their next values from, and returns the mark.
 int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences);

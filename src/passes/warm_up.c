@@ -30,6 +30,7 @@ typedef struct {
   Nodes recurrences;
   State first;
   Node *lead, *size, *parts;
+  Node *guesses; // a buffer of the state at each boundary of a part, or NULL
 } Warming;
 
 // The state after one iteration of the original.
@@ -107,7 +108,34 @@ static State warm_up_to(Builder *b, const Warming *w, Node *iteration) {
   return close_state(w, carries, next);
 }
 
-// Returns the loop over the parts, whose carries are the `copy` of the original's.
+static Node *cell_of(Builder *b, const Warming *w, Node *boundary, int recurrence) {
+  return build_plus(b, BUILD(b, OP_MUL, boundary, const_int(b->fn, w->recurrences.count)),
+                    recurrence);
+}
+
+// A part that works in place would spoil what the next one warms up on.
+static void guess_beforehand(Builder *b, Warming *w) {
+  Node *boundaries = build_plus(b, w->parts, 1);
+  w->guesses = build_bare(b, OP_BUFFER, REP_REALS);
+  BUILD(b, OP_RESERVE, w->guesses, cell_of(b, w, boundaries, 0));
+  Node *loop = build_loop(b, boundaries);
+  loop->flags = FLAG_INDEPENDENT;
+  Builder body = build_in(b, loop->blocks[0]);
+  State guess = warm_up_to(&body, w, BUILD(&body, OP_MUL, index_of(loop), w->size));
+  for (int i = 0; i < w->recurrences.count; i++)
+    BUILD(&body, OP_WRITE, w->guesses, cell_of(&body, w, index_of(loop), i), guess.of[i]);
+}
+
+static State guess_at(Builder *b, const Warming *w, Node *iteration) {
+  if (!w->guesses) return warm_up_to(b, w, iteration);
+  State guess = {0};
+  Node *boundary = BUILD(b, OP_QUOTIENT, iteration, w->size);
+  for (int i = 0; i < w->recurrences.count; i++)
+    guess.of[i] = BUILD(b, OP_READ, w->guesses, cell_of(b, w, boundary, i));
+  return guess;
+}
+
+// Returns the loop over the parts, which has a carry for each of the original's, in order.
 static Node *run_parts(Builder *b, const Warming *w) {
   Func *fn = w->fn;
   Node *part = clone_node(b, w->loop, new_mark(fn)), *grid = nest_loop(fn, part, w->parts);
@@ -120,10 +148,10 @@ static Node *run_parts(Builder *b, const Warming *w) {
   Builder before = build_before(fn, part), after = build_in(b, grid->blocks[0]);
   Node *from = BUILD(&before, OP_MUL, index_of(grid), w->size);
   State start =
-      first_state_if(&before, w, build_equals(&before, from, 0), warm_up_to(&before, w, from));
+      first_state_if(&before, w, build_equals(&before, from, 0), guess_at(&before, w, from));
   for (int i = 0; i < w->recurrences.count; i++) carries.of[i]->args.at[0] = start.of[i];
   restrict_loop(fn, part, from, w->size);
-  State next = warm_up_to(&after, w, BUILD(&after, OP_ADD, from, w->size));
+  State next = guess_at(&after, w, BUILD(&after, OP_ADD, from, w->size));
   build_guess(&after, are_identical(&after, w, ends, next), GUESS_FORGETS);
   return grid;
 }
@@ -144,6 +172,7 @@ static void split(Warming *w) {
   Node *done = BUILD(&b, OP_MUL, w->parts, w->size);
   Node *branch = build_if(&b, BUILD(&b, OP_LE, const_int(fn, LEAST_PARTS), w->parts));
   Builder arm = build_in(&b, branch->blocks[0]);
+  if (overwrites_inputs(fn, w->loop, w->recurrences)) guess_beforehand(&arm, w);
   Node *around = index_of(run_parts(&arm, w));
   EACH_CARRY (carry, w->loop) {
     around = around->next;

@@ -37,6 +37,24 @@ test_that("a recurrence that stops forgetting is run in order after all", {
   expect_same_as_r(smooth, list(replace(x, 99999, NA), quick), list(x[1:3], quick), tolerance = 0)
 })
 
+test_that("a recurrence may overwrite what it is driven by", {
+  smooth <- function(x, weight) {
+    for (t in 3:length(x)) x[t] <- weight * x[t] + (1 - weight) * x[t - 1] - 1e-3 * x[t - 2]
+    x
+  }
+  expect_parallel(expect_same_as_r(smooth, list(shocks(140000), 0.5), tolerance = 0))
+  relax <- function(x, y) {
+    for (t in 2:(length(x) - 1)) x[t] <- (x[t - 1] + x[t + 1]) / 2
+    h <- 0
+    for (t in seq_along(y)) {
+      if (x[t] > 0) y[t] <- h
+      h <- h / 2 + y[t]
+    }
+    list(x, y)
+  }
+  expect_same_as_r(relax, list(shocks(140000), cos(1:140000)), tolerance = 0)
+})
+
 test_that("a failure deep in a forgetful recurrence is R's", {
   f <- function(x) {
     level <- 0
