@@ -79,15 +79,15 @@ static Node *store_under_mask(Builder *b, const Parts *x, const Parts *mask, con
 }
 
 static bool is_masked_scalar(const Builder *b, const Node *node) {
-  Type mask = *arg(node, 2)->type;
-  return node->args.count == 3 && selection_of(b->fn, node, mask) == SELECTS_BY_MASK &&
+  Type mask = *arg(node, FIRST_SUBSCRIPT)->type;
+  return has_one_subscript(node) && selection_of(b->fn, node, mask) == SELECTS_BY_MASK &&
          !(mask.shapes & SHAPE_SCALAR) && is_scalar(*arg(node, 1)->type) &&
          trusts(b->fn, b->site, GUESS_SAME_LENGTH);
 }
 
 Parts *lower_assign(Builder *b, const Node *node) {
   if (node->type->kinds & KINDS_LISTS) return lower_set_field(b, node);
-  const Parts *value = parts_of(b, arg(node, 1)), *first = parts_of(b, arg(node, 2));
+  const Parts *value = parts_of(b, arg(node, 1)), *first = parts_of(b, arg(node, FIRST_SUBSCRIPT));
   Parts *x = coerce(b, parts_of(b, arg(node, 0)), *node->type);
   check_not_null(b, value);
   Node *tag = promoted_tag(b, x->of[PART_TAG], value);

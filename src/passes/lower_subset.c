@@ -98,7 +98,7 @@ Parts *lower_subset(Builder *b, const Node *node) {
   Type type = *node->type;
   Parts *x = parts_of(b, arg(node, 0));
   if (x->type.kinds & KINDS_LISTS) return lower_field(b, node);
-  if (node->args.count == 3 && arg(node, 2)->type->kinds == KIND_EMPTY) return x;
+  if (has_one_subscript(node) && arg(node, FIRST_SUBSCRIPT)->type->kinds == KIND_EMPTY) return x;
   check_not_null(b, x);
   Subscripts all = lower_subscripts(b, node, x);
   Parts *result = new_parts(b, type, NULL, all.total);

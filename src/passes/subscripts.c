@@ -122,7 +122,7 @@ static void leave_one_out(Builder *b, Subscript *s, Node *number) {
 }
 
 static Subscript lower_subscript(Builder *b, const Node *node, const Parts *given, Node *extent) {
-  bool is_alone = node->args.count == 3, is_exact = node->flags & FLAG_EXACT;
+  bool is_alone = has_one_subscript(node), is_exact = node->flags & FLAG_EXACT;
   Subscript s = {.selection = selection_of(b->fn, node, given->type),
                  .extent = extent,
                  .count = extent,
@@ -173,12 +173,12 @@ static void check_even_if_unused(Builder *b, const Subscript *s, Node *total) {
 }
 
 Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
-  Subscripts all = {.count = node->args.count - 2, .total = const_int(b->fn, 1)};
+  Subscripts all = {.count = node->args.count - FIRST_SUBSCRIPT, .total = const_int(b->fn, 1)};
   if (all.count > 1)
     build_check(b, build_equals(b, x->of[PART_RANK], all.count),
                 "the number of subscripts is wrong");
   for (int d = 0; d < all.count; d++) {
-    const Parts *given = parts_of(b, arg(node, 2 + d));
+    const Parts *given = parts_of(b, arg(node, FIRST_SUBSCRIPT + d));
     Node *extent = all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d];
     all.of[d] = given->type.text ? named_subscript(b, x, d, all.count, given->type.text)
                                  : lower_subscript(b, node, given, extent);

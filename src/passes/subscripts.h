@@ -21,6 +21,10 @@ typedef struct {
   Node *total; // how many elements they select together
 } Subscripts;
 
+static inline bool has_one_subscript(const Node *node) {
+  return node->args.count == FIRST_SUBSCRIPT + 1;
+}
+
 // Those of an r.subset or an r.assign on `x`.
 Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x);
 Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, const char *name);
