@@ -19,6 +19,8 @@ check_call <- function(input, f, g) {
   on_device <- sum(report$replays) == replays && !any(report$where == "R")
   if (length(c(want$error, want$conditions)) > 0) on_device <- NA
   reasons <- if (isFALSE(on_device)) unique(report$reason[report$where == "R"])
+  # R gives the right answer in place of a kernel that does not build, which hides the fault.
+  wrong <- c(wrong, unique(grep("could not build", report$reason, value = TRUE, fixed = TRUE)))
   list(wrong = wrong, on_device = on_device, reasons = reasons)
 }
 
