@@ -1,4 +1,4 @@
-# The apply family.
+# Applying a function to each element, and simplifying what it gives.
 
 lapply <- function(X, FUN, ...) {
   FUN <- .function(FUN)
@@ -31,48 +31,11 @@ replicate <- function(n, expr, simplify = "array") {
 
 Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
 
-Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
-  force(FUN)
-  .assume(missing(vectorize.args) || !is.null(vectorize.args), "no argument is vectorised")
-  force(SIMPLIFY)
-  force(USE.NAMES)
-  over <- function(.each, ...) mapply(FUN = .each, ..., SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)
-  function(...) .split_arguments(over, FUN, vectorize.args, ...)
-}
-
-Filter <- function(f, x) {
-  f <- .function(f)
-  .assume(length(x) > 0L, "`Filter()` is given nothing")
-  x[which(.generate(length(x), function(i) as.logical(f(x[[i]]))))]
-}
-
-Position <- function(f, x, right = FALSE, nomatch = NA_integer_) {
-  f <- .function(f)
-  n <- length(x)
-  for (k in seq_len(n)) {
-    if (f(x[[.from_end(k, n, right)]])) {
-      return(.from_end(k, n, right))
-    }
-  }
-  nomatch
-}
-
-Find <- function(f, x, right = FALSE, nomatch = NULL) {
-  place <- Position(f, x, right, nomatch = 0L)
-  if (place > 0L) x[[place]] else nomatch
-}
-
-Negate <- function(f) {
-  f <- .function(f)
-  function(...) !f(...)
-}
-
-match.fun <- function(FUN, descend = TRUE) .function(FUN)
-
 .names_or_strings <- function(x) {
   if (!is.character(x) || .names(x) != 0L) .names(x) else .as_labels(.reshape(x))
 }
 
+# What sapply() makes of `value_at(1)` to `value_at(n)`.
 .gathered <- function(n, value_at, names, simplify) {
   if (isFALSE(simplify)) {
     return(.relabel(.list_of(n, value_at), 1L, names))
@@ -82,10 +45,7 @@ match.fun <- function(FUN, descend = TRUE) .function(FUN)
   .simplified(.collect(n, value_at), names, is.character(simplify))
 }
 
-.recycled_at <- function(x, i, n) {
-  x[[if (.is_scalar(x)) 1L else if (.expect(length(x) == n)) i else (i - 1L) %% length(x) + 1L]]
-}
-
+# Shapes and names what `.collect()` gathered.
 .simplified <- function(results, names, keeps_arrays = FALSE) {
   values <- results$values
   if (keeps_arrays && is.matrix(values) && is.array(results$first)) {
@@ -143,147 +103,9 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   if (is.logical(model)) is.logical(x) else !is.integer(model) || !is.double(x)
 }
 
-apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
-  FUN <- .function(FUN)
-  if (.is_table(X)) X <- as.matrix(X)
-  is_odd <- .is(X, "odd")
-  X <- .shape_of(X)
-  .assume(is.array(X) && length(X) > 0L, "`apply()` is not given an array with something in it")
-  .assume(isTRUE(simplify), "`apply()` is asked for a list")
-  .assume(is.numeric(MARGIN), "`MARGIN` is not numbers")
-  if (.is_scalar(MARGIN) && is.matrix(X)) {
-    values <- .apply_to_matrix(X, MARGIN, function(slice) FUN(slice, ...))
-    .assume(!is_odd || !is.matrix(values), "an array with names on its dimnames is made")
-    values
-  } else {
-    .assume(!is_odd, "an array with names on its dimnames is made")
-    .apply_to_array(X, MARGIN, function(slice) FUN(slice, ...))
-  }
-}
-
-.apply_to_matrix <- function(X, MARGIN, FUN) {
-  .assume(MARGIN == 1L || MARGIN == 2L, "`MARGIN` is not 1 or 2")
-  by_row <- MARGIN == 1L
-  # Without the margin's own names, a slice of one element keeps the other name.
-  slices <- if (by_row) .relabel(X, 1L, 0L) else .relabel(X, 2L, 0L)
-  results <- .collect(
-    if (by_row) nrow(X) else ncol(X),
-    function(i) FUN(if (by_row) slices[i, ] else slices[, i])
-  )
-  names <- if (by_row) .labels(X, 1L) else .labels(X, 2L)
-  if (!is.matrix(results$values)) {
-    return(.relabel(results$values, 1L, names))
-  }
-  .assume(!results$is_named || all(results$names == results$names[[1L]]), "names may differ")
-  .simplified(results, names)
-}
-
-.apply_to_array <- function(X, MARGIN, FUN) {
-  extents <- dim(X)
-  is_pair <- !.is_scalar(MARGIN)
-  kept <- .kept_dimensions(MARGIN, .rank(X))
-  rest <- .other_dimensions(kept, .rank(X))
-  within <- .cell_offsets(extents, rest)
-  starts <- .cell_offsets(extents, kept)
-  slice <- function(i) {
-    if (is_pair && is.matrix(X)) {
-      .assume(.is_unlabelled(X), "`apply()` is given single cells with names")
-      return(X[[starts[[i]] + 1L]])
-    }
-    cells <- .reshape(X)[within + (starts[[i]] + 1L)]
-    rank <- if (is_pair == (.rank(X) == 4L)) 2L else if (is_pair) 1L else 3L
-    .shaped_along(cells, X, rest, rank)
-  }
-  .over_margins(.collect(length(starts), function(i) FUN(slice(i))), X, kept)
-}
-
-.kept_dimensions <- function(margin, rank) {
-  is_pair <- !.is_scalar(margin)
-  .assume(!is_pair || length(margin) == 2L && margin[[1L]] != margin[[2L]], "`MARGIN` is unusual")
-  .assume(all(margin >= 1L & margin <= rank & margin == trunc(margin)), "`MARGIN` is unusual")
-  as.integer(margin)
-}
-
-.other_dimensions <- function(kept, rank) {
-  .generate(rank - length(kept), function(k) {
-    if (k >= min(kept)) k <- k + 1L
-    if (!.is_scalar(kept) && k >= max(kept)) k + 1L else k
-  })
-}
-
-# Lays out what `.collect()` gathered along the kept dimensions of X.
-.over_margins <- function(results, X, kept) {
-  is_pair <- !.is_scalar(kept)
-  extents <- dim(X)
-  if (!is.matrix(results$values)) {
-    return(.shaped_along(results$values, X, kept, if (is_pair) 2L else 1L))
-  }
-  .assume(!results$is_named || all(results$names == results$names[[1L]]), "names may differ")
-  own <- if (results$is_named) results$names[[1L]] else 0L
-  size <- nrow(results$values)
-  values <- if (is_pair) {
-    .reshape(results$values, size, extents[[kept[[1L]]]], extents[[kept[[2L]]]])
-  } else {
-    results$values
-  }
-  .with_labels(values, function(d) if (d == 1L) own else .labels_along(X, kept[[d - 1L]]))
-}
-
-# How far each cell of a slice along these dimensions is from the slice's first.
-.cell_offsets <- function(extents, dimensions) {
-  strides <- .generate(length(extents), function(d) .cell_count(extents[seq_len(d - 1L)]))
-  .generate(.cell_count(extents[dimensions]), function(k) {
-    rest <- k - 1L
-    offset <- 0L
-    for (d in dimensions) {
-      offset <- offset + rest %% extents[[d]] * strides[[d]]
-      rest <- rest %/% extents[[d]]
-    }
-    offset
-  })
-}
-
-.cell_count <- function(extents) {
-  count <- 1L
-  for (extent in extents) count <- count * extent
-  count
-}
-
-# Gives `cells` the extents and labels that X has in `rank` of its dimensions.
-.shaped_along <- function(cells, X, dimensions, rank) {
-  extent <- function(d) dim(X)[[dimensions[[d]]]]
-  if (rank == 2L) cells <- .reshape(cells, extent(1L), extent(2L))
-  if (rank == 3L) cells <- .reshape(cells, extent(1L), extent(2L), extent(3L))
-  if (rank == 4L) cells <- .reshape(cells, extent(1L), extent(2L), extent(3L), extent(4L))
-  .with_labels(cells, function(d) .labels_along(X, dimensions[[d]]))
-}
-
-.labels_along <- function(x, d) {
-  if (d > 2L) {
-    if (d == 3L) .labels(x, 3L) else .labels(x, 4L)
-  } else {
-    if (d == 1L) .labels(x, 1L) else .labels(x, 2L)
-  }
-}
-
-sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
-  FUN <- .function(FUN)
-  .assume(is.array(x) && .is_scalar(MARGIN), "`sweep()` is not given an array and one margin")
-  .assume(MARGIN >= 1L && MARGIN <= .rank(x) && MARGIN == trunc(MARGIN), "`MARGIN` is unusual")
-  .assume(.rank(STATS) == 1L && length(STATS) == dim(x)[[MARGIN]], "`STATS` does not fit")
-  spread <- if (is.matrix(x)) {
-    .grid(nrow(x), ncol(x), function(i, j) STATS[[if (MARGIN == 1L) i else j]])
-  } else {
-    stride <- .cell_count(dim(x)[seq_len(MARGIN - 1L)])
-    cells <- .generate(length(x), function(k) STATS[[(k - 1L) %/% stride %% length(STATS) + 1L]])
-    .shaped_along(cells, .with_labels(x, function(d) 0L), 1:4, .rank(x))
-  }
-  FUN(x, spread, ...)
-}
-
 # Gathers `value_at(1)` to `value_at(n)` in `values`: a vector if each is one number, or else the
 # columns of a matrix. If any `is_named`, `names` has the handle of each one's names.
-# `first` has the shape of the first value; if that is an array, the others' `are_alike` or not.
+# `first` has the shape of the first value. If that is an array, `are_alike` says whether all have.
 .collect <- function(n, value_at) {
   force(n)
   first <- .probe(value_at(1L))
@@ -311,39 +133,3 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   .rank(x) == .rank(model) && .extent(x, 1L) == .extent(model, 1L) &&
     .extent(x, 2L) == .extent(model, 2L)
 }
-
-local <- function(expr, envir) {
-  if (!missing(envir)) .unsupported("`local()` is given an environment")
-  .as_function(expr, function() NULL)()
-}
-
-with <- function(data, expr) {
-  .assume(length(data) > 0L, "`with()` is given nothing")
-  .with_fields(expr, data)
-}
-
-# `f` can see how its arguments are written: cbind() names a column "init", and no other.
-Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
-  n <- length(x)
-  f <- .function(f)
-  .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
-  steps <- if (missing(init)) n - 1L else n
-  init <- if (missing(init)) x[[.from_end(1L, n, right)]] else init
-  totals <- .blank_list(if (accumulate) steps + 1L else 0L)
-  if (accumulate) totals <- .put(totals, .from_end(1L, steps + 1L, right), init)
-  for (k in seq_len(steps)) {
-    element <- x[[.from_end(n - steps + k, n, right)]]
-    init <- if (right) f((element), init) else f(init, (element))
-    if (accumulate) totals <- .put(totals, .from_end(k + 1L, steps + 1L, right), init)
-  }
-  if (!accumulate) {
-    init
-  } else if (.is_scalar(init)) {
-    unlist(totals)
-  } else {
-    .assume(any(lengths(totals) != 1L), "`Reduce()` accumulates vectors of length 1")
-    totals
-  }
-}
-
-.from_end <- function(k, n, right) if (right) n - k + 1L else k

@@ -3,12 +3,12 @@
 length <- function(x) .length(x)
 
 nrow <- function(x) {
-  x <- .shape_of(x)
+  x <- .for_dimensions(x)
   if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
 }
 
 ncol <- function(x) {
-  x <- .shape_of(x)
+  x <- .for_dimensions(x)
   if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
 }
 
@@ -20,7 +20,7 @@ NCOL <- function(x) {
 }
 
 dim <- function(x) {
-  x <- .shape_of(x)
+  x <- .for_dimensions(x)
   if (.is_table(x)) {
     c(nrow(x), length(x))
   } else if (.expect(.rank(x) == 2L)) {

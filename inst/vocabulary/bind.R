@@ -20,7 +20,7 @@ rbind <- function(..., deparse.level = 1) {
   rows <- fold(function(rows, x) max(rows, NROW(x)), 0L)
   .assume(rows > 0L, "there is nothing to join")
   start <- list(cells = NULL, count = 0L, columns = integer(), is_named = FALSE)
-  joined <- fold(function(joined, x) .join(joined, x, rows, titles), start)
+  joined <- fold(function(joined, x) .add_piece(joined, x, rows, titles), start)
   x <- .reshape(joined$cells, rows, length(joined$cells) %/% rows)
   names <- fold(function(names, x) if (names != 0L || NROW(x) < rows) names else .labels(x, 1L), 0L)
   # Names would tie a loop that extends a matrix to the host.
@@ -28,7 +28,8 @@ rbind <- function(..., deparse.level = 1) {
   .with_dimnames(x, names, if (is_named) .new_labels(joined$columns) else 0L)
 }
 
-.join <- function(joined, x, rows, titles) {
+# `columns` has the handle of each column's name, and `count` counts the pieces so far.
+.add_piece <- function(joined, x, rows, titles) {
   cells <- .cells_of_piece(x, rows)
   width <- if (is.matrix(x)) ncol(x) else if (is.null(x)) 0L else 1L
   count <- joined$count + 1L

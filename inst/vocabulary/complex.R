@@ -44,13 +44,9 @@ Arg <- function(z) {
   .atan2(.imaginary(.not_null(z)), z + 0)
 }
 
-.not_null <- function(x) {
-  .assume(!is.null(x), "a value is NULL")
-  x
-}
-
 # Methods
 
+# A value that may be complex can turn out to be real.
 .complex_dispatch <- function(.op, .method, ...) {
   is_complex <- .fold(function(found, x) found || is.complex(x), FALSE, ...)
   if (is_complex) .method(.op, ...) else .map(.op, .real, ...)
@@ -114,10 +110,10 @@ Arg <- function(z) {
 .complex_sqrt <- function(.op, z) .each_finite(z, .square_root)
 .complex_log <- function(.op, z) .each_finite(z, .logarithm)
 .complex_exp <- function(.op, z) .each_finite(z, .exponential)
-.complex_sin <- function(.op, z) .each_finite(z, function(x, y) .rotated(x, y, .sin, .cos))
-.complex_cos <- function(.op, z) .each_finite(z, function(x, y) .rotated(x, y, .cos, .minus_sin))
-.complex_sinh <- function(.op, z) .each_finite(z, function(x, y) .stretched_by(x, y, .sinh, .cosh))
-.complex_cosh <- function(.op, z) .each_finite(z, function(x, y) .stretched_by(x, y, .cosh, .sinh))
+.complex_sin <- function(.op, z) .each_finite(z, function(x, y) .circular(x, y, .sin, .cos))
+.complex_cos <- function(.op, z) .each_finite(z, function(x, y) .circular(x, y, .cos, .minus_sin))
+.complex_sinh <- function(.op, z) .each_finite(z, function(x, y) .hyperbolic(x, y, .sinh, .cosh))
+.complex_cosh <- function(.op, z) .each_finite(z, function(x, y) .hyperbolic(x, y, .cosh, .sinh))
 .complex_tan <- function(.op, z) .each_finite(z, function(x, y) .tangent(x, y, .complex))
 
 .complex_tanh <- function(.op, z) {
@@ -148,10 +144,6 @@ Arg <- function(z) {
   })
 }
 
-.each_of <- function(model, element) {
-  .like(if (.is_scalar(model)) element(1L) else .generate(length(model), element), model)
-}
-
 # Functions of the parts of single numbers
 
 # Scaling by a power of two keeps the squares in range, and loses nothing.
@@ -163,6 +155,7 @@ Arg <- function(z) {
   if (is_infinite) Inf else .sqrt((x * scale)^2 + (y * scale)^2) / scale
 }
 
+# (a + bi) * (c + di)
 .times <- function(a, b, c, d) {
   real <- a * c - b * d
   imaginary <- a * d + b * c
@@ -248,16 +241,16 @@ Arg <- function(z) {
   .complex(if (is_near) .log1p(excess) / 2 else .log(.hypotenuse(x, y)), .atan2(y, x))
 }
 
-.exponential <- function(x, y) .stretched_by(x, y, .exp, .exp)
+.exponential <- function(x, y) .hyperbolic(x, y, .exp, .exp)
 .minus_sin <- function(x) -.sin(x)
 
 # f(x + iy), for a function whose second derivative is itself, and for one where it is its opposite.
-.stretched_by <- function(x, y, f, derivative) {
+.hyperbolic <- function(x, y, f, derivative) {
   .assume(.abs(f(x)) < Inf, "a complex function overflows")
   .complex(f(x) * .cos(y), derivative(x) * .sin(y))
 }
 
-.rotated <- function(x, y, f, derivative) {
+.circular <- function(x, y, f, derivative) {
   .assume(.abs(y) < 709, "a complex function overflows")
   .complex(f(x) * .cosh(y), derivative(x) * .sinh(y))
 }

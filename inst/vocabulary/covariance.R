@@ -19,7 +19,7 @@ sd <- function(x, na.rm = FALSE) sqrt(.variance(x, na.rm))
 
 .variance <- function(x, na.rm) {
   .assume(!is.null(.numbers(x)), "the variance of NULL is asked for")
-  x <- if (na.rm) .known(x) else as.double(x)
+  x <- if (na.rm) .without_na(x) else as.double(x)
   .per_degree(sum((x - mean(x))^2), length(x))
 }
 

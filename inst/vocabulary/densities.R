@@ -3,7 +3,7 @@
 dnorm <- function(x, mean = 0, sd = 1, log = FALSE) {
   .distribution(function(x, mean, sd) {
     z <- .standardised(x, mean, sd)
-    if (log) -(0.918938533204672742 + 0.5 * z * z + .log(sd)) else .dnorm(z) * (1 / sd)
+    if (log) -(.log_root_two_pi() + 0.5 * z * z + .log(sd)) else .dnorm(z) * (1 / sd)
   }, x, mean, sd)
 }
 
@@ -13,7 +13,7 @@ dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
     if (x <= 0) {
       .nowhere(log)
     } else if (log) {
-      -(0.918938533204672742 + 0.5 * z * z + .log(x * sdlog))
+      -(.log_root_two_pi() + 0.5 * z * z + .log(x * sdlog))
     } else {
       .dnorm(z) / (x * sdlog)
     }
@@ -22,7 +22,7 @@ dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
 
 dcauchy <- function(x, location = 0, scale = 1, log = FALSE) {
   .distribution(function(x, location, scale) {
-    spread <- 3.14159265358979324 * scale * (1 + .standardised(x, location, scale)^2)
+    spread <- .pi() * scale * (1 + .standardised(x, location, scale)^2)
     if (log) -.log(spread) else 1 / spread
   }, x, location, scale)
 }
@@ -52,7 +52,7 @@ dlogis <- function(x, location = 0, scale = 1, log = FALSE) {
 dweibull <- function(x, shape, scale = 1, log = FALSE) {
   .distribution(function(x, shape, scale) {
     z <- .standardised(x, 0, scale)
-    power <- abs(z)^(.shape(shape) - 1)
+    power <- abs(z)^(.ordinary(shape) - 1)
     if (x < 0 || x == Inf) {
       return(.nowhere(log))
     }
@@ -65,7 +65,7 @@ dweibull <- function(x, shape, scale = 1, log = FALSE) {
 dt <- function(x, df, ncp, log = FALSE) {
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, df) {
-    ratio <- x * x / .shape(df)
+    ratio <- x * x / .ordinary(df)
     .assume(ratio < Inf | abs(x) == Inf, "the square of a value overflows")
     .density(-(df + 1) / 2 * log1p(ratio) - (0.5 * .log(df) + .log_beta(df / 2, 0.5)), log)
   }, x, df)
@@ -107,7 +107,7 @@ dbinom <- function(x, size, prob, log = FALSE) {
 
 dgeom <- function(x, prob, log = FALSE) {
   .distribution(function(x, p) {
-    .probability(.shape(p))
+    .probability(.ordinary(p))
     if (.is_count(x)) .density(.log(p) + .log_power(x, log1p(-p)), log) else .nowhere(log)
   }, x, prob)
 }
@@ -116,8 +116,8 @@ dnbinom <- function(x, size, prob, mu, log = FALSE) {
   .assume(missing(prob) != missing(mu), "`dnbinom()` needs one of `prob` and `mu`")
   by_mean <- missing(prob)
   .distribution(function(x, size, given) {
-    .assume(.shape(size) < 1e9, "a negative binomial is nearly a Poisson")
-    p <- .shape(if (by_mean) size / (size + given) else given)
+    .assume(.ordinary(size) < 1e9, "a negative binomial is nearly a Poisson")
+    p <- .ordinary(if (by_mean) size / (size + given) else given)
     q <- .probability(if (by_mean) given / (size + given) else 1 - given)
     .density(if (.is_count(x)) .log_binomial(size, x, p, q) - log1p(x / size) else -Inf, log)
   }, x, size, if (by_mean) mu else prob)
@@ -128,7 +128,7 @@ dgamma <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
   .distribution(function(x, shape, scale) {
     z <- .standardised(x, 0, scale)
     .assume(x <= 0 | z > 1e-300, "a value is vanishingly small")
-    if (.shape(shape) < 1 && x >= 0) {
+    if (.ordinary(shape) < 1 && x >= 0) {
       .density((shape - 1) * .log(z) - z - .lgamma(shape) - .log(scale), log)
     } else if (x >= 0) {
       .density(.log_poisson(shape - 1, z) - .log(scale), log)
@@ -146,7 +146,7 @@ dchisq <- function(x, df, ncp = 0, log = FALSE) {
 dbeta <- function(x, shape1, shape2, ncp = 0, log = FALSE) {
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, a, b) {
-    is_peaked <- .shape(a) > 2 & .shape(b) > 2
+    is_peaked <- .ordinary(a) > 2 & .ordinary(b) > 2
     if (x < 0 || x > 1) {
       .nowhere(log)
     } else if (is_peaked) {
@@ -160,7 +160,7 @@ dbeta <- function(x, shape1, shape2, ncp = 0, log = FALSE) {
 df <- function(x, df1, df2, ncp, log = FALSE) {
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, m, n) {
-    odds <- x * .shape(m) / .shape(n)
+    odds <- x * .ordinary(m) / .ordinary(n)
     .assume(x <= 0 | odds > 1e-300 & odds < 1e300, "a value is extreme")
     .density(if (x > 0) {
       .log_odds_kernel(odds, m / 2, n / 2) - .log(x)
@@ -195,7 +195,7 @@ dhyper <- function(x, m, n, k, log = FALSE) {
 dmultinom <- function(x, size = NULL, prob, log = FALSE) {
   .assume(length(x) == length(prob) && all(prob >= 0 & prob < Inf), "a probability is invalid")
   .assume(all(x >= 0 & x == floor(x)) && (is.null(size) || size == sum(x)), "a count is invalid")
-  shares <- as.double(prob) / .shape(sum(prob))
+  shares <- as.double(prob) / .ordinary(sum(prob))
   terms <- .generate(length(x), function(i) .log_power(x[[i]], .log(shares[[i]])))
   .density(lgamma(sum(x) + 1) + sum(terms - lgamma(as.double(x) + 1)), log)
 }

@@ -6,6 +6,7 @@
   shape
 }
 
+# As the caller wants it, from its logarithm.
 .density <- function(logarithm, log) if (log) logarithm else exp(logarithm)
 
 # R warns of a fraction, unless it is so nearly whole that it rounds it.
@@ -14,16 +15,13 @@
   x >= 0 & x < Inf
 }
 
-.shape <- function(x) {
+# A positive parameter of ordinary size.
+.ordinary <- function(x) {
   .assume(x > 1e-100 & x < 1e100, "a parameter is NA or degenerate")
   x
 }
 
-.probability <- function(p) {
-  .assume(p >= 0 & p <= 1, "a probability is NA or out of range")
-  p
-}
-
+# The density outside the support.
 .nowhere <- function(log) if (log) -Inf else 0
 
 .standardised <- function(x, location, scale) {
@@ -60,3 +58,14 @@
 
 # log(1 - exp(x)), by whichever way keeps its digits.
 .log_complement <- function(x) if (x > -0.7) .log(0 - expm1(x)) else log1p(-exp(x))
+
+# The tail with this logarithm if it `is_wanted`, or else the other.
+.in_tail <- function(logarithm, is_wanted, log.p) {
+  if (is_wanted) {
+    .density(logarithm, log.p)
+  } else if (log.p) {
+    .log_complement(logarithm)
+  } else {
+    0 - expm1(logarithm)
+  }
+}

@@ -140,7 +140,8 @@ chol <- function(x, pivot = FALSE) {
 }
 
 chol2inv <- function(x, size = NCOL(x)) {
-  x <- as.matrix(.numbers(x))
+  .assume(is.numeric(x) && (is.matrix(x) || length(x) == 1L), "`chol2inv()` is not given a matrix")
+  x <- as.matrix(x)
   tcrossprod(backsolve(x, .diagonal(1, .size(size), .size(size)), size))
 }
 
@@ -195,78 +196,4 @@ determinant <- function(x, logarithm = TRUE) {
     if (pivot < 0) sign <- -sign
   }
   list(modulus = modulus, sign = if (modulus == -Inf) 1L else sign)
-}
-
-# Only the values, since which vectors LAPACK picks cannot be foreseen.
-eigen <- function(x, symmetric, only.values = FALSE) {
-  x <- .square(as.matrix(x))
-  n <- nrow(x)
-  force(only.values)
-  is_symmetric <- if (missing(symmetric)) all(abs(x - t(x)) <= 1e-14 * abs(x)) else symmetric
-  .assume(is_symmetric && all(is.finite(x)), "a matrix is not symmetric, or not finite")
-  .instance(values = if (.in_loop() && .expect(n <= 32L)) {
-    mirrored <- .grid(n, n, function(i, j) x[[max(i, j), min(i, j)]])
-    sort(.jacobi_values(mirrored, n), decreasing = TRUE)
-  } else {
-    .in_r("eigen(a, TRUE, TRUE)$values", n, x, 0)
-  })
-}
-
-# Rotations clear each cell off the diagonal in turn, until all are negligible.
-.jacobi_values <- function(x, n) {
-  negligible <- 1e-17 * .euclidean_length(x)
-  repeat {
-    is_done <- TRUE
-    for (q in seq_len(n)) {
-      for (p in seq_len(q - 1L)) {
-        cell <- x[[p, q]]
-        if (abs(cell) <= negligible) next
-        is_done <- FALSE
-        ratio <- (x[[q, q]] - x[[p, p]]) / (2 * cell)
-        tangent <- (if (ratio < 0) -1 else 1) / (abs(ratio) + sqrt(1 + ratio^2))
-        cosine <- 1 / sqrt(1 + tangent^2)
-        first <- x[[p, p]] - tangent * cell
-        second <- x[[q, q]] + tangent * cell
-        for (k in seq_len(n)) {
-          left <- x[[k, p]]
-          right <- x[[k, q]]
-          x[[k, p]] <- x[[p, k]] <- cosine * (left - tangent * right)
-          x[[k, q]] <- x[[q, k]] <- cosine * (right + tangent * left)
-        }
-        x[[p, p]] <- first
-        x[[q, q]] <- second
-        x[[p, q]] <- x[[q, p]] <- 0
-      }
-    }
-    if (is_done) break
-  }
-  .diagonal_of(x)
-}
-
-norm <- function(x, type = "O") {
-  .assume(length(x) > 0L, "`norm()` is given nothing")
-  .assume(type == "2" || is.matrix(x) && is.numeric(x), "`norm()` is not given a numeric matrix")
-  sizes <- abs(.as_double(x))
-  switch(type,
-    O = , o = , `1` = max(colSums(sizes)),
-    I = , i = max(rowSums(sizes)),
-    M = , m = max(sizes),
-    `F` = , f = , E = , e = .euclidean_length(sizes),
-    `2` = if (.assume(NCOL(x) == 1L, "the spectral norm needs LAPACK")) .euclidean_length(sizes),
-    .unsupported("`norm()` is asked for an unknown type")
-  )
-}
-
-.euclidean_length <- function(x) {
-  squares <- sum(x^2)
-  .assume(squares > 1e-280 & squares < Inf || all(x == 0), "a square is NA or out of range")
-  sqrt(squares)
-}
-
-mahalanobis <- function(x, center, cov, inverted = FALSE) {
-  .assume(.rank(x) <= 2L && .rank(center) == 1L, "`mahalanobis()` is given an array")
-  points <- if (is.matrix(x)) x else matrix(x, 1L)
-  if (!isFALSE(center)) points <- sweep(points, 2L, center)
-  precision <- if (inverted) cov else solve(cov)
-  .relabel(.reshape(rowSums(points %*% precision * points)), 1L, .dimnames(x, 1L))
 }

@@ -41,9 +41,9 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
 }
 
 # What as.numeric() and its like start from.
-.plain_numbers <- function(x) {
+.bare_numbers <- function(x) {
   if (!is.list(x)) {
-    return(.reshape(.numbers_of(.without_levels(x))))
+    return(.reshape(.without_class(.without_levels(x))))
   }
   x <- .elements_of(x)
   .assume(length(x) > 0L, "a list is empty")
@@ -91,9 +91,9 @@ do.call <- function(what, args, quote = FALSE) {
   }
   .assume(.names(args) == 0L || !.names_an_option(args), "`do.call()` is given an option")
   if (.is_builtin(what, "cbind")) {
-    .bound(args, function(i) args[[i]])
+    .bind_list(args, function(i) args[[i]])
   } else if (.is_builtin(what, "rbind")) {
-    .to_rows(.bound(args, function(i) .from_rows(args[[i]])))
+    .to_rows(.bind_list(args, function(i) .from_rows(args[[i]])))
   } else if (.is_builtin(what, "pmin", "pmax")) {
     Reduce(what, args)
   } else {
@@ -107,7 +107,7 @@ do.call <- function(what, args, quote = FALSE) {
 }
 
 # cbind() of `piece(i)` for each element of a list.
-.bound <- function(x, piece) {
+.bind_list <- function(x, piece) {
   n <- length(x)
   .assume(n > 0L, "a list is empty")
   rows <- max(.generate(n, function(i) NROW(piece(i))))

@@ -6,14 +6,14 @@ colSums <- function(x, na.rm = FALSE, dims) .by_column(.sum, x, na.rm, dims)
 colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
 
 .by_row <- function(summary, x, na.rm, dims) {
-  cells <- .folded(x, if (missing(dims)) 1L else dims)
+  cells <- .as_rows_by(x, if (missing(dims)) 1L else dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
   if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
 }
 
 .by_column <- function(summary, x, na.rm, dims) {
   if (missing(dims)) dims <- 1L
-  cells <- .folded(x, dims)
+  cells <- .as_rows_by(x, dims)
   values <- .generate(ncol(cells), function(j) summary(na.rm, cells[, j]))
   if (is.matrix(x)) {
     return(.relabel(values, 1L, .labels(x, 2L)))
@@ -24,7 +24,7 @@ colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
 }
 
 # As a matrix whose rows are the first `dims` dimensions.
-.folded <- function(x, dims) {
+.as_rows_by <- function(x, dims) {
   .assume(.rank(x) > dims, "sums or means are asked of too few dimensions")
   .assume(dims == 1L | dims == 2L | dims == 3L, "`dims` is not 1, 2 or 3")
   if (is.matrix(x)) {

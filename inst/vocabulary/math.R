@@ -36,20 +36,6 @@ round <- function(x, digits) {
 
 signif <- function(x, digits = 6) .signif(x, .parameter(digits, x))
 
-# The primitives would take a factor's codes or a list's elements, where R fails or dispatches.
-.numbers <- function(x) {
-  .assume(
-    !is.list(x) && !is.factor(x) && !is.character(x) && !is.complex(x),
-    "a list, a factor, text or a complex number is used where real numbers are wanted"
-  )
-  x
-}
-
-.atoms <- function(x) {
-  .assume(!is.list(x) && !is.factor(x), "a list or a factor is used where a plain vector is wanted")
-  x
-}
-
 # Unlike an operator, a function of two vectors takes all its attributes from one of them.
 .parameter <- function(parameter, x) {
   .assume(

@@ -1,13 +1,5 @@
 # Making matrices and arrays.
 
-.grid <- function(nrow, ncol, cell) {
-  x <- .reshape(.blank(nrow * ncol), nrow, ncol)
-  for (j in seq_len(ncol)) {
-    for (i in seq_len(nrow)) x[[i, j]] <- cell(i, j)
-  }
-  x
-}
-
 matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
   data <- .reshape(data)
   n <- length(data)
@@ -92,10 +84,6 @@ diag <- function(x = 1, nrow, ncol) {
 .diagonal <- function(x, nrow, ncol) {
   .assume(nrow > 0L && ncol > 0L, "a diagonal matrix is empty")
   .grid(nrow, ncol, function(i, j) if (i == j) x[[(i - 1L) %% length(x) + 1L]] else .as_kind(0L, x))
-}
-
-.as_kind <- function(x, model) {
-  if (is.double(model)) .as_double(x) else if (is.integer(model)) .as_integer(x) else .as_logical(x)
 }
 
 `diag<-` <- function(x, value) {

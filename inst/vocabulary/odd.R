@@ -1,8 +1,9 @@
 # Time series, tables, and arrays with rank 1 or with names on their dimnames. Their numbers can be
-# read and assigned. Whatever else would have such attributes is left to R.
+# read and assigned. Whatever else would have such attributes is left to R. `.companion(x)` says
+# whether x is an array of rank 1.
 
 .odd_length <- .odd_sum <- .odd_mean <- .odd_min <- .odd_max <- .odd_prod <- .odd_subset2 <-
-  function(.op, ...) .map(.op, .numbers_of, ...)
+  function(.op, ...) .map(.op, .without_class, ...)
 
 .odd_is <- function(.op, x, kind) {
   numbers <- .unwrap(x)
@@ -21,14 +22,15 @@
 .odd_assign <- .odd_assign2 <- function(.op, x, value, ...) {
   .assume(.is(x, "odd"), "a time series or a table is assigned whole, or is a subscript")
   .assume(is.array(.unwrap(x)) || .companion(x), "a time series is assigned to")
-  numbers <- .op(.unwrap(x), .numbers_of(value), ...)
+  numbers <- .op(.unwrap(x), .without_class(value), ...)
   .assume(length(numbers) == length(x), "a table grows")
   .rewrap(numbers, x)
 }
 
-.shape_of <- function(x) {
+# Its numbers, if they have the dimensions that it has.
+.for_dimensions <- function(x) {
   .assume(!.is(x, "odd") || !.companion(x), "the dimensions of an array of rank 1 are asked for")
-  .numbers_of(x)
+  .without_class(x)
 }
 
-.numbers_of <- function(x) if (.is(x, "odd")) .unwrap(x) else x
+.without_class <- function(x) if (.is(x, "odd")) .unwrap(x) else x

@@ -71,7 +71,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
-  values <- if (na.rm) .known(x) else as.double(.numbers(x))
+  values <- if (na.rm) .without_na(x) else as.double(.numbers(x))
   if (length(values) > 1L && anyNA(values)) {
     return(NA)
   }
@@ -79,7 +79,7 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   any(values[k] > values[k + 1L] | strictly & values[k] == values[k + 1L])
 }
 
-.known <- function(x) as.double(.numbers(x))[.reshape(!is.na(x))]
+.without_na <- function(x) as.double(.numbers(x))[.reshape(!is.na(x))]
 
 rank <- function(x, na.last = TRUE, ties.method = "average") {
   keeps_na <- .keeps_na(na.last)

@@ -22,7 +22,7 @@ punif <- function(q, min = 0, max = 1, lower.tail = TRUE, log.p = FALSE) {
 pcauchy <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(q, location, scale) {
     z <- .standardised(q, location, scale)
-    smaller <- atan(1 / abs(z)) / 3.14159265358979324
+    smaller <- atan(1 / abs(z)) / .pi()
     if (xor(z < 0, !lower.tail)) {
       if (log.p) .log(smaller) else smaller
     } else {
@@ -40,13 +40,13 @@ plogis <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE)
 
 pexp <- function(q, rate = 1, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(q, scale) {
-    .tail(0 - .pmax(.standardised(q, 0, scale), 0), !lower.tail, log.p)
+    .in_tail(0 - .pmax(.standardised(q, 0, scale), 0), !lower.tail, log.p)
   }, q, 1 / rate)
 }
 
 pweibull <- function(q, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(q, shape, scale) {
-    .tail(0 - .pmax(.standardised(q, 0, scale), 0)^.shape(shape), !lower.tail, log.p)
+    .in_tail(0 - .pmax(.standardised(q, 0, scale), 0)^.ordinary(shape), !lower.tail, log.p)
   }, q, shape, scale)
 }
 
@@ -61,7 +61,7 @@ pgamma <- function(q, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.
 .gamma_probability <- function(x, a, lower.tail, log.p) {
   is_lower <- x < .pmax(a, 0.5)
   ratio <- if (is_lower) .lower_gamma(x, a) else if (x < Inf) .upper_gamma(x, a) else 1
-  .tail(.log_poisson(a, x) + .log(ratio), xor(is_lower, !lower.tail), log.p)
+  .in_tail(.log_poisson(a, x) + .log(ratio), xor(is_lower, !lower.tail), log.p)
 }
 
 pchisq <- function(q, df, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
@@ -97,7 +97,7 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
 .beta_probability <- function(x, y, a, b, lower.tail, log.p) {
   is_lower <- x * (b + 1) < y * (a + 1)
   fraction <- if (is_lower) .beta_fraction(x, y, a, b) else .beta_fraction(y, x, b, a)
-  .tail(.log_beta_kernel(x, y, a, b) - .log(fraction), xor(is_lower, !lower.tail), log.p)
+  .in_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), xor(is_lower, !lower.tail), log.p)
 }
 
 # The logarithm of x^a y^b / beta(a, b).
@@ -127,7 +127,7 @@ pt <- function(q, df, ncp, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(q, df) {
     .assume(abs(q) < 1e150 | abs(q) == Inf, "the square of a value overflows")
     both <- .odds_probability(q * q / df, 0.5, .moderate(df / 2), FALSE, TRUE)
-    if (q == 0 && !log.p) 0.5 else .tail(both - .log(2), xor(q < 0, !lower.tail), log.p)
+    if (q == 0 && !log.p) 0.5 else .in_tail(both - .log(2), xor(q < 0, !lower.tail), log.p)
   }, q, df)
 }
 
@@ -160,9 +160,9 @@ ppois <- function(q, lambda, lower.tail = TRUE, log.p = FALSE) {
 
 pgeom <- function(q, prob, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(q, p) {
-    .probability(.shape(p))
+    .probability(.ordinary(p))
     .up_to_count(q, Inf, lower.tail, log.p, function(k) {
-      .tail(log1p(-p) * (k + 1), !lower.tail, log.p)
+      .in_tail(log1p(-p) * (k + 1), !lower.tail, log.p)
     })
   }, q, prob)
 }
@@ -171,7 +171,7 @@ pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
   .assume(missing(prob) != missing(mu), "`pnbinom()` needs one of `prob` and `mu`")
   by_mean <- missing(prob)
   .distribution(function(q, size, given) {
-    p <- .shape(if (by_mean) .moderate(size) / (size + given) else given)
+    p <- .ordinary(if (by_mean) .moderate(size) / (size + given) else given)
     rest <- .probability(if (by_mean) given / (size + given) else 1 - given)
     .moderate(size)
     .up_to_count(q, Inf, lower.tail, log.p, function(k) {
@@ -189,7 +189,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
       logarithm <- .log_urn_tail(
         if (is_lower) x else k - x - 1, if (is_lower) m else n, if (is_lower) n else m, k
       )
-      .tail(logarithm, xor(is_lower, !lower.tail), log.p)
+      .in_tail(logarithm, xor(is_lower, !lower.tail), log.p)
     })
   }, q, m, n, k)
 }
@@ -209,7 +209,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
 # `probability(k)` serves for the counts below `most`. R rounds up a value that is nearly whole.
 .up_to_count <- function(q, most, lower.tail, log.p, probability) {
   k <- floor(q + 1e-7)
-  if (q < 0 || k >= most) .tail(if (q < 0) -Inf else 0, lower.tail, log.p) else probability(k)
+  if (q < 0 || k >= most) .in_tail(if (q < 0) -Inf else 0, lower.tail, log.p) else probability(k)
 }
 
 # first + above(1) / (below(1) + above(2) / (below(2) + ...)), by Steed's sum of the changes.
@@ -226,15 +226,4 @@ phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
     total <- total + change
   }
   total
-}
-
-# The tail with this logarithm if it `is_wanted`, or else the other.
-.tail <- function(logarithm, is_wanted, log.p) {
-  if (is_wanted) {
-    .density(logarithm, log.p)
-  } else if (log.p) {
-    .log_complement(logarithm)
-  } else {
-    0 - expm1(logarithm)
-  }
 }

@@ -17,7 +17,7 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
   points <- .kronrod_points(is_bounded)
   rule <- function(a, b) {
     x <- (a + b) / 2 + (b - a) / 2 * points$nodes
-    .estimate(.folded_heights(heights, x, from, to, is_bounded), points, (b - a) / 2)
+    .rule_estimate(.folded_heights(heights, x, from, to, is_bounded), points, (b - a) / 2)
   }
   allowance <- function(area) max(abs.tol, rel.tol * abs(area))
   start <- if (is_bounded) as.double(from) else 0
@@ -72,7 +72,7 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
 }
 
 # The gap between the two rules overstates the error of the finer, so it is scaled down.
-.estimate <- function(y, points, radius) {
+.rule_estimate <- function(y, points, radius) {
   total <- sum(points$weights * y)
   size <- sum(points$weights * abs(y)) * abs(radius)
   spread <- sum(points$weights * abs(y - total / 2)) * abs(radius)

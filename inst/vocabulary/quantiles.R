@@ -43,12 +43,12 @@ qcauchy <- function(p, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE
 }
 
 qexp <- function(p, rate = 1, lower.tail = TRUE, log.p = FALSE) {
-  .distribution(function(p, scale) .shape(scale) * .hazard(p, lower.tail, log.p), p, 1 / rate)
+  .distribution(function(p, scale) .ordinary(scale) * .hazard(p, lower.tail, log.p), p, 1 / rate)
 }
 
 qweibull <- function(p, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(p, shape, scale) {
-    .shape(scale) * .hazard(p, lower.tail, log.p)^(1 / .shape(shape))
+    .ordinary(scale) * .hazard(p, lower.tail, log.p)^(1 / .ordinary(shape))
   }, p, shape, scale)
 }
 
@@ -56,17 +56,18 @@ qweibull <- function(p, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
 
 # The probability that `p` stands for if it `is_wanted`, or else its complement.
 .share <- function(p, is_wanted, log.p) {
-  if (log.p) .tail(.log_probability(p), is_wanted, FALSE) else .either(.probability(p), is_wanted)
+  if (log.p) {
+    return(.in_tail(.log_probability(p), is_wanted, FALSE))
+  }
+  if (is_wanted) .probability(p) else 1 - .probability(p)
 }
 
 .log_share <- function(p, is_wanted, log.p) {
   if (log.p) {
-    return(.tail(.log_probability(p), is_wanted, TRUE))
+    return(.in_tail(.log_probability(p), is_wanted, TRUE))
   }
   if (is_wanted) .log(.probability(p)) else log1p(-.probability(p))
 }
-
-.either <- function(p, is_wanted) if (is_wanted) p else 1 - p
 
 .log_probability <- function(p) {
   .assume(p <= 0, "a log probability is positive")
@@ -77,7 +78,7 @@ qgamma <- function(p, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.
   .assume(missing(rate) || missing(scale), "`qgamma()` is given both `rate` and `scale`")
   .distribution(function(p, a, scale) {
     .assume(abs(.hazard(p, lower.tail, log.p) - 30) > 3, "R's own quantile has just ten digits")
-    .shape(scale) * .inverse(
+    .ordinary(scale) * .invert_tail(
       p, lower.tail, log.p, .moderate(a),
       function(x, is_lower) .gamma_probability(x, a, is_lower, TRUE),
       function(x) .log_poisson(a, x) + .log(a)
@@ -119,7 +120,7 @@ qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
 }
 
 .beta_odds <- function(p, a, b, lower.tail, log.p) {
-  .inverse(
+  .invert_tail(
     p, lower.tail, log.p, .moderate(a) / .moderate(b),
     function(odds, is_lower) .odds_probability(odds, a, b, is_lower, TRUE),
     function(odds) .log_odds_kernel(odds, a, b)
@@ -128,7 +129,7 @@ qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
 
 # Newton's method for the smaller tail, from `x`, on log-log axes. There the tails are concave, so
 # it overshoots once at most. `log_slope(x)` is the logarithm of x times the density.
-.inverse <- function(p, lower.tail, log.p, x, log_tail, log_slope) {
+.invert_tail <- function(p, lower.tail, log.p, x, log_tail, log_slope) {
   is_small <- p < (if (log.p) -0.7 else 0.5)
   target <- .log_share(p, is_small, log.p)
   is_lower <- xor(is_small, !lower.tail)
@@ -155,7 +156,7 @@ qbinom <- function(p, size, prob, lower.tail = TRUE, log.p = FALSE) {
 
 qpois <- function(p, lambda, lower.tail = TRUE, log.p = FALSE) {
   .distribution(function(p, lambda) {
-    most <- ceiling(.shape(lambda) + 40 * sqrt(lambda) + 200)
+    most <- ceiling(.ordinary(lambda) + 40 * sqrt(lambda) + 200)
     .least_count(p, lower.tail, log.p, most, function(k) ppois(k, lambda, lower.tail, TRUE))
   }, p, lambda)
 }

@@ -1,5 +1,5 @@
-# Random variates and samples. These serve `rng = "parallel"`, and are built on `.uniform()`. They
-# have R's distributions, but not its algorithms or its numbers.
+# Random variates for `rng = "parallel"`, built on `.uniform()`. They have R's distributions, but
+# not its algorithms or its numbers.
 
 # `n` values of `draw`, with its parameters in `...` recycled.
 .draws <- function(n, draw, ...) {
@@ -13,16 +13,6 @@
   }
   at <- function(i) .map(draw, function(x) parameter(x, i), ...)
   if (is_one) at(1L) else .generate(n, at)
-}
-
-.positive <- function(x) {
-  .assume(x > 0, "a parameter is not positive")
-  x
-}
-
-.not_negative <- function(x) {
-  .assume(x >= 0, "a parameter is negative")
-  x
 }
 
 # Continuous distributions
@@ -177,69 +167,4 @@ rmultinom <- function(n, size, prob) {
     time <- max(time - needed, 0)
   }
   as.integer(count + .by_inversion(exp(-time), function(k) time / (k + 1)))
-}
-
-# Sampling
-
-sample <- function(x, size, replace = FALSE, prob = NULL) {
-  if (.is_scalar(x)) {
-    .assume(is.numeric(x) && x >= 1, "`sample()` is given one value that is not a count")
-    return(sample.int(x, if (missing(size)) x else size, replace, prob))
-  }
-  .assume(length(x) != 1L, "`sample()` is given one value")
-  x[sample.int(length(x), if (missing(size)) length(x) else size, replace, prob)]
-}
-
-sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
-  .assume(n >= 1 && n == floor(n), "there is nothing to sample, or a fraction")
-  population <- .size(n)
-  is_one <- .is_constant(size) && size == 1L
-  .assume(replace || size <= population, "a sample is larger than its population")
-  if (is.null(prob)) {
-    draw <- function() .one_of(population)
-    if (is_one || replace) .draws(size, draw) else .shuffled(population, size)
-  } else {
-    .assume(length(prob) == population && all(prob >= 0 & prob < Inf), "a weight is invalid")
-    weights <- as.double(prob)
-    if (is_one || replace) .weighted_draws(weights, size) else .weighted_without(weights, size)
-  }
-}
-
-.one_of <- function(n) as.integer(.uniform() * n) + 1L
-
-.shuffled <- function(n, size) {
-  pool <- seq_len(n)
-  for (i in seq_len(size)) {
-    j <- i - 1L + .one_of(n - i + 1L)
-    chosen <- pool[[j]]
-    pool[[j]] <- pool[[i]]
-    pool[[i]] <- chosen
-  }
-  pool[seq_len(size)]
-}
-
-.weighted_draws <- function(weights, size) {
-  totals <- cumsum(weights)
-  .draws(size, function() .weighted_one(totals))
-}
-
-# By bisection: the first position whose running total reaches a uniform share of the whole.
-.weighted_one <- function(totals) {
-  low <- 1L
-  high <- length(totals)
-  target <- .uniform() * .positive(totals[[high]])
-  while (low < high) {
-    middle <- low + (high - low) %/% 2L
-    if (totals[[middle]] < target) low <- middle + 1L else high <- middle
-  }
-  low
-}
-
-.weighted_without <- function(weights, size) {
-  chosen <- integer(size)
-  for (i in seq_along(chosen)) {
-    chosen[[i]] <- .weighted_one(cumsum(weights))
-    weights[[chosen[[i]]]] <- 0
-  }
-  chosen
 }

@@ -60,17 +60,6 @@ match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
   if (.matches(value, table[[position]])) position else n + 1L
 }
 
-# How many of 1:n pass a test that, once failed, is failed by all the rest.
-.count_leading <- function(n, passes) {
-  low <- 0L
-  high <- n
-  while (low < high) {
-    middle <- high - (high - low) %/% 2L
-    if (passes(middle)) low <- middle else high <- middle - 1L
-  }
-  low
-}
-
 .matches <- function(x, y) if (is.na(x)) is.na(y) && is.nan(x) == is.nan(y) else isTRUE(x == y)
 
 # An order in which values that match are neighbours: numbers, then NaN, then NA.

@@ -4,8 +4,6 @@
 seq_along <- function(along.with) .count_to(length(along.with))
 seq_len <- function(length.out) .count_to(length.out)
 
-.offsets <- function(n) .count_to(n) - 1L
-
 seq <- function(from, to, by, length.out, along.with) {
   .sequence(from, to, by, length.out, along.with, function(x, first, step) x)
 }
@@ -18,6 +16,7 @@ seq.int <- function(from, to, by, length.out, along.with) {
   })
 }
 
+# `finish(x, first, step)` decides the type of a sequence that was given a length.
 .sequence <- function(from, to, by, length.out, along.with, finish) {
   if (!missing(along.with)) {
     .assume(missing(length.out), "`seq()` is given two lengths")

@@ -1,4 +1,4 @@
-# The gamma function and its relatives, and the bitwise functions.
+# The gamma function and its relatives.
 
 gamma <- function(x) {
   .distribution(function(x) {
@@ -25,12 +25,12 @@ trigamma <- function(x) .distribution(function(x) .reflected(x, .trigamma, .trig
 
 # `mirror(x, y)` turns the value y at 1 - x into the value at x.
 .reflected <- function(x, f, mirror) {
-  y <- f(.shape(if (.away_from_poles(x) < 0) 1 - x else x))
+  y <- f(.ordinary(if (.away_from_poles(x) < 0) 1 - x else x))
   if (x < 0) mirror(x, y) else y
 }
 
-.digamma_gap <- function(x, y) y - 3.14159265358979324 * cospi(x) / sinpi(x)
-.trigamma_gap <- function(x, y) (3.14159265358979324 / sinpi(x))^2 - y
+.digamma_gap <- function(x, y) y - .pi() * cospi(x) / sinpi(x)
+.trigamma_gap <- function(x, y) (.pi() / sinpi(x))^2 - y
 
 # Twelve steps of the recurrence lead to where the series in Bernoulli's numbers is short.
 .digamma <- function(x) {
@@ -53,11 +53,11 @@ trigamma <- function(x) .distribution(function(x) .reflected(x, .trigamma, .trig
 
 beta <- function(a, b) {
   .distribution(function(a, b) {
-    if (.shape(a) + .shape(b) < 171) .small_beta(a, b) else exp(.large_log_beta(a, b))
+    if (.ordinary(a) + .ordinary(b) < 171) .small_beta(a, b) else exp(.large_log_beta(a, b))
   }, a, b)
 }
 
-lbeta <- function(a, b) .distribution(function(a, b) .log_beta(.shape(a), .shape(b)), a, b)
+lbeta <- function(a, b) .distribution(function(a, b) .log_beta(.ordinary(a), .ordinary(b)), a, b)
 
 .log_beta <- function(a, b) if (a + b < 20) .log(.small_beta(a, b)) else .large_log_beta(a, b)
 
@@ -103,32 +103,4 @@ lchoose <- function(n, k) {
 .log_choose <- function(n, k) {
   .assume(n > k - 1, "`n` is negative, or a fraction below `k`")
   -.log(n + 1) - .log_beta(n - k + 1, k + 1)
-}
-
-# In two's complement, a + b counts the bits that they share twice and the others once.
-bitwAnd <- function(a, b) .bitwise(function(a, b) .bit_and(a, b), a, b)
-bitwOr <- function(a, b) .bitwise(function(a, b) a + b - .bit_and(a, b), a, b)
-bitwXor <- function(a, b) .bitwise(function(a, b) a + b - 2 * .bit_and(a, b), a, b)
-bitwNot <- function(a) bitwXor(a, -1L)
-
-bitwShiftL <- function(a, n) .bitwise(function(a, n) .signed(a * .place_value(n)), a, n)
-bitwShiftR <- function(a, n) {
-  .bitwise(function(a, n) .signed(floor(.unsigned(a) / .place_value(n))), a, n)
-}
-
-.place_value <- function(n) if (n >= 0 && n <= 31) 2^n else NA_real_
-.unsigned <- function(x) x - 4294967296 * floor(x / 4294967296)
-.signed <- function(x) .unsigned(.unsigned(x) + 2147483648) - 2147483648
-
-.word <- function(x) {
-  .assume(is.numeric(x), "a bitwise function is given something other than numbers")
-  as.integer(x)
-}
-
-# The sign bit alone is how R writes NA.
-.bitwise <- function(f, a, b) {
-  as.integer(.distribution(function(a, b) {
-    word <- if (is.na(b)) b else f(a, b)
-    .select(word == -2147483648, NA_real_, word)
-  }, .word(a), .word(b)))
 }

@@ -38,13 +38,13 @@ as.character <- function(x) {
   .text(.op(test, .codes(yes), .codes(no)))
 }
 
-# Factors
+# Factors. `.unwrap()` gives the codes of one, and `.companion()` its levels.
 
 is.factor <- function(x) .has_kind(x, "factor")
-levels <- function(x) if (is.factor(x)) .companion(x) else .assume_no_levels(x)
+levels <- function(x) if (is.factor(x)) .companion(x) else .no_levels(x)
 nlevels <- function(x) length(levels(x))
 
-.assume_no_levels <- function(x) {
+.no_levels <- function(x) {
   .assume(.is_unlabelled(x), "a vector that is not a factor may have levels")
   NULL
 }

@@ -1,8 +1,5 @@
 # Asking about a value, and converting it.
 
-force <- function(x) x
-identity <- function(x) x
-
 is.function <- function(x) .is_function(x)
 is.null <- function(x) .has_kind(x, "null")
 is.logical <- function(x) .has_kind(x, "logical")
@@ -77,22 +74,14 @@ identical <- function(x, y) {
   if (.is_constant(x == y)) isTRUE(x == y) else all(is.na(x) == is.na(y), x == y, na.rm = TRUE)
 }
 
-stopifnot <- function(..., exprs, exprObject, local) {
-  .assume(missing(exprs) && missing(exprObject), "`stopifnot()` is given a block")
-  holds <- function(so_far, x) so_far && .assume(is.logical(x) && all(x), "a check fails")
-  # The `stop()` is never reached, but keeps later arguments from being forced ahead of the check.
-  if (!.fold(holds, TRUE, ...)) stop()
-  invisible()
-}
-
 as.logical <- function(x) .as_logical(.reshape(x))
-as.integer <- function(x) .as_integer(.plain_numbers(x))
-as.double <- function(x) .as_double(.plain_numbers(x))
+as.integer <- function(x) .as_integer(.bare_numbers(x))
+as.double <- function(x) .as_double(.bare_numbers(x))
 as.numeric <- function(x) as.double(x)
 
 as.vector <- function(x, mode = "any") {
   switch(mode,
-    any = .reshape(.numbers_of(x)),
+    any = .reshape(.without_class(x)),
     logical = as.logical(x),
     integer = as.integer(x),
     double = ,

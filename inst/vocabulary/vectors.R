@@ -3,14 +3,6 @@
 c <- function(...) .combine(...)
 list <- function(...) .list(...)
 
-.generate <- function(n, element) {
-  x <- .blank(n)
-  for (i in seq_along(x)) x[[i]] <- element(i)
-  x
-}
-
-.filled <- function(value, n) .generate(n, function(i) value)
-
 logical <- function(length = 0L) .filled(FALSE, .size(length))
 integer <- function(length = 0L) .filled(0L, .size(length))
 double <- function(length = 0L) .filled(0, .size(length))
@@ -27,11 +19,6 @@ vector <- function(mode = "logical", length = 0L) {
     list = .null_list(.size(length)),
     .unsupported("`vector()` is asked for an unusual mode")
   )
-}
-
-.size <- function(n) {
-  .assume(is.numeric(n) && n >= 0, "a size is not a number from zero up")
-  as.integer(.scalar(n))
 }
 
 rep <- function(x, times = 1L, length.out, each) {
@@ -89,17 +76,18 @@ append <- function(x, values, after = length(x)) {
 
 head <- function(x, n = 6L) {
   .assume(.rank(x) <= 2L, "`head()` is given an array")
-  kept <- seq_len(.kept(NROW(x), n))
+  kept <- seq_len(.count_kept(NROW(x), n))
   if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
 }
 
 tail <- function(x, n = 6L) {
   .assume(.rank(x) == 1L, "`tail()` makes up row names")
-  count <- .kept(length(x), n)
+  count <- .count_kept(length(x), n)
   x[length(x) - count + seq_len(count)]
 }
 
-.kept <- function(available, n) {
+# By head() or tail().
+.count_kept <- function(available, n) {
   .assume(is.numeric(n) && n == as.integer(n), "a number of elements is not whole")
   n <- as.integer(.scalar(n))
   if (n < 0L) max(available + n, 0L) else min(n, available)
