@@ -1,9 +1,4 @@
-// Whole kernels: what each takes from the host, and how a grid shares out its iterations.
-//
-// The iterations are cut into chunks by their number alone, and the chunks' carries are combined
-// in a fixed order, so a result does not depend on how many work-items there are. On a CPU a
-// chunk is a stretch of iterations, claimed by whichever thread is free. On a GPU it is every
-// so-manyth, so that neighbouring work-items read neighbouring memory.
+// Whole kernels: what each takes from the host, and how it unpacks that.
 #include "emit/emitter.h"
 #include "passes/variance.h"
 
@@ -29,7 +24,7 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
     if (node->op == OP_BUFFER) PUSH(e->arena, k.scratch, node);
   }
   EACH_CARRY (carry, loop) PUSH(e->arena, k.carries, carry);
-  k.combines_in_groups = e->target->lanes == 1 && loop->flags & FLAG_GRID && k.carries.count > 0 &&
+  k.combines_in_groups = is_gpu(e) && loop->flags & FLAG_GRID && k.carries.count > 0 &&
                          k.carries.count <= MOST_CELLS_PER_ITEM;
   return k;
 }
@@ -88,104 +83,12 @@ static void emit_scratch(Emitter *e, const KernelLayout *k) {
   }
 }
 
-static void leave_result(Emitter *e, int carry, const char *part, const char *word) {
-  LINE(e, "status[%d + %s * %d] = %s;", STATUS_RESULTS + carry, part, e->kernel->carries.count,
-       word);
-}
-
-static void leave_results(Emitter *e, const char *part) {
-  const Nodes *carries = &e->kernel->carries;
-  for (int i = 0; i < carries->count; i++)
-    leave_result(e, i, part, to_word(e, carries->at[i]->rep, final_value(e, carries->at[i])));
-}
-
-static void emit_serial(Emitter *e) {
-  LINE(e, e->target->lanes > 1 ? "LEAVE_IF_STOPPED();" : "LEAVE_IF_BEHIND_A_TRAP();");
-  if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
-  emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
-  leave_results(e, "0");
-}
-
-static void emit_claimed_chunks(Emitter *e) {
-  LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
-  LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
-  LINE(e, "for (uint2 own = 0;; own.x++) {");
-  LINE(e, "LEAVE_IF_STOPPED();");
-  LINE(e, "if (own.x == own.y) own = claim_chunks(status, first_ticket, chunks);");
-  LINE(e, "if (own.x == own.y) break;");
-  LINE(e, "const long from = first + own.x * chunk_size, to = min(from + chunk_size, last);");
-  emit_loop(e, e->kernel->loop, (Span){"from", "to", "1", CARRIES_START_AFRESH});
-  leave_results(e, "own.x");
-  LINE(e, "}");
-}
-
-static void emit_strided_chunk(Emitter *e) {
-  LINE(e, "LEAVE_IF_BEHIND_A_TRAP();");
-  emit_loop(e, e->kernel->loop, (Span){"first + chunk", "last", "chunks", CARRIES_START_AFRESH});
-}
-
-static void emit_strided_chunks(Emitter *e) {
-  LINE(e, "for (long chunk = get_global_id(0); chunk < chunks; chunk += get_global_size(0)) {");
-  emit_strided_chunk(e);
-  leave_results(e, "chunk");
-  LINE(e, "}");
-}
-
-static void leave_results_of_group(Emitter *e) {
-  LINE(e, "stopped:");
-  combine_cells(e);
-  LINE(e, "if (item == 0) {");
-  for (int i = 0; i < e->kernel->carries.count; i++)
-    leave_result(e, i, "part", FORMAT(e, "cells[%d][0]", i));
-  LINE(e, "}");
-  LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
-}
-
-// Every work-item comes to the barriers, even one that has stopped or has no chunk.
-static void emit_groups(Emitter *e) {
-  const int carries = e->kernel->carries.count;
-  if (carries) LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
-  declare_tiles(e);
-  LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
-  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
-  LINE(e, "{");
-  if (e->sweep.loop) {
-    emit_chunk_in_step(e);
-  } else {
-    LINE(e, "const long chunk = part * items + item;");
-    emit_strided_chunk(e);
-  }
-  leave_in_cells(e);
-  LINE(e, "}");
-  if (carries) leave_results_of_group(e);
-  LINE(e, "}");
-}
-
-static void emit_grid(Emitter *e) {
-  LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
-  if (e->target->lanes > 1)
-    emit_claimed_chunks(e);
-  else if (e->kernel->combines_in_groups || e->sweep.loop)
-    emit_groups(e);
-  else
-    emit_strided_chunks(e);
-}
-
 static void emit_kernel(Emitter *e, const KernelLayout *k) {
   e->kernel = k;
-  e->tallies = count_tallies(e);
-  e->sweep = find_sweep(e);
   emit_signature(e, k);
   emit_unpacking(e, k);
   emit_scratch(e, k);
-  LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
-  open_tallies(e);
-  if (k->loop->flags & FLAG_GRID)
-    emit_grid(e);
-  else
-    emit_serial(e);
-  if (!k->combines_in_groups) LINE(e, "stopped:;");
-  close_tallies(e);
+  emit_work(e);
   LINE(e, "}");
   emit_line(e, "");
 }

@@ -33,7 +33,7 @@ typedef struct {
   int indent;
   const char *all_lanes; // the mask of the loop that has lanes, which is full but in its last round
   const char *mask;      // the active lanes, or NULL outside a loop that has lanes
-  int tallies;
+  int tallies;           // in this kernel
   Sweep sweep;
   int stretches; // so far, which number their labels
 } Emitter;
@@ -41,8 +41,9 @@ typedef struct {
 static inline bool is_from_host(const Emitter *e, const Node *value) {
   return !is_within(value, e->kernel->loop);
 }
+static inline bool is_gpu(const Emitter *e) { return e->target->lanes == 1; }
 static inline bool is_gpu_grid(const Emitter *e) {
-  return e->target->lanes == 1 && e->kernel->loop->flags & FLAG_GRID;
+  return is_gpu(e) && e->kernel->loop->flags & FLAG_GRID;
 }
 
 #define FORMAT(e, ...) arena_format((e)->arena, __VA_ARGS__)
@@ -83,6 +84,9 @@ void emit_move(Emitter *e, const Node *move);
 // Up to `end`, which is NULL for the end of the block.
 void emit_statements(Emitter *e, const Node *first, const Node *end);
 
+// grid.c
+void emit_work(Emitter *e);
+
 // combine.c
 void combine_lanes(Emitter *e, const Node *loop);
 // Each work-item leaves the kernel's carries in its cells, and the group combines them in the
@@ -120,13 +124,12 @@ typedef struct {
   CarryStart start;
 } Span;
 void emit_loop(Emitter *e, const Node *loop, Span span);
-Span whole_span(const Emitter *e, const Node *loop);
 // The variable that holds a carry's value after its loop.
 const char *final_value(const Emitter *e, const Node *carry);
 // The parts of a loop that all lanes go round together, for one that is run piece by piece.
 void declare_carries(Emitter *e, const Node *loop, CarryStart start);
-void emit_iterations(Emitter *e, const Node *loop, Span span);
+void emit_for(Emitter *e, const Node *loop, Span span);
 // The body, and then the carries' next values, in the lanes of the mask if there is one.
-void emit_iteration(Emitter *e, const Node *loop, const char *mask);
+void emit_round(Emitter *e, const Node *loop, const char *mask);
 
 #endif

@@ -3,10 +3,6 @@
 #include "emit/emitter.h"
 #include "ir/evaluate.h"
 
-Span whole_span(const Emitter *e, const Node *loop) {
-  return (Span){"0", value_of(e, arg(loop, 0)), "1", CARRIES_START_AS_WRITTEN};
-}
-
 const char *final_value(const Emitter *e, const Node *carry) {
   const Node *loop = owner_of(carry);
   return FORMAT(e, "%s%s", variable_of(e, carry),
@@ -60,7 +56,7 @@ static bool holds_while(const Node *loop) {
 static void emit_body(Emitter *e, const Node *loop) {
   bool is_root = loop == e->kernel->loop;
   bool is_long = contains_op(loop, OP_LOOP) || (is_root && !(loop->flags & FLAG_GRID));
-  if (e->target->lanes > 1) {
+  if (!is_gpu(e)) {
     if (is_while(loop) || is_long) LINE(e, "LEAVE_IF_STOPPED();");
   } else if (is_root) {
     if (holds_while(loop)) LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
@@ -70,12 +66,12 @@ static void emit_body(Emitter *e, const Node *loop) {
   emit_statements(e, index_of(loop), NULL);
 }
 
-void emit_iteration(Emitter *e, const Node *loop, const char *mask) {
+void emit_round(Emitter *e, const Node *loop, const char *mask) {
   emit_body(e, loop);
   advance_carries(e, loop, mask);
 }
 
-void emit_iterations(Emitter *e, const Node *loop, Span span) {
+void emit_for(Emitter *e, const Node *loop, Span span) {
   const char *i = variable_of(e, index_of(loop));
   emit_brace(e, loop,
              FORMAT(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i,
@@ -132,12 +128,16 @@ static bool is_worth_a_second_copy(const Node *loop) {
   return reads && cost > LEAST_COST && cost <= MOST_COST;
 }
 
+static void declare_mask(Emitter *e, const char *is_full, const char *lanes) {
+  LINE(e, "const bool %s_is_full = %s;", e->mask, is_full);
+  declare_variable(e, REP_BOOL, true, e->mask, lanes);
+}
+
 static void emit_full_rounds(Emitter *e, const Node *loop, Span span) {
   const char *i = variable_of(e, index_of(loop));
   LINE(e, "for (; %s - %s >= %d; %s += %d) {", span.to, i, e->target->lanes, i, e->target->lanes);
-  LINE(e, "const bool %s_is_full = true;", e->mask);
-  declare_variable(e, REP_BOOL, true, e->mask, "-1");
-  emit_iteration(e, loop, NULL);
+  declare_mask(e, "true", "-1");
+  emit_round(e, loop, NULL);
   LINE(e, "}");
 }
 
@@ -161,8 +161,7 @@ static void emit_overlapping_rounds(Emitter *e, const Node *loop, Span span, con
   const int lanes = e->target->lanes;
   LINE(e, "if (%s - %s >= %d) {", span.to, i, lanes);
   LINE(e, "for (long step = 0, end = %s - %d;; %s = min(%s + step, end)) {", span.to, lanes, i, i);
-  LINE(e, "const bool %s_is_full = true;", e->mask);
-  declare_variable(e, REP_BOOL, true, e->mask, "-1");
+  declare_mask(e, "true", "-1");
   emit_body(e, loop);
   LINE(e, "if (%s == end) break;", i);
   LINE(e, "step = step ? %d : %d - MISALIGNMENT(%s + %s);", lanes, lanes,
@@ -178,10 +177,9 @@ static void emit_masked_rounds(Emitter *e, const Node *loop, Span span, bool is_
     LINE(e, "if (%s < %s) {", i, span.to);
   else
     LINE(e, "for (; %s < %s; %s += %d) {", i, span.to, i, e->target->lanes);
-  LINE(e, "const bool %s_is_full = %s;", e->mask,
-       is_last ? "false" : FORMAT(e, "%s >= %d", left, e->target->lanes));
-  declare_variable(e, REP_BOOL, true, e->mask, FORMAT(e, "v_mask(LANE < %s)", left));
-  emit_iteration(e, loop, e->mask);
+  declare_mask(e, is_last ? "false" : FORMAT(e, "%s >= %d", left, e->target->lanes),
+               FORMAT(e, "v_mask(LANE < %s)", left));
+  emit_round(e, loop, e->mask);
   LINE(e, "}");
 }
 
@@ -214,6 +212,6 @@ void emit_loop(Emitter *e, const Node *loop, Span span) {
     emit_sweep(e);
   } else {
     declare_carries(e, loop, span.start);
-    emit_iterations(e, loop, span);
+    emit_for(e, loop, span);
   }
 }

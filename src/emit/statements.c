@@ -5,6 +5,10 @@ static void declare(Emitter *e, const Node *node, const char *value) {
   LINE(e, "const %s %s = %s;", type_name(e, node->rep, is_wide(node)), variable_of(e, node), value);
 }
 
+static Span whole_span(const Emitter *e, const Node *loop) {
+  return (Span){"0", value_of(e, arg(loop, 0)), "1", CARRIES_START_AS_WRITTEN};
+}
+
 static const char *failure_of(const Emitter *e, const Node *check) {
   const Node *condition = arg(check, 0), *when = arg(check, 1);
   bool wide = is_wide(check), is_negated = condition->op == OP_NOT && is_inlined(condition);
@@ -69,8 +73,8 @@ static void emit_masked_arms(Emitter *e, const Node *branch, int arms) {
 static void emit_if(Emitter *e, const Node *branch) {
   bool has_else = branch->blocks[1]->first;
   EACH_RESULT (phi, branch)
-    LINE(e, "%s %s = %s;", type_name(e, phi->rep, is_wide(phi)), variable_of(e, phi),
-         has_else ? "0" : value_as(e, arg(phi, 2), is_wide(phi)));
+    declare_variable(e, phi->rep, is_wide(phi), variable_of(e, phi),
+                     has_else ? "0" : value_as(e, arg(phi, 2), is_wide(phi)));
   if (is_wide(branch)) {
     emit_masked_arms(e, branch, 1 + has_else);
     return;

@@ -114,8 +114,7 @@ void emit_sweep(Emitter *e) {
   LINE(e, "is_running &= leader_is_running;");
   LINE(e, "if (!leader_is_running) break;");
   begin_stretch(e);
-  emit_iterations(e, sweep,
-                  (Span){.from = "tile_start", .to = "tile_start + tile_rows", .stride = "1"});
+  emit_for(e, sweep, (Span){.from = "tile_start", .to = "tile_start + tile_rows", .stride = "1"});
   end_stretch(e);
   LINE(e, "}");
   begin_stretch(e);
@@ -130,7 +129,7 @@ void emit_chunk_in_step(Emitter *e) {
   LINE(e, "is_running &= leader + item < last;");
   begin_stretch(e);
   LINE(e, "LEAVE_IF_BEHIND_A_TRAP();");
-  emit_iteration(e, loop, NULL);
+  emit_round(e, loop, NULL);
   end_stretch(e);
   LINE(e, "}");
 }

@@ -1,0 +1,103 @@
+// How a kernel shares out its iterations, and hands back their carries.
+//
+// The iterations are cut into chunks by their number alone, and the chunks' carries are combined
+// in a fixed order, so a result does not depend on how many work-items there are. On a CPU a
+// chunk is a run of iterations, claimed by whichever thread is free. On a GPU it is every
+// so-manyth, so that neighbouring work-items read neighbouring memory.
+#include "emit/emitter.h"
+
+static void leave_result(Emitter *e, int carry, const char *part, const char *word) {
+  LINE(e, "status[%d + %s * %d] = %s;", STATUS_RESULTS + carry, part, e->kernel->carries.count,
+       word);
+}
+
+static void leave_results(Emitter *e, const char *part) {
+  const Nodes *carries = &e->kernel->carries;
+  for (int i = 0; i < carries->count; i++)
+    leave_result(e, i, part, to_word(e, carries->at[i]->rep, final_value(e, carries->at[i])));
+}
+
+static void emit_serial(Emitter *e) {
+  LINE(e, is_gpu(e) ? "LEAVE_IF_BEHIND_A_TRAP();" : "LEAVE_IF_STOPPED();");
+  if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
+  emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
+  leave_results(e, "0");
+}
+
+static void emit_claimed_chunks(Emitter *e) {
+  LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
+  LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
+  LINE(e, "for (uint2 own = 0;; own.x++) {");
+  LINE(e, "LEAVE_IF_STOPPED();");
+  LINE(e, "if (own.x == own.y) own = claim_chunks(status, first_ticket, chunks);");
+  LINE(e, "if (own.x == own.y) break;");
+  LINE(e, "const long from = first + own.x * chunk_size, to = min(from + chunk_size, last);");
+  emit_loop(e, e->kernel->loop, (Span){"from", "to", "1", CARRIES_START_AFRESH});
+  leave_results(e, "own.x");
+  LINE(e, "}");
+}
+
+static void emit_strided_chunk(Emitter *e) {
+  LINE(e, "LEAVE_IF_BEHIND_A_TRAP();");
+  emit_loop(e, e->kernel->loop, (Span){"first + chunk", "last", "chunks", CARRIES_START_AFRESH});
+}
+
+static void emit_strided_chunks(Emitter *e) {
+  LINE(e, "for (long chunk = get_global_id(0); chunk < chunks; chunk += get_global_size(0)) {");
+  emit_strided_chunk(e);
+  leave_results(e, "chunk");
+  LINE(e, "}");
+}
+
+static void leave_results_of_group(Emitter *e) {
+  LINE(e, "stopped:");
+  combine_cells(e);
+  LINE(e, "if (item == 0) {");
+  for (int i = 0; i < e->kernel->carries.count; i++)
+    leave_result(e, i, "part", FORMAT(e, "cells[%d][0]", i));
+  LINE(e, "}");
+  LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
+}
+
+// Every work-item comes to the barriers, even one that has stopped or has no chunk.
+static void emit_groups(Emitter *e) {
+  const int carries = e->kernel->carries.count;
+  if (carries) LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
+  declare_tiles(e);
+  LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
+  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
+  LINE(e, "{");
+  if (e->sweep.loop) {
+    emit_chunk_in_step(e);
+  } else {
+    LINE(e, "const long chunk = part * items + item;");
+    emit_strided_chunk(e);
+  }
+  leave_in_cells(e);
+  LINE(e, "}");
+  if (carries) leave_results_of_group(e);
+  LINE(e, "}");
+}
+
+static void emit_grid(Emitter *e) {
+  LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
+  if (!is_gpu(e))
+    emit_claimed_chunks(e);
+  else if (e->kernel->combines_in_groups || e->sweep.loop)
+    emit_groups(e);
+  else
+    emit_strided_chunks(e);
+}
+
+void emit_work(Emitter *e) {
+  e->tallies = count_tallies(e);
+  e->sweep = find_sweep(e);
+  LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
+  open_tallies(e);
+  if (e->kernel->loop->flags & FLAG_GRID)
+    emit_grid(e);
+  else
+    emit_serial(e);
+  if (!e->kernel->combines_in_groups) LINE(e, "stopped:;");
+  close_tallies(e);
+}
