@@ -37,15 +37,18 @@ static bool is_known(const Node *condition, bool value, const Node *node) {
   return is_checked(condition, value, node) || is_decided(condition, value, node, MAX_DEPTH);
 }
 
+static bool is_double_of(const Node *real, const Node *integer) {
+  if (is_const(real))
+    return is_const(integer) && real->value.real == (double)integer->value.integer;
+  return real->op == OP_TO_REAL && arg(real, 0) == integer;
+}
+
 // Whether it is known that `x <= whole`, or on side 1 that `whole <= x`, compared as doubles.
 static bool is_known_bound(const Node *x, int side, const Node *whole, const Node *node) {
   for (int i = 0; i < x->users.count; i++) {
     const Node *test = x->users.at[i];
     if ((test->op != OP_LE && test->op != OP_LT) || arg(test, side) != x) continue;
-    const Node *bound = arg(test, !side);
-    bool is_same = is_const(bound) ? is_const(whole) && bound->value.real == whole->value.integer
-                                   : bound->op == OP_TO_REAL && arg(bound, 0) == whole;
-    if (is_same && is_known(test, true, node)) return true;
+    if (is_double_of(arg(test, !side), whole) && is_known(test, true, node)) return true;
   }
   return false;
 }

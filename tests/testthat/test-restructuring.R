@@ -173,19 +173,27 @@ test_that("half of a symmetric matrix is computed, and all of any other", {
   expect_identical(writes(over_pairs(if (i < j) sum(x[i, ] * x[j, ]) else 0)), 1L)
 })
 
-test_that("a nest that goes by rows is turned round, and fills what it does not overwrite", {
+test_that("a nest that goes by rows is turned round", {
   f <- function(x, columns) {
-    y <- z <- matrix(-1, nrow(x), ncol(x))
-    whole <- matrix(0L, nrow(x), ncol(x))
+    y <- matrix(-1, nrow(x), ncol(x))
     for (i in 2:nrow(x)) {
       for (j in seq_len(columns)) y[i, j] <- (x[i, j] - x[i - 1, j]) * x[i, 1] + j
     }
-    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) if (x[i, j] > 0) z[i, j] <- i
-    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) whole[i, j] <- i - j
-    list(y, z, whole)
+    y
   }
   x <- matrix(sin(1:3300), 1100)
   expect_same_as_r(f, list(x, 3L), list(x, 0L), list(x[1:19, ], 2L), tolerance = 0)
+})
+
+test_that("a matrix keeps its first contents unless a nest overwrites them all", {
+  f <- function(x) {
+    some <- matrix(-1, nrow(x), ncol(x))
+    whole <- matrix(0L, nrow(x), ncol(x))
+    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) if (x[i, j] > 0) some[i, j] <- i
+    for (i in seq_len(nrow(x))) for (j in seq_len(ncol(x))) whole[i, j] <- i - j
+    list(some, whole)
+  }
+  expect_same_as_r(f, list(matrix(sin(1:3300), 1100)), tolerance = 0)
 })
 
 test_that("a matrix that is only summed along its rows is never stored", {
