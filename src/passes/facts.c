@@ -65,6 +65,18 @@ Node *fold_known_bound(Func *fn, const Node *node) {
   return NULL;
 }
 
+Node *fold_known_division(const Node *node) {
+  if ((node->op != OP_MOD && node->op != OP_QUOTIENT) || arg(node, 0)->op != OP_OFFSET) return NULL;
+  const Node *offset = arg(node, 0), *rows = arg(offset, 1), *divisor = arg(node, 1);
+  for (int i = 0; rows != divisor && i < divisor->users.count; i++) {
+    const Node *test = divisor->users.at[i];
+    if (test->op == OP_EQ && (arg(test, 0) == rows || arg(test, 1) == rows) &&
+        is_checked(test, true, node))
+      return arg(offset, node->op == OP_MOD ? 0 : 2);
+  }
+  return NULL;
+}
+
 bool apply_facts(Func *fn, Node *node) {
   bool changed = false;
   for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {

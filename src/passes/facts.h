@@ -13,5 +13,7 @@ bool precedes(const Node *earlier, const Node *node);
 bool apply_facts(Func *fn, Node *node);
 // True as a constant, for a bound on a subscript that its double is known to keep. Otherwise NULL.
 Node *fold_known_bound(Func *fn, const Node *node);
+// i for (i + n * j) %% m, and j for %/%, if m is known to be n. Otherwise NULL.
+Node *fold_known_division(const Node *node);
 
 #endif

@@ -60,13 +60,14 @@ static void share_loads(Producer *p) {
 
 static bool is_worth_fusing(const Producer *p, bool is_covered) {
   enum { TRIVIAL_COST = 5, REPEATED_COST = 24 };
-  if (p->cost <= TRIVIAL_COST && (!p->has_other_uses || !p->has_loads)) return true;
+  if (p->cost <= TRIVIAL_COST && !fills_by_cells(p) && (!p->has_other_uses || !p->has_loads))
+    return true;
   if (p->has_other_uses) return false;
   bool all_run_once = true;
   for (int i = 0; i < p->loads.count; i++)
     all_run_once &=
         enclosing_loop(p->loads.at[i]) == enclosing_loop(p->loop) || runs_once(p, p->loads.at[i]);
-  if (all_run_once && p->cost * p->loads.count <= REPEATED_COST) return true;
+  if (all_run_once && cost_at_loads(p) * p->loads.count <= REPEATED_COST) return true;
   return all_run_once && p->loads.count == 1 && (is_covered || !p->has_checks);
 }
 

@@ -243,36 +243,60 @@ static bool expects_same_length(const Builder *b, Type x, Type y) {
          trusts(b->fn, b->site, GUESS_SAME_LENGTH);
 }
 
-static Node *result_length(Builder *b, const Parts *x, const Parts *y, bool *is_recycled) {
-  *is_recycled = false;
-  if (is_scalar(x->type)) return length_of(y);
-  if (is_scalar(y->type) || x == y) return length_of(x);
-  bool expects_same = expects_same_length(b, x->type, y->type);
-  Node *length = length_of(x);
-  if (!expects_same) {
-    Node *is_empty = build_equals(b, BUILD(b, OP_MIN, length_of(x), length_of(y)), 0);
-    length = BUILD(b, OP_SELECT, is_empty, const_int(b->fn, 0),
-                   BUILD(b, OP_MAX, length_of(x), length_of(y)));
-    check_recycling(b, x, length, false);
+// The length of a result, and for each operand the period at which it is recycled, or NULL.
+typedef struct {
+  Node *length, *periods[2];
+} Extent;
+
+// A vector is guessed to have a value for each row of the matrix, or for each cell if it comes from
+// a product, as with rep().
+static Extent down_columns(Builder *b, const Parts *const operands[2], int vector) {
+  const Parts *matrix = operands[!vector];
+  Extent extent = {.length = length_of(matrix)};
+  Node *given = length_of(operands[vector]);
+  Node *expected = given->op == OP_MUL ? extent.length : matrix->of[PART_EXTENT];
+  build_guess(b, BUILD(b, OP_EQ, expected, given), GUESS_SAME_LENGTH);
+  if (expected != extent.length) extent.periods[vector] = expected;
+  return extent;
+}
+
+static Extent extent_of_result(Builder *b, const Parts *const operands[2]) {
+  const Parts *x = operands[0], *y = operands[1];
+  if (is_scalar(x->type)) return (Extent){.length = length_of(y)};
+  if (is_scalar(y->type) || x == y) return (Extent){.length = length_of(x)};
+  if (expects_same_length(b, x->type, y->type)) {
+    check_recycling(b, y, length_of(x), true);
+    return (Extent){.length = length_of(x)};
   }
-  *is_recycled = check_recycling(b, y, length, expects_same);
-  return length;
+  for (int i = 0; i < 2 && trusts(b->fn, b->site, GUESS_SAME_LENGTH); i++)
+    if (operands[i]->type.shapes == SHAPE_VECTOR && operands[!i]->type.shapes == SHAPE_MATRIX)
+      return down_columns(b, operands, i);
+  Node *is_empty = build_equals(b, BUILD(b, OP_MIN, length_of(x), length_of(y)), 0);
+  Node *length = BUILD(b, OP_SELECT, is_empty, const_int(b->fn, 0),
+                       BUILD(b, OP_MAX, length_of(x), length_of(y)));
+  for (int i = 0; i < 2; i++) check_recycling(b, operands[i], length, false);
+  return (Extent){length, {length_of(x), length_of(y)}};
 }
 
 // Attributes
 
 static Node *has_dim(Builder *b, const Parts *x) { return build_differs(b, x->of[PART_RANK], 1); }
 
+// Each part has a check of its own, which later passes can take as a fact.
+static void check_conforms(Builder *b, const Parts *x, const Parts *result, Part part) {
+  Node *agrees = BUILD(b, OP_EQ, x->of[part], result->of[part]);
+  build_check(b, BUILD(b, OP_OR, BUILD(b, OP_NOT, has_dim(b, x)), agrees),
+              "arrays are not conformable");
+}
+
 static void merge_dims(Builder *b, Parts *result, const Parts *const operands[2]) {
   const Parts *x = operands[0], *y = operands[1];
   for (Part part = PART_RANK; part < PART_LABELS; part++)
     result->of[part] = BUILD(b, OP_SELECT, has_dim(b, x), x->of[part], y->of[part]);
   for (int i = 0; i < 2; i++) {
-    Node *agrees = BUILD(b, OP_EQ, length_of(operands[i]), length_of(result));
+    check_conforms(b, operands[i], result, PART_LENGTH);
     for (Part part = PART_RANK; part < PART_LABELS; part++)
-      agrees = BUILD(b, OP_AND, agrees, BUILD(b, OP_EQ, operands[i]->of[part], result->of[part]));
-    build_check(b, BUILD(b, OP_OR, BUILD(b, OP_NOT, has_dim(b, operands[i])), agrees),
-                "arrays are not conformable");
+      check_conforms(b, operands[i], result, part);
   }
 }
 
@@ -336,14 +360,14 @@ static bool accepts_null(const Node *node) {
 }
 
 // `e` comes with all but the elements.
-static Node *result_element(Elements e, const Parts *const operands[2], Node *k, bool is_recycled) {
+static Node *result_element(Elements e, const Parts *const operands[2], Node *k, Extent extent) {
   Builder *b = e.b;
   bool is_real = rep_of_element(*e.node->type) == REP_REAL ||
                  rep_of_element(operands[0]->type) == REP_REAL ||
                  rep_of_element(operands[1]->type) == REP_REAL;
   Node *values[2];
   for (int i = 0; i < 2; i++) {
-    Node *at = recycled_index(b, operands[i], k, is_recycled);
+    Node *at = extent.periods[i] ? BUILD(b, OP_MOD, k, extent.periods[i]) : k;
     values[i] = i && operands[0] == operands[1]
                     ? values[0]
                     : element(b, operands[i], at, is_real ? REP_REAL : REP_INT);
@@ -356,16 +380,15 @@ static Node *result_element(Elements e, const Parts *const operands[2], Node *k,
   return operate(&e);
 }
 
-static Node *result_vector(Elements e, const Parts *const operands[2], Node *length,
-                           bool is_recycled) {
+static Node *result_vector(Elements e, const Parts *const operands[2], Extent extent) {
   Builder *b = e.b;
-  Fill fill = begin_fill(b, storage_of(*e.node->type), length);
+  Fill fill = begin_fill(b, storage_of(*e.node->type), extent.length);
   e.b = &fill.body;
   if (!can_warn_later(e.node) || trusts(b->fn, b->site, GUESS_NO_WARNING))
-    return end_fill(&fill, result_element(e, operands, fill.index, is_recycled));
+    return end_fill(&fill, result_element(e, operands, fill.index, extent));
   Node *carry = build_carry(b->fn, owner_of(fill.index), const_int(b->fn, 0)), *warned = carry;
   e.warned = &warned;
-  Node *vector = end_fill(&fill, result_element(e, operands, fill.index, is_recycled));
+  Node *vector = end_fill(&fill, result_element(e, operands, fill.index, extent));
   Node *warning = BUILD(b, OP_WARN, build_differs(b, close_carry(b->fn, carry, warned), 0));
   warning->text = e.node->op == OP_R_MATH ? "NaNs produced" : "NAs produced by integer overflow";
   return vector;
@@ -377,14 +400,13 @@ Parts *lower_elementwise(Builder *b, const Node *node) {
               *y = node->args.count == 2 ? parts_of(b, arg(node, 1)) : x;
   const Parts *const operands[2] = {x, y};
   for (int i = 0; i < 2 && !accepts_null(node); i++) check_not_null(b, operands[i]);
-  bool is_recycled;
-  Parts *result = new_parts(b, type, NULL, result_length(b, x, y, &is_recycled));
+  Extent extent = extent_of_result(b, operands);
+  Parts *result = new_parts(b, type, NULL, extent.length);
   if (has_several(type.kinds))
     result->of[PART_TAG] = promoted_tag(b, promoted_tag(b, const_int(b->fn, KIND_INTEGER), x), y);
   set_attributes(b, node, result, operands);
   Elements e = {.b = b, .node = node, .tag = result->of[PART_TAG]};
-  result->of[PART_DATA] = is_scalar(type)
-                              ? result_element(e, operands, const_int(b->fn, 0), false)
-                              : result_vector(e, operands, length_of(result), is_recycled);
+  result->of[PART_DATA] = is_scalar(type) ? result_element(e, operands, const_int(b->fn, 0), extent)
+                                          : result_vector(e, operands, extent);
   return result;
 }

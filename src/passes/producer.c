@@ -15,18 +15,36 @@ static bool is_in_function(const Func *fn, const Node *node) {
   return node->parent == &fn->body;
 }
 
+static bool has_one_carry(const Node *loop) {
+  return has_carries(loop) && index_of(loop)->next->next->op != OP_CARRY;
+}
+
+// The store of a plain nest that gives each cell of a new matrix its value, or NULL.
+static Node *store_to_each_cell(Func *fn, const Node *carry) {
+  const Node *cell = cell_filled_by_nest(carry), *loop = owner_of(carry), *blank = arg(carry, 0);
+  if (!cell || blank->op != OP_ALLOCATE || !covers_cells(fn, loop->parent, cell, arg(blank, 0)))
+    return NULL;
+  const Node *inner = arg(arg(carry, 1), 0);
+  EACH_NODE_WITHIN (node, loop)
+    if (has(node, EFFECT) || (node->op == OP_LOOP && node != inner)) return NULL;
+  return has_one_carry(inner) && !is_within(arg(cell, 1), loop) ? arg(index_of(inner)->next, 1)
+                                                                : NULL;
+}
+
+bool fills_by_cells(const Producer *p) { return owner_of(p->store) != p->loop; }
+
 bool find_producer(Producer *p, Node *loop) {
   enum { LOOP_COST = 1000 };
   Node *carry = index_of(loop)->next;
-  if (!carry || carry->op != OP_CARRY || !is_array(carry->rep) ||
-      (carry->next && carry->next->op == OP_CARRY) || has_host_step(loop))
+  if (!has_carries(loop) || !is_array(carry->rep) || !carry->next || !has_one_carry(loop) ||
+      has_host_step(loop))
     return false;
   p->loop = loop;
+  p->array = exit_of(carry);
   p->store = filling_store(carry);
-  p->array = loop->next;
-  if (!p->store || !p->array || p->array->op != OP_EXIT ||
-      allocated_length(p->array) != arg(loop, 0))
-    return false;
+  if (!p->array || (p->store && allocated_length(p->array) != arg(loop, 0))) return false;
+  if (!p->store) p->store = store_to_each_cell(p->fn, carry);
+  if (!p->store) return false;
   for (int i = 0; i < p->array->users.count; i++) {
     Node *user = p->array->users.at[i];
     if (!is_in_function(p->fn, user)) continue;
@@ -36,7 +54,8 @@ bool find_producer(Producer *p, Node *loop) {
       p->has_other_uses = true;
   }
   EACH_NODE_WITHIN (node, loop) {
-    p->cost += node->op == OP_LOOP ? LOOP_COST : node == p->store ? 0 : node_cost(node);
+    if (node == p->store || node == owner_of(p->store)) continue;
+    p->cost += node->op == OP_LOOP ? LOOP_COST : node_cost(node);
     p->has_checks |= node->op == OP_CHECK || (node->op == OP_LOOP && !is_counted(node));
     p->has_loads |= node->op == OP_LOAD;
   }
@@ -89,13 +108,48 @@ bool can_move_to(const Producer *p, const Node *load, const Node *spared) {
   return true;
 }
 
-bool runs_once(const Producer *p, const Node *load) {
-  const Node *consumer = consumer_of(load);
-  return consumer && enclosing_loop(consumer) == enclosing_loop(p->loop);
-}
-
 static bool are_as_long(Func *fn, const Block *block, Node *a, Node *b) {
   return are_equal_integers(a, b) || are_checked_equal(fn, block, a, b);
+}
+
+// Whether the row and column of a load will be at hand, with no division.
+static bool goes_by_columns(Func *fn, const Node *load, Node *rows) {
+  const Node *at = arg(load, 1), *loop = enclosing_loop(load);
+  if (at->op == OP_OFFSET) return are_as_long(fn, load->parent, arg(at, 1), rows);
+  return loop && at == index_of(loop) && columns_for(fn, loop, rows);
+}
+
+int cost_at_loads(const Producer *p) {
+  int cost = p->cost;
+  EACH_NODE (node, p->loop->blocks[0]) {
+    bool is_free = (node->op == OP_MOD || node->op == OP_QUOTIENT) &&
+                   arg(node, 0) == index_of(p->loop) && !is_within(arg(node, 1), p->loop);
+    for (int i = 0; is_free && i < p->loads.count; i++)
+      is_free = goes_by_columns(p->fn, p->loads.at[i], arg(node, 1));
+    if (is_free) cost -= node_cost(node);
+  }
+  return cost;
+}
+
+bool runs_once(const Producer *p, const Node *load) {
+  const Node *consumer = consumer_of(load);
+  return consumer && enclosing_loop(consumer) == enclosing_loop(p->loop) &&
+         (!fills_by_cells(p) || goes_by_columns(p->fn, load, arg(arg(p->store, 1), 1)));
+}
+
+static Node *other_factor(const Node *product, Node *factor) {
+  for (int i = 0; product->op == OP_MUL && product->rep == REP_INT && i < 2; i++)
+    if (are_equal_integers(arg(product, i), factor)) return arg(product, 1 - i);
+  return NULL;
+}
+
+Node *columns_for(Func *fn, const Node *loop, Node *rows) {
+  Node *columns = other_factor(arg(loop, 0), rows);
+  for (const Node *at = loop; at && !columns; at = owner_of(at))
+    for (Node *product = at->prev; product && !columns; product = product->prev)
+      if (other_factor(product, rows) && are_checked_equal(fn, loop->parent, product, arg(loop, 0)))
+        columns = other_factor(product, rows);
+  return columns;
 }
 
 bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length) {
@@ -103,19 +157,18 @@ bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length
        *columns = arg(loop_counted_by(arg(offset, 2)), 0);
   if (!are_as_long(fn, block, rows, arg(offset, 1))) return false;
   for (const Block *around = block; around; around = around->owner ? around->owner->parent : NULL)
-    EACH_NODE (product, around)
-      for (int i = 0; product->op == OP_MUL && product->rep == REP_INT && i < 2; i++)
-        if (are_equal_integers(arg(product, i), rows) &&
-            are_equal_integers(arg(product, 1 - i), columns) &&
-            are_as_long(fn, block, product, length))
-          return true;
+    EACH_NODE (product, around) {
+      Node *other = other_factor(product, rows);
+      if (other && are_equal_integers(other, columns) && are_as_long(fn, block, product, length))
+        return true;
+    }
   return false;
 }
 
 bool visits_all(const Producer *p, const Node *load) {
   const Node *consumer = consumer_of(load), *innermost = owner_of(load);
-  if (!consumer || consumer->parent != p->loop->parent || !is_counted(consumer) ||
-      innermost->op != OP_LOOP || !is_counted(innermost))
+  if (fills_by_cells(p) || !consumer || consumer->parent != p->loop->parent ||
+      !is_counted(consumer) || innermost->op != OP_LOOP || !is_counted(innermost))
     return false;
   return consumer == innermost
              ? are_as_long(p->fn, p->loop->parent, arg(consumer, 0), arg(p->loop, 0))
@@ -128,14 +181,27 @@ static void note_uses(Func *fn, Node *node, int position) {
     if (is_array(arg(node, i)->rep)) PUSH(fn->arena, arg(node, i)->users, node);
 }
 
+static void copy_iteration(Builder *b, const Producer *p, const Node *loop, int mark) {
+  for (Node *node = index_of(loop)->next->next; node; node = node->next)
+    if (node == owner_of(p->store))
+      copy_iteration(b, p, node, mark);
+    else if (node != p->store && !(node->op == OP_EXIT && arg(node, 0) == owner_of(p->store)))
+      clone_node(b, node, mark);
+}
+
 Node *copy_body_to(const Producer *p, Node *load) {
   Func *fn = p->fn;
   int mark = new_mark(fn);
   Builder b = build_before(fn, load);
   const Node *before = load->prev;
-  set_copy(index_of(p->loop), arg(load, 1), mark);
-  for (Node *node = arg(p->store, 0)->next; node; node = node->next)
-    if (node != p->store) clone_node(&b, node, mark);
+  Node *at = arg(load, 1), *cell = arg(p->store, 1);
+  if (fills_by_cells(p)) {
+    set_copy(arg(cell, 0), BUILD(&b, OP_MOD, at, arg(cell, 1)), mark);
+    set_copy(arg(cell, 2), BUILD(&b, OP_QUOTIENT, at, arg(cell, 1)), mark);
+  } else {
+    set_copy(index_of(p->loop), at, mark);
+  }
+  copy_iteration(&b, p, p->loop, mark);
   for (Node *copy = before ? before->next : load->parent->first; copy != load;
        copy = following(copy, NULL))
     note_uses(fn, copy, load->position);

@@ -1,4 +1,5 @@
-// A loop that fills an array, and what fusing it with the loads from that array involves.
+// A loop that fills an array, or a nest that fills a matrix, and what fusing it with the loads from
+// that array involves.
 #ifndef GPUCOMPILE_PRODUCER_H
 #define GPUCOMPILE_PRODUCER_H
 
@@ -17,6 +18,9 @@ typedef struct {
 // The length of an array that was allocated and then only filled, or NULL.
 Node *allocated_length(const Node *array);
 bool find_producer(Producer *p, Node *loop);
+bool fills_by_cells(const Producer *p);
+// What the body would cost in the place of a load, where some divisions fall away.
+int cost_at_loads(const Producer *p);
 // True if no array that the body reads is overwritten on the way to the load. The loops around the
 // load may overwrite `spared`.
 bool can_move_to(const Producer *p, const Node *load, const Node *spared);
@@ -30,5 +34,7 @@ Node *carry_updated_from(const Producer *p, const Node *load);
 // Whether the two loops that give an offset its row and column are known, in this block, to go over
 // that many cells.
 bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length);
+// How many columns of `rows` the loop's count is known to make, or NULL. The check may come later.
+Node *columns_for(Func *fn, const Node *loop, Node *rows);
 
 #endif

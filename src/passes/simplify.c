@@ -112,6 +112,7 @@ static bool simplify(const Context *context, Node *node) {
   if (!simpler) simpler = value_just_stored(node);
   if (!simpler) simpler = error_of_counting(fn, node);
   if (!simpler) simpler = fold_known_bound(fn, node);
+  if (!simpler) simpler = fold_known_division(node);
   if (!simpler) simpler = find_equal(node);
   if (simpler) {
     replace(node, simpler);

@@ -2,11 +2,14 @@
 //
 //   for k < n * m: f(k %% n, k %/% n)   =>   for j < m: for i < n: f(i, j)
 //
-// Lanes then read neighbours instead of dividing and gathering. A GPU is better off with the one
-// long loop.
+// Lanes then read neighbours instead of dividing and gathering. Long columns are cut into bands, so
+// that a few of them still keep every core busy. A GPU is better off with the one long loop.
 #include "ir/affine.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
+#include "passes/producer.h"
+
+enum { BAND = 1 << 13 };
 
 // The extent that the index is divided by, or NULL.
 static Node *divisor_of(const Node *loop) {
@@ -20,26 +23,36 @@ static Node *divisor_of(const Node *loop) {
   return NULL;
 }
 
-static Node *other_factor(const Node *product, Node *factor) {
-  for (int i = 0; product->op == OP_MUL && i < 2; i++)
-    if (are_equal_integers(arg(product, i), factor)) return arg(product, 1 - i);
-  return NULL;
+// The loop around `loop` goes over the bands of each column in turn.
+static void go_down_band(Func *fn, Node *loop, Node *rows, Node *bands) {
+  Builder b = build_before(fn, loop);
+  Node *piece = index_of(owner_of(loop)), *column = piece, *first = const_int(fn, 0), *count = rows;
+  if (!is_int(bands, 1)) {
+    column = BUILD(&b, OP_QUOTIENT, piece, bands);
+    first = BUILD(&b, OP_MUL, BUILD(&b, OP_MOD, piece, bands), const_int(fn, BAND));
+    count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, rows, first), const_int(fn, BAND));
+  }
+  Node *cell = recount(fn, loop, count);
+  b = build_at_start(fn, loop);
+  replace(cell, BUILD(&b, OP_OFFSET, BUILD(&b, OP_ADD, index_of(loop), first), rows, column));
 }
 
 static bool unflatten(const Context *context, Node *loop) {
   Func *fn = context->fn;
   if (context->target->lanes == 1 || !(loop->flags & FLAG_INDEPENDENT)) return false;
-  Node *rows = divisor_of(loop), *columns = rows ? other_factor(arg(loop, 0), rows) : NULL;
+  Node *rows = divisor_of(loop), *columns = rows ? columns_for(fn, loop, rows) : NULL;
   if (!columns || rows->range.high < context->target->lanes ||
       !trusts(fn, loop->site, GUESS_POSITIVE))
     return false;
   Builder b = build_before(fn, loop);
   build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), rows), GUESS_POSITIVE);
-  Node *outer = nest_loop(fn, loop, columns), *cell = recount(fn, loop, rows);
+  build_guess(&b, BUILD(&b, OP_EQ, BUILD(&b, OP_MUL, rows, columns), arg(loop, 0)), GUESS_POSITIVE);
+  Node *bands = loop->flags & FLAG_GRID ? build_ceiling_quotient(&b, rows, const_int(fn, BAND))
+                                        : const_int(fn, 1);
+  Node *outer = nest_loop(fn, loop, BUILD(&b, OP_MUL, columns, bands));
   outer->flags = loop->flags;
   loop->flags &= FLAG_INDEPENDENT | FLAG_WRITTEN;
-  b = build_at_start(fn, loop);
-  replace(cell, BUILD(&b, OP_OFFSET, index_of(loop), rows, index_of(outer)));
+  go_down_band(fn, loop, rows, bands);
   return true;
 }
 

@@ -108,16 +108,17 @@ static Attempt replay(const Run *run, const Site *site) {
   return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = 1};
 }
 
+static Attempt misguessed(const Node *check) {
+  return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {check->site, check->which}};
+}
+
 static Attempt after_trap(const Run *run, const Site *site) {
   Region *region = run->region;
   const Node *trap = run->trap;
   // Among several, a parallel loop does not say which R would have forced first.
   int promise = count_pending(region) == 1 ? wanted_promise(region, trap) : -1;
   if (promise >= 0) return force_promise(run, promise);
-  if (trap->op == OP_CHECK && trap->which != GUESS_NONE &&
-      trusts(region->reading.fn, trap->site, trap->which))
-    return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {trap->site, trap->which}};
-  return replay(run, site);
+  return checks_a_guess(region, trap) ? misguessed(trap) : replay(run, site);
 }
 
 static Attempt run_region(Region *region, const Site *site, const Found *found,
@@ -166,6 +167,8 @@ static Attempt offload(Region *region, const Site *site, const Found *found, boo
   if (method) return yield_to_method(region, site, method);
   const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
+  trap = region->program ? NULL : foreseen_wrong_guess(region, found);
+  if (trap) return misguessed(trap);
   const char *fault = build_if_due(region, found);
   if (fault) return device_failed(region, fault);
   region->is_refusal_known = false;

@@ -144,16 +144,36 @@ static bool is_reached(const Forecast *f, const Node *node) {
   return enters && is_reached(f, owner);
 }
 
-const Node *foreseen_gap(Region *region, const Found *found) {
+typedef bool KindOfCheck(const Region *region, const Node *node);
+
+static const Node *foreseen_trap(Region *region, const Found *found, KindOfCheck *is_wanted) {
   Func *fn = region->reading.fn;
   Forecast f = {.run = run_new(region, found, false), .known = new_mark(fn)};
   f.unknown = new_mark(fn);
   PROTECT(f.run->arena->owner);
-  const Node *gap = NULL;
+  const Node *trap = NULL;
   EACH_NODE_OF (node, fn)
-    if (!gap && node->flags & FLAG_UNSUPPORTED && is_known_as(&f, arg(node, 0), false) &&
+    if (!trap && is_wanted(region, node) && is_known_as(&f, arg(node, 0), false) &&
         is_known_as(&f, arg(node, 1), true) && is_reached(&f, node))
-      gap = node;
+      trap = node;
   UNPROTECT(1);
-  return gap;
+  return trap;
+}
+
+static bool is_gap(const Region *region, const Node *node) {
+  (void)region;
+  return node->flags & FLAG_UNSUPPORTED;
+}
+
+bool checks_a_guess(const Region *region, const Node *node) {
+  return node->op == OP_CHECK && node->which != GUESS_NONE &&
+         trusts(region->reading.fn, node->site, node->which);
+}
+
+const Node *foreseen_gap(Region *region, const Found *found) {
+  return foreseen_trap(region, found, is_gap);
+}
+
+const Node *foreseen_wrong_guess(Region *region, const Found *found) {
+  return foreseen_trap(region, found, checks_a_guess);
 }

@@ -14,6 +14,9 @@ Seconds estimate_for(Region *region, const Found *found);
 bool pays(Region *region, const Found *found);
 // A gap that the inputs and the counts of loops alone will lead to, or NULL.
 const Node *foreseen_gap(Region *region, const Found *found);
+bool checks_a_guess(const Region *region, const Node *node);
+// Likewise the check of a guess that will fail, which then costs no build.
+const Node *foreseen_wrong_guess(Region *region, const Found *found);
 // A gap that the start of the run leads to, or NULL. This takes milliseconds.
 const Node *rehearsed_gap(Region *region, const Found *found);
 

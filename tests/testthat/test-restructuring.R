@@ -231,3 +231,28 @@ test_that("lanes that each go down a column keep to it", {
   skip_if(count_in_kernels(g, "LANE") == 0)
   expect_gt(count_in_kernels(g, "v_write_row_real("), 0)
 })
+
+test_that("transposes, sweeps and vectors that go down columns are not stored", {
+  f <- function(x, centre, weights) {
+    swept <- sweep(x, 2, centre)^2 * weights
+    rowSums(swept) + colSums(abs(t(x) - centre))
+  }
+  x <- matrix(sin(1:111), 37)
+  stages <- stages_during(expect_same_as_r(f, list(x, 1:3 / 2, cos(1:37))))
+  expect_lte(sum(ops_of(stages$cut) == "buffer"), 2L)
+  in_both_shapes(expect_same_as_r(f, list(x, 1:3 / 2, cos(1:111)), list(x, 1:3 / 2, 1:3 / 4)))
+})
+
+test_that("the cells of a tall matrix keep their order, in bands", {
+  f <- function(x, w) {
+    y <- t(t(x) / 3) * w - row(x)
+    list(y, which.max(y), max(x / w))
+  }
+  x <- matrix(sin(1:33000), 16500)
+  expect_same_as_r(f, list(x, cos(1:16500)), list(x[1:2, ], c(1, 2)), tolerance = 0)
+})
+
+test_that("a guess that the inputs alone refute costs no build", {
+  traffic <- traffic_of(expect_same_as_r(function(x, y) sum(x * y), list(1:6 / 2, c(2, 3))))
+  expect_identical(traffic$builds, 1)
+})
