@@ -39,7 +39,8 @@ typedef enum {
   FLAG_UNSUPPORTED = 1 << 10, // check: stands for code that cannot be compiled
   FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
   FLAG_LONG = 1 << 12,        // part: of a vector that may be long
-  FLAG_RARE = 1 << 13         // if: its first arm seldom runs
+  FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
+  FLAG_HOISTED = 1 << 14      // loop, if: R would repeat it in each iteration of the next loop
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -62,6 +63,7 @@ typedef enum {
   GUESS_FITS_FLOAT,  // single precision holds each whole number
   GUESS_FORGETS,     // a recurrence forgets its start everywhere, if it does at first
   GUESS_APART,       // no comparison hangs on the last digits of a sum
+  GUESS_ENTERED,     // a loop runs at least once
   GUESS_COUNT
 } Guess;
 

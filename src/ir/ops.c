@@ -21,15 +21,15 @@ const char *const distribution_names[] = {DISTRIBUTIONS(AS_NAME) NULL};
 
 const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
-const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
-                                  "independent", "kernel",   "grid",     "stepped",    "lanes",
-                                  "unsupported", "may_warn", "long",     "rare",       NULL};
+const char *const flag_names[] = {
+    "likely",  "exact", "overflow",    "speculated", "written", "independent", "kernel",  "grid",
+    "stepped", "lanes", "unsupported", "may_warn",   "long",    "rare",        "hoisted", NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {
-      "replay",      "same_length", "positive",   "within",   "direction", "whole",
-      "whole_start", "not_na",      "finite",     "counting", "disjoint",  "usual",
-      "no_warning",  "even",        "fits_float", "forgets",  "apart",     NULL};
+      "replay",     "same_length", "positive", "within",   "direction", "whole",      "whole_start",
+      "not_na",     "finite",      "counting", "disjoint", "usual",     "no_warning", "even",
+      "fits_float", "forgets",     "apart",    "entered",  NULL};
   static const char *const combines[] = {"ordered", "sum",  "product", "min",
                                          "max",     "last", "partner", NULL};
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",

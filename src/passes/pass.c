@@ -15,7 +15,8 @@ static const Pass *const general_passes[] = {
     // That brings together the sums along a matrix's rows, which may then be its only use.
     &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
-    &pass_filter, &pass_update, &pass_sweep, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
+    &pass_filter, &pass_update, &pass_sweep, &pass_simplify,
+    &pass_hoist_work, &pass_hoist, &pass_simplify, &pass_sweep,
     &pass_labels, &pass_logic, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify,
     &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
     &pass_dependence, &pass_tile, &pass_privatise,

@@ -49,11 +49,11 @@ bool is_loop(const Context *context, const Node *node);
 
 extern const Pass pass_lower, pass_simplify, pass_sweep, pass_tape, pass_batch, pass_fuse,
     pass_share_filters, pass_filter, pass_update, pass_recycle, pass_tile, pass_privatise,
-    pass_unflatten, pass_narrow, pass_logic, pass_hoist, pass_recompute, pass_merge_reductions,
-    pass_merge, pass_bufferize, pass_reserve, pass_labels, pass_distribute, pass_dependence,
-    pass_cut, pass_lanes, pass_isolate, pass_screen, pass_bias, pass_reassociate, pass_single,
-    pass_decide, pass_tally, pass_collapse, pass_spread, pass_stay, pass_prefix, pass_forward,
-    pass_warm_up, pass_mirror, pass_precompute, pass_promote, pass_interchange;
+    pass_unflatten, pass_narrow, pass_logic, pass_hoist, pass_hoist_work, pass_recompute,
+    pass_merge_reductions, pass_merge, pass_bufferize, pass_reserve, pass_labels, pass_distribute,
+    pass_dependence, pass_cut, pass_lanes, pass_isolate, pass_screen, pass_bias, pass_reassociate,
+    pass_single, pass_decide, pass_tally, pass_collapse, pass_spread, pass_stay, pass_prefix,
+    pass_forward, pass_warm_up, pass_mirror, pass_precompute, pass_promote, pass_interchange;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);

@@ -122,12 +122,19 @@ static double seconds_drawing_in_r(const Estimator *e, const Node *node) {
          contents_seconds(e, node, seconds_drawing_in_r);
 }
 
+static double repetitions_in_r(const Estimator *e, const Node *node) {
+  if (!(node->flags & FLAG_HOISTED)) return 1;
+  const Node *loop = node;
+  while (loop && (loop->op != OP_LOOP || loop->flags & FLAG_HOISTED)) loop = loop->next;
+  return loop ? count_of(e, loop) : 1;
+}
+
 static double seconds_in_r(const Estimator *e, const Node *node) {
   if (is_host_step(node) || contains_op(node, OP_RECORD)) return seconds_drawing_in_r(e, node);
   const Node *loop = enclosing_loop(node);
   double own =
       !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS * (1 + node_cost(node) / 4.0);
-  return own + contents_seconds(e, node, seconds_in_r);
+  return own + repetitions_in_r(e, node) * contents_seconds(e, node, seconds_in_r);
 }
 
 static double seconds_in_one_item(const Estimator *e, const Node *node) {

@@ -256,3 +256,23 @@ test_that("a guess that the inputs alone refute costs no build", {
   traffic <- traffic_of(expect_same_as_r(function(x, y) sum(x * y), list(1:6 / 2, c(2, 3))))
   expect_identical(traffic$builds, 1)
 })
+
+test_that("vector work that is the same in every iteration is done once", {
+  f <- function(x, n) {
+    z <- numeric(n)
+    for (i in seq_len(n)) {
+      totals <- cumsum(x)
+      totals[1] <- i
+      z[i] <- (x[i] - mean(x)) / sd(x) + totals[i]
+    }
+    z
+  }
+  x <- sin(1:40)
+  stages <- stages_during(expect_same_as_r(f, list(x, 40L)))
+  before_loops <- function(ir) sum(ops_of(ir[!startsWith(ir, " ")]) == "loop")
+  expect_gte(before_loops(stages[["hoist-work"]]), before_loops(stages$update) + 2)
+  expect_same_as_r(f, list(x, 3L), list(numeric(), 0L))
+  g <- gpuCompile(f)
+  g(sin(1:3000), 3000L)
+  expect_gt(sum(gpuExplain(g)$launches), 0)
+})

@@ -1,0 +1,84 @@
+// Moves out of a loop the vector work that is the same in every iteration, such as `mean(x)` in
+// `for (i in seq_along(x)) z[i] <- x[i] - mean(x)`.
+//
+// The loop is guessed to run at least once, so nothing is computed that R would not compute. The
+// checks that the work relies on are invariant too, and go with it.
+#include "passes/pass.h"
+
+// The statement that a value is the result of, or is part of.
+static Node *source_of(const Node *value, const Node *loop) {
+  Node *statement = statement_of(value, loop);
+  return statement->op == OP_PHI || statement->op == OP_EXIT ? arg(statement, 0) : statement;
+}
+
+// A node of the statement that starts at `first` and ends with its results, or NULL after the last.
+static Node *next_part(const Node *part, const Node *first) {
+  Node *next = following(part, owner_of(first));
+  return next && source_of(next, owner_of(first)) == first ? next : NULL;
+}
+
+// A `while` of the user's may not end, and must not run ahead of a check that would have failed.
+static bool must_stay(const Node *node, const Node *loop) {
+  if (node->op == OP_LOOP) return node->flags & FLAG_WRITTEN && is_int(arg(node, 0), UNBOUNDED);
+  return has(node, HOST) ||
+         ((node->op == OP_INDEX || node->op == OP_CARRY) && owner_of(node) == loop);
+}
+
+static bool varies(const Node *statement, const Node *loop, int varying) {
+  for (const Node *part = statement; part; part = next_part(part, statement)) {
+    if (must_stay(part, loop)) return true;
+    for (int i = 0; i < part->args.count; i++)
+      if (is_within(arg(part, i), loop) && source_of(arg(part, i), loop)->mark == varying)
+        return true;
+  }
+  return false;
+}
+
+static void mark_with_sources(Node *statement, const Node *loop, int moving) {
+  if (statement->mark == moving) return;
+  statement->mark = moving;
+  for (const Node *part = statement; part; part = next_part(part, statement))
+    for (int i = 0; i < part->args.count; i++)
+      if (is_within(arg(part, i), loop))
+        mark_with_sources(source_of(arg(part, i), loop), loop, moving);
+}
+
+// Filling a vector afresh is as quick as copying it.
+static bool is_worth_moving(const Node *statement) {
+  bool has_loop = statement->op == OP_LOOP || contains_op(statement, OP_LOOP);
+  return has_loop && contains_op(statement, OP_LOAD);
+}
+
+static bool has_checks(const Node *statement) {
+  return statement->op == OP_CHECK || contains_op(statement, OP_CHECK);
+}
+
+static bool hoist_work(const Context *context, Node *loop) {
+  Func *fn = context->fn;
+  if (loop->op != OP_LOOP || !trusts(fn, loop->site, GUESS_ENTERED) || contains_op(loop, OP_DRAW))
+    return false;
+  int varying = new_mark(fn), moving = new_mark(fn);
+  Node *last = NULL;
+  EACH_NODE (node, loop->blocks[0]) {
+    if (source_of(node, loop) != node) continue;
+    if (varies(node, loop, varying))
+      node->mark = varying;
+    else if (is_worth_moving(node))
+      last = node;
+  }
+  if (!last) return false;
+  for (Node *node = last; node; node = node->prev)
+    if (node->mark != varying && (is_worth_moving(node) || has_checks(node)))
+      mark_with_sources(node, loop, moving);
+  Builder b = build_before(fn, loop);
+  build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)), GUESS_ENTERED);
+  EACH_NODE (node, loop->blocks[0]) {
+    bool is_result = node->op == OP_PHI || node->op == OP_EXIT;
+    if ((is_result ? arg(node, 0) : node)->mark != moving) continue;
+    if (node->blocks[0]) node->flags |= FLAG_HOISTED;
+    hoist_out_of(node, loop);
+  }
+  return true;
+}
+
+const Pass pass_hoist_work = {.name = "hoist-work", .forms = FORM_ARRAYS, .update = hoist_work};
