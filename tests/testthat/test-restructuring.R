@@ -138,7 +138,7 @@ test_that("a loop over a logical subset may change a vector, even the one that c
 test_that("the cells of an outer product are not found by division", {
   f <- function(x, y) list(outer(x, y, "-")^2, rowSums(exp(outer(x, y))), sum(outer(x, y, "<")))
   g <- expect_same_as_r(f, list(sin(1:19), cos(1:7)), list(1:2 / 3, 1:30 / 7))
-  expect_identical(count_in_kernels(g, "mod_int"), 0L)
+  expect_identical(count_in_kernels(g, "v_mod_int"), 0L)
   expect_identical(count_in_kernels(g, "v_gather"), 0L)
 })
 
