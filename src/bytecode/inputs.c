@@ -59,16 +59,19 @@ static int resolve_name(Reader *r, Lookup lookup) {
   return r->found.count - 1;
 }
 
+// What else the name holds is looked up, so that the guard checks it on later calls too.
+static bool may_lead_to_region(Reader *r, SEXP symbol) {
+  const Variable *variable = own_variable(r->frame, symbol);
+  if (variable && variable->changed_at) return true;
+  if (!R_existsVarInFrame(r->source->frame, symbol)) return false;
+  int at = resolve_name(r, (Lookup){.from = FROM_FRAME, .symbol = symbol});
+  return r->found.at[at].is_default || Rf_isFunction(r->found.at[at].value);
+}
+
 // Whether an expression might notice the variables that the region assigns.
-static bool may_see_region(const Reader *r, SEXP expression) {
-  if (TYPEOF(expression) == SYMSXP && expression != R_MissingArg) {
-    Binding binding = peek_binding(r->source->frame, expression);
-    const Variable *variable = own_variable(r->frame, expression);
-    if (variable && variable->changed_at) return true;
-    if (binding.state == BINDING_PROMISE && binding.environment == r->source->frame)
-      return TYPEOF(binding.value) == SYMSXP || TYPEOF(binding.value) == LANGSXP;
-    return binding.state == BINDING_VALUE && Rf_isFunction(binding.value);
-  }
+static bool may_see_region(Reader *r, SEXP expression) {
+  if (TYPEOF(expression) == SYMSXP)
+    return expression != R_MissingArg && may_lead_to_region(r, expression);
   for (; TYPEOF(expression) == LANGSXP || TYPEOF(expression) == LISTSXP;
        expression = CDR(expression))
     if (may_see_region(r, CAR(expression))) return true;
@@ -77,7 +80,7 @@ static bool may_see_region(const Reader *r, SEXP expression) {
 
 // A pending promise must be forced before the region does anything, so it starts a region.
 static void admit_pending(Reader *r, int at) {
-  const Found *found = &r->found.at[at];
+  Found found = r->found.at[at];
   const char *name = symbol_text(r->reading.lookups.at[at].symbol);
   r->may_force = FORCES_NONE;
   r->b.fn->awaits_promise = true;
@@ -86,7 +89,7 @@ static void admit_pending(Reader *r, int at) {
     r->b = build_in(&here, &r->b.fn->body);
     REFUSE(r, "`%s` is not yet evaluated", name);
     r->b = here;
-  } else if (found->is_default && may_see_region(r, found->value)) {
+  } else if (found.is_default && may_see_region(r, found.value)) {
     REFUSE(r, "the default of `%s` depends on a variable that this statement assigns", name);
   } else {
     may_affect(r, NULL);

@@ -63,6 +63,10 @@ test_that("a default sees what the function has assigned, however the last call 
     total <- sum(x)
     x / by
   }, list(x))
+  expect_same_as_r(function(x, by = size * 2, size = sum(x)) {
+    for (i in 1:3) x[i] <- (x[i] <- i) * by
+    x
+  }, list(x, size = 3), list(x), on_device = FALSE)
 })
 
 test_that("an argument sees what `<<-` has assigned before it is used", {
