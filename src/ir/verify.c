@@ -1,7 +1,7 @@
 // Checks that a function is well formed: operands match the op table, every value is defined
 // where it is used, the nodes that belong to a loop or an if stand in their places, and all are of
 // one form. Parsed text may hold anything, so each check relies only on those made before it.
-#include "ir/text.h"
+#include "ir/verify.h"
 
 #include <string.h>
 
@@ -182,11 +182,25 @@ unsigned forms_of(const Func *fn) {
   return forms;
 }
 
+// A node that was placed next to a removed one has a block, but the block does not list it.
+static const char *stray_fault(const Node *node, Nodes listed) {
+  for (int i = 0; i < node->args.count; i++) {
+    const Node *operand = arg(node, i);
+    if (!is_const(operand) &&
+        (operand->position >= listed.count || listed.at[operand->position] != operand))
+      return "uses a value that is in no block";
+  }
+  return NULL;
+}
+
 Fault find_fault(Func *fn) {
+  Nodes listed = {0};
   find_users(fn);
+  EACH_NODE_OF (node, fn) PUSH(fn->arena, listed, node);
   unsigned forms = FORMS_ALL;
   EACH_NODE_OF (node, fn) {
     const char *problem = node_fault(node);
+    if (!problem) problem = stray_fault(node, listed);
     if (problem) return (Fault){node, problem};
     forms &= forms_of_node(node);
     if (!forms) return (Fault){node, "belongs to another stage than the nodes before it"};

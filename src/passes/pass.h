@@ -7,7 +7,7 @@
 #define GPUCOMPILE_PASS_H
 
 #include "ir/build.h"
-#include "ir/text.h"
+#include "ir/verify.h"
 
 typedef struct {
   int lanes; // 1 on a GPU
@@ -30,7 +30,7 @@ static inline bool is_for_gpu(const Context *context) {
 
 typedef struct {
   const char *name;
-  unsigned forms; // of IR that it takes (ir/text.h), or 0 for any that is lowered
+  unsigned forms; // of IR that it takes (ir/verify.h), or 0 for any that is lowered
   bool backward;  // visits the last node of a block first
   bool repeats;   // until it changes nothing
   void (*prepare)(Func *fn);
