@@ -2,7 +2,7 @@
 //
 // R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
 // would have to store it in the same place, which would keep the loop from being parallel.
-#include "passes/pass.h"
+#include "passes/recurrence.h"
 
 // True if the array is at most passed on to `carry`, by ifs that go the same way every time.
 static bool is_never_read(const Node *array, const Node *carry) {
@@ -26,7 +26,29 @@ static bool depends_on_index_alone(Func *fn, Node *carry) {
   return true;
 }
 
-// The whole body is copied, less the checks that the loop has made, and the sweep does the rest.
+static bool compares_integers(const Node *condition, int depth) {
+  Op op = condition->op;
+  if (op == OP_EQ || op == OP_LT || op == OP_LE) return arg(condition, 0)->rep == REP_INT;
+  if (depth == 0 || (op != OP_NOT && op != OP_AND && op != OP_OR)) return false;
+  for (int i = 0; i < condition->args.count; i++)
+    if (!compares_integers(arg(condition, i), depth - 1)) return false;
+  return true;
+}
+
+// The loop has made them all. But a later pass may run the copy ahead of the loop, so it keeps
+// those that could be about a subscript or a length of its own.
+static Nodes needless_checks(Func *fn, const Node *loop) {
+  enum { MAX_DEPTH = 4 };
+  Nodes needless = {0};
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_CHECK &&
+        (node->flags & FLAG_OVERFLOW || !compares_integers(arg(node, 0), MAX_DEPTH) ||
+         depends_on_carries(fn, node, loop)))
+      PUSH(fn->arena, needless, node);
+  return needless;
+}
+
+// The whole body is copied, and the sweep does the rest.
 static Node *last_value(Func *fn, Node *carry) {
   Node *loop = owner_of(carry), *count = arg(loop, 0);
   Builder after = build_after(fn, loop);
@@ -36,11 +58,12 @@ static Node *last_value(Func *fn, Node *carry) {
        around && has_run->op == OP_LT && !is_within(count, around); around = enclosing_loop(around))
     hoist_out_of(has_run, around); // for the sake of doing the same to that loop
   Builder b = build_in(&after, branch->blocks[0]);
+  Nodes needless = needless_checks(fn, loop);
   int copied = new_mark(fn);
   set_copy(index_of(loop), build_plus(&b, count, -1), copied);
   EACH_CARRY (each, loop) set_copy(each, arg(each, 0), copied);
   clone_body(&b, loop, copied);
-  remove_within(branch, OP_CHECK);
+  for (int i = 0; i < needless.count; i++) remove_node(needless.at[i]->copy);
   return build_phi(fn, branch, copy_of(arg(carry, 1), copied), arg(carry, 0));
 }
 

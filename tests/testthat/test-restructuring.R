@@ -276,3 +276,20 @@ test_that("vector work that is the same in every iteration is done once", {
   g(sin(1:3000), 3000L)
   expect_gt(sum(gpuExplain(g)$launches), 0)
 })
+
+test_that("the vector that a loop leaves behind is not read out of bounds ahead of that loop", {
+  f <- function(x, picks, rounds) {
+    total <- 0
+    for (round in seq_len(rounds)) {
+      picked <- x
+      for (j in seq_len(ncol(picks))) {
+        picked <- x[picks[, j]]
+        total <- total / 2 + sum(picked) * round
+      }
+      total <- total + sum(picked^2)
+    }
+    total
+  }
+  x <- sin(1:300)
+  expect_same_as_r(f, list(x, matrix(1:60, 20), 3), list(x, matrix(c(1:59, 2000000000L), 20), 3))
+})
