@@ -2,7 +2,8 @@
 // `for (i in seq_along(x)) z[i] <- x[i] - mean(x)`.
 //
 // The loop is guessed to run at least once, so nothing is computed that R would not compute. The
-// checks that the work relies on are invariant too, and go with it.
+// invariant checks before the work go with it. If it overtakes others, its loads are clamped.
+#include "passes/bounds.h"
 #include "passes/pass.h"
 
 // The statement that a value is the result of, or is part of.
@@ -72,10 +73,13 @@ static bool hoist_work(const Context *context, Node *loop) {
       mark_with_sources(node, loop, moving);
   Builder b = build_before(fn, loop);
   build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)), GUESS_ENTERED);
+  bool overtakes = false;
   EACH_NODE (node, loop->blocks[0]) {
+    overtakes |= node->mark != moving && may_check_bounds(node);
     bool is_result = node->op == OP_PHI || node->op == OP_EXIT;
     if ((is_result ? arg(node, 0) : node)->mark != moving) continue;
     if (node->blocks[0]) node->flags |= FLAG_HOISTED;
+    if (overtakes) clamp_reads(node);
     hoist_out_of(node, loop);
   }
   return true;

@@ -3,6 +3,7 @@
 // `sum(w * z) / sum(w)` then reads `w` in one place, so that it can be fused in turn, and a list of
 // results costs one kernel. Only maps and reductions are merged, so nothing parallel becomes
 // serial.
+#include "passes/bounds.h"
 #include "passes/fills.h"
 #include "passes/pass.h"
 #include "passes/reduction.h"
@@ -48,7 +49,17 @@ static int mark_dependents(Func *fn, Node *first, const Node *second) {
   return dependent;
 }
 
+// The checks that follow from the first loop are about to come after the second.
+static void clamp_what_overtakes(Node *first, const Node *second, int dependent) {
+  bool overtakes = false;
+  for (Node *node = first->next; node != second->next; node = node->next) {
+    overtakes |= node->mark == dependent && may_check_bounds(node);
+    if (overtakes && node->mark != dependent) clamp_reads(node);
+  }
+}
+
 static void merge_into(Node *first, Node *second, int dependent) {
+  clamp_what_overtakes(first, second, dependent);
   Node *after = after_results(second), *start = index_of(second)->next;
   for (Node *node = first->next, *next; node != second; node = next) {
     next = node->next;

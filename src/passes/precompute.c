@@ -8,6 +8,7 @@
 // changes, or anything of another serial statement's. The rest run early, checks and all. What the
 // serial ones take from them is saved, unless it simply follows from the index.
 #include "ir/affine.h"
+#include "passes/bounds.h"
 #include "passes/cut.h"
 #include "passes/dependence.h"
 #include "passes/nest.h"
@@ -108,13 +109,23 @@ static Builder build_early_loop(const Split *s, Nodes statements, Strip strip) {
   return b;
 }
 
+static Nodes list_early_statements(const Split *s) {
+  Nodes early = {0};
+  bool overtakes = false;
+  EACH_NODE (node, s->loop->blocks[0]) {
+    overtakes |= is_serial(s, node) && may_check_bounds(node);
+    if (is_serial(s, node) || node->op == OP_INDEX) continue;
+    if (overtakes) clamp_reads(node);
+    PUSH(s->fn->arena, early, node);
+  }
+  return early;
+}
+
 static void split(const Split *s) {
   enum { CPU_STRIP = 1 << 14, GPU_STRIP = 1 << 22 };
   Func *fn = s->fn;
   Node *loop = s->loop, *total = arg(loop, 0), *size = build_by_device(fn, CPU_STRIP, GPU_STRIP);
-  Nodes moving = {0};
-  EACH_NODE (node, loop->blocks[0])
-    if (!is_serial(s, node) && node->op != OP_INDEX) PUSH(fn->arena, moving, node);
+  Nodes moving = list_early_statements(s);
   Builder b = build_before(fn, loop), late = build_at_start(fn, loop);
   Node *strips = nest_loop(fn, loop, build_ceiling_quotient(&b, total, size));
   strips->text = loop->text;

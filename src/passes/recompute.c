@@ -2,6 +2,7 @@
 //
 // R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
 // would have to store it in the same place, which would keep the loop from being parallel.
+#include "passes/bounds.h"
 #include "passes/recurrence.h"
 
 // True if the array is at most passed on to `carry`, by ifs that go the same way every time.
@@ -26,24 +27,12 @@ static bool depends_on_index_alone(Func *fn, Node *carry) {
   return true;
 }
 
-static bool compares_integers(const Node *condition, int depth) {
-  Op op = condition->op;
-  if (op == OP_EQ || op == OP_LT || op == OP_LE) return arg(condition, 0)->rep == REP_INT;
-  if (depth == 0 || (op != OP_NOT && op != OP_AND && op != OP_OR)) return false;
-  for (int i = 0; i < condition->args.count; i++)
-    if (!compares_integers(arg(condition, i), depth - 1)) return false;
-  return true;
-}
-
 // The loop has made them all. But a later pass may run the copy ahead of the loop, so it keeps
 // those that could be about a subscript or a length of its own.
 static Nodes needless_checks(Func *fn, const Node *loop) {
-  enum { MAX_DEPTH = 4 };
   Nodes needless = {0};
   EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_CHECK &&
-        (node->flags & FLAG_OVERFLOW || !compares_integers(arg(node, 0), MAX_DEPTH) ||
-         depends_on_carries(fn, node, loop)))
+    if (node->op == OP_CHECK && (!may_check_bounds(node) || depends_on_carries(fn, node, loop)))
       PUSH(fn->arena, needless, node);
   return needless;
 }

@@ -293,3 +293,26 @@ test_that("the vector that a loop leaves behind is not read out of bounds ahead 
   x <- sin(1:300)
   expect_same_as_r(f, list(x, matrix(1:60, 20), 3), list(x, matrix(c(1:59, 2000000000L), 20), 3))
 })
+
+test_that("a subset of a subset is not read ahead of the check on its length", {
+  repeated <- function(x, k) {
+    total <- 0
+    for (i in 10:20) total <- total + sum(head(x, i)[seq_len(k)]^2, na.rm = TRUE)
+    total
+  }
+  searched <- function(x, k) {
+    best <- Inf
+    n <- 10L
+    for (v in x) {
+      loss <- exp(sin(v * head(x, n)[[k]]))
+      if (loss < best) {
+        best <- loss
+        n <- n + 1L
+      }
+    }
+    best
+  }
+  x <- sin(1:300)
+  expect_same_as_r(repeated, list(x, 5L), list(x, 3000000L))
+  expect_same_as_r(searched, list(x, 5L), list(x, 2000000000L), on_device = FALSE)
+})
