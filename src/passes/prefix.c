@@ -96,6 +96,7 @@ static void total_each_part(const Scan *s) {
   remove_within(copy, OP_WRITE);
   for (Node *node = first_within(copy), *next; node; node = next) {
     next = following(node, copy);
+    if (node->op == OP_READ) node->flags |= FLAG_SPECULATED; // it may rest on a check that goes
     if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
   }
   Builder b = build_in(&(Builder){s->fn, .origin = copy->origin}, copy->parent);
