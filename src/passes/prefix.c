@@ -8,6 +8,7 @@
 // long. A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its
 // order.
 #include "ir/evaluate.h"
+#include "passes/bounds.h"
 #include "passes/cut.h"
 #include "passes/dependence.h"
 #include "passes/nest.h"
@@ -94,9 +95,9 @@ static Node *over_parts(const Scan *s) {
 static void total_each_part(const Scan *s) {
   Node *copy = over_parts(s), *part = index_of(owner_of(copy));
   remove_within(copy, OP_WRITE);
+  clamp_reads(copy);
   for (Node *node = first_within(copy), *next; node; node = next) {
     next = following(node, copy);
-    if (node->op == OP_READ) node->flags |= FLAG_SPECULATED; // it may rest on a check that goes
     if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
   }
   Builder b = build_in(&(Builder){s->fn, .origin = copy->origin}, copy->parent);
