@@ -47,8 +47,9 @@ static bool unflatten(const Context *context, Node *loop) {
   Builder b = build_before(fn, loop);
   build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), rows), GUESS_POSITIVE);
   build_guess(&b, BUILD(&b, OP_EQ, BUILD(&b, OP_MUL, rows, columns), arg(loop, 0)), GUESS_POSITIVE);
-  Node *bands = loop->flags & FLAG_GRID ? build_ceiling_quotient(&b, rows, const_int(fn, BAND))
-                                        : const_int(fn, 1);
+  bool may_be_tall = loop->flags & FLAG_GRID && !are_equal_integers(rows, columns);
+  Node *bands =
+      may_be_tall ? build_ceiling_quotient(&b, rows, const_int(fn, BAND)) : const_int(fn, 1);
   Node *outer = nest_loop(fn, loop, BUILD(&b, OP_MUL, columns, bands));
   outer->flags = loop->flags;
   loop->flags &= FLAG_INDEPENDENT | FLAG_WRITTEN;

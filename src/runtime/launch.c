@@ -82,14 +82,14 @@ static double estimated_seconds(Run *run, const Node *loop) {
 
 // Only the last launch is seen to end. They share the time by their estimates, or equally if it is
 // too short to be worth estimating.
-static void share_out_time(Run *run, const Node *const *loops, int count, double seconds) {
+static void share_out_time(Run *run, const Queued *queue, int count, double seconds) {
   const double long_launch = 1e-3;
   bool is_weighed = count > 1 && seconds > long_launch * count;
   double weights[LONGEST_QUEUE], total = 0;
   for (int i = 0; i < count; i++)
-    total += weights[i] = is_weighed ? estimated_seconds(run, loops[i]) : 1;
+    total += weights[i] = is_weighed ? estimated_seconds(run, queue[i].loop) : 1;
   for (int i = 0; i < count; i++)
-    run->accounts[loops[i]->origin].seconds += seconds * (weights[i] / total);
+    run->accounts[queue[i].loop->origin].seconds += seconds * (weights[i] / total);
 }
 
 // An estimate may read a buffer, so it comes last.
@@ -119,10 +119,16 @@ static void wait_for_queue(Run *run, int64_t results) {
   if (trap && run->state == RUN_GOING) note_trap(run, trap - 1);
 }
 
+// The kernels of a time loop count together. Any other counts alone while it runs, since those
+// around it may be far quicker.
 double share_done(const Run *run) {
   if (!run->queued.count || !run->region->shares_memory) return 1;
-  if (!(run->queued.at[run->queued.count - 1]->flags & FLAG_GRID)) return NA_REAL;
-  return (double)*(volatile uint32_t *)&status_words(run)[STATUS_TICKET] / run->tickets;
+  if (!(run->queued.at[run->queued.count - 1].loop->flags & FLAG_GRID)) return NA_REAL;
+  uint32_t taken = *(volatile uint32_t *)&status_words(run)[STATUS_TICKET];
+  const Queued *running = &run->queued.at[run->queued.count - 1];
+  while (running > run->queued.at && running->first_ticket >= taken) running--;
+  if (enclosing_loop(running->loop) || !running->tickets) return (double)taken / run->tickets;
+  return fmin((double)(taken - running->first_ticket) / running->tickets, 1);
 }
 
 void finish_launches(Run *run) {
@@ -180,8 +186,9 @@ void launch_once(Run *run, Launch *l) {
   double now = seconds_now();
   if (run->state != RUN_GOING || !start(run, l)) return;
   if (!run->queued.count) run->launched_at = now;
-  PUSH(run->arena, run->queued, k->loop);
-  if (k->loop->flags & FLAG_GRID) run->tickets += (uint32_t)l->chunks;
+  Queued queued = {k->loop, run->tickets, k->loop->flags & FLAG_GRID ? (uint32_t)l->chunks : 0};
+  PUSH(run->arena, run->queued, queued);
+  run->tickets += queued.tickets;
   run->accounts[k->loop->origin].launches++;
   if (k->carries.count || can_end_early(k->loop))
     take_results(run, l);

@@ -62,6 +62,11 @@ typedef struct {
 typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
 
 typedef struct {
+  const Node *loop;
+  uint32_t first_ticket, tickets; // one for each chunk, on a processor
+} Queued;
+
+typedef struct {
   Arena *arena;
   Region *region;
   const Found *found;
@@ -78,7 +83,7 @@ typedef struct {
   Account *accounts;                  // by origin
   bool *is_accounted;                 // by position
   int64_t steps, step_limit;          // with a limit, the host runs the kernels' code itself
-  LIST_OF(const Node *) queued;       // kernels that have not been waited for
+  LIST_OF(Queued) queued;             // kernels that have not been waited for
   double launched_at, queued_seconds; // when the first of them was, and how long they should take
   bool turn;                          // of the last launch
   uint32_t tickets;                   // that they will have taken

@@ -168,6 +168,7 @@ test_that("half of a symmetric matrix is computed, and all of any other", {
     writes_after("mirror", expect_same_as_r(f, list(x), list(x[1, , drop = FALSE])))
   }
   expect_identical(writes(over_pairs(sqrt(sum((x[i, ] - x[j, ])^2)) + sum(x[i, ] * x[j, ]))), 2L)
+  expect_identical(writes(function(x) exp(-outer(x[, 1], x[, 1], "-")^2 / 2)), 2L)
   expect_identical(writes(over_pairs(sum((x[i, ] - x[j, ])^2 * x[i, 1]))), 1L)
   expect_identical(writes(over_pairs(sum(x[i, ] - x[j, ]))), 1L)
   expect_identical(writes(over_pairs(if (i < j) sum(x[i, ] * x[j, ]) else 0)), 1L)
