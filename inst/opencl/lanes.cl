@@ -7,11 +7,13 @@
 #if LANES == 8
 #define LANE ((Int)(0, 1, 2, 3, 4, 5, 6, 7))
 #define EACH_LANE(p, i) p[i.s0], p[i.s1], p[i.s2], p[i.s3], p[i.s4], p[i.s5], p[i.s6], p[i.s7]
+#define BACKWARDS(x) (x).s76543210
 #else
 #define LANE ((Int)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define EACH_LANE(p, i)                                                                            \
   p[i.s0], p[i.s1], p[i.s2], p[i.s3], p[i.s4], p[i.s5], p[i.s6], p[i.s7], p[i.s8], p[i.s9],        \
       p[i.sa], p[i.sb], p[i.sc], p[i.sd], p[i.se], p[i.sf]
+#define BACKWARDS(x) (x).sfedcba9876543210
 #endif
 
 // How many elements lie between the start of a cache line, or a shorter vector, and this one.

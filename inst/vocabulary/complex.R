@@ -106,7 +106,6 @@ Arg <- function(z) {
 .complex_abs <- function(.op, z) .each_number(z, .hypotenuse)
 .complex_mul <- function(.op, x, y) .each_pair(x, y, .times)
 .complex_div <- function(.op, x, y) .each_pair(x, y, .over)
-.complex_pow <- function(.op, x, y) .each_pair(x, y, .raised)
 .complex_sqrt <- function(.op, z) .each_finite(z, .square_root)
 .complex_log <- function(.op, z) .each_finite(z, .logarithm)
 .complex_exp <- function(.op, z) .each_finite(z, .exponential)
@@ -115,6 +114,10 @@ Arg <- function(z) {
 .complex_sinh <- function(.op, z) .each_finite(z, function(x, y) .hyperbolic(x, y, .sinh, .cosh))
 .complex_cosh <- function(.op, z) .each_finite(z, function(x, y) .hyperbolic(x, y, .cosh, .sinh))
 .complex_tan <- function(.op, z) .each_finite(z, function(x, y) .tangent(x, y, .complex))
+
+.complex_pow <- function(.op, x, y) {
+  if (.is_constant(y) && isTRUE(y == 2)) .each_number(x, .squared) else .each_pair(x, y, .raised)
+}
 
 .complex_tanh <- function(.op, z) {
   .each_finite(z, function(x, y) .tangent(y, x, function(first, second) .complex(second, first)))
@@ -159,7 +162,8 @@ Arg <- function(z) {
 .times <- function(a, b, c, d) {
   real <- a * c - b * d
   imaginary <- a * d + b * c
-  if (is.na(real) && is.na(imaginary)) .lost_infinity(a, b, c, d) else .complex(real, imaginary)
+  is_lost <- is.na(real) & is.na(imaginary)
+  if (.expect(!is_lost)) .complex(real, imaginary) else .lost_infinity(a, b, c, d)
 }
 
 # A product with an infinite factor or term is infinite, in the direction that the rest gives.
@@ -190,9 +194,7 @@ Arg <- function(z) {
 }
 
 .raised <- function(a, b, c, d) {
-  if (.is_constant(c) && c == 2 && d == 0) {
-    .times_number(1 + 0i, .times(a, b, a, b))
-  } else if (isTRUE(a == 0 & b == 0) && (c != 0 || d != 0)) {
+  if (isTRUE(a == 0 & b == 0) && (c != 0 || d != 0)) {
     .assume(c > 0 & d == 0, "a complex zero is raised to a power that is not positive")
     0i
   } else {
@@ -210,6 +212,8 @@ Arg <- function(z) {
   exponent <- .times_number(.complex(c, d), .logarithm(a, b))
   .exponential(.real(exponent), .imaginary(exponent))
 }
+
+.squared <- function(a, b) .times_number(1 + 0i, .times(a, b, a, b))
 
 .times_number <- function(x, y) .times(.real(x), .imaginary(x), .real(y), .imaginary(y))
 

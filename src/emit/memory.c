@@ -2,6 +2,7 @@
 // elements at one index are a vector. So are the buffers of a GPU's work-items, which then touch
 // neighbouring memory.
 #include "emit/emitter.h"
+#include "passes/variance.h"
 
 static const char *suffix(const Node *buffer) { return buffer->rep == REP_REALS ? "real" : "int"; }
 static const char *size_of(const Emitter *e, const Node *buffer) {
@@ -78,6 +79,10 @@ const char *read_expression(const Emitter *e, const Node *read) {
   if (index->variance == CONSECUTIVE && !is_wide(buffer))
     return FORMAT(e, "v_read_%s(%s, %s, %s, %s)", suffix(buffer), name, value_of(e, index),
                   size_of(e, buffer), is_full(e, read));
+  if (descends(index) && !is_wide(buffer))
+    return FORMAT(e, "BACKWARDS(v_read_%s(%s, (%s).s0 - %d, %s, %s))", suffix(buffer), name,
+                  wide_value_of(e, index), e->target->lanes - 1, size_of(e, buffer),
+                  is_full(e, read));
   if (columns_of(e, read))
     return FORMAT(e, "v_read_row_%s(%s)", suffix(buffer), columns_of(e, read));
   if (read->flags & FLAG_SPECULATED)

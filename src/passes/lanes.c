@@ -21,6 +21,8 @@ static double cost_in_lanes(const Node *node, int lanes) {
   if (node->op == OP_CARRY && owner_of(node)->variance == VARYING) return 2 * VECTOR_COST;
   bool accesses = node->op == OP_READ || node->op == OP_WRITE;
   Variance together = accesses && arg(node, 0)->variance == VARYING ? UNIFORM : CONSECUTIVE;
+  if (node->op == OP_READ && together == CONSECUTIVE && descends(arg(node, 1)))
+    return 2 * VECTOR_COST;
   if (accesses && arg(node, 1)->variance != together) return 3 * lanes;
   // Under a mask that may be anything, each read has to test its bounds.
   if (accesses && enclosing_loop(node)->variance == VARYING) return 3 * VECTOR_COST;

@@ -45,6 +45,15 @@ void find_variance(Node *loop) {
   }
 }
 
+bool descends(const Node *integer) {
+  if (integer->op != OP_ADD && integer->op != OP_SUB && integer->op != OP_OFFSET) return false;
+  int moving = integer->op != OP_OFFSET && of(integer, 0) == UNIFORM;
+  for (int i = 0; i < integer->args.count; i++)
+    if (i != moving && of(integer, i) != UNIFORM) return false;
+  return integer->op == OP_SUB && moving ? of(integer, 1) == CONSECUTIVE
+                                         : descends(arg(integer, moving));
+}
+
 int count_neighbourly_accesses(Node *loop) {
   int count = 0;
   find_variance(loop);

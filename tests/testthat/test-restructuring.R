@@ -168,7 +168,7 @@ test_that("half of a symmetric matrix is computed, and all of any other", {
     writes_after("mirror", expect_same_as_r(f, list(x), list(x[1, , drop = FALSE])))
   }
   expect_identical(writes(over_pairs(sqrt(sum((x[i, ] - x[j, ])^2)) + sum(x[i, ] * x[j, ]))), 2L)
-  expect_identical(writes(function(x) exp(-outer(x[, 1], x[, 1], "-")^2 / 2)), 2L)
+  expect_identical(writes(function(x) sin(exp(-outer(x[, 1], x[, 1], "-")^2))^0.3), 2L)
   expect_identical(writes(over_pairs(sum((x[i, ] - x[j, ])^2 * x[i, 1]))), 1L)
   expect_identical(writes(over_pairs(sum(x[i, ] - x[j, ]))), 1L)
   expect_identical(writes(over_pairs(if (i < j) sum(x[i, ] * x[j, ]) else 0)), 1L)
@@ -316,4 +316,35 @@ test_that("a subset of a subset is not read ahead of the check on its length", {
   x <- sin(1:300)
   expect_same_as_r(repeated, list(x, 5L), list(x, 3000000L))
   expect_same_as_r(searched, list(x, 5L), list(x, 2000000000L), on_device = FALSE)
+})
+
+test_that("lanes read backwards without gathering", {
+  f <- function(x, w) {
+    smooth <- vapply(seq_along(x), function(t) {
+      lags <- seq_len(min(t, length(w)))
+      sum(w[lags] * x[t - lags + 1])
+    }, 0)
+    list(smooth, rev(w), ifelse(x > 0, rev(x), 0))
+  }
+  g <- expect_same_as_r(f, list(sin(1:70), 1:37), list(0.5, 1:2), list(cos(1:5), 1:16))
+  expect_identical(count_in_kernels(g, "v_gather"), 0L)
+})
+
+test_that("the best so far is stored once, and only if there is one", {
+  f <- function(x, levels, nearest) {
+    for (i in seq_along(x)) {
+      best <- 0.1
+      for (j in seq_along(levels)) {
+        if (abs(x[i] - levels[j]) < best) {
+          best <- abs(x[i] - levels[j])
+          nearest[[i]] <- j
+        }
+      }
+    }
+    nearest
+  }
+  calls <- list(list(sin(1:50), cos(1:9), -(1:50)), list(c(0, 5, 6), c(0.05, 0.01), 7L))
+  in_both_shapes(do.call(expect_same_as_r, c(f, calls)))
+  stages <- stages_during(expect_same_as_r(f, calls[[1]]))
+  expect_false(any(grepl("^ {6}%.* = write", stages$promote)))
 })
