@@ -88,8 +88,7 @@ void lower_if(Builder *b, const Node *source);
 void lower_loop(Builder *b, const Node *source);
 Lowering lower_probe;
 
-// lower_elementwise.c
-Lowering lower_elementwise;
+// operators.c
 typedef struct {
   Node *is_na, *is_zero;
 } Truth;
@@ -97,6 +96,13 @@ Truth truth_of(Builder *b, Node *value, Type type);
 Node *logical_from(Builder *b, Node *is_na, Node *is_true);
 // For an if or a while: traps on NA.
 Node *lower_condition(Builder *b, const Parts *x);
+
+// inherit.c
+void inherit_attributes(Builder *b, const Node *node, Parts *result,
+                        const Parts *const operands[2]);
+
+// lower_elementwise.c
+Lowering lower_elementwise;
 // Traps unless a vector can be recycled to the length, and tells whether it may have to be.
 bool check_recycling(Builder *b, const Parts *x, Node *length, bool expects_same);
 Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
