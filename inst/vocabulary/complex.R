@@ -158,7 +158,7 @@ Arg <- function(z) {
   if (is_infinite) Inf else .sqrt((x * scale)^2 + (y * scale)^2) / scale
 }
 
-# (a + bi) * (c + di)
+# The product of a + bi and c + di.
 .times <- function(a, b, c, d) {
   real <- a * c - b * d
   imaginary <- a * d + b * c
