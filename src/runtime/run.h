@@ -152,6 +152,9 @@ void note_progress(Run *run, const Node *loop, int64_t issued);
 void take_a_break(Run *run);
 void hide_progress(Run *run);
 
+// fill.c: whether the host has done the loop itself.
+bool fills_on_host(Run *run, const Node *loop);
+
 // slices.c
 void launch(Run *run, const Node *loop);
 

@@ -111,3 +111,17 @@ test_that("`offload = \"auto\"` leaves small work in R, and builds nothing for i
   expect_equal(g(large), f(large))
   expect_identical(gpuExplain(g)$where, "parallel")
 })
+
+test_that("short fills and copies take no launch", {
+  skip_if(gpuDevices()$type[[1]] != "cpu")
+  f <- function(x, counts, start) {
+    y <- rep(start, length(x) + 2)
+    counts[[2]] <- 7L
+    for (i in seq_along(x)) for (k in seq_len(2000)) y[i] <- cos(y[i] + x[i])
+    list(y, counts)
+  }
+  g <- gpuCompile(f)
+  args <- list(sin(1:2000), c(4L, 5L, NA), 0.5)
+  expect_length(differences(observe_call(f, args), observe_call(g, args), 1e-9), 0)
+  expect_identical(sum(gpuExplain(g)$launches), 1)
+})
