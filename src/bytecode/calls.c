@@ -72,7 +72,7 @@ static Value call_closure(Reader *r, const Call *call) {
   if (!code) return REFUSE(r, "the bytecode of `%s()` is of an unknown version", function->name);
   // R interprets the function that it applies, as it would the body of a loop.
   if (r->loop && r->scope->is_vocabulary && !function->scope->is_vocabulary)
-    r->loop->node->flags |= FLAG_WRITTEN;
+    r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;
   int variable_count = r->variables.count;
   Scope *scope = enter_scope(r, call, code);
   if (!scope)

@@ -40,7 +40,8 @@ typedef enum {
   FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
   FLAG_LONG = 1 << 12,        // part: of a vector that may be long
   FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
-  FLAG_HOISTED = 1 << 14      // loop, if: R would repeat it in each iteration of the next loop
+  FLAG_HOISTED = 1 << 14,     // loop, if: R would repeat it in each iteration of the next loop
+  FLAG_APPLIES = 1 << 15      // loop: R would call a closure in each iteration
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again

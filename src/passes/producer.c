@@ -205,7 +205,8 @@ Node *copy_body_to(const Producer *p, Node *load) {
   for (Node *copy = before ? before->next : load->parent->first; copy != load;
        copy = following(copy, NULL))
     note_uses(fn, copy, load->position);
-  if (enclosing_loop(load)) enclosing_loop(load)->flags |= p->loop->flags & FLAG_WRITTEN;
+  if (enclosing_loop(load))
+    enclosing_loop(load)->flags |= p->loop->flags & (FLAG_WRITTEN | FLAG_APPLIES);
   Node *value = copy_of(arg(p->store, 2), mark);
   if (!value->name && !is_const(value) && value->position == load->position)
     value->name = p->array->name;

@@ -7,7 +7,7 @@
 // Seconds, for one addition or the like unless the name says otherwise.
 static const double INTERPRETED = 12e-9, IN_VECTORS = 1e-9, ON_HOST = 8e-9, ON_CPU = 0.3e-9,
                     ON_GPU = 3e-9, PER_LAUNCH = 25e-6, PER_RUN = 10e-6, PER_DRAW = 35e-9,
-                    PER_DRAWING_CALL = 1e-6, PER_ELEMENT_COPIED = 1e-9;
+                    PER_DRAWING_CALL = 1e-6, PER_CLOSURE_CALL = 250e-9, PER_ELEMENT_COPIED = 1e-9;
 
 enum {
   UNKNOWN_VALUE = 32,
@@ -134,6 +134,7 @@ static double seconds_in_r(const Estimator *e, const Node *node) {
   const Node *loop = enclosing_loop(node);
   double own =
       !loop || loop->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS * (1 + node_cost(node) / 4.0);
+  if (node->flags & FLAG_APPLIES) own += PER_CLOSURE_CALL * count_of(e, node);
   return own + repetitions_in_r(e, node) * contents_seconds(e, node, seconds_in_r);
 }
 
