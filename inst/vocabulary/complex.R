@@ -123,11 +123,17 @@ Arg <- function(z) {
   .each_finite(z, function(x, y) .tangent(y, x, function(first, second) .complex(second, first)))
 }
 
+# Only its first element would make the result complex.
+.each_complex <- function(model, element) {
+  .assume(length(model) > 0L, "a complex vector is empty")
+  .each_of(model, element)
+}
+
 # `f` takes the real and imaginary parts of one number, or of two.
 .each_number <- function(z, f) {
   x <- .real(z)
   y <- .imaginary(z)
-  .each_of(x, function(i) f(x[[i]], y[[i]]))
+  .each_complex(x, function(i) f(x[[i]], y[[i]]))
 }
 
 .each_finite <- function(z, f) {
@@ -140,7 +146,7 @@ Arg <- function(z) {
 .each_pair <- function(x, y, f) {
   model <- .as_double(.real(x)) + .real(y)
   n <- length(model)
-  .each_of(model, function(i) {
+  .each_complex(model, function(i) {
     x <- .recycled_at(x, i, n)
     y <- .recycled_at(y, i, n)
     f(.as_double(.real(x)), .imaginary(x), .as_double(.real(y)), .imaginary(y))

@@ -24,6 +24,10 @@ test_that("products keep their infinities, and cuts the sign of zero", {
   )
 })
 
+test_that("the result for an empty complex vector is complex", {
+  expect_same_as_r(function(z) list(z * z, z^2, exp(z), z + 1), list(complex()), on_device = FALSE)
+})
+
 test_that("complex scalars are compiled inside parallel loops", {
   escape_times <- function(points) {
     times <- integer(length(points))
