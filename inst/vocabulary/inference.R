@@ -111,6 +111,7 @@ p.adjust <- function(p, method = "holm") {
 }
 
 ppoints <- function(n, a = if (n <= 10) 3 / 8 else 1 / 2) {
+  .assume(!is.array(n) || length(n) > 1L, "`ppoints()` is given an array of one number")
   n <- if (.is_single(n)) .scalar(n) else length(n)
   .assume(n >= 1, "`ppoints()` is asked for nothing")
   (seq_len(.size(n)) - a) / (n + 1 - 2 * a)

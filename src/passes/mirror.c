@@ -9,6 +9,8 @@
 #include "passes/nest.h"
 #include "passes/pass.h"
 
+enum { BAND = 16 };
+
 typedef struct {
   const Node *nest, *i, *j;
   int effort; // that is left, since shared operands could make the search exponential
@@ -75,6 +77,7 @@ static bool is_worth_halving(const Node *inner) {
 static bool fills_symmetric_matrices(const Context *context, const Node *node) {
   enum { EFFORT = 5000 };
   if (context->target->lanes == 1 || !(node->flags & FLAG_GRID) || has_carries(node)) return false;
+  if (arg(node, 0)->range.high <= BAND) return false; // one band would be the nest over again
   const Node *inner = nested_in(node, node);
   if (!inner || arg(inner, 0) != arg(node, 0) || !is_worth_halving(inner)) return false;
   Mirror m = {node, index_of(node), index_of(inner), EFFORT};
@@ -84,7 +87,6 @@ static bool fills_symmetric_matrices(const Context *context, const Node *node) {
 }
 
 static bool mirror(const Context *context, Node *outer) {
-  enum { BAND = 16 };
   Func *fn = context->fn;
   Node *inner = nested_in(outer, outer), *n = arg(outer, 0), *band = const_int(fn, BAND);
   for (Node *node = first_within(inner); node; node = following(node, inner)) {
