@@ -174,12 +174,13 @@ test_that("half of a symmetric matrix is computed, and all of any other", {
   expect_identical(writes(over_pairs(if (i < j) sum(x[i, ] * x[j, ]) else 0)), 1L)
 })
 
-test_that("a symmetric matrix may be known to have one cell", {
-  expect_same_as_r(function(x, y, m) {
-    n <- length(x)
-    for (i in seq_len(n)) for (j in seq_len(n)) m[i, j] <- sum(abs(y - (x[i] - x[j])^2))
-    m
-  }, list(0.25, c(1, 2), matrix(3)))
+test_that("a nest of one cell is not halved for ever", {
+  nest <- c(
+    "%0 = loop 1, true [independent kernel grid] {", "%1 = index %0 : int",
+    "%2 = loop 1, true [independent] {", "%3 = index %2 : int",
+    "%4 = loop 1, true {", "%5 = index %4 : int", "}", "}", "}"
+  )
+  expect_identical(sum(ops_of(run_stages(nest, "mirror", lanes = 8)) == "loop"), 3L)
 })
 
 test_that("a nest that goes by rows is turned round", {
