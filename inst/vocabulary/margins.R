@@ -37,7 +37,7 @@ colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
 
 max.col <- function(m, ties.method = "random") {
   m <- as.matrix(m)
-  .assume(ncol(m) > 0L, "`max.col()` is given no columns")
+  .assume(length(m) > 0L, "`max.col()` is given nothing")
   .generate(nrow(m), function(i) {
     if (anyNA(m[i, ])) NA_integer_ else .greatest_of(as.double(m[i, ]), ties.method)
   })

@@ -38,6 +38,7 @@ signif <- function(x, digits = 6) .signif(x, .parameter(digits, x))
 
 # Unlike an operator, a function of two vectors takes all its attributes from one of them.
 .parameter <- function(parameter, x) {
+  .assume(length(parameter) > 0L, "a second argument is empty")
   .assume(
     .is_bare(x) && .is_bare(parameter) || length(x) >= length(parameter),
     "attributes come from a second argument"

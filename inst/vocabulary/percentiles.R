@@ -1,6 +1,7 @@
 # The median, and the other quantiles of a sample.
 
 median <- function(x, na.rm = FALSE) {
+  .assume(!is.na(na.rm), "`na.rm` is NA")
   .assume(!is.null(.numbers(x)), "the median of NULL is asked for")
   n <- sum(!is.na(x))
   if (!na.rm && n < length(x) || n == 0L) {
@@ -21,6 +22,7 @@ IQR <- function(x, na.rm = FALSE, type = 7) {
 }
 
 quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
+  .assume(!is.na(na.rm), "`na.rm` is NA")
   n <- sum(!is.na(x))
   .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
   .assume(is.double(x) || is.integer(x) && type == 7, "the type of a quantile depends on its value")

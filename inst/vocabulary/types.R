@@ -19,6 +19,7 @@ is.atomic <- function(x) {
 }
 
 is.vector <- function(x, mode = "any") {
+  .assume(is.character(mode), "`mode` is not a string")
   .assume(!is.factor(x), "`is.vector()` is given a factor")
   .assume(.is_unlabelled(x) || .rank(x) > 1L, "`is.vector()` is given a vector with attributes")
   .rank(x) == 1L && switch(mode,

@@ -101,3 +101,10 @@ test_that("a method that is defined after the first call is used", {
   rm(mean.numeric)
   expect_identical(g(c(1, 2, 3)), 4)
 })
+
+test_that("a second argument that R refuses is refused", {
+  x <- c(3, 1, 2)
+  expect_same_as_r(function(x, flag) median(x, flag), list(x, NA), on_device = FALSE)
+  expect_same_as_r(function(x, flag) IQR(x, flag), list(x, NA), on_device = FALSE)
+  expect_same_as_r(function(x, digits) round(x, digits), list(x, numeric()), on_device = FALSE)
+})
