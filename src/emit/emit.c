@@ -1,6 +1,6 @@
 // Whole kernels: what each takes from the host, and how it unpacks that.
+#include "analysis/variance.h"
 #include "emit/emitter.h"
-#include "passes/variance.h"
 
 static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
   if (is_const(operand) || operand == k->loop || is_within(operand, k->loop) ||

@@ -1,8 +1,8 @@
 // Reads and writes. When each lane has a buffer of its own they are interleaved, so that the lanes'
 // elements at one index are a vector. So are the buffers of a GPU's work-items, which then touch
 // neighbouring memory.
+#include "analysis/variance.h"
 #include "emit/emitter.h"
-#include "passes/variance.h"
 
 static const char *suffix(const Node *buffer) { return buffer->rep == REP_REALS ? "real" : "int"; }
 static const char *size_of(const Emitter *e, const Node *buffer) {

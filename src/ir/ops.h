@@ -37,7 +37,7 @@ typedef enum {
   X(OUTPUT, "output", "r>-",    HOST | EFFECT)
 
 // What R code means. The last columns are the typing rule (infer/rules.c) and the lowering
-// (passes/lower.h). A comment is about the row below it.
+// (lower/lower.h). A comment is about the row below it.
 #define R_OPS(X) \
   /* R would signal a condition */ \
   X(R_STOP,        "r.stop",        ">r",     0,                      stop,        trap) \

@@ -5,8 +5,8 @@
 //
 // The recurrence is then among scalars, where the passes that split one can see it. The
 // write stays, so any other read finds in memory what it did before.
+#include "analysis/recurrence.h"
 #include "ir/affine.h"
-#include "passes/recurrence.h"
 
 enum { MAX_LAG = 4 };
 

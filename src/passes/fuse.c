@@ -4,7 +4,7 @@
 // must still run for every element: it is removed only if a consumer visits them all, and is
 // otherwise left to check alone. And a load must not move past a store to its array, or the array
 // would have to be copied. Going backward, each body is copied once, into its final consumer.
-#include "passes/fills.h"
+#include "analysis/fills.h"
 #include "passes/pass.h"
 #include "passes/producer.h"
 

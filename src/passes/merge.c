@@ -3,10 +3,10 @@
 // `sum(w * z) / sum(w)` then reads `w` in one place, so that it can be fused in turn, and a list of
 // results costs one kernel. Only maps and reductions are merged, so nothing parallel becomes
 // serial.
+#include "analysis/fills.h"
+#include "analysis/reduction.h"
 #include "passes/bounds.h"
-#include "passes/fills.h"
 #include "passes/pass.h"
-#include "passes/reduction.h"
 
 static bool is_simple(Func *fn, const Node *loop, bool may_fill) {
   enum { MAX_NODES = 150 }; // which also bounds a kernel's arguments

@@ -1,8 +1,8 @@
 // What the passes that fuse need to know of a loop that fills an array.
 #include "passes/producer.h"
 
+#include "analysis/fills.h"
 #include "ir/affine.h"
-#include "passes/fills.h"
 
 Node *allocated_length(const Node *array) {
   if (array->op == OP_ALLOCATE) return arg(array, 0);

@@ -4,8 +4,8 @@
 //   for k: if (c) y[i] = k      =>   for k: if (c) v = k; if any c held: y[i] = v
 //
 // The loop stays serial, so the order is still R's.
+#include "analysis/dependence.h"
 #include "ir/affine.h"
-#include "passes/dependence.h"
 #include "passes/nest.h"
 
 static bool stays_put(Node *subscript, const Node *loop) {

@@ -2,8 +2,8 @@
 //
 // R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
 // would have to store it in the same place, which would keep the loop from being parallel.
+#include "analysis/recurrence.h"
 #include "passes/bounds.h"
-#include "passes/recurrence.h"
 
 // True if the array is at most passed on to `carry`, by ifs that go the same way every time.
 static bool is_never_read(const Node *array, const Node *carry) {

@@ -3,11 +3,11 @@
 //
 // A node's `users` are those visited so far, which are marked, so they are where an equal node or a
 // fact is found.
+#include "analysis/facts.h"
+#include "analysis/reduction.h"
 #include "ir/affine.h"
 #include "ir/fold.h"
-#include "passes/facts.h"
 #include "passes/pass.h"
-#include "passes/reduction.h"
 
 static void forget_users(Func *fn) {
   new_mark(fn);

@@ -1,0 +1,72 @@
+// Gives a value the form in which another type holds it: a higher kind, a vector for a scalar, a
+// series for a record, or a matrix laid out the other way.
+#include "lower/series.h"
+
+// The same value, held by rows if it was by columns, and the other way round.
+static Parts *relaid(Builder *b, const Parts *x) {
+  Parts *result = copy_parts(b, x, x->type);
+  result->type.by_rows = !x->type.by_rows;
+  if (!(x->type.shapes & SHAPE_MATRIX)) return result;
+  Node *is_matrix = build_equals(b, x->of[PART_RANK], 2), *one = const_int(b->fn, 1);
+  Node *run = BUILD(b, OP_SELECT, is_matrix, x->of[PART_EXTENT + result->type.by_rows], one),
+       *stride = BUILD(b, OP_SELECT, is_matrix, x->of[PART_EXTENT + x->type.by_rows], one);
+  Fill fill = begin_fill(b, storage_of(x->type), length_of(x));
+  Builder *body = &fill.body;
+  Node *across = BUILD(body, OP_MUL, BUILD(body, OP_MOD, fill.index, run), stride);
+  Node *at = BUILD(body, OP_ADD, BUILD(body, OP_QUOTIENT, fill.index, run), across);
+  result->of[PART_DATA] = end_fill(&fill, BUILD(body, OP_LOAD, x->of[PART_DATA], at));
+  return result;
+}
+
+Parts *parts_of(Builder *b, const Node *value) {
+  Parts *x = parts_as_held(b, value);
+  return x->type.by_rows ? relaid(b, x) : x;
+}
+
+static Node *coerced_data(Builder *b, const Parts *x, Type type) {
+  Rep storage = storage_of(type);
+  if (is_scalar(type)) return element(b, x, const_int(b->fn, 0), element_rep(storage));
+  if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
+  if (is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL))
+    return build_allocate(b, storage, length_of(x));
+  Fill fill = begin_fill(b, storage, length_of(x));
+  return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
+}
+
+static Parts *zeros_like(Builder *b, const Parts *x, Type type) {
+  Node *zero = const_real(b->fn, 0);
+  if (is_scalar(type)) return new_parts(b, type, zero, NULL);
+  bool is_blank = is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL);
+  return new_parts(b, type,
+                   is_blank ? build_allocate(b, REP_REALS, length_of(x))
+                            : filled(b, REP_REALS, length_of(x), zero),
+                   length_of(x));
+}
+
+static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
+  Type field = type.fields[i].type;
+  if (type.kinds & KIND_SERIES) return widen_elements(b, x, field);
+  return x->type.field_count ? coerce(b, x->fields[i], field) : zeros_like(b, x, field);
+}
+
+Parts *coerce(Builder *b, Parts *x, Type type) {
+  const Kinds shapeless = KINDS_LISTS | KIND_OPAQUE | KIND_ODD;
+  if (type.kinds & KIND_ANY) return placeholder(b, type);
+  if (type.by_rows != x->type.by_rows) x = relaid(b, x);
+  if (type.kinds & KIND_TEXT && x->type.text) x = as_text(b, x);
+  if (type.kinds & KIND_SERIES && x->type.kinds & KIND_LIST) x = as_series(b, x);
+  bool has_value = type.kinds & shapeless ? x->type.kinds & shapeless : x->type.shapes;
+  Parts *wider = has_value ? copy_parts(b, x, type) : placeholder(b, type);
+  if (has_value && x->type.shapes) wider->of[PART_DATA] = coerced_data(b, x, type);
+  wider->of[PART_TAG] = x->type.kinds
+                            ? x->of[PART_TAG]
+                            : const_int(b->fn, lowest_of(type.kinds & ~(Kinds)KINDS_ABSENT));
+  if (!has_value) return wider;
+  wider->fields = NEW(b->fn->arena, Parts *, type.field_count);
+  for (int i = 0; i < type.field_count; i++) wider->fields[i] = coerced_field(b, x, type, i);
+  return wider;
+}
+
+Parts *fit(Builder *b, Parts *x, Type type) {
+  return type_equal(x->type, type) ? x : coerce(b, x, type);
+}

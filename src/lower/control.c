@@ -1,0 +1,129 @@
+// Lowers ifs, loops and probes. A value that is joined or carried becomes one phi or carry for each
+// part of it that can vary and is needed.
+#include "lower/lower.h"
+
+typedef LIST_OF(Node **) Slots;
+
+static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {
+  if (!need || x->type.kinds & KIND_ANY) return;
+  for (Part part = 0; part < PART_COUNT; part++)
+    if (can_vary(x->type, need, part)) PUSH(arena, *slots, &x->of[part]);
+  for (Layout each = 0; each < LAYOUT_COUNT; each++)
+    if (x->layout[each]) PUSH(arena, *slots, &x->layout[each]);
+  for (int i = 0; i < x->type.field_count; i++)
+    collect_slots(arena, x->fields[i], x->type.kinds & KIND_SERIES ? NEED_ALL : need, slots);
+}
+
+// Where the varying parts of a value are, once it is held as `join` holds its values.
+static Slots incoming_slots(Builder *b, const Node *join, const Node *value) {
+  Slots slots = {0};
+  if (join->need)
+    collect_slots(b->fn->arena, coerce(b, parts_as_held(b, value), *join->type), join->need,
+                  &slots);
+  return slots;
+}
+
+// Gives the join its parts, of which the varying ones are still to be filled in.
+static Slots own_slots(Builder *b, Node *join, unsigned need) {
+  Slots slots = {0};
+  join->parts = placeholder(b, *join->type);
+  collect_slots(b->fn->arena, join->parts, need, &slots);
+  return slots;
+}
+
+void lower_if(Builder *b, const Node *source) {
+  Node *condition = lower_condition(b, parts_of(b, arg(source, 0)));
+  if (is_const(condition)) {
+    int arm = !condition->value.integer;
+    lower_block(b, source->blocks[arm]);
+    EACH_RESULT (phi, source)
+      if (phi->need) phi->parts = fit(b, parts_as_held(b, arg(phi, 1 + arm)), *phi->type);
+    return;
+  }
+  Node *branch = build_if(b, condition);
+  Builder arms[2] = {build_in(b, branch->blocks[0]), build_in(b, branch->blocks[1])};
+  Builder ahead = build_before(b->fn, branch);
+  for (int arm = 0; arm < 2; arm++) lower_block(&arms[arm], source->blocks[arm]);
+  EACH_RESULT (phi, source) {
+    Slots yes = incoming_slots(&arms[0], phi, arg(phi, 1)),
+          no = incoming_slots(&arms[1], phi, arg(phi, 2));
+    Slots own = own_slots(&ahead, phi, phi->need);
+    for (int i = 0; i < own.count; i++)
+      *own.at[i] = build_phi(b->fn, branch, *yes.at[i], *no.at[i]);
+    name_data(phi->parts->of[PART_DATA], phi->name);
+  }
+}
+
+static void open_carry(Builder *ahead, Node *loop, Node *source) {
+  Slots first = incoming_slots(ahead, source, arg(source, 0)),
+        own = own_slots(ahead, source, source->need);
+  for (int i = 0; i < own.count; i++)
+    *own.at[i] = build_carry(ahead->fn, loop, resolve(*first.at[i]));
+  name_data(source->parts->of[PART_DATA], source->name);
+}
+
+static Slots carried_slots(Func *fn, const Node *source) {
+  Slots slots = {0};
+  collect_slots(fn->arena, source->parts, source->need, &slots);
+  return slots;
+}
+
+void lower_loop(Builder *b, const Node *source) {
+  Func *fn = b->fn;
+  const Parts *count = parts_of(b, arg(source, 0));
+  Node *loop = build_loop(b, count->type.kinds == KIND_EMPTY ? const_int(fn, UNBOUNDED)
+                                                             : count->of[PART_DATA]);
+  loop->flags = source->flags;
+  Builder ahead = build_before(fn, loop), body = build_in(b, loop->blocks[0]);
+  EACH_CARRY (carry, source) open_carry(&ahead, loop, carry);
+  index_of(source)->parts =
+      new_parts(b, *index_of(source)->type, build_plus(&body, index_of(loop), 1), NULL);
+  lower_block(&body, source->blocks[0]);
+  body.origin = source->origin;
+  loop->args.at[1] = lower_condition(&body, parts_of(&body, arg(source, 1)));
+  EACH_CARRY (carry, source) {
+    Slots next = incoming_slots(&body, carry, arg(carry, 1)), own = carried_slots(fn, carry);
+    for (int i = 0; i < own.count; i++) (*own.at[i])->args.at[1] = *next.at[i];
+  }
+  EACH_RESULT (exit, source) {
+    if (!exit->need) continue;
+    Slots carried = carried_slots(fn, arg(exit, 1)),
+          own = own_slots(&ahead, exit, arg(exit, 1)->need);
+    for (int i = 0; i < own.count; i++)
+      *own.at[i] = close_carry(fn, *carried.at[i], arg(*carried.at[i], 1));
+  }
+}
+
+// Whether a value that was built since `first_id` takes more than arithmetic to compute.
+static bool reads_memory(Node *node, int first_id, int mark) {
+  if (is_const(node) || node->id < first_id || node->mark == mark) return false;
+  if (!is_scalar_op(node->op) && node->op != OP_CHECK) return true;
+  for (int i = 0; i < node->args.count; i++)
+    if (reads_memory(arg(node, i), first_id, mark)) return true;
+  node->mark = mark;
+  return false;
+}
+
+// The probed code runs again for real, checks and all. So if its shape follows from arithmetic
+// alone, dropping the checks on its elements lets the rest of it be swept away.
+Parts *lower_probe(Builder *b, const Node *probe) {
+  if (is_unreached(*probe->type)) { // it traps, and the real thing has been pruned with the rest
+    lower_block(b, probe->blocks[0]);
+    return NULL;
+  }
+  if (is_scalar(*probe->type) && !wants_labels(probe)) return placeholder(b, *probe->type);
+  int first_id = b->fn->node_count, mark = new_mark(b->fn);
+  Node *last_before = b->before ? b->before->prev : b->block->last;
+  lower_block(b, probe->blocks[0]);
+  Parts *shape = coerce(b, parts_of(b, arg(probe, 0)), *probe->type);
+  shape->of[PART_TAG] = placeholder(b, *probe->type)->of[PART_TAG];
+  for (Part part = PART_LENGTH; part < PART_COUNT; part++)
+    if (reads_memory(resolve(shape->of[part]), first_id, mark)) return shape;
+  for (Node *node = last_before ? last_before->next : b->block->first; node != b->before;
+       node = node->next)
+    if (reads_memory(node, first_id, mark)) remove_node(node);
+  const Parts *blank = placeholder(b, *probe->type);
+  shape->of[PART_DATA] = blank->of[PART_DATA];
+  shape->fields = blank->fields;
+  return shape;
+}

@@ -1,0 +1,140 @@
+// Lowers putting numbers in a wrapping and taking them out. Little but the tag changes.
+#include "lower/lower.h"
+
+static Parts *rewrapped(Builder *b, const Parts *x, Type type, Node *tag) {
+  Parts *result = copy_parts(b, x, type);
+  result->of[PART_TAG] = tag;
+  return result;
+}
+
+static Type held_as(Kind kind, Type type) { return type_of(kind, type.shapes); }
+
+// NULL is the one kind that a wrapping leaves as it is.
+static Node *unless_null(Builder *b, const Parts *x, Kind kind) {
+  Node *tag = const_int(b->fn, kind);
+  if (!(x->type.kinds & KIND_NULL)) return tag;
+  return BUILD(b, OP_SELECT, build_equals(b, x->of[PART_TAG], KIND_NULL), x->of[PART_TAG], tag);
+}
+
+Parts *lower_complex(Builder *b, const Node *node) {
+  Type type = *node->type;
+  Parts *real = parts_of(b, arg(node, 0)), *imaginary = parts_of(b, arg(node, 1));
+  Parts *z = rewrapped(b, coerce(b, real, held_as(KIND_DOUBLE, type)), type,
+                       const_int(b->fn, KIND_COMPLEX));
+  Type field = type.fields[0].type;
+  z->fields = NEW(b->fn->arena, Parts *, 1);
+  z->fields[0] = new_parts(b, field, coerce(b, imaginary, field)->of[PART_DATA], length_of(z));
+  return z;
+}
+
+Parts *lower_imaginary(Builder *b, const Node *node) {
+  Parts *x = parts_of(b, arg(node, 0));
+  if (!(node->type->kinds & KIND_DOUBLE)) return fit(b, x, *node->type);
+  Parts *z = coerce(b, x, type_completed(held_as(KIND_COMPLEX, *node->type)));
+  z->of[PART_DATA] = z->fields[0]->of[PART_DATA];
+  return rewrapped(b, z, *node->type, unless_null(b, x, KIND_DOUBLE));
+}
+
+Parts *as_text(Builder *b, const Parts *string) {
+  Builder top = outermost(b, const_int(b->fn, 0), const_int(b->fn, 0));
+  Node *codes = BUILD(&top, OP_NUMBERS, const_r(b->fn, type_string(string->type.text)));
+  Parts *text =
+      new_parts(b, type_as_text(string->type), build_part(&top, codes, PART_DATA, REP_INT), NULL);
+  text->of[PART_TAG] = retagged(b, string, KIND_STRING, KIND_TEXT);
+  return text;
+}
+
+Parts *lower_unwrap(Builder *b, const Node *node) {
+  Parts *x = parts_of(b, arg(node, 0));
+  if (node->op == OP_R_UNWRAP && x->type.text) x = as_text(b, x);
+  if (node->op == OP_R_UNWRAP && x->type.kinds == KIND_ODD)
+    return fit(b, x->fields[ODD_NUMBERS], *node->type);
+  Kinds wrappings = node->op == OP_R_REAL ? KIND_COMPLEX : KIND_TEXT | KIND_FACTOR | KIND_LIST;
+  Kind wrapping = x->type.kinds & wrappings;
+  if (!wrapping) return fit(b, x, *node->type);
+  Kind kind = wrapping == KIND_COMPLEX ? KIND_DOUBLE
+              : wrapping == KIND_LIST  ? KIND_LIST
+                                       : KIND_INTEGER;
+  Type bare = x->type;
+  bare.kinds = (bare.kinds & ~wrapping) | kind;
+  if (kind != KIND_LIST) bare.field_count = 0;
+  Parts *contents = rewrapped(b, x, bare, retagged(b, x, wrapping, kind));
+  if (wrapping & (KIND_FACTOR | KIND_LIST))
+    for (Part part = PART_EXTENT; part < PART_COUNT; part++)
+      contents->of[part] = const_int(b->fn, 0);
+  return fit(b, contents, *node->type);
+}
+
+static Parts *odd_with(Builder *b, Parts *numbers, Parts *model, Type type) {
+  Parts *x = coerce(b, model, type);
+  x->fields[ODD_NUMBERS] = fit(b, numbers, type.fields[ODD_NUMBERS].type);
+  return x;
+}
+
+// R would make new row names for other rows, so such a table cannot be handed back.
+Parts *lower_rewrap(Builder *b, const Node *node) {
+  Parts *x = parts_of(b, arg(node, 0)), *model = parts_of(b, arg(node, 1));
+  check_not_null(b, model);
+  Type type = *node->type;
+  if (type.kinds == KIND_ODD) return odd_with(b, x, model, type);
+  x = coerce(b, x, is_table(type) ? type : held_as(KIND_INTEGER, type));
+  x = rewrapped(b, x, type, const_int(b->fn, type.kinds));
+  if (!is_table(type)) x->fields = model->fields;
+  bool has_new_rows = node->args.count > 2;
+  x->of[PART_EXTENT] =
+      has_new_rows ? count_from(b, parts_of(b, arg(node, 2))) : model->of[PART_EXTENT];
+  x->of[PART_LABELS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_LABELS];
+  x->of[PART_EXTRAS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_EXTRAS];
+  return x;
+}
+
+Parts *lower_companion(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  return x->fields[x->type.field_count - 1];
+}
+
+Parts *lower_text(Builder *b, const Node *node) {
+  Parts *codes = parts_of(b, arg(node, 0));
+  if (!(node->type->kinds & KIND_TEXT)) return fit(b, codes, *node->type);
+  return rewrapped(b, coerce(b, codes, held_as(KIND_INTEGER, *node->type)), *node->type,
+                   unless_null(b, codes, KIND_TEXT));
+}
+
+static Parts *text_of_labels(Builder *b, Type type, Node *handle, Node *count) {
+  Builder ahead = outermost(b, handle, count);
+  Node *codes = BUILD(&ahead, OP_NUMBERS, BUILD(&ahead, OP_LABELS, handle, count));
+  Parts *text = new_parts(b, type, build_part(&ahead, codes, PART_DATA, REP_INTS), count);
+  text->as_labels = handle;
+  return text;
+}
+
+Parts *lower_strings(Builder *b, const Node *node) {
+  Node *first = const_int(b->fn, b->fn->labels.count + 1);
+  for (int i = 0; i < node->args.count; i++) constant_label(b->fn, arg(node, i)->type->text);
+  return text_of_labels(b, *node->type, first, const_int(b->fn, node->args.count));
+}
+
+Parts *lower_label_text(Builder *b, const Node *node) {
+  if (node->type->kinds == KIND_NULL) return placeholder(b, *node->type);
+  Node *handle = only_element(b, parts_of(b, arg(node, 0)), REP_INT),
+       *count = only_element(b, parts_of(b, arg(node, 1)), REP_INT);
+  Builder ahead = outermost(b, handle, count);
+  Node *is_null = build_equals(&ahead, handle, 0);
+  Parts *text = text_of_labels(b, *node->type, handle,
+                               BUILD(&ahead, OP_SELECT, is_null, const_int(b->fn, 0), count));
+  text->of[PART_TAG] =
+      BUILD(b, OP_SELECT, is_null, const_int(b->fn, KIND_NULL), text->of[PART_TAG]);
+  return text;
+}
+
+Parts *lower_as_labels(Builder *b, const Node *node) {
+  const Parts *x = parts_of(b, arg(node, 0));
+  Node *handle = x->type.text ? constant_label(b->fn, x->type.text) : x->as_labels;
+  return new_parts(b, *node->type, handle ? handle : BUILD(b, OP_HANDLE, box(b, x)), NULL);
+}
+
+Parts *lower_made_labels(Builder *b, const Node *node) {
+  Node *names = BUILD(b, OP_MAKE_NAMES, box(b, parts_of(b, arg(node, 1))),
+                      const_r(b->fn, *arg(node, 0)->type));
+  return new_parts(b, *node->type, BUILD(b, OP_HANDLE, names), NULL);
+}

@@ -1,0 +1,103 @@
+// Gives a graphics card enough work-items when the outermost parallel loop may be short.
+//
+// Independent loops that hold nothing but one another become one loop over all their iterations,
+// in the order that keeps neighbouring work-items on neighbouring elements. A loop that holds more,
+// such as a sum, is copied, and where it is short the host steps the copy and launches what is in
+// it.
+#include "analysis/variance.h"
+#include "passes/nest.h"
+#include "schedule/cut.h"
+
+enum { MAX_NEST = 3 };
+
+static bool is_on_gpu_grid(const Context *context, const Node *node) {
+  return is_for_gpu(context) && node->flags & FLAG_GRID;
+}
+
+// From the innermost, but for the one to run fastest. A last value depends on the order.
+static int find_nest(Node *root, Node **loops) {
+  int depth = 1, fastest = 0;
+  loops[0] = root;
+  for (Node *loop = nested_in(root, root); loop && depth < MAX_NEST; loop = nested_in(loop, root)) {
+    for (int i = depth++; i > 0; i--) loops[i] = loops[i - 1];
+    loops[0] = loop;
+  }
+  for (int i = 1; i < depth && !has_carries(root); i++)
+    if (count_neighbourly_accesses(loops[i]) > count_neighbourly_accesses(loops[fastest]))
+      fastest = i;
+  Node *first = loops[fastest];
+  loops[fastest] = loops[0];
+  loops[0] = first;
+  return depth;
+}
+
+// Each inner loop is left with one iteration, or none if it had none.
+static bool collapse(const Context *context, Node *root) {
+  Func *fn = context->fn;
+  Node *loops[MAX_NEST], *counts[MAX_NEST], *one = const_int(fn, 1), *total = one;
+  int depth = find_nest(root, loops);
+  if (depth == 1 || contains_op(root, OP_ACCUMULATE)) return false;
+  Builder before = build_before(fn, root);
+  for (int i = 0; i < depth; i++) {
+    counts[i] = loops[i] == root ? arg(root, 0) : BUILD(&before, OP_MAX, arg(loops[i], 0), one);
+    total = BUILD(&before, OP_MUL, total, counts[i]);
+  }
+  Node *old_index = recount(fn, root, total), *rest = index_of(root);
+  Builder b = build_at_start(fn, root);
+  for (int i = 0; i < depth; i++) {
+    Node *index = i + 1 < depth ? BUILD(&b, OP_MOD, rest, counts[i]) : rest;
+    rest = BUILD(&b, OP_QUOTIENT, rest, counts[i]);
+    if (loops[i] == root)
+      replace(old_index, index);
+    else
+      restrict_loop(fn, loops[i], index, BUILD(&before, OP_MIN, arg(loops[i], 0), one));
+  }
+  return true;
+}
+
+const Pass pass_collapse = {
+    .name = "collapse", .forms = FORM_BUFFERS, .check = is_on_gpu_grid, .rewrite = collapse};
+
+static bool has_long_parallel_loop(const Node *loop) {
+  EACH_NODE (inner, loop->blocks[0])
+    if (inner->flags & FLAG_INDEPENDENT && !is_within(arg(inner, 0), loop) && can_be_long(inner))
+      return true;
+  return false;
+}
+
+// Only the lanes of one work-item may accumulate side by side.
+static bool can_be_stepped(const Node *loop) {
+  return has_long_parallel_loop(loop) && !contains_op(loop, OP_ACCUMULATE);
+}
+
+// A launch costs as much as some thousands of a work-item's iterations.
+static Node *is_too_short(Builder *b, const Node *loop) {
+  const double work_per_launch = 2000;
+  Node *count = BUILD(b, OP_TO_REAL, arg(loop, 0));
+  Node *launches = BUILD(b, OP_MUL, count, const_real(b->fn, work_per_launch));
+  return BUILD(b, OP_LT, BUILD(b, OP_MUL, launches, count), build_work(b, loop));
+}
+
+static bool spread(const Context *context, Node *loop) {
+  Func *fn = context->fn;
+  if (!is_on_gpu_grid(context, loop) || context->loop || !can_be_stepped(loop)) return false;
+  Builder b = build_before(fn, loop);
+  Node *branch = build_if(&b, is_too_short(&b, loop));
+  Builder arm = build_in(&b, branch->blocks[0]);
+  Nodes exits = {0};
+  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
+  int copied = new_mark(fn);
+  Node *stepped = clone_node(&arm, loop, copied);
+  stepped->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
+  stepped->text = "it is too short to fill the device, so the loops in it are launched";
+  place(loop, branch->blocks[1], NULL);
+  for (int i = 0; i < exits.count; i++) remove_node(exits.at[i]);
+  for (int i = 0; i < exits.count; i++) {
+    Node *carry = arg(exits.at[i], 1);
+    replace(exits.at[i], build_phi(fn, branch, build_exit(fn, carry->copy), build_exit(fn, carry)));
+  }
+  return true;
+}
+
+const Pass pass_spread = {
+    .name = "spread", .forms = FORM_BUFFERS, .backward = true, .update = spread};

@@ -1,0 +1,58 @@
+// Decides which loops become kernels.
+//
+// An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
+// one work-item. If it has parallel work inside, the host can also step it, launching that work
+// each time round; which is quicker depends on sizes, so the runtime chooses.
+#include "schedule/cut.h"
+
+// Not worth a launch, let alone a build.
+static bool is_tiny(const Node *loop) {
+  enum { MAX_COUNT = 16 };
+  return !(loop->flags & FLAG_WRITTEN) && arg(loop, 0)->range.high <= MAX_COUNT &&
+         !contains_op(loop, OP_LOOP);
+}
+
+bool can_be_long(const Node *loop) {
+  enum { SHORT_COUNT = 1024 };
+  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
+}
+
+static bool has_parallel_work(const Node *loop) {
+  EACH_NODE_WITHIN (inner, loop)
+    if (inner->flags & FLAG_INDEPENDENT && can_be_long(inner)) return true;
+  return false;
+}
+
+static bool starts_own_copy(const Node *loop, const Node *copies) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_WRITE && arg(node, 0) == copies) return true;
+  return false;
+}
+
+// Lanes may add into one element, but work-items only into copies of their own (privatise.c), or by
+// a graphics card's atomics, which are for integers.
+static bool can_be_grid(const Context *context, const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_ACCUMULATE && !starts_own_copy(loop, arg(node, 0)) &&
+        !(is_for_gpu(context) && arg(node, 0)->rep == REP_INTS))
+      return false;
+  return loop->flags & FLAG_INDEPENDENT;
+}
+
+static bool is_newly_reached_by_host(const Context *context, const Node *node) {
+  return node->op == OP_LOOP && !(node->flags & (FLAG_KERNEL | FLAG_STEPPED)) &&
+         (!context->loop || context->loop->flags & FLAG_STEPPED);
+}
+
+static bool cut(const Context *context, Node *loop) {
+  if (is_tiny(loop) || has_host_step(loop))
+    loop->flags |= FLAG_STEPPED;
+  else if (can_be_grid(context, loop))
+    loop->flags |= FLAG_KERNEL | FLAG_GRID;
+  else
+    loop->flags |= FLAG_KERNEL | (has_parallel_work(loop) ? FLAG_STEPPED : 0);
+  return true;
+}
+
+const Pass pass_cut = {
+    .name = "cut", .forms = FORM_BUFFERS, .check = is_newly_reached_by_host, .rewrite = cut};

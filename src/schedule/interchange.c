@@ -1,0 +1,49 @@
+// Turns a nest inside out if it goes through its matrices row by row.
+//
+//   for i: for j: y[i, j] = ...   =>   for each band of rows, and each j:
+//                                        for the band's i: y[i, j] = ...
+//
+// Both loops are independent, so the order does not show. Memory is then passed through in
+// stretches. The bands keep what is read by row in a cache, and give few columns enough iterations.
+#include "analysis/variance.h"
+#include "passes/nest.h"
+#include "passes/pass.h"
+
+static bool is_cheap_to_repeat(const Node *outer, const Node *inner) {
+  enum { MAX_COST = 12 };
+  int cost = 0;
+  for (const Node *node = index_of(outer); node != inner; node = node->next) {
+    if (has(node, EFFECT)) return false;
+    cost += node_cost(node);
+  }
+  return cost <= MAX_COST;
+}
+
+static bool goes_by_rows(const Context *context, const Node *node) {
+  if (context->target->lanes == 1 || !(node->flags & FLAG_GRID) || has_carries(node)) return false;
+  const Node *inner = nested_in(node, node);
+  return inner && !contains_op(inner, OP_LOOP) && !contains_op(node, OP_ACCUMULATE) &&
+         is_cheap_to_repeat(node, inner);
+}
+
+static bool interchange(const Context *context, Node *outer) {
+  enum { BAND = 512 };
+  Func *fn = context->fn;
+  Node *inner = nested_in(outer, outer), *band = const_int(fn, BAND), *zero = const_int(fn, 0);
+  if (count_neighbourly_accesses(outer) <= count_neighbourly_accesses(inner)) return false;
+  Builder b = build_before(fn, outer);
+  Node *rows = arg(outer, 0), *columns = BUILD(&b, OP_MAX, arg(inner, 0), zero);
+  Node *pieces = BUILD(&b, OP_MUL, build_ceiling_quotient(&b, rows, band), columns);
+  Node *row = recount(fn, outer, pieces);
+  sink_prelude(fn, outer, inner);
+  b = build_before(fn, inner);
+  Strip strip = build_strip(&b, BUILD(&b, OP_QUOTIENT, index_of(outer), columns), band, rows);
+  Node *column = recount(fn, inner, strip.count);
+  replace(column, BUILD(&b, OP_MOD, index_of(outer), columns));
+  b = build_at_start(fn, inner);
+  replace(row, BUILD(&b, OP_ADD, index_of(inner), strip.first));
+  return true;
+}
+
+const Pass pass_interchange = {
+    .name = "interchange", .forms = FORM_BUFFERS, .check = goes_by_rows, .rewrite = interchange};

@@ -1,0 +1,191 @@
+// Spreads a running total, a running extreme or a filter over a graphics card.
+//
+//   for i: t += x[i]; y[i] = t   =>   for each part, in parallel: its total, from zero
+//                                     for each part: where it starts, from the totals before it
+//                                     for each part, in parallel: the loop itself, from there
+//
+// The middle loop is a running total too, and is split once more, so that no work-item runs for
+// long. A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its
+// order.
+#include "analysis/dependence.h"
+#include "analysis/recurrence.h"
+#include "analysis/reduction.h"
+#include "ir/evaluate.h"
+#include "passes/bounds.h"
+#include "passes/nest.h"
+#include "schedule/cut.h"
+
+typedef struct {
+  Func *fn;
+  Node *loop, *parts, *size;
+  Nodes carries;
+  Node *table; // for each part, a double for each carry
+} Scan;
+
+// Whether the value is the carry combined with terms that no carry affects. Sets how, in `which`.
+static bool only_combines(Func *fn, Node *value, Node *carry) {
+  const Node *loop = owner_of(carry);
+  if (value == carry) return true;
+  if (value->op == OP_SELECT || value->op == OP_PHI)
+    return !depends_on_carries(fn, arg(value, 0), loop) &&
+           only_combines(fn, arg(value, 1), carry) && only_combines(fn, arg(value, 2), carry);
+  Combine combine = value->op == OP_ADD   ? COMBINE_SUM
+                    : value->op == OP_MIN ? COMBINE_MIN
+                                          : COMBINE_MAX;
+  if ((value->op != OP_ADD && value->op != OP_MIN && value->op != OP_MAX) ||
+      (carry->which && carry->which != (int)combine))
+    return false;
+  carry->which = combine;
+  return !depends_on_carries(fn, arg(value, 1), loop) && only_combines(fn, arg(value, 0), carry);
+}
+
+static bool has_only_running_carries(Func *fn, const Node *loop) {
+  EACH_CARRY (carry, loop) {
+    if (carry->which == COMBINE_PARTNER) continue;
+    if (!only_combines(fn, arg(carry, 1), carry) || !carry->which) return false;
+    if (partner_of(carry))
+      partner_of(carry)->which = COMBINE_PARTNER;
+    else if (carry->which == COMBINE_SUM && carry->rep == REP_REAL)
+      return false;
+  }
+  return true;
+}
+
+// `if (c) y[count++] = ...`, the only use of y in the loop.
+static bool appends(const Node *write, const Node *loop) {
+  const Node *count = arg(write, 1), *next = count->op == OP_CARRY ? arg(count, 1) : NULL;
+  if (!next || owner_of(count) != loop || next->op != OP_PHI || arg(next, 2) != count) return false;
+  const Node *more = arg(next, 1);
+  EACH_NODE_WITHIN (other, loop)
+    if (other != write && other->args.count && arg(other, 0) == arg(write, 0)) return false;
+  return write->parent == arg(next, 0)->blocks[0] && more->op == OP_ADD && arg(more, 0) == count &&
+         is_int(arg(more, 1), 1);
+}
+
+static bool can_be_scanned(Func *fn, Node *loop) {
+  Nodes appended = {0};
+  EACH_NODE_WITHIN (node, loop) {
+    if (node->op == OP_LOOP || node->op == OP_BUFFER || node->op == OP_ACCUMULATE) return false;
+    if (node->op == OP_READ &&
+        (writes_to(loop, arg(node, 0)) || depends_on_carries(fn, node, loop)))
+      return false;
+    if (node->op == OP_WRITE && appends(node, loop)) PUSH(fn->arena, appended, arg(node, 0));
+  }
+  return has_independent_memory(fn, loop, appended) && has_only_running_carries(fn, loop);
+}
+
+static Node *cell_of(Builder *b, const Scan *s, Node *part, int carry) {
+  return BUILD(b, OP_OFFSET, part, s->parts, const_int(b->fn, carry));
+}
+
+// A grid over the parts, each of which runs its share of a copy of the loop. Returns the copy.
+static Node *over_parts(const Scan *s) {
+  Builder b = build_before(s->fn, s->loop);
+  Node *grid = build_loop(&b, s->parts);
+  grid->flags = FLAG_INDEPENDENT | FLAG_KERNEL | FLAG_GRID | (s->loop->flags & FLAG_WRITTEN);
+  b = build_in(&b, grid->blocks[0]);
+  Node *first = BUILD(&b, OP_MUL, index_of(grid), s->size);
+  Node *count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, arg(s->loop, 0), first), s->size);
+  Node *copy = clone_node(&b, s->loop, new_mark(s->fn));
+  copy->flags = 0;
+  restrict_loop(s->fn, copy, first, count);
+  return copy;
+}
+
+static void total_each_part(const Scan *s) {
+  Node *copy = over_parts(s), *part = index_of(owner_of(copy));
+  remove_within(copy, OP_WRITE);
+  clamp_reads(copy);
+  for (Node *node = first_within(copy), *next; node; node = next) {
+    next = following(node, copy);
+    if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
+  }
+  Builder b = build_in(&(Builder){s->fn, .origin = copy->origin}, copy->parent);
+  for (int i = 0; i < s->carries.count; i++) {
+    Node *carry = s->carries.at[i]->copy;
+    carry->args.at[0] = const_scalar(s->fn, carry->rep, combine_identity(carry));
+    BUILD(&b, OP_WRITE, s->table, cell_of(&b, s, part, i),
+          build_as_real(&b, build_exit(s->fn, carry)));
+  }
+}
+
+static Node *as_rep(Builder *b, Node *real, Rep rep) {
+  return rep == REP_REAL ? real : BUILD(b, OP_TO_INDEX, real);
+}
+
+// Each total makes way for the start. The last part's end is the loop's. Returns the new loop.
+static Node *find_starts(const Scan *s) {
+  static const Op ops[] = {[COMBINE_SUM] = OP_ADD,
+                           [COMBINE_MIN] = OP_MIN,
+                           [COMBINE_MAX] = OP_MAX,
+                           [COMBINE_PARTNER] = OP_ADD};
+  Builder before = build_before(s->fn, s->loop);
+  Node *loop = build_loop(&before, s->parts), *error = NULL;
+  loop->flags = FLAG_KERNEL;
+  Builder ahead = build_before(s->fn, loop), b = build_in(&before, loop->blocks[0]);
+  for (int i = 0; i < s->carries.count; i++) {
+    Node *carry = s->carries.at[i], *cell = cell_of(&b, s, index_of(loop), i);
+    Node *start = build_carry(s->fn, loop, build_as_real(&ahead, arg(carry, 0))),
+         *total = BUILD(&b, OP_READ, s->table, cell);
+    BUILD(&b, OP_WRITE, s->table, cell, start);
+    start->which = carry->which;
+    if (carry->which == COMBINE_PARTNER) {
+      total = BUILD(&b, OP_ADD, total, error);
+      add_arg(s->fn, arg(error, 0), start);
+    }
+    if (partner_of(carry)) error = BUILD(&b, OP_ADD_ERROR, start, total);
+    carry->copy = close_carry(s->fn, start, BUILD(&b, ops[carry->which], start, total));
+  }
+  EACH_RESULT (exit, s->loop) replace(exit, as_rep(&before, arg(exit, 1)->copy, exit->rep));
+  return loop;
+}
+
+static void run_from_starts(const Scan *s) {
+  Node *copy = over_parts(s), *part = index_of(owner_of(copy));
+  Builder b = build_before(s->fn, copy);
+  for (int i = 0; i < s->carries.count; i++) {
+    Node *carry = s->carries.at[i]->copy;
+    carry->args.at[0] =
+        as_rep(&b, BUILD(&b, OP_READ, s->table, cell_of(&b, s, part, i)), carry->rep);
+  }
+}
+
+static bool is_long_serial_kernel(const Context *context, const Node *node) {
+  return is_for_gpu(context) && !context->loop && node->flags & FLAG_KERNEL &&
+         !(node->flags & FLAG_GRID) && is_counted(node) && has_carries(node) && can_be_long(node);
+}
+
+static void forget_combines(const Node *loop) {
+  EACH_CARRY (carry, loop) carry->which = COMBINE_NONE;
+}
+
+// Returns the loop that is left to run in order.
+static Node *split(Func *fn, Node *loop, Node *size) {
+  Builder b = build_before(fn, loop);
+  Scan s = {fn, loop, .parts = build_ceiling_quotient(&b, arg(loop, 0), size), .size = size};
+  EACH_CARRY (carry, loop) PUSH(fn->arena, s.carries, carry);
+  s.table = build_bare(&b, OP_BUFFER, REP_REALS);
+  BUILD(&b, OP_RESERVE, s.table, BUILD(&b, OP_MUL, s.parts, const_int(fn, s.carries.count)));
+  total_each_part(&s);
+  Node *middle = find_starts(&s);
+  run_from_starts(&s);
+  remove_node(loop);
+  return middle;
+}
+
+static bool scan(const Context *context, Node *loop) {
+  enum { LEAST_SIZE = 16, MIDDLE_SIZE = 256, MOST_PARTS = MIDDLE_SIZE * MIDDLE_SIZE };
+  Func *fn = context->fn;
+  if (!can_be_scanned(fn, loop)) {
+    forget_combines(loop);
+    return false;
+  }
+  Builder b = build_before(fn, loop);
+  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, MOST_PARTS));
+  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, LEAST_SIZE)));
+  forget_combines(split(fn, middle, const_int(fn, MIDDLE_SIZE)));
+  return true;
+}
+
+const Pass pass_prefix = {
+    .name = "prefix", .forms = FORM_BUFFERS, .check = is_long_serial_kernel, .rewrite = scan};

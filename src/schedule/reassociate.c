@@ -1,0 +1,142 @@
+// Prepares the carries of each loop whose iterations will run apart, and records how to combine
+// them.
+//
+// A sum of doubles gets a partner that collects its rounding errors, so that the order hardly
+// shows. A last value gets one that says which iteration assigned it. A sum of integers, which R
+// checks at every step, is guessed only to grow, so that checking its total is enough.
+#include "analysis/reduction.h"
+#include "passes/pass.h"
+
+// Builds a second chain with the same joins as the first.
+typedef struct {
+  Func *fn;
+  const Chain *chain;
+  Node *loop;
+} Shadow;
+
+static Node *shadow_of(const Shadow *s, Node *node);
+
+// For a last value: the iteration, where a join takes a new value rather than the chain's.
+static Node *shadow_of_operand(const Shadow *s, const Node *join, int operand) {
+  return in_chain(s->chain, arg(join, operand)) ? shadow_of(s, arg(join, operand))
+                                                : index_of(s->loop);
+}
+
+static Node *shadow_of_sum(const Shadow *s, Node *sum) {
+  Builder b = build_after(s->fn, sum);
+  Node *term = term_of(s->chain, sum), *total = arg(sum, term == arg(sum, 0));
+  if (sum->op == OP_SUB) term = BUILD(&b, OP_NEGATE, term);
+  return BUILD(&b, OP_ADD, shadow_of(s, total), BUILD(&b, OP_ADD_ERROR, total, term));
+}
+
+static Node *shadow_of_carry(const Shadow *s, Node *carry, Node *first) {
+  Node *shadow = carry->copy = build_carry(s->fn, owner_of(carry), first);
+  shadow->args.at[1] = shadow_of_operand(s, carry, 1);
+  if (s->chain->combine == COMBINE_SUM || owner_of(carry) == s->loop) add_arg(s->fn, carry, shadow);
+  return shadow;
+}
+
+static Node *shadow_of(const Shadow *s, Node *node) {
+  if (node->copy) return node->copy;
+  Builder b = build_before(s->fn, node);
+  switch (node->op) {
+  case OP_CARRY: return shadow_of_carry(s, node, shadow_of_operand(s, node, 0));
+  case OP_EXIT: return node->copy = build_exit(s->fn, shadow_of(s, arg(node, 1)));
+  case OP_PHI:
+    return node->copy = build_phi(s->fn, arg(node, 0), shadow_of_operand(s, node, 1),
+                                  shadow_of_operand(s, node, 2));
+  case OP_SELECT:
+    return node->copy = BUILD(&b, OP_SELECT, arg(node, 0), shadow_of_operand(s, node, 1),
+                              shadow_of_operand(s, node, 2));
+  default: return node->copy = shadow_of_sum(s, node);
+  }
+}
+
+static Node *add_partner(Func *fn, const Chain *chain, Node *first) {
+  Node *carry = chain->nodes.at[0];
+  for (int i = 0; i < chain->nodes.count; i++) chain->nodes.at[i]->copy = NULL;
+  return shadow_of_carry(&(Shadow){fn, chain, owner_of(carry)}, carry, first);
+}
+
+// Counting needs no correction.
+static bool is_exact(const Chain *chain) {
+  for (int i = 0; i < chain->nodes.count; i++) {
+    const Node *node = chain->nodes.at[i];
+    if ((node->op == OP_ADD || node->op == OP_SUB) && !is_small_whole(term_of(chain, node)))
+      return false;
+  }
+  return true;
+}
+
+static void compensate(Func *fn, const Chain *chain) {
+  Node *carry = chain->nodes.at[0], *old = exit_of(carry);
+  Node *error = build_exit(fn, add_partner(fn, chain, const_real(fn, 0))),
+       *total = build_exit(fn, carry);
+  Builder b = build_after(fn, owner_of(carry));
+  Node *is_needless = BUILD(&b, OP_OR, BUILD(&b, OP_UNORDERED, error, error),
+                            BUILD(&b, OP_EQ, error, const_real(fn, 0)));
+  check_sum(&b, total, error);
+  for (int i = 0; i < chain->nodes.count; i++) {
+    Node *node = chain->nodes.at[i];
+    Builder step = build_before(fn, node);
+    step.site = b.site;
+    if (node->op == OP_ADD || node->op == OP_SUB) check_term(&step, term_of(chain, node));
+  }
+  if (old) replace(old, BUILD(&b, OP_SELECT, is_needless, total, BUILD(&b, OP_ADD, total, error)));
+}
+
+// In another order a product may overflow or underflow on the way, and then it runs in R's.
+static void check_product(Func *fn, Node *carry) {
+  Node *total = build_exit(fn, carry);
+  Builder b = build_after(fn, owner_of(carry));
+  Node *is_moderate = BUILD(&b, OP_AND, is_smaller_than(&b, total, 1e290),
+                            BUILD(&b, OP_NOT, is_smaller_than(&b, total, 1e-290)));
+  build_guess(&b, BUILD(&b, OP_OR, is_moderate, BUILD(&b, OP_IS_NA, total)), GUESS_FINITE);
+}
+
+static void check_total(Func *fn, const Chain *chain) {
+  for (int i = 0; i < chain->nodes.count; i++) {
+    Node *node = chain->nodes.at[i];
+    if (node->op != OP_ADD) continue;
+    Builder b = build_before(fn, node);
+    build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), term_of(chain, node)), GUESS_COUNTING);
+  }
+  Node *total = build_exit(fn, chain->nodes.at[0]);
+  Builder b = build_after(fn, owner_of(chain->nodes.at[0]));
+  // The fold would trust the range of a carry, which this check is there to establish.
+  total->range = (Range){-UNBOUNDED, UNBOUNDED};
+  build_check(&b, BUILD(&b, OP_LE, total, const_int(fn, INT_MAX)), "an integer overflows")->flags =
+      FLAG_OVERFLOW;
+}
+
+static void prepare_carry(const Context *context, Node *carry) {
+  Func *fn = context->fn;
+  Chain chain = find_chain(fn, carry);
+  carry->which = chain.combine;
+  if (chain.combine == COMBINE_LAST)
+    add_partner(fn, &chain, const_int(fn, -1));
+  else if (chain.combine == COMBINE_PRODUCT)
+    check_product(fn, carry);
+  else if (chain.may_overflow)
+    check_total(fn, &chain);
+  else if (chain.combine == COMBINE_SUM && carry->rep == REP_REAL && !partner_of(carry) &&
+           (context->target->is_single || !is_exact(&chain)))
+    compensate(fn, &chain);
+  if (partner_of(carry)) partner_of(carry)->which = COMBINE_PARTNER;
+}
+
+static bool runs_apart(const Context *context, const Node *node) {
+  (void)context;
+  return node->flags & (FLAG_GRID | FLAG_LANES);
+}
+
+// What is added for one carry is no part of another's chain, so the users are found just once.
+static bool reassociate(const Context *context, Node *loop) {
+  if (has_carries(loop)) find_users(context->fn);
+  EACH_CARRY (carry, loop)
+    if (carry->which != COMBINE_PARTNER) prepare_carry(context, carry);
+  return true;
+}
+
+const Pass pass_reassociate = {
+    .name = "reassociate", .forms = FORM_BUFFERS, .check = runs_apart, .rewrite = reassociate};

@@ -1,0 +1,125 @@
+// Turns a sliding scatter into a gather, by cutting what it writes into tiles.
+//
+//   for i: for j: y[i + j] = ...   =>   for each tile of y, in parallel:
+//                                         for the i that reach it:
+//                                           for the j that do: y[i + j] = ...
+//
+// Each element is still changed in the order of i, so the result is R's to the bit. On a GPU a tile
+// is one element. Over the i that reach all of a tile, the two loops change places, so that an
+// element can stay in a register.
+#include "analysis/dependence.h"
+#include "ir/affine.h"
+#include "passes/nest.h"
+#include "passes/pass.h"
+
+static bool is_plain(const Node *loop) { return is_counted(loop) && !has_carries(loop); }
+
+// The one loop within `outer`, if it is always run and for as long.
+static Node *sole_inner_loop(const Node *outer) {
+  Node *inner = NULL;
+  EACH_NODE_WITHIN (node, outer) {
+    if (node->op == OP_LOOP && inner) return NULL;
+    if (node->op == OP_LOOP) inner = node;
+    if (has(node, EFFECT) && node->op != OP_CHECK && node->op != OP_WRITE) return NULL;
+  }
+  return inner && owner_of(inner) == outer && !is_within(arg(inner, 0), outer) ? inner : NULL;
+}
+
+static bool slides(Node *subscript, const Node *outer, const Node *inner) {
+  Affine rest = affine_difference(subscript, index_of(inner));
+  return affine_follows_index(&rest, outer) && affine_factor(&rest, index_of(outer)) == 1;
+}
+
+static bool only_slides(const Node *outer, const Node *inner) {
+  EACH_NODE_WITHIN (write, outer) {
+    if (write->op != OP_WRITE) continue;
+    if (!slides(arg(write, 1), outer, inner)) return false;
+    EACH_NODE_WITHIN (other, outer)
+      if ((other->op == OP_READ || other->op == OP_WRITE) && arg(other, 0) == arg(write, 0) &&
+          !are_equal_integers(arg(other, 1), arg(write, 1)))
+        return false;
+  }
+  return true;
+}
+
+static bool is_sliding_scatter(const Context *context, const Node *node) {
+  if (!is_lone_dependent_loop(context, node) || !is_plain(node)) return false;
+  const Node *inner = sole_inner_loop(node);
+  return inner && is_plain(inner) && only_slides(node, inner);
+}
+
+// To the iterations from `low` to before `high` that the loop has.
+static void clip(Func *fn, Node *loop, Node *low, Node *high) {
+  Builder b = build_before(fn, loop);
+  Node *first = BUILD(&b, OP_MAX, low, const_int(fn, 0));
+  restrict_loop(fn, loop, first, BUILD(&b, OP_SUB, BUILD(&b, OP_MIN, high, arg(loop, 0)), first));
+}
+
+typedef struct {
+  Node *low, *high;
+} Interval;
+
+static void scatter_within(Func *fn, Node *outer, Interval rounds, Interval tile) {
+  Node *inner = sole_inner_loop(outer), *i = index_of(outer);
+  clip(fn, outer, rounds.low, rounds.high);
+  Builder b = build_before(fn, inner);
+  Node *from = BUILD(&b, OP_SUB, tile.low, i);
+  clip(fn, inner, from, BUILD(&b, OP_SUB, tile.high, i));
+}
+
+// The outer loop goes over the tile, and the inner one over the rounds.
+static void gather_within(Func *fn, Node *outer, Interval rounds, Interval tile) {
+  Node *inner = sole_inner_loop(outer);
+  Builder b = build_before(fn, outer);
+  Node *first = BUILD(&b, OP_MAX, rounds.low, const_int(fn, 0));
+  Node *count = BUILD(&b, OP_SUB, BUILD(&b, OP_MIN, rounds.high, arg(outer, 0)), first);
+  Node *has_rounds = BUILD(&b, OP_LT, const_int(fn, 0), count);
+  Node *i = recount(fn, outer, BUILD(&b, OP_SUB, tile.high, tile.low)),
+       *j = recount(fn, inner, count);
+  sink_prelude(fn, outer, inner);
+  b = build_at_start(fn, inner);
+  replace(i, BUILD(&b, OP_ADD, index_of(inner), first));
+  replace(j, BUILD(&b, OP_SUB, BUILD(&b, OP_ADD, index_of(outer), tile.low), i));
+  outer->flags |= FLAG_INDEPENDENT;
+  inner->flags &= ~(unsigned)FLAG_INDEPENDENT;
+  run_only_if(fn, outer, has_rounds);
+}
+
+static bool can_change_places(const Node *outer, const Node *inner) {
+  for (const Node *node = index_of(outer); node != inner; node = node->next)
+    if (node->blocks[0] || node->op == OP_BUFFER) return false;
+  return !inner->next;
+}
+
+static Node *copy_before(Func *fn, Node *loop) {
+  Builder b = build_before(fn, loop);
+  return clone_node(&b, loop, new_mark(fn));
+}
+
+static bool tile(const Context *context, Node *outer) {
+  enum { CPU_TILE = 256 };
+  Func *fn = context->fn;
+  Node *inner = sole_inner_loop(outer), *size = build_by_device(fn, CPU_TILE, 1);
+  Builder b = build_before(fn, outer);
+  // Even if the inner loop is empty, each outer iteration has its checks to make.
+  Node *reach = build_plus(&b, BUILD(&b, OP_MAX, arg(inner, 0), const_int(fn, 1)), -1);
+  Node *span = BUILD(&b, OP_ADD, arg(outer, 0), reach);
+  Node *tiles = nest_loop(fn, outer, build_ceiling_quotient(&b, span, size));
+  tiles->flags |= FLAG_INDEPENDENT;
+  b = build_before(fn, outer);
+  Node *low = BUILD(&b, OP_MUL, index_of(tiles), size);
+  Interval tile = {low, BUILD(&b, OP_ADD, low, size)};
+  Interval rounds = {BUILD(&b, OP_SUB, low, reach), tile.high};
+  if (can_change_places(outer, inner)) {
+    Node *end = build_plus(&b, low, 1);
+    Interval whole = {BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, tile.high, arg(inner, 0)), end), end};
+    scatter_within(fn, copy_before(fn, outer), (Interval){rounds.low, whole.low}, tile);
+    gather_within(fn, copy_before(fn, outer), whole, tile);
+    rounds.low = end;
+  }
+  scatter_within(fn, outer, rounds, tile);
+  return true;
+}
+
+const Pass pass_tile = {
+    .name = "tile", .forms = FORM_BUFFERS, .check = is_sliding_scatter, .rewrite = tile};
