@@ -3,7 +3,7 @@
 
 #include "analysis/dependence.h"
 #include "analysis/reduction.h"
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 bool is_long_plain_recurrence(const Context *context, const Node *node) {
   return is_lone_dependent_loop(context, node) && !contains_op(node, OP_LOOP) &&

@@ -5,35 +5,35 @@
 
 // clang-format off
 static const Pass *const general_passes[] = {
-    &pass_lower, &pass_simplify, &pass_sweep, &pass_tape, &pass_sweep,
+    &pass_lower, &pass_simplify, &pass_dead_code, &pass_tape, &pass_dead_code,
     // Fusing a loop with its sequence shows its subscripts for what they are...
-    &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
+    &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
-    &pass_share_filters, &pass_simplify, &pass_sweep,
-    &pass_recompute, &pass_simplify, &pass_sweep, &pass_merge_reductions, &pass_simplify,
-    &pass_fuse, &pass_simplify, &pass_sweep,
+    &pass_share_filters, &pass_simplify, &pass_dead_code,
+    &pass_recompute, &pass_simplify, &pass_dead_code, &pass_merge_reductions, &pass_simplify,
+    &pass_fuse, &pass_simplify, &pass_dead_code,
     // That brings together the sums along a matrix's rows, which may then be its only use.
     &pass_merge_reductions, &pass_simplify,
-    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_sweep,
-    &pass_filter, &pass_update, &pass_sweep, &pass_simplify,
-    &pass_hoist_work, &pass_hoist, &pass_simplify, &pass_sweep,
-    &pass_labels, &pass_logic, &pass_simplify, &pass_sweep, &pass_merge, &pass_simplify,
-    &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_sweep, &pass_recycle,
-    &pass_dependence, &pass_tile, &pass_privatise,
-    &pass_promote, &pass_forward, &pass_sweep, &pass_warm_up, &pass_precompute,
-    &pass_distribute, &pass_isolate, &pass_simplify, &pass_sweep,
-    &pass_cut, NULL};
+    &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
+    &pass_filter, &pass_update, &pass_dead_code, &pass_simplify,
+    &pass_hoist_work, &pass_hoist, &pass_simplify, &pass_dead_code,
+    &pass_labels, &pass_logic, &pass_simplify, &pass_dead_code, &pass_merge, &pass_simplify,
+    &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_dead_code, &pass_double_buffer,
+    &pass_dependence, &pass_scatter_to_gather, &pass_privatise,
+    &pass_promote, &pass_forward, &pass_dead_code, &pass_warm_up, &pass_fission,
+    &pass_distribute, &pass_blocking, &pass_simplify, &pass_dead_code,
+    &pass_extract_kernels, NULL};
 
 static const Pass *const gpu_passes[] = {
-    &pass_decide, &pass_simplify, &pass_tally, &pass_cut,
-    &pass_collapse, &pass_spread, &pass_cut, &pass_prefix, &pass_stay, NULL};
+    &pass_decide, &pass_simplify, &pass_tally, &pass_extract_kernels,
+    &pass_collapse, &pass_spread, &pass_extract_kernels, &pass_prefix, &pass_keep_on_device, NULL};
 
 static const Pass *const target_passes[] = {
     // For a processor,
     &pass_unflatten, &pass_simplify, &pass_mirror, &pass_interchange, &pass_hoist,
-    &pass_lanes, &pass_screen, &pass_sweep, &pass_bias, &pass_simplify,
+    &pass_lanes, &pass_float_filter, &pass_dead_code, &pass_offset_sum, &pass_simplify,
     // and for both.
-    &pass_reassociate, &pass_single, &pass_sweep, NULL};
+    &pass_reassociate, &pass_single, &pass_dead_code, NULL};
 // clang-format on
 
 static bool walk_block(const Pass *pass, const Context *context, Block *block);

@@ -37,7 +37,7 @@ static Nodes needless_checks(Func *fn, const Node *loop) {
   return needless;
 }
 
-// The whole body is copied, and the sweep does the rest.
+// The whole body is copied, and `dead-code` does the rest.
 static Node *last_value(Func *fn, Node *carry) {
   Node *loop = owner_of(carry), *count = arg(loop, 0);
   Builder after = build_after(fn, loop);

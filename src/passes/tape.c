@@ -3,7 +3,7 @@
 //   for i: for j: s += f(draw())   =>   for i: for j: record(tape, next)      on the host
 //                                       for i: for j: s += f(tape[...])
 //
-// The first nest is a whole copy, less the checks. The sweep leaves of it only what decides which
+// The first nest is a whole copy, less the checks. `dead-code` leaves of it only what decides which
 // draws are made, so the host makes R's draws in R's order. Each place that draws has a tape, with
 // a cell for each iteration of its loop. An inner loop claims cells for its iterations each time
 // that it runs, and a tape of its own says where they start.

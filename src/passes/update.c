@@ -2,7 +2,7 @@
 //
 // That is free if no element is read after another iteration has written it, as in
 // `m[i, ] <- m[i, ] - f * m[k, ]`. Otherwise x has to be copied, which pays in a time loop that
-// assigns the same elements at each step: `recycle` then does away with the copy.
+// assigns the same elements at each step: `double-buffer` then does away with the copy.
 #include "analysis/overlap.h"
 #include "passes/pass.h"
 #include "passes/producer.h"

@@ -6,7 +6,7 @@
 // it.
 #include "analysis/variance.h"
 #include "passes/nest.h"
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 enum { MAX_NEST = 3 };
 

@@ -13,7 +13,7 @@
 #include "ir/evaluate.h"
 #include "passes/bounds.h"
 #include "passes/nest.h"
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 typedef struct {
   Func *fn;

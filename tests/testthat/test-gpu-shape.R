@@ -106,7 +106,8 @@ test_that("running totals and filters are spread over a grid", {
 test_that("work-items never add into one copy, when there is known to be room for no more", {
   f <- function(k) tabulate(k[1:2000], 1000L)
   stages <- stages_during(expect_same_as_r(f, list(rep(1:2, 1500))))
-  expect_match(grep("= loop 2000", stages$cut, value = TRUE), "independent kernel]", fixed = TRUE)
+  steps <- grep("= loop 2000", stages[["extract-kernels"]], value = TRUE)
+  expect_match(steps, "independent kernel]", fixed = TRUE)
 })
 
 test_that("a work-group tallies in local memory, and bins beyond that in the table itself", {

@@ -31,10 +31,11 @@ test_that("a parsed function goes through the passes as the original did", {
   without_sites <- function(ir) sub(" [$][0-9]+", "", ir)
   for (call in spread_of_calls[1:4]) {
     stages <- stages_during(do.call(gpuCompile(call[[1]], offload = "always"), call[-1]))
-    stages <- stages[seq_len(match("cut", names(stages)))]
+    stages <- stages[seq_len(match("extract-kernels", names(stages)))]
     stages <- stages[max(which(names(stages) == "read")):length(stages)]
     expect_identical(
-      without_sites(run_stages(stages$read, names(stages)[-1])), without_sites(stages$cut)
+      without_sites(run_stages(stages$read, names(stages)[-1])),
+      without_sites(stages[["extract-kernels"]])
     )
   }
 })
@@ -74,7 +75,8 @@ test_that("text written by hand may be terse", {
 test_that("the ranges of integers are rebuilt", {
   loop_to <- function(limit) {
     count <- c("%0 = to_index 1.5", paste("%1 = min %0,", limit))
-    line_of(run_stages(c(count, "%2 l = loop %1, true {", "%3 = index %2", "}"), "cut"), "l")
+    loop <- c(count, "%2 l = loop %1, true {", "%3 = index %2", "}")
+    line_of(run_stages(loop, "extract-kernels"), "l")
   }
   expect_match(loop_to(4000), "kernel")
   expect_no_match(loop_to(4), "kernel")

@@ -83,13 +83,13 @@ test_that("simplify turns a small if into a select, and its check applies only i
   expect_match(line_of(ir, "c"), "check.replay %8, %7", fixed = TRUE)
 })
 
-test_that("sweep removes what nothing depends on, but not a check or a loop that may not end", {
+test_that("dead-code removes what nothing depends on, but not a check or a loop that may not end", {
   dead <- over_x("%12 = load %1, %11")
-  expect_identical(run_stages(after_inputs(dead), "sweep"), character())
+  expect_identical(run_stages(after_inputs(dead), "dead-code"), character())
   check <- c("%13 = lt 0, %6", "%14 = check.replay %13, true")
-  checked <- run_stages(after_inputs(dead, check), "sweep")
+  checked <- run_stages(after_inputs(dead, check), "dead-code")
   expect_identical(ops_of(checked), c("input.2", "part.data", "lt", "check.replay"))
-  endless <- run_stages(over_x(count = "4611686018427387904"), "sweep")
+  endless <- run_stages(over_x(count = "4611686018427387904"), "dead-code")
   expect_identical(ops_of(endless), c("loop", "index"))
 })
 
@@ -112,21 +112,21 @@ sum_of_exp <- function(count, ...) {
 }
 
 test_that("fuse computes an element where it is loaded", {
-  ir <- run_stages(sum_of_exp("%2"), "fuse", "sweep")
+  ir <- run_stages(sum_of_exp("%2"), "fuse", "dead-code")
   expect_identical(ops_in_loops(ir), c("index", "carry.ordered", "load", "math.exp", "add"))
   expect_identical(count_of("allocate", ir), 0L)
 })
 
 test_that("fuse keeps the checks of elements that are never loaded", {
   check <- c("%17 = lt %13, 9.0", "%18 = check.replay %17, true")
-  expect_identical(count_of("loop", run_stages(sum_of_exp("%2", check), "fuse", "sweep")), 1L)
-  expect_identical(count_of("loop", run_stages(sum_of_exp("%6", check), "fuse", "sweep")), 2L)
+  expect_identical(count_of("loop", run_stages(sum_of_exp("%2", check), "fuse", "dead-code")), 1L)
+  expect_identical(count_of("loop", run_stages(sum_of_exp("%6", check), "fuse", "dead-code")), 2L)
 })
 
 test_that("narrow makes an index integer arithmetic, on a guess", {
   index_plus <- function(term, ...) {
     body <- c("%7 = to_real %2", paste("%8 = add %7,", term), "%9 = to_index %8", used("%9"))
-    run_stages(c(..., after_inputs(body)), "narrow", "sweep")
+    run_stages(c(..., after_inputs(body)), "narrow", "dead-code")
   }
   expect_identical(count_of("to_real", index_plus("%4")), 0L)
   expect_gt(count_of("check.whole", index_plus("%4")), 0)
@@ -141,7 +141,7 @@ test_that("hoist moves out what does not depend on the iteration", {
 
 test_that("hoist checks a bound once, and only if the loop runs", {
   check <- c("%12 = lt %11, %6", "%13 c = check.replay %12, true")
-  ir <- run_stages(after_inputs(over_x(check)), "hoist", "sweep")
+  ir <- run_stages(after_inputs(over_x(check)), "hoist", "dead-code")
   expect_identical(count_of("loop", ir), 0L)
   expect_match(line_of(ir, "c"), "check.replay %[0-9]+, %[0-9]+")
   sometimes <- over_x("%14 = lt %11, 5", "%15 = if %14 {", check, "}")
@@ -153,7 +153,7 @@ test_that("recompute makes a loop's last temporary after the loop", {
     over_x("%12 = carry.ordered %1, %15", "%13 = to_real %11", "%14 = allocate 1 : reals",
            "%15 = store %14, 0, %13"),
     "%16 = exit %10, %12", used("%16")
-  ), "recompute", "simplify", "sweep")
+  ), "recompute", "simplify", "dead-code")
   expect_identical(c(count_of("loop", ir), count_of("store", ir)), 0:1)
 })
 
@@ -201,16 +201,16 @@ test_that("distribute frees costly work from a cheap recurrence", {
     run_stages(after_inputs(over_x(
       "%12 h = carry.ordered 1.0, %15", "%13 s = carry.ordered 0.0, %17", "%14 = mul %12, %4",
       "%15 = add %14, 1.0", paste("%16 =", work), "%17 = add %13, %16"
-    ), "%18 = exit %10, %13", used("%18")), "distribute", "sweep")
+    ), "%18 = exit %10, %13", used("%18")), "distribute", "dead-code")
   }
   ir <- split_with("math.pow %15, %4")
   expect_gt(grep("math.pow", ir), grep("[independent]", ir, fixed = TRUE))
   expect_identical(count_of("loop", split_with("negate %15")), 1L)
 })
 
-test_that("cut launches the outermost loop that it can", {
+test_that("extract-kernels launches the outermost loop that it can", {
   inner <- c("%12 m = loop %2, true [independent] {", "%13 = index %12", "}")
-  cut <- function(...) run_stages(after_inputs(over_x(...)), "cut")
+  cut <- function(...) run_stages(after_inputs(over_x(...)), "extract-kernels")
   expect_setequal(flags_of(cut(inner, flags = "independent")), c("independent", "kernel", "grid"))
   expect_identical(flags_of(cut(inner, flags = "independent"), "m"), "independent")
   expect_identical(flags_of(cut()), "kernel")
@@ -276,7 +276,7 @@ test_that("logic shortens a condition by what NaN and earlier checks rule out", 
       "%12 = load %1, %11", "%13 = unordered %12, %4", "%14 = lt %12, %4", "%15 = not %13", ...,
       "%17 = not %14", "%18 = and %15, %17", "%19 = not %18", "%20 = check.replay %19, true"
     ))
-    ops_in_loops(run_stages(ir, "logic", "simplify", "sweep"))
+    ops_in_loops(run_stages(ir, "logic", "simplify", "dead-code"))
   }
   expect_true(any(c("and", "or") %in% shortened()))
   expect_false(any(c("and", "or") %in% shortened("%16 = check.replay %15, true")))

@@ -79,7 +79,7 @@ test_that("a time loop copies its state once if it overwrites the same elements 
   }
   copies_in_loop <- function(f, ...) {
     stages <- stages_during(expect_same_as_r(f, ..., tolerance = 0))
-    sum(ops_in_loops(stages$recycle) == "reserve")
+    sum(ops_in_loops(stages[["double-buffer"]]) == "reserve")
   }
   expect_identical(copies_in_loop(steady, list(sin(1:30), 4L), list(sin(1:3000), 3L)), 0L)
   moving <- function(u, steps) {
@@ -149,7 +149,7 @@ test_that("a sum of squares is R's to the bit, whatever the size of its first te
   m[8, ] <- 0
   scaled <- list(m * 2^-200)
   stages <- stages_during(expect_same_as_r(f, list(m), scaled, list(m[, 0]), tolerance = 0))
-  if (gpuDevices()$type[[1]] == "cpu") expect_true("sub_apart" %in% ops_of(stages$bias))
+  if (gpuDevices()$type[[1]] == "cpu") expect_true("sub_apart" %in% ops_of(stages[["offset-sum"]]))
 })
 
 writes_after <- function(stage, code) sum(ops_in_loops(stages_during(code)[[stage]]) == "write")
@@ -212,7 +212,7 @@ test_that("a matrix that is only summed along its rows is never stored", {
     as.vector(kernel %*% y) / rowSums(kernel)
   }
   stages <- stages_during(expect_same_as_r(f, list(sin(1:50), cos(1:21))))
-  expect_identical(sum(ops_of(stages$cut) == "buffer"), 1L)
+  expect_identical(sum(ops_of(stages[["extract-kernels"]]) == "buffer"), 1L)
 })
 
 test_that("a tally adds to what was there", {
@@ -249,7 +249,7 @@ test_that("transposes, sweeps and vectors that go down columns are not stored", 
   }
   x <- matrix(sin(1:111), 37)
   stages <- stages_during(expect_same_as_r(f, list(x, 1:3 / 2, cos(1:37))))
-  expect_lte(sum(ops_of(stages$cut) == "buffer"), 2L)
+  expect_lte(sum(ops_of(stages[["extract-kernels"]]) == "buffer"), 2L)
   in_both_shapes(expect_same_as_r(f, list(x, 1:3 / 2, cos(1:111)), list(x, 1:3 / 2, 1:3 / 4)))
 })
 

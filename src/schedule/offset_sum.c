@@ -4,7 +4,7 @@
 // first term times 2^32. If the sum turns out to be within that, and not so far below it that the
 // errors lose digits of their own, the total is exact once the bias is taken off again. If not, the
 // loop runs as it was written.
-#include "schedule/bias.h"
+#include "schedule/offset_sum.h"
 
 #include "analysis/reduction.h"
 #include "ir/fold.h"
@@ -101,8 +101,8 @@ static bool bias_sum(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_bias = {.name = "bias",
-                        .forms = FORM_BUFFERS,
-                        .backward = true,
-                        .prepare = find_users,
-                        .update = bias_sum};
+const Pass pass_offset_sum = {.name = "offset-sum",
+                              .forms = FORM_BUFFERS,
+                              .backward = true,
+                              .prepare = find_users,
+                              .update = bias_sum};

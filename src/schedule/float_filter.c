@@ -6,7 +6,7 @@
 // happen. Zero is exact, and so is infinity once the sum is known not to have overflowed.
 #include <math.h>
 
-#include "schedule/bias.h"
+#include "schedule/offset_sum.h"
 
 typedef struct {
   Func *fn;
@@ -158,5 +158,5 @@ static bool screen_sum(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_screen = {
-    .name = "screen", .forms = FORM_BUFFERS, .backward = true, .update = screen_sum};
+const Pass pass_float_filter = {
+    .name = "float-filter", .forms = FORM_BUFFERS, .backward = true, .update = screen_sum};

@@ -22,10 +22,11 @@ static bool is_dead(const Context *context, const Node *node) {
   return node->mark != context->fn->last_mark;
 }
 
-static bool sweep(const Context *context, Node *node) {
+static bool remove_dead(const Context *context, Node *node) {
   (void)context;
   remove_node(node);
   return true;
 }
 
-const Pass pass_sweep = {.name = "sweep", .prepare = mark_live, .check = is_dead, .rewrite = sweep};
+const Pass pass_dead_code = {
+    .name = "dead-code", .prepare = mark_live, .check = is_dead, .rewrite = remove_dead};

@@ -3,7 +3,7 @@
 // An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
 // one work-item. If it has parallel work inside, the host can also step it, launching that work
 // each time round; which is quicker depends on sizes, so the runtime chooses.
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 // Not worth a launch, let alone a build.
 static bool is_tiny(const Node *loop) {
@@ -44,7 +44,7 @@ static bool is_newly_reached_by_host(const Context *context, const Node *node) {
          (!context->loop || context->loop->flags & FLAG_STEPPED);
 }
 
-static bool cut(const Context *context, Node *loop) {
+static bool extract_kernel(const Context *context, Node *loop) {
   if (is_tiny(loop) || has_host_step(loop))
     loop->flags |= FLAG_STEPPED;
   else if (can_be_grid(context, loop))
@@ -54,5 +54,7 @@ static bool cut(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_cut = {
-    .name = "cut", .forms = FORM_BUFFERS, .check = is_newly_reached_by_host, .rewrite = cut};
+const Pass pass_extract_kernels = {.name = "extract-kernels",
+                                   .forms = FORM_BUFFERS,
+                                   .check = is_newly_reached_by_host,
+                                   .rewrite = extract_kernel};

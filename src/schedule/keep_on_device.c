@@ -35,7 +35,7 @@ static bool is_stepped_on_gpu(const Context *context, const Node *node) {
   return is_for_gpu(context) && node->flags & FLAG_STEPPED && node->flags & FLAG_KERNEL;
 }
 
-static bool stay(const Context *context, Node *loop) {
+static bool keep_on_device(const Context *context, Node *loop) {
   find_users(context->fn);
   for (Node *node = loop->blocks[0]->first; node; node = node->next) {
     Node *last = is_join(node) ? NULL : end_of_stretch(node);
@@ -51,5 +51,7 @@ static bool stay(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_stay = {
-    .name = "stay", .forms = FORM_BUFFERS, .check = is_stepped_on_gpu, .rewrite = stay};
+const Pass pass_keep_on_device = {.name = "keep-on-device",
+                                  .forms = FORM_BUFFERS,
+                                  .check = is_stepped_on_gpu,
+                                  .rewrite = keep_on_device};

@@ -7,7 +7,7 @@
 // order of t, so the result is R's to the bit. Every block works the loop's scalars out for itself.
 #include "analysis/dependence.h"
 #include "passes/nest.h"
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 typedef struct {
   Func *fn;
@@ -133,7 +133,7 @@ static void run_in_blocks(const Nest *nest, Node *elements) {
   for (int i = 0; i < maps.count; i++) restrict_loop(fn, maps.at[i], block.first, block.count);
 }
 
-static bool isolate(const Context *context, Node *loop) {
+static bool block_time_loop(const Context *context, Node *loop) {
   Nest nest = {.fn = context->fn, .steps = loop};
   if (!is_lone_dependent_loop(context, loop) || !find_nest(&nest)) return false;
   Builder b = build_before(nest.fn, loop);
@@ -145,5 +145,5 @@ static bool isolate(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_isolate = {
-    .name = "isolate", .forms = FORM_BUFFERS, .backward = true, .update = isolate};
+const Pass pass_blocking = {
+    .name = "blocking", .forms = FORM_BUFFERS, .backward = true, .update = block_time_loop};

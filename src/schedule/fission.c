@@ -11,7 +11,7 @@
 #include "ir/affine.h"
 #include "passes/bounds.h"
 #include "passes/nest.h"
-#include "schedule/cut.h"
+#include "schedule/extract_kernels.h"
 
 typedef struct {
   Func *fn;
@@ -145,7 +145,7 @@ static void split(const Split *s) {
   for (int i = 0; i < moving.count; i++) remove_node(moving.at[i]);
 }
 
-static bool precompute(const Context *context, Node *loop) {
+static bool split_off_costly_work(const Context *context, Node *loop) {
   if (!is_lone_dependent_loop(context, loop) || !can_be_long(loop) || has_host_step(loop))
     return false;
   Split s = {.fn = context->fn, .loop = loop};
@@ -156,5 +156,5 @@ static bool precompute(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_precompute = {
-    .name = "precompute", .forms = FORM_BUFFERS, .backward = true, .update = precompute};
+const Pass pass_fission = {
+    .name = "fission", .forms = FORM_BUFFERS, .backward = true, .update = split_off_costly_work};

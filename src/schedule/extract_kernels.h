@@ -1,5 +1,5 @@
-#ifndef GPUCOMPILE_CUT_H
-#define GPUCOMPILE_CUT_H
+#ifndef GPUCOMPILE_EXTRACT_KERNELS_H
+#define GPUCOMPILE_EXTRACT_KERNELS_H
 
 #include "passes/pass.h"
 

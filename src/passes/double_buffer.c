@@ -68,7 +68,7 @@ static bool is_overwritten_alike(const Step *s) {
   return last_write < first_use;
 }
 
-static bool recycle(const Context *context, Node *loop) {
+static bool double_buffer(const Context *context, Node *loop) {
   Step s = {.fn = context->fn, .loop = loop};
   for (Node *node = loop->blocks[0]->first; node; node = node->next) {
     if (!find_copy(&s, node) || !is_overwritten_alike(&s)) continue;
@@ -81,8 +81,8 @@ static bool recycle(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_recycle = {.name = "recycle",
-                           .forms = FORM_BUFFERS,
-                           .prepare = find_users,
-                           .check = is_loop,
-                           .rewrite = recycle};
+const Pass pass_double_buffer = {.name = "double-buffer",
+                                 .forms = FORM_BUFFERS,
+                                 .prepare = find_users,
+                                 .check = is_loop,
+                                 .rewrite = double_buffer};

@@ -96,7 +96,7 @@ static Node *copy_before(Func *fn, Node *loop) {
   return clone_node(&b, loop, new_mark(fn));
 }
 
-static bool tile(const Context *context, Node *outer) {
+static bool scatter_to_gather(const Context *context, Node *outer) {
   enum { CPU_TILE = 256 };
   Func *fn = context->fn;
   Node *inner = sole_inner_loop(outer), *size = build_by_device(fn, CPU_TILE, 1);
@@ -121,5 +121,7 @@ static bool tile(const Context *context, Node *outer) {
   return true;
 }
 
-const Pass pass_tile = {
-    .name = "tile", .forms = FORM_BUFFERS, .check = is_sliding_scatter, .rewrite = tile};
+const Pass pass_scatter_to_gather = {.name = "scatter-to-gather",
+                                     .forms = FORM_BUFFERS,
+                                     .check = is_sliding_scatter,
+                                     .rewrite = scatter_to_gather};

@@ -1,6 +1,6 @@
 // What the passes that make compensated sums cheaper have in common.
-#ifndef GPUCOMPILE_BIAS_H
-#define GPUCOMPILE_BIAS_H
+#ifndef GPUCOMPILE_OFFSET_SUM_H
+#define GPUCOMPILE_OFFSET_SUM_H
 
 #include "passes/pass.h"
 
