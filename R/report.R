@@ -21,6 +21,8 @@ new_report <- function(options) {
   report$options <- options
   report$may_draw <- options$rng == "parallel"
   report$always_offloads <- options$offload == "always"
+  # For tests of all but the emitter, which then wait for no build.
+  report$interprets <- isTRUE(getOption("gpucompile.interpret"))
   # A plain copy of the code would not draw from Philox, nor fail where it should.
   report$is_paced <- !report$always_offloads && !report$may_draw && !options$strict
   report$markers <- list()

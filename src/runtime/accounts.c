@@ -51,7 +51,7 @@ void account_for_loop(Run *run, const Node *loop, bool is_launched) {
   run->is_accounted[loop->position] = true;
   if (!is_launched) {
     if (loop->flags & FLAG_KERNEL || has_host_step(loop))
-      account(run, loop, (Account){.where = WHERE_HOST, .reason = loop->text});
+      account(run, loop, (Account){.where = WHERE_HOST, .reason = loop->text ? loop->text : ""});
     return;
   }
   account(run, loop, placement(loop, loop));

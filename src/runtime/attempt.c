@@ -169,7 +169,7 @@ static Attempt offload(Region *region, const Site *site, const Found *found, boo
   if (trap) return give_up(region, site, trap, trap->text);
   trap = region->program ? NULL : foreseen_wrong_guess(region, found);
   if (trap) return misguessed(trap);
-  const char *fault = build_if_due(region, found);
+  const char *fault = region->is_interpreted ? NULL : build_if_due(region, found);
   if (fault) return device_failed(region, fault);
   region->is_refusal_known = false;
   double started = seconds_now();

@@ -31,6 +31,7 @@ static void step_loop(Run *run, const Node *loop) {
 static void run_loop(Run *run, const Node *loop) {
   EACH_CARRY (carry, loop) slot_of(run, carry)->scalar = scalar_of(run, arg(carry, 0));
   bool is_launched = loop->flags & FLAG_KERNEL && !run->step_limit &&
+                     !run->region->is_interpreted &&
                      !(loop->flags & FLAG_STEPPED && stepping_pays(run, loop));
   if (is_launched && fills_on_host(run, loop)) return;
   account_for_loop(run, loop, is_launched);

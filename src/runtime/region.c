@@ -114,6 +114,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
     Region *region = NEW(arena, Region, 1);
     *region = (Region){
         .arena = arena, .report = member(site->stretch, "report"), .statement_count = limit};
+    region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
     const Node *blocker = translate(region, site, wrong);
     number_nodes(region);
     UNPROTECT(1);

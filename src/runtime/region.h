@@ -24,6 +24,7 @@ typedef struct {
   bool draws_on_stream;                 // R's own
   bool has_gaps;                        // paths that lead to code that cannot be compiled
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic
+  bool is_interpreted; // the host runs the kernels' code itself, so nothing is built
   int node_count;
 
   // Once a device is needed:

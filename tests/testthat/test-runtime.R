@@ -169,3 +169,11 @@ test_that("with `offload = \"auto\"`, a loop is noted once it has proved slow", 
   expect_message(g(0.15), "Sys.sleep", class = "gpucompile_note")
   expect_silent(g(0.15))
 })
+
+test_that("the host can interpret the kernels' code, with no build and no launch", {
+  withr::local_options(gpucompile.interpret = TRUE)
+  f <- function(x) sapply(seq_along(x), function(i) sum(x[1:i]^2))
+  g <- expect_same_as_r(f, list(runif(20)), on_device = FALSE)
+  expect_setequal(gpuExplain(g)$where, "host")
+  expect_identical(sum(gpuExplain(g)$launches), 0L)
+})
