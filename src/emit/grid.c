@@ -17,7 +17,15 @@ static void leave_results(Emitter *e, const char *part) {
     leave_result(e, i, part, to_word(e, carries->at[i]->rep, final_value(e, carries->at[i])));
 }
 
+// No work-item is in fact spare. But where PoCL 7 can prove that all of them reach a loop, it puts
+// barriers into that loop, and then miscompiles the ways out of it. Any test of the work-item's
+// number spoils the proof.
+static void dismiss_spare_items(Emitter *e) {
+  LINE(e, "if (get_global_id(0) >= frame[%d]) goto stopped;", FRAME_CHUNKS);
+}
+
 static void emit_serial(Emitter *e) {
+  dismiss_spare_items(e);
   LINE(e, is_gpu(e) ? "LEAVE_IF_BEHIND_A_TRAP();" : "LEAVE_IF_STOPPED();");
   if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
   emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
@@ -25,6 +33,7 @@ static void emit_serial(Emitter *e) {
 }
 
 static void emit_claimed_chunks(Emitter *e) {
+  dismiss_spare_items(e);
   LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
   LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
   LINE(e, "for (uint2 own = 0;; own.x++) {");
