@@ -1,0 +1,239 @@
+# Turns the descriptions in vocabulary/ into functions to compile.
+#
+# Each file there describes the entries of its namesake in inst/vocabulary, by lines such as
+#
+#   entry(c("min", "max"), f(Numbers, ?Numbers(m), na.rm = ?Flag), signed_zero = FALSE)
+#
+# After the names come one or more forms, which are any code in which
+#
+# - `f` stands for the entry,
+# - a domain (helper-vocabulary-domains.R) stands for a value drawn from it,
+# - `?` marks an argument that may be left out,
+# - `Either(a, b, ...)` stands for one of these pieces of code, chosen once for each shape,
+# - and a name that the file has assigned, as in `Sorted <- Given(sort(Doubles))`, for that code.
+#
+# The first choices of the first form must be compiled. Named arguments of entry() say how near to
+# R's the numbers must be (see `default_standard` in helper-vocabulary-check.R).
+#
+# A shape is one way to write a form: its arguments' types, which are given, whether by name or by
+# position, as variables or constants, with or without side effects, and in a loop or not.
+
+# A list by name, of lists with a `name`, `forms` and a `standard`. An entry may have several lines.
+read_entries <- function(files = list.files(test_path("vocabulary"), full.names = TRUE)) {
+  lines <- unlist(lapply(files, read_entry_file), recursive = FALSE)
+  by_name <- split(lines, vapply(lines, `[[`, "", "name"))
+  lapply(by_name, function(lines) {
+    list(
+      name = lines[[1]]$name, family = lines[[1]]$family,
+      forms = unlist(lapply(lines, `[[`, "forms"), recursive = FALSE)
+    )
+  })
+}
+
+read_entry_file <- function(file) {
+  abbreviations <- list()
+  lines <- list()
+  spell_out <- function(code) do.call(substitute, list(code, abbreviations))
+  for (line in parse(file, keep.source = FALSE)) {
+    if (calls(line, "<-")) {
+      abbreviations[[as.character(line[[2]])]] <- spell_out(line[[3]])
+      next
+    }
+    parts <- as.list(line)[-(1:2)]
+    is_setting <- nzchar(tags_of(parts))
+    stopifnot(calls(line, "entry"), names(parts)[is_setting] %in% names(default_standard))
+    settings <- lapply(parts[is_setting], eval, environment())
+    standard <- utils::modifyList(default_standard, settings)
+    forms <- lapply(parts[!is_setting], function(x) list(code = spell_out(x), standard = standard))
+    family <- sub("[.]R$", "", basename(file))
+    for (name in eval(line[[2]], baseenv())) {
+      lines <- c(lines, list(list(name = name, family = family, forms = forms)))
+    }
+  }
+  lines
+}
+
+tags_of <- function(x) if (is.null(names(x))) character(length(x)) else names(x)
+
+# Replaces each argument of a call, and its function if that is a call, but no empty subscript.
+map_parts <- function(code, replacement) {
+  for (i in seq_along(code)) {
+    is_empty <- is.name(code[[i]]) && !nzchar(code[[i]])
+    if (!is_empty && (i > 1 || is.call(code[[i]]))) code[i] <- list(replacement(code[[i]]))
+  }
+  code
+}
+
+# Settles each `?` and Either().
+with_choices_made <- function(code) {
+  if (calls(code, "Either")) {
+    return(with_choices_made(choose_one(as.list(code)[-1])))
+  }
+  if (calls(code, "?")) {
+    return(with_choices_made(code[[2]]))
+  }
+  if (!is.call(code)) {
+    return(code)
+  }
+  is_left_out <- vapply(as.list(code), function(x) calls(x, "?") && !chooses(0.5), NA)
+  map_parts(code[!is_left_out], with_choices_made)
+}
+
+is_domain <- function(code) {
+  head <- if (is.call(code)) code[[1]] else code
+  is.name(head) && as.character(head) %in% names(domains)
+}
+
+# The code that draws a value, with every domain within it expanded.
+drawing_code <- function(code) {
+  if (is.call(code)) code <- map_parts(code, drawing_code)
+  if (!is_domain(code)) {
+    return(code)
+  }
+  parts <- if (is.call(code)) as.list(code) else list(code)
+  do.call(domains[[as.character(parts[[1]])]], parts[-1], quote = TRUE)
+}
+
+# Calls of the entry
+
+formals_in_r <- function(name) {
+  fun <- base_function(paste0(name, ".default")) %or% base_function(name)
+  signature <- args(fun)
+  if (!is.null(signature)) names(formals(signature))
+}
+
+# Drops the names of some leading arguments, where that changes nothing, and may shuffle the rest.
+respelled <- function(arguments, formals) {
+  tags <- tags_of(arguments)
+  is_in_place <- !nzchar(tags) | tags == formals[seq_along(tags)]
+  droppable <- sum(cumprod(is_in_place %in% TRUE))
+  tags[seq_len(choose_one(c(droppable, 0:droppable)))] <- ""
+  names(arguments) <- tags
+  places <- seq_along(arguments)
+  named <- places[nzchar(tags)]
+  if (chooses(0.4)) places[named] <- named[sample.int(length(named))]
+  arguments[places]
+}
+
+# One argument is of the wrong kind, or is left out, or is one that the form does not have.
+made_illegal <- function(arguments, formals) {
+  others <- setdiff(formals, c("...", names(arguments)))
+  stray <- list(pick_one(stray_arguments))
+  if (length(others) > 0 && chooses(0.15)) {
+    return(c(arguments, stats::setNames(stray, pick_one(others))))
+  }
+  if (length(arguments) == 0) {
+    return(stray)
+  }
+  at <- sample.int(length(arguments), 1)
+  if (chooses(0.05)) arguments[-at] else replace(arguments, at, stray)
+}
+
+with_entry <- function(code, name, is_illegal) {
+  if (!is.call(code)) {
+    return(if (identical(code, quote(f))) as.name(name) else code)
+  }
+  code <- map_parts(code, function(part) with_entry(part, name, is_illegal))
+  if (!calls(code, "f")) {
+    return(code)
+  }
+  formals <- as.character(formals_in_r(name))
+  arguments <- as.list(code)[-1]
+  if (is_illegal) arguments <- made_illegal(arguments, formals)
+  as.call(c(as.name(name), respelled(arguments, formals)))
+}
+
+# Shapes
+
+# Gives `code`, in which a variable or one of `constants` stands for each domain, and `draws`, which
+# has the code that draws each variable. `wrap(variable, second)` gives what is written for one,
+# where `second()` makes another variable of the same type.
+with_variables <- function(code, wrap, stray_share) {
+  draws <- constants <- list()
+  new_variable <- function(draw) {
+    name <- paste0("x", length(draws) + 1)
+    draws[name] <<- list(draw)
+    as.name(name)
+  }
+  visit <- function(code) {
+    if (!is_domain(code)) {
+      return(if (is.call(code)) map_parts(code, visit) else code)
+    }
+    draw <- drawing_code(if (chooses(stray_share)) pick_one(stray_arguments) else code)
+    constant <- if (chooses(0.2)) draw_constant(draw)
+    constants <<- c(constants, constant)
+    if (is.null(constant)) wrap(new_variable(draw), function() new_variable(draw)) else constant
+  }
+  list(code = visit(code), draws = draws, constants = constants)
+}
+
+# A value that can be written as a literal, or NULL.
+draw_constant <- function(draw) {
+  value <- draw_arguments(list(draw), hostility = 0.4)[[1]]
+  if (is.atomic(value) && length(value) == 1 && is.null(attributes(value))) value
+}
+
+# NULL if a Given() fails on what was drawn for it.
+draw_arguments <- function(draws, hostility) {
+  drawing$hostility <- hostility
+  sizes <- list2env(draw_sizes(), parent = environment(draw_sizes))
+  tryCatch(suppressWarnings(lapply(draws, eval, sizes)), error = function(e) NULL)
+}
+
+# The ways to write a variable, by the shape's setting.
+wrapper_for <- function(setting) {
+  count <- 0
+  function(x, second) {
+    count <<- count + 1
+    switch(setting,
+      logged = call("noted", count, x),
+      drawn = bquote(if (runif(1) < 0.5) .(x) else .(second())),
+      loop = if (count == 1) bquote(if (step == 1L) .(x) else .(second())) else x,
+      x
+    )
+  }
+}
+
+# A region with no kernel is left to R, so the one statement also sums `work`.
+statement_for <- function(code, setting) {
+  switch(setting,
+    tail = bquote(if (sum(work) > 0) .(code)),
+    loop = bquote(list(sum(work), lapply(seq_along(work), function(step) .(code)))),
+    bquote(list(sum(work), .(code)))
+  )
+}
+
+# A list of the `code` of a function, the `draws` of its arguments and the `standard` to hold it to.
+# The forms take turns, and seed 1 is the plainest shape of the first. Sets R's seed.
+draw_shape <- function(entry, seed) {
+  spelling <- utf8ToInt(entry$name)
+  set.seed((seed * 100003 + sum(spelling * seq_along(spelling)^3)) %% .Machine$integer.max)
+  drawing$is_plain <- seed == 1
+  on.exit(drawing$is_plain <- FALSE)
+  form <- entry$forms[[(seed - 1) %% length(entry$forms) + 1]]
+  setting <- choose_one(c("tail", "value", "loop", "logged", "drawn"), c(6, 6, 3, 3, 2))
+  is_illegal <- chooses(0.3)
+  code <- with_choices_made(form$code)
+  calls_entry <- "f" %in% setdiff(all.names(code), all.vars(code))
+  code <- with_entry(code, entry$name, is_illegal)
+  shape <- with_variables(code, wrapper_for(setting), if (is_illegal && !calls_entry) 0.3 else 0)
+  formals <- sapply(c(names(shape$draws), "work"), function(name) substitute(), simplify = FALSE)
+  list(
+    code = call("function", as.pairlist(formals), statement_for(shape$code, setting)),
+    draws = c(shape$draws, list(work = c(1, 2))), constants = shape$constants,
+    standard = form$standard
+  )
+}
+
+# Each has an environment of its own, where `trail` logs the order in which arguments are evaluated.
+shape_function <- function(shape) {
+  home <- new.env(parent = asNamespace("stats"))
+  local(envir = home, {
+    trail <- 0
+    noted <- function(place, value) {
+      trail <<- (trail * 16 + place) %% 1000003
+      value
+    }
+  })
+  eval(shape$code, home)
+}
