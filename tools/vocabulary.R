@@ -34,7 +34,7 @@ invisible(helpers$check_entry(helpers$read_entries()[["rev"]], 1:8, 20))
 invisible(compiler::enableJIT(0))
 
 options(gpucompile.observe = TRUE)
-counts <- do.call(rbind, lapply(entries, check_in_child))
+counts <- do.call(rbind, lapply(unname(entries), check_in_child))
 by_family <- rowsum(counts, vapply(entries, `[[`, "", "family"))
 print(rbind(by_family, all = colSums(counts)))
 quit(status = if (sum(counts[, "failures"]) == 0) 0 else 1)

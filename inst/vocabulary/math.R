@@ -67,38 +67,3 @@ is.infinite <- function(x) {
 
 .is_finite <- function(x) !.is_na(x) & .abs(.as_double(x)) != Inf
 .is_infinite <- function(x) !.is_na(x) & .abs(.as_double(x)) == Inf
-
-# R evaluates an arm only if some element chooses it.
-ifelse <- function(test, yes, no) {
-  test <- .as_logical(test)
-  yes <- if (!.is_scalar(test) || isTRUE(test)) {
-    .provided(.assume(any(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), yes)
-  } else {
-    .nothing()
-  }
-  no <- if (!.is_scalar(test) || isFALSE(test)) {
-    .provided(.assume(!all(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), no)
-  } else {
-    .nothing()
-  }
-  .select(test, yes, no)
-}
-
-pmin <- function(..., na.rm = FALSE) .extremes(.pmin, na.rm, ...)
-pmax <- function(..., na.rm = FALSE) .extremes(.pmax, na.rm, ...)
-
-.extremes <- function(.choose, .removes, ...) {
-  .numbers(.fold(function(x, y) .extreme(.choose, x, y, .removes), ...))
-}
-
-.extreme <- function(choose, x, y, na.rm) {
-  extreme <- choose(x, .reshape(y))
-  if (!na.rm) {
-    return(extreme)
-  }
-  x <- .spread(x, extreme)
-  y <- .spread(y, extreme)
-  .like(choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y)), extreme)
-}
-
-.spread <- function(x, model) if (.is_scalar(model)) .scalar(x) else rep_len(x, length(model))

@@ -1,6 +1,7 @@
 # Turns the descriptions in vocabulary/ into functions to compile.
 #
-# Each file there describes the entries of its namesake in inst/vocabulary, by lines such as
+# Each file there describes its namesake in inst/vocabulary, and syntax.R what the reader handles
+# itself, by lines such as
 #
 #   entry(c("min", "max"), f(Numbers, ?Numbers(m), na.rm = ?Flag), signed_zero = FALSE)
 #
@@ -18,21 +19,16 @@
 # A shape is one way to write a form: its arguments' types, which are given, whether by name or by
 # position, as variables or constants, with or without side effects, and in a loop or not.
 
-# A list by name, of lists with a `name`, `forms` and a `standard`. An entry may have several lines.
+# A list by name, of lists with a `name`, a `family`, `forms` and a `standard`. An entry that has
+# several lines is there once for each.
 read_entries <- function(files = list.files(test_path("vocabulary"), full.names = TRUE)) {
-  lines <- unlist(lapply(files, read_entry_file), recursive = FALSE)
-  by_name <- split(lines, vapply(lines, `[[`, "", "name"))
-  lapply(by_name, function(lines) {
-    list(
-      name = lines[[1]]$name, family = lines[[1]]$family,
-      forms = unlist(lapply(lines, `[[`, "forms"), recursive = FALSE)
-    )
-  })
+  entries <- unlist(lapply(files, read_entry_file), recursive = FALSE)
+  stats::setNames(entries, vapply(entries, `[[`, "", "name"))
 }
 
 read_entry_file <- function(file) {
   abbreviations <- list()
-  lines <- list()
+  entries <- list()
   spell_out <- function(code) do.call(substitute, list(code, abbreviations))
   for (line in parse(file, keep.source = FALSE)) {
     if (calls(line, "<-")) {
@@ -43,14 +39,13 @@ read_entry_file <- function(file) {
     is_setting <- nzchar(tags_of(parts))
     stopifnot(calls(line, "entry"), names(parts)[is_setting] %in% names(default_standard))
     settings <- lapply(parts[is_setting], eval, environment())
-    standard <- utils::modifyList(default_standard, settings)
-    forms <- lapply(parts[!is_setting], function(x) list(code = spell_out(x), standard = standard))
-    family <- sub("[.]R$", "", basename(file))
-    for (name in eval(line[[2]], baseenv())) {
-      lines <- c(lines, list(list(name = name, family = family, forms = forms)))
-    }
+    shared <- list(
+      family = sub("[.]R$", "", basename(file)), forms = lapply(parts[!is_setting], spell_out),
+      standard = utils::modifyList(default_standard, settings)
+    )
+    entries <- c(entries, lapply(eval(line[[2]]), function(name) c(list(name = name), shared)))
   }
-  lines
+  entries
 }
 
 tags_of <- function(x) if (is.null(names(x))) character(length(x)) else names(x)
@@ -206,14 +201,14 @@ statement_for <- function(code, setting) {
 # A list of the `code` of a function, the `draws` of its arguments and the `standard` to hold it to.
 # The forms take turns, and seed 1 is the plainest shape of the first. Sets R's seed.
 draw_shape <- function(entry, seed) {
-  spelling <- utf8ToInt(entry$name)
-  set.seed((seed * 100003 + sum(spelling * seq_along(spelling)^3)) %% .Machine$integer.max)
+  spelling <- utf8ToInt(paste(entry$name, entry$family))
+  set.seed((seed * 100003 + sum(spelling * seq_along(spelling)^2)) %% .Machine$integer.max)
   drawing$is_plain <- seed == 1
   on.exit(drawing$is_plain <- FALSE)
   form <- entry$forms[[(seed - 1) %% length(entry$forms) + 1]]
   setting <- choose_one(c("tail", "value", "loop", "logged", "drawn"), c(6, 6, 3, 3, 2))
   is_illegal <- chooses(0.3)
-  code <- with_choices_made(form$code)
+  code <- with_choices_made(form)
   calls_entry <- "f" %in% setdiff(all.names(code), all.vars(code))
   code <- with_entry(code, entry$name, is_illegal)
   shape <- with_variables(code, wrapper_for(setting), if (is_illegal && !calls_entry) 0.3 else 0)
@@ -221,7 +216,7 @@ draw_shape <- function(entry, seed) {
   list(
     code = call("function", as.pairlist(formals), statement_for(shape$code, setting)),
     draws = c(shape$draws, list(work = c(1, 2))), constants = shape$constants,
-    standard = form$standard
+    standard = entry$standard
   )
 }
 

@@ -8,8 +8,8 @@ syntax <- c(
   "missing", "match.arg", "stop", "warning"
 )
 
-check_form <- function(code, name = "sum", standard = default_standard) {
-  entry <- list(name = name, forms = list(list(code = code, standard = standard)))
+check_form <- function(code) {
+  entry <- list(name = "sum", forms = list(code), standard = default_standard)
   check_entry(entry, seeds = 1, call_count = 6)
 }
 
