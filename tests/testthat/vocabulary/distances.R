@@ -1,0 +1,13 @@
+entry(
+  "norm",
+  f(x = Matrix, type = ?Either("O", "1", "I", "M", "F", "e", "2")), f(x = Numbers, type = "2"),
+  tolerance = 1e-14
+)
+entry(
+  "mahalanobis",
+  f(
+    x = Either(Matrix, Numbers(m)), center = Either(Numbers(m), FALSE),
+    cov = Given(crossprod(Matrix(m, m)) + diag(m)), inverted = ?Flag
+  ),
+  tolerance = 1e-9
+)

@@ -1,0 +1,15 @@
+Odd <- Either(
+  Given(ts(Numbers)), Given(table(Counts)), Given(array(Numbers)), Given(table(Counts, Counts))
+)
+
+entry(
+  c("length", "sum", "mean", "min", "max", "as.numeric", "as.vector", "is.numeric"), f(Odd),
+  tolerance = 1e-15, scale = largest_argument, signed_zero = FALSE
+)
+entry("[", Odd[Either(Count(1, 2), Counts(k), Logicals)], Odd[Count(1, 2), Count(1, 2)])
+entry("[[", Odd[[Count(1, 2)]])
+entry("[<-", local({
+  x <- Either(Given(table(Counts)), Odd)
+  x[Count(1, 2)] <- Number
+  x[[1]]
+}))

@@ -1,0 +1,13 @@
+Operand <- Either(Numbers, Numbers, Number, Number, Numbers(m), Matrix, NULL)
+Comparable <- Either(Strings, "a", Factor, Operand)
+Binary <- Either(f(Operand, Operand), f(Numbers, Numbers), f(Number, Number), (f)(Operand, Operand))
+
+entry(c("+", "-"), Binary, Binary, f(Operand), mixes_nan = TRUE)
+entry(c("*", "/", "%/%"), Binary, mixes_nan = TRUE)
+entry("%%", Binary, f(Counts(n, -9, 9), Count), tolerance = 1e-15, scale = largest_argument)
+entry("^", Binary, f(Operand, Either(2, 2L, 3, -1, 0.5, Count)), tolerance = 1e-15)
+entry(c("==", "!="), Binary, f(Comparable, Comparable))
+entry(c("<", "<=", ">", ">=", "&", "|"), Binary)
+entry("xor", f(x = Operand, y = Operand))
+entry("!", f(Operand))
+entry(c("[", "[["), (f)(Vector, Count(1, 2)), (f)(Matrix, Count(1, 2), Count(1, 2)))
