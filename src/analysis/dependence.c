@@ -97,12 +97,6 @@ bool is_independent_but_for(Func *fn, Node *loop, Nodes buffers) {
   return !any_dependence(&(Analysis){.fn = fn, .loop = loop, .ignored = buffers});
 }
 
-bool is_lone_dependent_loop(const Context *context, const Node *node) {
-  for (const Node *loop = node; loop; loop = enclosing_loop(loop))
-    if (loop->flags & FLAG_INDEPENDENT) return false;
-  return is_loop(context, node) && is_counted(node);
-}
-
 void find_dependence(Func *fn, Node *loop) {
   Nodes conditions = {0};
   Analysis a = {.fn = fn, .loop = loop};
@@ -113,14 +107,3 @@ void find_dependence(Func *fn, Node *loop) {
   for (int i = 0; i < conditions.count; i++) build_guess(&b, conditions.at[i], GUESS_DISJOINT);
   loop->flags |= FLAG_INDEPENDENT;
 }
-
-static bool analyse(const Context *context, Node *loop) {
-  find_dependence(context->fn, loop);
-  return true;
-}
-
-const Pass pass_dependence = {.name = "dependence",
-                              .forms = FORM_BUFFERS,
-                              .prepare = find_users,
-                              .check = is_loop,
-                              .rewrite = analyse};

@@ -2,15 +2,13 @@
 #ifndef GPUCOMPILE_DEPENDENCE_H
 #define GPUCOMPILE_DEPENDENCE_H
 
-#include "passes/pass.h"
+#include "ir/build.h"
 
 // True if it is proved that only the loop's carries and the ignored buffers can link its
 // iterations.
 bool has_independent_memory(Func *fn, Node *loop, Nodes ignored);
 // True unless it is proved that iterations keep to their own elements of the buffer.
 bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer);
-// A pass's check for a counted loop that is dependent, as are all those around it.
-bool is_lone_dependent_loop(const Context *context, const Node *node);
 
 // These need `users`.
 bool is_independent_but_for(Func *fn, Node *loop, Nodes buffers);

@@ -6,35 +6,37 @@ bool precedes(const Node *earlier, const Node *node) {
          block_encloses(earlier->parent, node->parent);
 }
 
-// Whether an if around `node` leaves a condition only this value.
-static bool is_decided(const Node *condition, bool value, const Node *node, int depth) {
-  for (int i = 0; depth > 0 && i < condition->users.count; i++) {
-    const Node *user = condition->users.at[i];
+// The if around `node` that leaves a condition only this value.
+static Node *deciding_if(const Node *condition, bool value, const Node *node, int depth) {
+  Node *fact = NULL;
+  for (int i = 0; !fact && depth > 0 && i < condition->users.count; i++) {
+    Node *user = condition->users.at[i];
     if (!user->parent) continue;
-    if (user->op == OP_IF && block_encloses(user->blocks[!value], node->parent)) return true;
-    if (user->op == OP_NOT && is_decided(user, !value, node, depth - 1)) return true;
-    if (user->op == (value ? OP_AND : OP_OR) && is_decided(user, value, node, depth - 1))
-      return true;
+    if (user->op == OP_IF && block_encloses(user->blocks[!value], node->parent)) return user;
+    if (user->op == OP_NOT) fact = deciding_if(user, !value, node, depth - 1);
+    if (user->op == (value ? OP_AND : OP_OR)) fact = deciding_if(user, value, node, depth - 1);
   }
-  return false;
+  return fact;
 }
 
-// Likewise a check before it, of that condition alone. A check of `s > 0 & k <= n` must not stand
-// in for the one that guards `x[k]`, since a pass may move or drop it with the work on `s`.
-static bool is_checked(const Node *condition, bool value, const Node *node) {
-  for (int i = 0; i < condition->users.count; i++) {
-    const Node *user = condition->users.at[i];
+// The check before `node` of that condition alone. If a check of `s > 0 & k <= n` stood in for the
+// one that guards `x[k]`, the read would have to wait for the work on `s`.
+static Node *deciding_check(const Node *condition, bool value, const Node *node) {
+  Node *fact = NULL;
+  for (int i = 0; !fact && i < condition->users.count; i++) {
+    Node *user = condition->users.at[i];
     if (user->op == OP_CHECK && value && arg(user, 0) == condition && is_bool(arg(user, 1), true) &&
         precedes(user, node))
-      return true;
-    if (user->op == OP_NOT && user->parent && is_checked(user, !value, node)) return true;
+      return user;
+    if (user->op == OP_NOT && user->parent) fact = deciding_check(user, !value, node);
   }
-  return false;
+  return fact;
 }
 
-static bool is_known(const Node *condition, bool value, const Node *node) {
+Node *fact_for(const Node *condition, bool value, const Node *node) {
   enum { MAX_DEPTH = 4 };
-  return is_checked(condition, value, node) || is_decided(condition, value, node, MAX_DEPTH);
+  Node *branch = deciding_if(condition, value, node, MAX_DEPTH);
+  return branch ? branch : deciding_check(condition, value, node);
 }
 
 static bool is_double_of(const Node *real, const Node *integer) {
@@ -43,49 +45,39 @@ static bool is_double_of(const Node *real, const Node *integer) {
   return real->op == OP_TO_REAL && arg(real, 0) == integer;
 }
 
-// Whether it is known that `x <= whole`, or on side 1 that `whole <= x`, compared as doubles.
-static bool is_known_bound(const Node *x, int side, const Node *whole, const Node *node) {
-  for (int i = 0; i < x->users.count; i++) {
+// For `x <= whole`, or on side 1 for `whole <= x`, compared as doubles.
+static Node *fact_for_real_bound(const Node *x, int side, const Node *whole, const Node *node) {
+  Node *fact = NULL;
+  for (int i = 0; !fact && i < x->users.count; i++) {
     const Node *test = x->users.at[i];
-    if ((test->op != OP_LE && test->op != OP_LT) || arg(test, side) != x) continue;
-    if (is_double_of(arg(test, !side), whole) && is_known(test, true, node)) return true;
+    if ((test->op == OP_LE || test->op == OP_LT) && arg(test, side) == x &&
+        is_double_of(arg(test, !side), whole))
+      fact = fact_for(test, true, node);
   }
-  return false;
+  return fact;
 }
 
 // Truncation keeps a double within any whole bounds that it has.
-Node *fold_known_bound(Func *fn, const Node *node) {
-  for (int side = 0; node->op == OP_LE && side < 2; side++) {
-    const Node *index = arg(node, side), *bound = arg(node, !side);
+Node *fact_for_bound(const Node *comparison) {
+  Node *fact = NULL;
+  for (int side = 0; !fact && comparison->op == OP_LE && side < 2; side++) {
+    const Node *index = arg(comparison, side), *bound = arg(comparison, !side);
     if (index->op == OP_TO_INDEX &&
-        (side ? bound->range.high <= INT_MAX : bound->range.low >= INT_NA) &&
-        is_known_bound(arg(index, 0), side, bound, node))
-      return const_bool(fn, true);
+        (side ? bound->range.high <= INT_MAX : bound->range.low >= INT_NA))
+      fact = fact_for_real_bound(arg(index, 0), side, bound, comparison);
   }
-  return NULL;
+  return fact;
 }
 
-Node *fold_known_division(const Node *node) {
-  if ((node->op != OP_MOD && node->op != OP_QUOTIENT) || arg(node, 0)->op != OP_OFFSET) return NULL;
-  const Node *offset = arg(node, 0), *rows = arg(offset, 1), *divisor = arg(node, 1);
-  for (int i = 0; rows != divisor && i < divisor->users.count; i++) {
+Node *fact_for_divisor(const Node *division) {
+  if ((division->op != OP_MOD && division->op != OP_QUOTIENT) || arg(division, 0)->op != OP_OFFSET)
+    return NULL;
+  const Node *rows = arg(arg(division, 0), 1), *divisor = arg(division, 1);
+  Node *fact = NULL;
+  for (int i = 0; !fact && rows != divisor && i < divisor->users.count; i++) {
     const Node *test = divisor->users.at[i];
-    if (test->op == OP_EQ && (arg(test, 0) == rows || arg(test, 1) == rows) &&
-        is_checked(test, true, node))
-      return arg(offset, node->op == OP_MOD ? 0 : 2);
+    if (test->op == OP_EQ && (arg(test, 0) == rows || arg(test, 1) == rows))
+      fact = deciding_check(test, true, division);
   }
-  return NULL;
-}
-
-bool apply_facts(Func *fn, Node *node) {
-  bool changed = false;
-  for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {
-    if (arg(node, i)->rep != REP_BOOL || is_const(arg(node, i))) continue;
-    for (int value = 0; value < 2; value++) {
-      if (is_const(arg(node, i)) || !is_known(arg(node, i), value, node)) continue;
-      node->args.at[i] = const_bool(fn, value);
-      changed = true;
-    }
-  }
-  return changed;
+  return fact;
 }

@@ -9,11 +9,14 @@
 
 // True if `earlier` has always run by the time that `node` does.
 bool precedes(const Node *earlier, const Node *node);
-// Puts constants for the operands that are known conditions, and tells whether there were any.
-bool apply_facts(Func *fn, Node *node);
-// True as a constant, for a bound on a subscript that its double is known to keep. Otherwise NULL.
-Node *fold_known_bound(Func *fn, const Node *node);
-// i for (i + n * j) %% m, and j for %/%, if m is known to be n. Otherwise NULL.
-Node *fold_known_division(const Node *node);
+
+// Each of these gives the check or the if that it knows from, or NULL if nothing is known.
+
+// That a condition has this value.
+Node *fact_for(const Node *condition, bool value, const Node *node);
+// That a bound on a subscript holds, because its double keeps that bound.
+Node *fact_for_bound(const Node *comparison);
+// That m is n, in (i + n * j) %% m or %/% m.
+Node *fact_for_divisor(const Node *division);
 
 #endif

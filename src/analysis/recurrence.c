@@ -3,12 +3,6 @@
 
 #include "analysis/dependence.h"
 #include "analysis/reduction.h"
-#include "schedule/extract_kernels.h"
-
-bool is_long_plain_recurrence(const Context *context, const Node *node) {
-  return is_lone_dependent_loop(context, node) && !contains_op(node, OP_LOOP) &&
-         !contains_op(node, OP_BUFFER) && can_be_long(node);
-}
 
 bool depends_on_carries(Func *fn, Node *value, const Node *loop) {
   int in_slice = new_mark(fn);
@@ -52,7 +46,6 @@ void keep_only_recurrences(Node *copy, const Node *original) {
   remove_within(copy, OP_CHECK);
   for (Node *node = first_within(copy), *next; node; node = next) {
     next = following(node, copy);
-    if (node->op == OP_READ) node->flags |= FLAG_SPECULATED;
     if (node->op == OP_WRITE && writes_to(original, arg(node, 0))) remove_node(node);
   }
 }

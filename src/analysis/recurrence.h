@@ -2,10 +2,8 @@
 #ifndef GPUCOMPILE_RECURRENCE_H
 #define GPUCOMPILE_RECURRENCE_H
 
-#include "passes/pass.h"
+#include "ir/build.h"
 
-// A pass's check for a lone dependent loop that can be long and holds no other.
-bool is_long_plain_recurrence(const Context *context, const Node *node);
 // The carries that are no reductions, or none unless they are all that links the iterations and
 // they can be advanced ahead of the loop's writes. Needs `users`.
 Nodes find_recurrences(Func *fn, Node *loop);
@@ -15,7 +13,7 @@ bool overwrites_inputs(Func *fn, const Node *loop, Nodes recurrences);
 bool depends_on_carries(Func *fn, Node *value, const Node *loop);
 // Marks all that one iteration computes their next values from, and returns the mark.
 int mark_recurrences(Func *fn, const Node *loop, Nodes recurrences);
-// Strips a copy of the loop of its checks and of the original's writes, and clamps its reads.
+// Strips a copy of the loop of its checks and of the original's writes. Call speculate() later.
 void keep_only_recurrences(Node *copy, const Node *original);
 
 #endif

@@ -34,7 +34,7 @@ Value draw_from_stream(Reader *r, const Call *call) {
   Node *draw = BUILD(&r->b, OP_R_DRAW, parameters[0], parameters[1]);
   while (strcmp(distribution_names[draw->which], name) != 0) draw->which++;
   if (is_probing(r))
-    draw->flags = FLAG_SPECULATED;
+    draw->flags = FLAG_TRIAL;
   else
     r->drew_at = ++r->clock;
   r->may_force = FORCES_NONE; // a promise that is forced from here on might draw too

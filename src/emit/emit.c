@@ -1,6 +1,7 @@
 // Whole kernels: what each takes from the host, and how it unpacks that.
 #include "analysis/variance.h"
 #include "emit/emitter.h"
+#include "ir/tokens.h"
 
 static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
   if (is_const(operand) || operand == k->loop || is_within(operand, k->loop) ||
@@ -33,7 +34,7 @@ bool can_have_window(const Node *loop, const Node *buffer) {
   for (int i = 0; i < buffer->users.count; i++) {
     const Node *user = buffer->users.at[i];
     bool is_own_element = (user->op == OP_READ || user->op == OP_WRITE) &&
-                          arg(user, 1) == index_of(loop) && !(user->flags & FLAG_SPECULATED);
+                          arg(user, 1) == index_of(loop) && !is_speculated(user);
     if (is_within(user, loop) && !is_own_element) return false;
   }
   return loop->flags & FLAG_GRID;

@@ -3,6 +3,7 @@
 // neighbouring memory.
 #include "analysis/variance.h"
 #include "emit/emitter.h"
+#include "ir/tokens.h"
 
 static const char *suffix(const Node *buffer) { return buffer->rep == REP_REALS ? "real" : "int"; }
 static const char *size_of(const Emitter *e, const Node *buffer) {
@@ -11,9 +12,8 @@ static const char *size_of(const Emitter *e, const Node *buffer) {
 
 // When every lane is active, the checks have shown that a whole vector is within bounds.
 static const char *is_full(const Emitter *e, const Node *access) {
-  return e->mask == e->all_lanes && !(access->flags & FLAG_SPECULATED)
-             ? FORMAT(e, "%s_is_full", e->mask)
-             : "false";
+  return e->mask == e->all_lanes && !is_speculated(access) ? FORMAT(e, "%s_is_full", e->mask)
+                                                           : "false";
 }
 
 static const char *lane_offsets(const Emitter *e, const Node *buffer, const Node *index) {
@@ -48,20 +48,29 @@ static Address address_of(const Emitter *e, const Node *index) {
 // driver's compiler can then take the lanes' offsets out of their vector once, before the loop.
 static const char *columns_of(const Emitter *e, const Node *access) {
   const Node *buffer = arg(access, 0), *loop = enclosing_loop(access);
-  if (is_wide(buffer) || e->mask != e->all_lanes || access->flags & FLAG_SPECULATED) return NULL;
+  if (is_wide(buffer) || e->mask != e->all_lanes || is_speculated(access)) return NULL;
   Address address = address_of(e, arg(access, 1));
   if (is_within(address.own, loop)) return NULL;
   return FORMAT(e, "%s + (%s), %s, %s", variable_of(e, buffer), address.shared, address.own_value,
                 e->mask);
 }
 
+static const char *is_within_bounds(const Emitter *e, const Node *access) {
+  return FORMAT(e, "(ulong)%s < (ulong)%s", value_of(e, arg(access, 1)),
+                size_of(e, arg(access, 0)));
+}
+
+static const char *lanes_within_bounds(const Emitter *e, const Node *access) {
+  return FORMAT(e, "AS_BITS(%s) < (ulong)%s", wide_value_of(e, arg(access, 1)),
+                size_of(e, arg(access, 0)));
+}
+
 const char *index_within_bounds(const Emitter *e, const Node *read) {
-  const char *index = value_of(e, arg(read, 1));
-  return FORMAT(e, "((ulong)%s < (ulong)%s ? %s : 0)", index, size_of(e, arg(read, 0)), index);
+  return FORMAT(e, "(%s ? %s : 0)", is_within_bounds(e, read), value_of(e, arg(read, 1)));
 }
 
 static const char *scalar_index(const Emitter *e, const Node *read) {
-  return read->flags & FLAG_SPECULATED ? index_within_bounds(e, read) : value_of(e, arg(read, 1));
+  return is_speculated(read) ? index_within_bounds(e, read) : value_of(e, arg(read, 1));
 }
 
 static const char *element_of(const Emitter *e, const Node *buffer, const char *index) {
@@ -85,16 +94,27 @@ const char *read_expression(const Emitter *e, const Node *read) {
                   is_full(e, read));
   if (columns_of(e, read))
     return FORMAT(e, "v_read_row_%s(%s)", suffix(buffer), columns_of(e, read));
-  if (read->flags & FLAG_SPECULATED)
-    active = FORMAT(e, "AS_BITS(%s) < (ulong)%s", wide_value_of(e, index), size_of(e, buffer));
+  if (is_speculated(read)) active = lanes_within_bounds(e, read);
   return FORMAT(e, "v_gather_%s(%s, %s, %s)", suffix(buffer), name, lane_offsets(e, buffer, index),
                 active);
+}
+
+static void emit_speculated_write(Emitter *e, const Node *write, const char *value) {
+  const Node *buffer = arg(write, 0), *index = arg(write, 1);
+  if (e->mask)
+    LINE(e, "v_scatter_%s(%s, %s, %s, %s & (%s));", suffix(buffer), variable_of(e, buffer),
+         lane_offsets(e, buffer, index), value, e->mask, lanes_within_bounds(e, write));
+  else
+    LINE(e, "if (%s) %s = %s;", is_within_bounds(e, write),
+         element_of(e, buffer, value_of(e, index)), value);
 }
 
 void emit_write(Emitter *e, const Node *write) {
   const Node *buffer = arg(write, 0), *index = arg(write, 1);
   const char *name = variable_of(e, buffer), *value = value_as(e, arg(write, 2), e->mask);
-  if (!e->mask)
+  if (is_speculated(write))
+    emit_speculated_write(e, write, value);
+  else if (!e->mask)
     LINE(e, "%s = %s;", element_of(e, buffer, value_of(e, index)), value);
   else if (is_wide(buffer) && index->variance == UNIFORM && e->mask == e->all_lanes)
     LINE(e, "v_store_%s(%s + %s * %d, %s);", suffix(buffer), name, value_of(e, index),

@@ -5,6 +5,7 @@
 
 #include "ir/affine.h"
 #include "ir/fold.h"
+#include "ir/tokens.h"
 
 Builder build_before(Func *fn, Node *node) {
   return (Builder){fn, node->parent, node, node->origin, node->site};
@@ -121,9 +122,10 @@ Node *build_check(Builder *b, Node *condition, const char *cause) {
   return check;
 }
 
-void build_guess(Builder *b, Node *condition, Guess guess) {
+Node *build_guess(Builder *b, Node *condition, Guess guess) {
   Node *check = build_check(b, condition, NULL);
   if (check) check->which = guess;
+  return check;
 }
 
 Node *build_if(Builder *b, Node *condition) { return BUILD(b, OP_IF, condition); }
@@ -188,6 +190,8 @@ Node *clone_node(Builder *b, Node *node, int mark) {
   copy->range = node->range;
   set_copy(node, copy, mark);
   copy_operands(b->fn, copy, node, mark);
+  for (int i = 0; i < node->tokens.count; i++)
+    add_token(b->fn, copy, copy_of(token(node, i), mark));
   for (int i = 0; i < 2 && node->blocks[i]; i++) {
     Builder inside = build_in(b, copy->blocks[i]);
     EACH_NODE (inner, node->blocks[i]) clone_node(&inside, inner, mark);

@@ -41,7 +41,7 @@ Node *build_part(Builder *b, Node *object, Part part, Rep rep);
 
 // Hands the region back to R unless the condition holds. NULL if it is known to.
 Node *build_check(Builder *b, Node *condition, const char *cause);
-void build_guess(Builder *b, Node *condition, Guess guess);
+Node *build_guess(Builder *b, Node *condition, Guess guess);
 
 Node *build_if(Builder *b, Node *condition);
 Node *build_phi(Func *fn, Node *branch, Node *yes, Node *no);
@@ -54,8 +54,8 @@ Node *build_carry(Func *fn, Node *loop, Node *first);
 Node *close_carry(Func *fn, Node *carry, Node *next);
 Node *build_exit(Func *fn, Node *carry);
 
-// Copies a node, with all that it contains. An operand whose `copy` is set and whose `mark` is
-// `mark` is swapped for that copy, and so is every copied node from then on.
+// Copies a node, with all that it contains. An operand or a token whose `copy` is set and whose
+// `mark` is `mark` is swapped for that copy, and so is every copied node from then on.
 Node *clone_node(Builder *b, Node *node, int mark);
 // The same for what follows a loop's index and carries, which must have their copies.
 void clone_body(Builder *b, const Node *loop, int mark);

@@ -29,7 +29,7 @@ typedef enum {
   FLAG_LIKELY = 1 << 0,       // if: the first arm is the normal course, not a special case
   FLAG_EXACT = 1 << 1,        // r.subset, r.assign: [[ rather than [
   FLAG_OVERFLOW = 1 << 2,     // check: of an integer sum
-  FLAG_SPECULATED = 1 << 3,   // load, read: moved above its bounds check; r.draw, call: a trial
+  FLAG_SPECULATED = 1 << 3,   // access: see speculate()
   FLAG_WRITTEN = 1 << 4,      // loop: R would interpret each iteration
   FLAG_INDEPENDENT = 1 << 5,  // loop: its iterations may run in any order
   FLAG_KERNEL = 1 << 6,       // loop: can be launched
@@ -41,7 +41,8 @@ typedef enum {
   FLAG_LONG = 1 << 12,        // part: of a vector that may be long
   FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
   FLAG_HOISTED = 1 << 14,     // loop, if: R would repeat it in each iteration of the next loop
-  FLAG_APPLIES = 1 << 15      // loop: R would call a closure in each iteration
+  FLAG_APPLIES = 1 << 15,     // loop: R would call a closure in each iteration
+  FLAG_TRIAL = 1 << 16 // r.draw, call: made ahead of its turn, and dropped if nothing uses it
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -138,6 +139,7 @@ struct Node {
   Rep rep;
   int id;
   Nodes args;
+  Nodes tokens;     // of an access: see ir/tokens.h
   Block *blocks[2]; // an if's arms; the body of a loop or a probe
   Block *parent;
   Node *prev, *next;
@@ -161,6 +163,7 @@ struct Node {
   // Scratch space, which whoever sets it may rely on until its pass ends.
   Nodes users;
   Node *copy;
+  struct Premises *premises;
   int position, mark;
 };
 
@@ -180,6 +183,7 @@ typedef struct {
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
   bool has_long_vectors, awaits_promise;
+  bool has_small_blocks; // see block_size()
 } Func;
 
 // Null-terminated. The flags have a word for each bit.
@@ -189,6 +193,11 @@ const char *const *which_names(Op op);
 
 Func *func_new(Arena *arena);
 bool trusts(const Func *fn, int site, Guess guess);
+// The size of a strip, tile, band or chunk. Tests ask for the small one, so that short inputs reach
+// a second block.
+static inline int64_t block_size(const Func *fn, int64_t usual, int64_t small) {
+  return fn->has_small_blocks ? small : usual;
+}
 // A value that no node's `mark` has yet.
 int new_mark(Func *fn);
 
@@ -254,6 +263,8 @@ Node *enclosing_loop(const Node *node);
 Node *following(const Node *node, const Node *root);
 Node *first_within(const Node *root);
 bool contains_op(const Node *root, Op op);
+// Whether a launch might pay for a loop.
+bool can_be_long(const Node *loop);
 // Such a loop must stay whole and in its place, and the host runs it.
 bool has_host_step(const Node *loop);
 bool writes_to(const Node *loop, const Node *buffer);

@@ -24,7 +24,7 @@ const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
                                   "independent", "kernel",   "grid",     "stepped",    "lanes",
                                   "unsupported", "may_warn", "long",     "rare",       "hoisted",
-                                  "applies",     NULL};
+                                  "applies",     "trial",    NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {

@@ -19,7 +19,8 @@ typedef enum {
   VECTORISED = 1 << 5, // R computes it for each element, or over them all
   R_LEVEL = 1 << 6,    // every row of R_OPS
   SCALAR = 1 << 7,     // every row of SCALAR_OPS
-  BOXES = 1 << 8       // makes an R object out of machine values
+  BOXES = 1 << 8,      // makes an R object out of machine values
+  ACCESSES = 1 << 9    // reads or writes an element, and so has tokens (ir/tokens.h)
 } OpProperty;
 
 // clang-format off
@@ -205,17 +206,17 @@ typedef enum {
   /* Arrays begin as values that never change... */ \
   X(ALLOCATE,   "allocate",   "i>?",   0) \
   X(RESIZE,     "resize",     "ai>a",  0) \
-  X(LOAD,       "load",       "ai>e",  0) \
-  X(STORE,      "store",      "aie>a", 0) \
+  X(LOAD,       "load",       "ai>e",  ACCESSES) \
+  X(STORE,      "store",      "aie>a", ACCESSES) \
   /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
   X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
   /* ...and end as buffers that do. */ \
   X(BUFFER,     "buffer",     ">?",    0) \
   X(RESERVE,    "reserve",    "ai>-",  EFFECT) /* room for this many, keeping what is there */ \
-  X(READ,       "read",       "ai>e",  0) \
-  X(WRITE,      "write",      "aie>-", EFFECT) \
+  X(READ,       "read",       "ai>e",  ACCESSES) \
+  X(WRITE,      "write",      "aie>-", ACCESSES | EFFECT) \
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
-  X(ACCUMULATE, "accumulate", "aiei>-", EFFECT) /* adds to an element; the last is a spare one */ \
+  X(ACCUMULATE, "accumulate", "aiei>-", ACCESSES | EFFECT) /* adds to an element; the last is a spare one */ \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \
   /* R's stream is drawn on by the host, and kept for kernels on numbered tapes (passes/tape.c). */ \
   X(DRAW,       "draw",       "dd>d",  HOST | EFFECT) \

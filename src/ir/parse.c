@@ -15,7 +15,8 @@ enum { MAX_NUMBER = 1 << 20, MAX_DEPTH = 1000 };
 
 typedef struct {
   Node *user;
-  int operand, number;
+  Nodes *list; // its operands or its tokens
+  int place, number;
 } Reference;
 
 typedef struct {
@@ -84,19 +85,19 @@ static Node *parse_constant(Parser *p) {
   return scan_is_at_number(p->s) ? const_real(p->fn, scan_real(p->s)) : NULL;
 }
 
-static bool parse_operand(Parser *p, Node *node) {
+static bool parse_operand(Parser *p, Node *node, Nodes *list) {
   Node *constant = parse_constant(p);
   if (!constant && !scan_accept(p->s, "%")) return false;
   if (!constant)
-    PUSH(p->fn->arena, p->references, (Reference){node, node->args.count, parse_count(p)});
-  add_arg(p->fn, node, constant);
+    PUSH(p->fn->arena, p->references, (Reference){node, list, list->count, parse_count(p)});
+  PUSH(p->fn->arena, *list, constant);
   return true;
 }
 
-static void parse_operands(Parser *p, Node *node) {
-  if (!parse_operand(p, node)) return;
+static void parse_operands(Parser *p, Node *node, Nodes *list) {
+  if (!parse_operand(p, node, list)) return;
   while (scan_accept(p->s, ","))
-    if (!parse_operand(p, node)) scan_error(p->s, "expected an operand after the comma");
+    if (!parse_operand(p, node, list)) scan_error(p->s, "expected an operand after the comma");
 }
 
 static void set_rep(Parser *p, Node *node, Rep rep) {
@@ -154,7 +155,8 @@ static void parse_node(Parser *p, Block *block, int depth) {
   node->which = parse_which(p, node->op);
   define_number(p, number, node);
   place(node, block, NULL);
-  parse_operands(p, node);
+  parse_operands(p, node, &node->args);
+  if (scan_accept(p->s, "after")) parse_operands(p, node, &node->tokens);
   parse_attributes(p, node);
   if (node->blocks[0]) parse_block(p, node->blocks[0], depth + 1);
   if (node->blocks[1] && scan_accept(p->s, "else")) parse_block(p, node->blocks[1], depth + 1);
@@ -166,7 +168,7 @@ static void resolve_references(Parser *p) {
     Reference use = p->references.at[i];
     if (use.number >= p->numbered.count || !p->numbered.at[use.number])
       scan_error(at_line_of(p, use.user), "%%%d is not defined", use.number);
-    use.user->args.at[use.operand] = p->numbered.at[use.number];
+    use.list->at[use.place] = p->numbered.at[use.number];
   }
 }
 

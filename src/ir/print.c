@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "ir/affine.h"
+#include "ir/tokens.h"
 
 static void print_quoted(Text *out, const char *text, char quote) {
   text_add(out, "%c", quote);
@@ -130,6 +131,10 @@ static void print_node(Text *out, const Func *fn, const Node *node, int indent) 
   for (int i = 0; i < node->args.count; i++) {
     text_add(out, "%s", i ? ", " : " ");
     print_operand(out, arg(node, i));
+  }
+  for (int i = 0; i < node->tokens.count; i++) {
+    text_add(out, "%s", i ? ", " : " after ");
+    print_operand(out, token(node, i));
   }
   print_attributes(out, fn, node);
   for (int i = 0; i < 2 && node->blocks[i]; i++) {

@@ -1,9 +1,12 @@
-// Checks that a function is well formed: operands match the op table, every value is defined
-// where it is used, the nodes that belong to a loop or an if stand in their places, and all are of
-// one form. Parsed text may hold anything, so each check relies only on those made before it.
+// Checks that a function is well formed: operands match the op table, every value is defined where
+// it is used, every access stands behind its tokens, the nodes that belong to a loop or an if stand
+// in their places, and all are of one form. Parsed text may hold anything, so each check relies
+// only on those made before it.
 #include "ir/verify.h"
 
 #include <string.h>
+
+#include "ir/tokens.h"
 
 // Whether the control operands of loops and ifs are R values or not is up to the stage.
 static bool fits_letter(const Node *node, const Node *operand, char letter) {
@@ -155,7 +158,8 @@ static const char *operand_fault(const Node *node) {
 
 static const char *node_fault(const Node *node) {
   static const char *(*const checks[])(const Node *) = {
-      signature_fault, placement_fault, operand_fault, control_fault, detail_fault, flag_fault};
+      signature_fault, placement_fault, operand_fault, control_fault,
+      detail_fault,    flag_fault,      token_fault};
   const char *fault = NULL;
   for (int i = 0; !fault && i < COUNT_OF(checks); i++) fault = checks[i](node);
   return fault;

@@ -68,6 +68,11 @@ bool contains_op(const Node *root, Op op) {
   return false;
 }
 
+bool can_be_long(const Node *loop) {
+  enum { SHORT_COUNT = 1024 };
+  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
+}
+
 bool has_host_step(const Node *loop) {
   EACH_NODE_WITHIN (node, loop)
     if (is_host_step(node)) return true;

@@ -27,6 +27,8 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
   for (Part part = PART_LENGTH; part < PART_COUNT; part++)
     if (can_vary(type, NEED_ALL, part)) x->of[part] = build_part(b, object, part, REP_INT);
   if (!type.shapes) return x;
+  if (may_have_dim(type) && is_const(x->of[PART_RANK])) // once here, rather than at each subscript
+    check_cells(b, x, (int)x->of[PART_RANK]->value.integer);
   if (type.kinds == KIND_TEXT) x->as_labels = BUILD(b, OP_HANDLE, object);
   if (type.kinds & (KIND_COMPLEX | KIND_TEXT)) object = BUILD(b, OP_NUMBERS, object);
   x->of[PART_DATA] =

@@ -105,4 +105,5 @@ const Pass pass_lower = {.name = "lower",
                          .forms = FORM_R,
                          .prepare = find_needs,
                          .check = is_unlowered,
-                         .rewrite = lower_statement};
+                         .rewrite = lower_statement,
+                         .finish = certify};

@@ -52,6 +52,8 @@ Node *count_from(Builder *b, const Parts *x);
 Node *promoted_tag(Builder *b, Node *tag, const Parts *x);
 void check_not_null(Builder *b, const Parts *x);
 void check_length(Builder *b, Node *length);
+// Traps unless the data have a place for each cell of this many dimensions.
+void check_cells(Builder *b, const Parts *x, int rank);
 Node *na_constant(Func *fn, Rep rep);
 
 // A loop that gives each element of a new array its value.
@@ -82,6 +84,9 @@ typedef Parts *Lowering(Builder *b, const Node *node);
 void lower_block(Builder *b, const Block *block);
 // Unless the value is NULL or a constant, or has a name already.
 void name_data(Node *value, const char *name);
+
+// certify.c
+void certify(Func *fn);
 
 // control.c
 void lower_if(Builder *b, const Node *source);

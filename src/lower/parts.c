@@ -120,6 +120,12 @@ void check_length(Builder *b, Node *length) {
   build_check(b, BUILD(b, OP_LE, length, const_int(b->fn, MAX_LENGTH)), "a vector is too long");
 }
 
+void check_cells(Builder *b, const Parts *x, int rank) {
+  Node *cells = x->of[PART_EXTENT];
+  for (int d = 1; d < rank; d++) cells = BUILD(b, OP_MUL, cells, x->of[PART_EXTENT + d]);
+  build_check(b, BUILD(b, OP_LE, cells, length_of(x)), "dimensions do not match a length");
+}
+
 Node *count_from(Builder *b, const Parts *x) {
   const char *cause = "a length is NA or negative";
   Node *count = only_element(b, x, REP_INT), *zero = const_int(b->fn, 0);

@@ -29,7 +29,7 @@ Parts *lower_uniform(Builder *b, const Node *node) {
 Parts *lower_draw(Builder *b, const Node *node) {
   Node *first = only_element(b, parts_of(b, arg(node, 0)), REP_REAL),
        *second = only_element(b, parts_of(b, arg(node, 1)), REP_REAL);
-  Node *value = node->flags & FLAG_SPECULATED
+  Node *value = node->flags & FLAG_TRIAL
                     ? const_real(b->fn, node->which == DISTRIBUTION_INDEX ? 0 : 1)
                     : build_op(b, OP_DRAW, node->which, (Node *const[]){first, second, NULL});
   return new_parts(b, *node->type, value, NULL);

@@ -174,9 +174,11 @@ static void check_even_if_unused(Builder *b, const Subscript *s, Node *total) {
 
 Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
   Subscripts all = {.count = node->args.count - FIRST_SUBSCRIPT, .total = const_int(b->fn, 1)};
-  if (all.count > 1)
+  if (all.count > 1) {
     build_check(b, build_equals(b, x->of[PART_RANK], all.count),
                 "the number of subscripts is wrong");
+    check_cells(b, x, all.count); // which `simplify` traces to the check that gave x its shape
+  }
   for (int d = 0; d < all.count; d++) {
     const Parts *given = parts_of(b, arg(node, FIRST_SUBSCRIPT + d));
     Node *extent = all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d];

@@ -6,6 +6,7 @@
 //
 // An array's `copy` is its buffer. At the end each array node becomes its own length, so that
 // lengths travel through ifs and loops just as the arrays did.
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 // Where an operand is read. The ends of blocks fall between nodes, so positions are doubled.
@@ -74,8 +75,7 @@ static Node *copy_to_new_buffer(Builder *b, Node *array) {
   Node *loop = build_loop(b, const_int(b->fn, MAX_LENGTH));
   loop->args.at[0] = array;
   Builder body = build_in(b, loop->blocks[0]);
-  BUILD(&body, OP_WRITE, buffer, index_of(loop),
-        BUILD(&body, OP_READ, array->copy, index_of(loop)));
+  build_write(&body, buffer, index_of(loop), build_read(&body, array->copy, index_of(loop)));
   return buffer;
 }
 
@@ -172,7 +172,8 @@ static bool assign_buffer(const Context *context, Node *node) {
     node->copy = own_buffer(&b, node, 0);
   bool is_renamed = node->op == OP_CARRY && node->name && node->copy->op == OP_BUFFER;
   if (!node->copy->name || is_renamed) node->copy->name = node->name;
-  if (node->op == OP_STORE) BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2));
+  if (node->op == OP_STORE)
+    inherit_tokens(b.fn, BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2)), node);
   if (node->op == OP_CALL) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
     BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));

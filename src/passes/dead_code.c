@@ -1,11 +1,13 @@
 // Removes what no output, check or write depends on. A while loop stays, since it may not end.
 #include "passes/pass.h"
 
+static bool is_trial(const Node *node) { return has(node, HOST) && node->flags & FLAG_TRIAL; }
+
 static void mark_live(Func *fn) {
   int live = new_mark(fn);
   Nodes pending = {0};
   EACH_NODE_OF (node, fn)
-    if ((has(node, EFFECT) && !(node->flags & FLAG_SPECULATED)) ||
+    if ((has(node, EFFECT) && !is_trial(node)) ||
         (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED)))
       PUSH(fn->arena, pending, node);
   while (pending.count) {

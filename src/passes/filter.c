@@ -4,6 +4,7 @@
 //   for k < count: s += x[kept[k]]          =>    for i: if (c) s += x[i]
 //
 // Two filters that keep the same positions become one first, as in `sum(w[g == 1] * x[g == 1])`.
+#include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 
@@ -102,10 +103,13 @@ static void run_under_filter(Func *fn, Node *loop, const Filter *f) {
   Builder b = build_at_start(fn, loop);
   int copied = new_mark(fn);
   set_copy(index_of(f->loop), index_of(loop), copied);
+  set_copy(f->loop, loop, copied);
   Node *branch = build_if(&b, copy_slice(&b, arg(f->branch, 0), f->loop, copied));
+  set_copy(f->branch, branch, copied);
   b = build_in(&b, branch->blocks[0]);
   Node *value = copy_slice(&b, arg(f->store, 2), f->loop, copied);
   while (branch->next) place(branch->next, branch->blocks[0], NULL);
+  add_token_within(fn, branch, branch);
   for (int i = 0; i < loads.count; i++) replace(loads.at[i], value);
   EACH_CARRY (carry, loop) carry->args.at[1] = build_phi(fn, branch, arg(carry, 1), carry);
 }
@@ -123,4 +127,5 @@ const Pass pass_filter = {.name = "filter",
                           .forms = FORM_ARRAYS,
                           .prepare = find_users,
                           .check = is_loop,
-                          .rewrite = fuse_filter};
+                          .rewrite = fuse_filter,
+                          .finish = speculate};

@@ -7,6 +7,8 @@
 // write stays, so any other read finds in memory what it did before.
 #include "analysis/recurrence.h"
 #include "ir/affine.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 
 enum { MAX_LAG = 4 };
 
@@ -71,7 +73,6 @@ static void carry_instead(Func *fn, Node *write, Node *loop, int64_t depth) {
   Builder b = build_before(fn, loop);
   for (int lag = 1; lag <= depth; lag++) {
     Node *first = BUILD(&b, OP_READ, buffer, subscript_at(&b, arg(write, 1), loop, -lag));
-    first->flags |= FLAG_SPECULATED;
     ago[lag] = build_carry(fn, loop, first);
     ago[lag]->args.at[1] = ago[lag - 1];
   }
@@ -95,4 +96,5 @@ const Pass pass_forward = {.name = "forward",
                            .forms = FORM_BUFFERS,
                            .prepare = find_users,
                            .check = is_long_plain_recurrence,
-                           .rewrite = forward};
+                           .rewrite = forward,
+                           .finish = speculate};

@@ -5,6 +5,7 @@
 // otherwise left to check alone. And a load must not move past a store to its array, or the array
 // would have to be copied. Going backward, each body is copied once, into its final consumer.
 #include "analysis/fills.h"
+#include "ir/tokens.h"
 #include "passes/pass.h"
 #include "passes/producer.h"
 
@@ -23,9 +24,13 @@ static void drop_overwritten_contents(Func *fn, Node *loop) {
   EACH_CARRY (carry, loop) {
     Node *first = arg(carry, 0), *length = length_if_overwritten(fn, carry);
     if (!length || first->op == OP_ALLOCATE) continue;
+    Builder b = build_before(fn, loop);
+    Node *is_as_long = BUILD(&b, OP_EQ, length, allocated_length(first));
+    if (!is_bool(is_as_long, true) && !trusts(fn, loop->site, GUESS_SAME_LENGTH)) continue;
+    // The check that makes them so may come later, after reads that go by the old length.
+    add_token_within(fn, loop, build_guess(&b, is_as_long, GUESS_SAME_LENGTH));
     for (int i = 0; i < first->users.count; i++)
       if (first->users.at[i] == carry) first->users.at[i--] = first->users.at[--first->users.count];
-    Builder b = build_before(fn, loop);
     carry->args.at[0] = build_allocate(&b, carry->rep, length);
   }
 }

@@ -3,6 +3,7 @@
 // A trap discards all that the region has done, so a check may run early. It must not run when its
 // loop would not, so it applies only when the count is positive.
 #include "ir/affine.h"
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 static bool is_invariant(const Node *node, const Node *loop) {
@@ -50,7 +51,6 @@ static bool hoist_from(Func *fn, Block *block, Node *loop) {
       changed |= always_runs && hoist_check(fn, node, loop);
     } else if ((has(node, PURE) || (node->op == OP_LOAD && always_runs)) &&
                is_invariant(node, loop)) {
-      if (node->op == OP_LOAD) node->flags |= FLAG_SPECULATED;
       hoist_out_of(node, loop);
       changed = true;
     }
@@ -62,4 +62,4 @@ static bool hoist(const Context *context, Node *owner) {
   return owner->op == OP_LOOP && hoist_from(context->fn, owner->blocks[0], owner);
 }
 
-const Pass pass_hoist = {.name = "hoist", .update = hoist};
+const Pass pass_hoist = {.name = "hoist", .update = hoist, .finish = speculate};

@@ -2,8 +2,8 @@
 // `for (i in seq_along(x)) z[i] <- x[i] - mean(x)`.
 //
 // The loop is guessed to run at least once, so nothing is computed that R would not compute. The
-// invariant checks before the work go with it. If it overtakes others, its loads are clamped.
-#include "passes/bounds.h"
+// invariant checks before the work go with it.
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 // The statement that a value is the result of, or is part of.
@@ -72,17 +72,15 @@ static bool hoist_work(const Context *context, Node *loop) {
     if (node->mark != varying && (is_worth_moving(node) || has_checks(node)))
       mark_with_sources(node, loop, moving);
   Builder b = build_before(fn, loop);
-  build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)), GUESS_ENTERED);
-  bool overtakes = false;
+  Node *entered = build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)), GUESS_ENTERED);
   EACH_NODE (node, loop->blocks[0]) {
-    overtakes |= node->mark != moving && may_check_bounds(node);
-    bool is_result = node->op == OP_PHI || node->op == OP_EXIT;
-    if ((is_result ? arg(node, 0) : node)->mark != moving) continue;
+    if (source_of(node, loop)->mark != moving) continue;
     if (node->blocks[0]) node->flags |= FLAG_HOISTED;
-    if (overtakes) clamp_reads(node);
+    swap_token(fn, node, loop, entered);
     hoist_out_of(node, loop);
   }
   return true;
 }
 
-const Pass pass_hoist_work = {.name = "hoist-work", .forms = FORM_ARRAYS, .update = hoist_work};
+const Pass pass_hoist_work = {
+    .name = "hoist-work", .forms = FORM_ARRAYS, .update = hoist_work, .finish = speculate};

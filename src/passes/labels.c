@@ -2,6 +2,7 @@
 //
 // What is the same in every iteration is done once beforehand. A new handle that is only ever
 // compared with others, and never leads to a string, need not be made at all.
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 static bool reaches_host(Node *handle, int mark) {
@@ -14,16 +15,6 @@ static bool reaches_host(Node *handle, int mark) {
   return false;
 }
 
-static bool stores_within(const Node *store) {
-  const Node *array = arg(store, 0), *at = arg(store, 1);
-  while (array->op == OP_STORE || array->op == OP_CARRY || array->op == OP_EXIT)
-    array = arg(array, array->op == OP_EXIT);
-  if (array->op != OP_ALLOCATE && array->op != OP_RESIZE) return false;
-  const Node *length = arg(array, array->args.count - 1);
-  return (at->op == OP_INDEX && arg(arg(at, 0), 0) == length) ||
-         (at->range.low >= 0 && at->range.high < length->range.low);
-}
-
 // It may be moved above the checks that guard it, so it must not depend on them to be safe. A check
 // that fails for nothing only costs a replay, unless it forces a promise.
 static bool is_harmless(const Node *node) {
@@ -31,7 +22,6 @@ static bool is_harmless(const Node *node) {
   case OP_LOOP: return is_counted(node) && arg(node, 0)->range.low >= 0;
   case OP_ALLOCATE:
   case OP_RESIZE: return arg(node, node->args.count - 1)->range.low >= 0;
-  case OP_STORE: return stores_within(node);
   case OP_CHECK: return !node->name;
   default: return !has(node, EFFECT);
   }
@@ -65,8 +55,6 @@ static void hoist_marked(Block *block, Node *loop, int mark) {
 static bool hoist_slice(Func *fn, Node *node, Node *loop) {
   int mark = new_mark(fn);
   if (!mark_invariant(node, loop, mark)) return false;
-  EACH_NODE_WITHIN (inner, loop)
-    if (inner->mark == mark && inner->op == OP_LOAD) inner->flags |= FLAG_SPECULATED;
   hoist_marked(loop->blocks[0], loop, mark);
   return true;
 }
@@ -86,4 +74,4 @@ static void free_loops(Func *fn) {
   }
 }
 
-const Pass pass_labels = {.name = "labels", .prepare = free_loops};
+const Pass pass_labels = {.name = "labels", .prepare = free_loops, .finish = speculate};

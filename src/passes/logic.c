@@ -4,8 +4,9 @@
 // as an addition. Its truth table shows the short form, given that a NaN fails every comparison and
 // that the checks before it have passed.
 #include "passes/pass.h"
+#include "passes/premises.h"
 
-enum { MAX_ATOMS = 6, MAX_SIZE = 200 };
+enum { MAX_ATOMS = 6, MAX_SIZE = 200, REACH = 40 };
 
 // A bit for each assignment of truth values to the atoms.
 typedef uint64_t Table;
@@ -14,6 +15,8 @@ typedef struct {
   Node *atoms[MAX_ATOMS];
   int count, size; // of the atoms, and of the connectives that were visited
   bool is_too_large;
+  Node *facts[REACH];
+  int fact_count;
 } Logic;
 
 static bool is_connective(const Node *node) {
@@ -43,15 +46,16 @@ static Table table_of(Logic *l, Node *node) {
   return table_of_atom(atom);
 }
 
-// Going back from `node`. Only checks on the same atoms count.
-static Table left_by_checks(const Logic *l, const Node *node) {
-  enum { REACH = 40 };
+// Going back from `node`. Only checks on the same atoms count, and those are noted.
+static Table left_by_checks(Logic *l, Node *node) {
   Table possible = ~(Table)0;
   for (int i = 0; i < REACH && node; i++, node = node->prev) {
     if (node->op != OP_CHECK) continue;
     Logic wider = *l;
     Table passes = table_of(&wider, arg(node, 0)) | ~table_of(&wider, arg(node, 1));
-    if (!wider.is_too_large && wider.count == l->count) possible &= passes;
+    if (wider.is_too_large || wider.count != l->count) continue;
+    possible &= passes;
+    l->facts[l->fact_count++] = node;
   }
   return possible;
 }
@@ -108,13 +112,15 @@ static Node *build_term(Builder *b, const Logic *l, const Term *term) {
   return all;
 }
 
-static Node *shortened(Builder b, Node *condition) {
+// The checks that it draws on become premises of `user`, unless that is NULL.
+static Node *shortened(Builder b, Node *user, Node *condition) {
   Logic l = {0};
   Table table = table_of(&l, condition);
   if (l.is_too_large || l.size < 2) return condition;
   Table possible = left_by_nan(&l) & left_by_checks(&l, b.before ? b.before->prev : b.block->last);
   Table yes = table & possible, no = ~table & possible;
   Term term;
+  for (int i = 0; user && i < l.fact_count; i++) add_premise(b.fn, user, l.facts[i]);
   if (!yes || !no) return const_bool(b.fn, yes != 0);
   if (find_term(&l, yes, no, &term)) return build_term(&b, &l, &term);
   return find_term(&l, no, yes, &term) ? BUILD(&b, OP_NOT, build_term(&b, &l, &term)) : condition;
@@ -122,11 +128,12 @@ static Node *shortened(Builder b, Node *condition) {
 
 static bool shorten(const Context *context, Node *node) {
   Builder b = build_before(context->fn, node);
-  if (node->op == OP_LOOP)
-    node->args.at[1] = shortened(build_in(&b, node->blocks[0]), arg(node, 1));
+  if (node->op == OP_LOOP) // no pass runs an iteration of it ahead of the one before
+    node->args.at[1] = shortened(build_in(&b, node->blocks[0]), NULL, arg(node, 1));
   else if (context->loop && (node->op == OP_IF || node->op == OP_SELECT || node->op == OP_CHECK))
-    node->args.at[0] = shortened(b, arg(node, 0));
+    node->args.at[0] = shortened(b, node, arg(node, 0));
   return true;
 }
 
-const Pass pass_logic = {.name = "logic", .rewrite = shorten};
+const Pass pass_logic = {
+    .name = "logic", .prepare = forget_premises, .rewrite = shorten, .finish = pass_on_premises};

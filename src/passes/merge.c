@@ -5,7 +5,7 @@
 // serial.
 #include "analysis/fills.h"
 #include "analysis/reduction.h"
-#include "passes/bounds.h"
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 static bool is_simple(Func *fn, const Node *loop, bool may_fill) {
@@ -49,17 +49,8 @@ static int mark_dependents(Func *fn, Node *first, const Node *second) {
   return dependent;
 }
 
-// The checks that follow from the first loop are about to come after the second.
-static void clamp_what_overtakes(Node *first, const Node *second, int dependent) {
-  bool overtakes = false;
-  for (Node *node = first->next; node != second->next; node = node->next) {
-    overtakes |= node->mark == dependent && may_check_bounds(node);
-    if (overtakes && node->mark != dependent) clamp_reads(node);
-  }
-}
-
+// The checks that follow from the first loop come to stand after the second.
 static void merge_into(Node *first, Node *second, int dependent) {
-  clamp_what_overtakes(first, second, dependent);
   Node *after = after_results(second), *start = index_of(second)->next;
   for (Node *node = first->next, *next; node != second; node = next) {
     next = node->next;
@@ -85,7 +76,8 @@ static bool merge(Func *fn, Node *first, bool may_fill) {
   if (uses_marked(second, dependent)) return false;
   // The check that the counts are equal may come later, and neither body may overrun meanwhile.
   Builder b = build_before(fn, second);
-  build_guess(&b, BUILD(&b, OP_EQ, arg(first, 0), arg(second, 0)), GUESS_SAME_LENGTH);
+  Node *are_equal = BUILD(&b, OP_EQ, arg(first, 0), arg(second, 0));
+  add_token_within(fn, first, build_guess(&b, are_equal, GUESS_SAME_LENGTH));
   merge_into(first, second, dependent);
   return true;
 }
@@ -100,9 +92,11 @@ const Pass pass_merge_reductions = {.name = "merge-reductions",
                                     .forms = FORM_ARRAYS,
                                     .prepare = find_users,
                                     .check = is_loop,
-                                    .rewrite = merge_reductions};
+                                    .rewrite = merge_reductions,
+                                    .finish = speculate};
 const Pass pass_merge = {.name = "merge",
                          .forms = FORM_ARRAYS,
                          .prepare = find_users,
                          .check = is_loop,
-                         .rewrite = merge_all};
+                         .rewrite = merge_all,
+                         .finish = speculate};

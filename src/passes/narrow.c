@@ -4,6 +4,7 @@
 // every step is exact and the subscript is an affine function of `i`, which later passes can read.
 #include "ir/affine.h"
 #include "passes/pass.h"
+#include "passes/premises.h"
 
 #include <math.h>
 
@@ -79,10 +80,16 @@ static Node *narrowed(Builder *b, Node *real) {
 static bool narrow(const Context *context, Node *node) {
   Builder b = build_before(context->fn, node);
   Node *integer = narrowed(&b, arg(node, 0));
-  build_guess(&b, BUILD(&b, OP_LT, const_int(b.fn, INT_NA), integer), GUESS_WHOLE);
-  build_guess(&b, BUILD(&b, OP_LE, integer, const_int(b.fn, INT_MAX)), GUESS_WHOLE);
+  add_premise(b.fn, node,
+              build_guess(&b, BUILD(&b, OP_LT, const_int(b.fn, INT_NA), integer), GUESS_WHOLE));
+  add_premise(b.fn, node,
+              build_guess(&b, BUILD(&b, OP_LE, integer, const_int(b.fn, INT_MAX)), GUESS_WHOLE));
   replace(node, node->op == OP_TO_INDEX ? integer : const_bool(b.fn, true));
   return true;
 }
 
-const Pass pass_narrow = {.name = "narrow", .check = converts_arithmetic, .rewrite = narrow};
+const Pass pass_narrow = {.name = "narrow",
+                          .prepare = forget_premises,
+                          .check = converts_arithmetic,
+                          .rewrite = narrow,
+                          .finish = pass_on_premises};

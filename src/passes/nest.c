@@ -2,6 +2,7 @@
 #include "passes/nest.h"
 
 #include "ir/affine.h"
+#include "ir/tokens.h"
 
 Builder build_at_start(Func *fn, Node *loop) {
   Node *last = index_of(loop);
@@ -71,8 +72,8 @@ Node *pass_between(Builder *early, Builder *late, Node *value, Node *room) {
   BUILD(&before, OP_RESERVE, saved, room);
   bool is_condition = value->rep == REP_BOOL;
   if (is_condition) value = BUILD(early, OP_SELECT, value, const_int(fn, 1), const_int(fn, 0));
-  BUILD(early, OP_WRITE, saved, index_of(loop), value);
-  Node *read = BUILD(late, OP_READ, saved, index_of(late->block->owner));
+  build_write(early, saved, index_of(loop), value);
+  Node *read = build_read(late, saved, index_of(late->block->owner));
   return is_condition ? build_differs(late, read, 0) : read;
 }
 

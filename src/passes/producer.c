@@ -3,6 +3,7 @@
 
 #include "analysis/fills.h"
 #include "ir/affine.h"
+#include "ir/tokens.h"
 
 Node *allocated_length(const Node *array) {
   if (array->op == OP_ALLOCATE) return arg(array, 0);
@@ -33,6 +34,19 @@ static Node *store_to_each_cell(Func *fn, const Node *carry) {
 
 bool fills_by_cells(const Producer *p) { return owner_of(p->store) != p->loop; }
 
+// At the subscript of a speculated load, the body's checks and loops might do anything.
+static void find_loads(Producer *p) {
+  bool runs_anywhere = !p->has_checks && !contains_op(owner_of(p->store), OP_LOOP);
+  for (int i = 0; i < p->array->users.count; i++) {
+    Node *user = p->array->users.at[i];
+    if (!is_in_function(p->fn, user)) continue;
+    if (user->op == OP_LOAD && (runs_anywhere || !is_speculated(user)))
+      PUSH(p->fn->arena, p->loads, user);
+    else
+      p->has_other_uses = true;
+  }
+}
+
 bool find_producer(Producer *p, Node *loop) {
   enum { LOOP_COST = 1000 };
   Node *carry = index_of(loop)->next;
@@ -45,20 +59,13 @@ bool find_producer(Producer *p, Node *loop) {
   if (!p->array || (p->store && allocated_length(p->array) != arg(loop, 0))) return false;
   if (!p->store) p->store = store_to_each_cell(p->fn, carry);
   if (!p->store) return false;
-  for (int i = 0; i < p->array->users.count; i++) {
-    Node *user = p->array->users.at[i];
-    if (!is_in_function(p->fn, user)) continue;
-    if (user->op == OP_LOAD && !(user->flags & FLAG_SPECULATED))
-      PUSH(p->fn->arena, p->loads, user);
-    else
-      p->has_other_uses = true;
-  }
   EACH_NODE_WITHIN (node, loop) {
     if (node == p->store || node == owner_of(p->store)) continue;
     p->cost += node->op == OP_LOOP ? LOOP_COST : node_cost(node);
     p->has_checks |= node->op == OP_CHECK || (node->op == OP_LOOP && !is_counted(node));
     p->has_loads |= node->op == OP_LOAD;
   }
+  find_loads(p);
   return true;
 }
 
@@ -189,6 +196,15 @@ static void copy_iteration(Builder *b, const Producer *p, const Node *loop, int 
       clone_node(b, node, mark);
 }
 
+// A copied access was safe in every iteration, and the load's subscript is that of one.
+static void rest_on_load(const Producer *p, Node *access, const Node *load) {
+  for (int i = 0; i < p->store->tokens.count; i++)
+    if (!is_within(token(p->store, i), p->loop)) add_token(p->fn, access, token(p->store, i));
+  swap_token(p->fn, access, p->loop, NULL);
+  swap_token(p->fn, access, owner_of(p->store), NULL);
+  inherit_tokens(p->fn, access, load);
+}
+
 Node *copy_body_to(const Producer *p, Node *load) {
   Func *fn = p->fn;
   int mark = new_mark(fn);
@@ -203,8 +219,10 @@ Node *copy_body_to(const Producer *p, Node *load) {
   }
   copy_iteration(&b, p, p->loop, mark);
   for (Node *copy = before ? before->next : load->parent->first; copy != load;
-       copy = following(copy, NULL))
+       copy = following(copy, NULL)) {
     note_uses(fn, copy, load->position);
+    if (is_access(copy)) rest_on_load(p, copy, load);
+  }
   if (enclosing_loop(load))
     enclosing_loop(load)->flags |= p->loop->flags & (FLAG_WRITTEN | FLAG_APPLIES);
   Node *value = copy_of(arg(p->store, 2), mark);

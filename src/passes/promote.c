@@ -4,8 +4,9 @@
 //   for k: if (c) y[i] = k      =>   for k: if (c) v = k; if any c held: y[i] = v
 //
 // The loop stays serial, so the order is still R's.
-#include "analysis/dependence.h"
 #include "ir/affine.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
 
 static bool stays_put(Node *subscript, const Node *loop) {
@@ -37,13 +38,14 @@ static void keep_in_carry(Func *fn, Node *write, Node *loop) {
   Builder before = build_before(fn, loop);
   Affine form = affine_of(arg(write, 1));
   Node *at = build_affine(&before, &form), *first = BUILD(&before, OP_READ, buffer, at);
-  first->flags |= FLAG_SPECULATED; // its check may be in the loop
+  swap_token(fn, inherit_tokens(fn, first, write), loop, owner_of(loop));
   Node *carry = build_carry(fn, loop, first), *last = close_carry(fn, carry, arg(write, 2));
   for (int i = 0; i < buffer->users.count; i++)
     if (buffer->users.at[i] != write && is_within(buffer->users.at[i], loop))
       replace(buffer->users.at[i], carry);
   write->args.at[1] = at;
   write->args.at[2] = last;
+  hand_over_tokens(fn, write, loop, owner_of(loop)); // its value comes only once they have held
   place(write, loop->parent, NULL);
 }
 
@@ -81,7 +83,9 @@ static void put_off(Func *fn, Node *write) {
   Builder b = build_after(fn, loop);
   Affine form = affine_of(arg(write, 1));
   write->args.at[1] = build_affine(&b, &form);
-  place(write, build_if(&b, was_taken)->blocks[0], NULL);
+  Node *if_taken = build_if(&b, was_taken);
+  hand_over_tokens(fn, write, loop, if_taken);
+  place(write, if_taken->blocks[0], NULL);
 }
 
 static bool put_off_writes(Func *fn, Node *loop) {
@@ -107,4 +111,5 @@ const Pass pass_promote = {.name = "promote",
                            .forms = FORM_BUFFERS,
                            .backward = true,
                            .prepare = find_users,
-                           .update = promote_in_loop};
+                           .update = promote_in_loop,
+                           .finish = speculate};

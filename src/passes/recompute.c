@@ -3,7 +3,8 @@
 // R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
 // would have to store it in the same place, which would keep the loop from being parallel.
 #include "analysis/recurrence.h"
-#include "passes/bounds.h"
+#include "ir/tokens.h"
+#include "passes/pass.h"
 
 // True if the array is at most passed on to `carry`, by ifs that go the same way every time.
 static bool is_never_read(const Node *array, const Node *carry) {
@@ -27,12 +28,19 @@ static bool depends_on_index_alone(Func *fn, Node *carry) {
   return true;
 }
 
-// The loop has made them all. But a later pass may run the copy ahead of the loop, so it keeps
-// those that could be about a subscript or a length of its own.
+static bool is_named_within(const Node *check, const Node *owner) {
+  for (const Node *node = check; node; node = following(node, owner))
+    for (int i = 0; i < node->tokens.count; i++)
+      if (token(node, i) == check) return true;
+  return false;
+}
+
+// The loop has made them all. The copy keeps those that save its accesses from being speculated.
 static Nodes needless_checks(Func *fn, const Node *loop) {
   Nodes needless = {0};
   EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_CHECK && (!may_check_bounds(node) || depends_on_carries(fn, node, loop)))
+    if (node->op == OP_CHECK &&
+        (!is_named_within(node, loop) || depends_on_carries(fn, node, loop)))
       PUSH(fn->arena, needless, node);
   return needless;
 }
@@ -49,6 +57,7 @@ static Node *last_value(Func *fn, Node *carry) {
   Builder b = build_in(&after, branch->blocks[0]);
   Nodes needless = needless_checks(fn, loop);
   int copied = new_mark(fn);
+  set_copy(loop, branch, copied);
   set_copy(index_of(loop), build_plus(&b, count, -1), copied);
   EACH_CARRY (each, loop) set_copy(each, arg(each, 0), copied);
   clone_body(&b, loop, copied);
@@ -70,5 +79,8 @@ static bool recompute(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_recompute = {
-    .name = "recompute", .forms = FORM_ARRAYS, .prepare = find_users, .update = recompute};
+const Pass pass_recompute = {.name = "recompute",
+                             .forms = FORM_ARRAYS,
+                             .prepare = find_users,
+                             .update = recompute,
+                             .finish = speculate};

@@ -8,6 +8,7 @@
 #include "ir/affine.h"
 #include "ir/fold.h"
 #include "passes/pass.h"
+#include "passes/premises.h"
 
 static void forget_users(Func *fn) {
   new_mark(fn);
@@ -56,32 +57,65 @@ static Node *error_of_counting(Func *fn, const Node *node) {
   return zero;
 }
 
-static void keep_one_arm(Node *branch, int arm) {
-  EACH_RESULT (phi, branch) replace(phi, arg(phi, 1 + arm));
-  EACH_NODE (node, branch->blocks[arm]) hoist_out_of(node, branch);
-  remove_node(branch);
+// Puts constants for the operands that are known conditions, and tells whether there were any.
+static bool apply_facts(Func *fn, Node *node) {
+  bool changed = false;
+  for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++)
+    for (int value = 0; value < 2 && arg(node, i)->rep == REP_BOOL && !is_const(arg(node, i));
+         value++) {
+      Node *fact = fact_for(arg(node, i), value, node);
+      if (!fact) continue;
+      add_premise(fn, node, fact);
+      node->args.at[i] = const_bool(fn, value);
+      changed = true;
+    }
+  return changed;
 }
 
-static void remove_empty_loop(Node *loop) {
+static Node *fold_by_fact(Func *fn, Node *node) {
+  Node *bound = fact_for_bound(node), *divisor = fact_for_divisor(node);
+  add_premise(fn, node, bound ? bound : divisor);
+  if (divisor) return arg(arg(node, 0), node->op == OP_MOD ? 0 : 2);
+  return bound ? const_bool(fn, true) : NULL;
+}
+
+// For a node that the walk has yet to come to.
+static void replace_ahead(Func *fn, Node *node, Node *by) {
+  inherit_premises(fn, node);
+  replace(node, by);
+}
+
+// The accesses that named the check, the loop or the if are left with its premises.
+static void discharge(Func *fn, Node *node) { replace(node, const_bool(fn, true)); }
+
+static void keep_one_arm(Func *fn, Node *branch, int arm) {
+  EACH_RESULT (phi, branch) replace_ahead(fn, phi, arg(phi, 1 + arm));
+  EACH_NODE (node, branch->blocks[arm]) hoist_out_of(node, branch);
+  discharge(fn, branch);
+}
+
+static void remove_empty_loop(Func *fn, Node *loop) {
   EACH_RESULT (exit, loop) {
     Node *carry = arg(exit, 1);
-    replace(exit, carry->op == OP_CARRY && owner_of(carry) == loop ? arg(carry, 0) : carry);
+    replace_ahead(fn, exit,
+                  carry->op == OP_CARRY && owner_of(carry) == loop ? arg(carry, 0) : carry);
   }
   remove_node(loop);
 }
 
 static void inline_only_iteration(Func *fn, Node *loop) {
   EACH_RESULT (exit, loop)
-    replace(exit, owner_of(arg(exit, 1)) == loop && arg(exit, 1)->op == OP_CARRY
+    replace_ahead(fn, exit,
+                  owner_of(arg(exit, 1)) == loop && arg(exit, 1)->op == OP_CARRY
                       ? arg(arg(exit, 1), 1)
                       : arg(exit, 1));
   EACH_NODE (node, loop->blocks[0]) {
     if (node->op == OP_INDEX || node->op == OP_CARRY)
-      replace(node, node->op == OP_INDEX ? const_int(fn, 0) : arg(node, 0));
+      replace_ahead(fn, node, node->op == OP_INDEX ? const_int(fn, 0) : arg(node, 0));
     else
       hoist_out_of(node, loop);
   }
-  remove_node(loop);
+  discharge(fn, loop);
 }
 
 static bool never_fires(const Node *node) {
@@ -91,28 +125,29 @@ static bool never_fires(const Node *node) {
 
 static bool remove_if_decided(Func *fn, Node *node) {
   if (node->op == OP_IF && is_const(arg(node, 0)))
-    keep_one_arm(node, !arg(node, 0)->value.integer);
+    keep_one_arm(fn, node, !arg(node, 0)->value.integer);
   else if (node->op == OP_LOOP && arg(node, 0)->range.high <= 0)
-    remove_empty_loop(node);
+    remove_empty_loop(fn, node);
   else if (node->op == OP_LOOP && is_int(arg(node, 0), 1) && !(node->flags & FLAG_WRITTEN) &&
            contains_op(node, OP_LOOP))
     inline_only_iteration(fn, node);
   else if (never_fires(node))
-    remove_node(node);
+    discharge(fn, node);
   return !node->parent;
 }
 
 static bool simplify(const Context *context, Node *node) {
   Func *fn = context->fn;
   node->mark = fn->last_mark;
+  inherit_premises(fn, node);
+  tidy_tokens(fn, node);
   bool changed = apply_facts(fn, node);
   if (remove_if_decided(fn, node)) return true;
   if (node->rep == REP_INT) node->range = find_range(node);
   Node *simpler = fold(fn, node);
   if (!simpler) simpler = value_just_stored(node);
   if (!simpler) simpler = error_of_counting(fn, node);
-  if (!simpler) simpler = fold_known_bound(fn, node);
-  if (!simpler) simpler = fold_known_division(node);
+  if (!simpler) simpler = fold_by_fact(fn, node);
   if (!simpler) simpler = find_equal(node);
   if (simpler) {
     replace(node, simpler);
@@ -151,7 +186,7 @@ static bool flatten_if(const Context *context, Node *branch) {
     }
   }
   EACH_RESULT (phi, branch)
-    replace(phi, BUILD(&b, OP_SELECT, arg(branch, 0), arg(phi, 1), arg(phi, 2)));
+    replace_ahead(context->fn, phi, BUILD(&b, OP_SELECT, arg(branch, 0), arg(phi, 1), arg(phi, 2)));
   remove_node(branch);
   return true;
 }

@@ -7,6 +7,7 @@
 // draws are made, so the host makes R's draws in R's order. Each place that draws has a tape, with
 // a cell for each iteration of its loop. An inner loop claims cells for its iterations each time
 // that it runs, and a tape of its own says where they start.
+#include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 
@@ -24,9 +25,10 @@ static Node *play_back(Taping *t, Node *place, Node *cell) {
   // The device's math is not quite the host's, so it might take another path.
   const char *cause = "the device wants other random numbers than the host has drawn";
   Builder b = build_before(t->fn, place);
-  build_check(&b, BUILD(&b, OP_LE, const_int(t->fn, 0), cell), cause);
-  build_check(&b, BUILD(&b, OP_LT, cell, length), cause);
-  return BUILD(&b, OP_LOAD, values, cell);
+  Node *low = build_check(&b, BUILD(&b, OP_LE, const_int(t->fn, 0), cell), cause),
+       *high = build_check(&b, BUILD(&b, OP_LT, cell, length), cause);
+  Node *load = add_token(t->fn, add_token(t->fn, BUILD(&b, OP_LOAD, values, cell), low), high);
+  return name_owners(t->fn, load);
 }
 
 // The cell of the current iteration, in each nest.
@@ -94,7 +96,7 @@ static void drop_duties(Func *fn, Node *nest) {
     if (node->op == OP_CHECK && !may_end_loop(fn, node, nest)) remove_node(node);
     if (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED) && !contains_op(node, OP_RECORD))
       node->args.at[0] = const_int(fn, UNBOUNDED - 1);
-    if (node->op == OP_CALL) node->flags |= FLAG_SPECULATED;
+    if (node->op == OP_CALL) node->flags |= FLAG_TRIAL;
   }
 }
 
@@ -116,5 +118,8 @@ static bool tape(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_tape = {
-    .name = "tape", .forms = FORM_ARRAYS, .check = draws_in_nest, .rewrite = tape};
+const Pass pass_tape = {.name = "tape",
+                        .forms = FORM_ARRAYS,
+                        .check = draws_in_nest,
+                        .rewrite = tape,
+                        .finish = speculate};

@@ -120,7 +120,7 @@ void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t coun
     device_did(run, send_elements(data, 0, count));
 }
 
-// A read that was moved above its bounds check may be outside, and then its value is not used.
+// The subscript may be outside, since the host runs ahead of the checks in queued kernels.
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
   const Copies *data = buffer->data;
   if (at < 0 || at >= data->size) return (Scalar){0};
@@ -130,7 +130,6 @@ Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
                                 : (Scalar){((int *)data->host)[at]};
 }
 
-// The nest that records a tape has no checks. The one that plays it back will trap.
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
   Copies *data = buffer->data;
   if (at < 0 || at >= data->size) return;

@@ -2,16 +2,19 @@
 // driver takes a tenth of a second to ready even such a kernel for its first launch.
 #include <string.h>
 
+#include "ir/tokens.h"
 #include "runtime/run.h"
 
 // The write of a loop that only gives each element a value from outside, or that of another buffer.
 static const Node *plain_write(const Node *loop) {
   const Node *index = index_of(loop), *write = loop->blocks[0]->last;
-  if (!(loop->flags & FLAG_GRID) || write->op != OP_WRITE || arg(write, 1) != index) return NULL;
+  if (!(loop->flags & FLAG_GRID) || write->op != OP_WRITE || arg(write, 1) != index ||
+      is_speculated(write))
+    return NULL;
   const Node *value = arg(write, 2);
   if (write->prev == index) return value == index ? NULL : write;
   bool copies = value->op == OP_READ && value->prev == index && value->next == write &&
-                arg(value, 1) == index && !(value->flags & FLAG_SPECULATED);
+                arg(value, 1) == index && !is_speculated(value);
   return copies ? write : NULL;
 }
 
@@ -26,10 +29,11 @@ bool fills_on_host(Run *run, const Node *loop) {
   enum { MAX_COUNT = 1 << 16 };
   const Region *region = run->region;
   int64_t count = integer_of(run, arg(loop, 0));
+  const Node *write = plain_write(loop);
   if (run->always_offloads || !region->shares_memory || region->target.is_single ||
-      enclosing_loop(loop) || count <= 0 || count > MAX_COUNT || !plain_write(loop))
+      enclosing_loop(loop) || count <= 0 || count > MAX_COUNT || !write)
     return false;
-  const Node *write = plain_write(loop), *value = arg(write, 2);
+  const Node *value = arg(write, 2);
   Buffer *to = buffer_of(run, arg(write, 0)),
          *from = is_within(value, loop) ? buffer_of(run, arg(value, 0)) : NULL;
   // A kernel that is queued may have either, or a trap that the sizes rest on.

@@ -27,17 +27,17 @@ void reserve_for_kernel(Run *run, const KernelLayout *k) {
 }
 
 static void plan_grid(const Region *region, Launch *l, int64_t item_bytes) {
-  enum { CPU_CHUNKS = 512, SCRATCH_BYTES = 1 << 28 };
-  int64_t count = l->to - l->from, lanes = region->target.lanes;
+  enum { SCRATCH_BYTES = 1 << 28 };
+  int64_t count = l->to - l->from, lanes = region->target.lanes, chunks = most_chunks(region);
   unsigned flags = l->kernel->loop->flags;
   l->chunks = l->items = l->group = 1;
   if (flags & FLAG_GRID && lanes == 1) {
-    l->chunks = least(count, GPU_CHUNKS);
+    l->chunks = least(count, chunks);
     // The group hardly ever changes, because PoCL compiles again for each size.
     l->group = item_bytes > SCRATCH_BYTES / GPU_GROUP ? 1 : GPU_GROUP;
     l->items = round_up(most(least(l->chunks, SCRATCH_BYTES / most(item_bytes, 1)), 1), l->group);
   } else if (flags & FLAG_GRID) {
-    l->chunk_size = round_up((count + CPU_CHUNKS - 1) / CPU_CHUNKS, flags & FLAG_LANES ? lanes : 1);
+    l->chunk_size = round_up((count + chunks - 1) / chunks, flags & FLAG_LANES ? lanes : 1);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
     l->items = least(l->chunks, region->device_info->compute_units);
   }

@@ -4,7 +4,11 @@
 
 #include "runtime/run.h"
 
-enum { GPU_CHUNKS = 1 << 18 };
+// The most chunks that a grid is cut into. A GPU's small count still fills a second work-group.
+static inline int64_t most_chunks(const Region *region) {
+  const Func *fn = region->reading.fn;
+  return region->target.lanes > 1 ? block_size(fn, 512, 3) : block_size(fn, 1 << 18, GPU_GROUP + 2);
+}
 
 typedef struct {
   const KernelLayout *kernel;

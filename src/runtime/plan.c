@@ -1,6 +1,7 @@
 // Executes the part of a region that lies outside its kernels: sizes, checks, scalars, and the
 // loops that step kernels.
 #include "ir/evaluate.h"
+#include "ir/tokens.h"
 #include "runtime/run.h"
 
 static void run_block(Run *run, const Block *block);
@@ -78,8 +79,16 @@ static void run_warning(Run *run, const Node *warning) {
     trap_at(run, warning, warning->text);
 }
 
+// The host is safe at any subscript, but a kernel trusts the tokens.
+static void verify_access(const Run *run, const Node *access) {
+  int64_t at = integer_of(run, arg(access, 1));
+  if (!is_speculated(access) && (at < 0 || at >= buffer_of(run, arg(access, 0))->data->size))
+    Rf_error("invalid IR: %%%d is outside its buffer", access->position);
+}
+
 static void run_node(Run *run, const Node *node) {
   Slot *slot = slot_of(run, node);
+  if (run->region->is_interpreted && is_access(node)) verify_access(run, node);
   switch (node->op) {
   case OP_IF: run_if(run, node); break;
   case OP_LOOP: run_loop(run, node); break;

@@ -5,6 +5,7 @@
 #include "infer/infer.h"
 #include "ir/text.h"
 #include "runtime/types.h"
+#include "schedule/pipeline.h"
 
 // With the option `gpucompile.observe`, a function of a stage's name and the IR that it left.
 static void observe(Func *fn, const char *stage) {
@@ -90,6 +91,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   UNPROTECT(3);
   Func *fn = region->reading.fn;
   for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);
+  fn->has_small_blocks = Rf_asLogical(Rf_GetOption1(Rf_install("gpucompile.small_blocks"))) == true;
   observe(fn, "read");
   const Node *blocker = infer_types(fn);
   observe(fn, "infer");
@@ -107,6 +109,12 @@ static void number_nodes(Region *region) {
   region->wanted = NEW(region->arena, int64_t, region->node_count);
 }
 
+// With no device to ask, the option alone says which shape the passes are to give it.
+static void prepare_to_interpret(Region *region) {
+  region->target.lanes = Rf_asLogical(CALL_PACKAGE("forces_gpu_shape", R_NilValue)) ? 1 : 8;
+  specialise(region->reading.fn, &region->target, observe);
+}
+
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   for (;;) {
     Arena *arena = arena_new();
@@ -116,6 +124,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
         .arena = arena, .report = member(site->stretch, "report"), .statement_count = limit};
     region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
     const Node *blocker = translate(region, site, wrong);
+    if (!blocker && region->is_interpreted) prepare_to_interpret(region);
     number_nodes(region);
     UNPROTECT(1);
     if (blocker) limit = region->reading.origins.at[blocker->origin].statement;

@@ -57,10 +57,10 @@ static void launch_through_windows(Run *run, Launch *l) {
 }
 
 // A grid's slices must not depend on the clock, or neither would its sums repeat.
-static int64_t first_slice(const Node *loop, double seconds_each) {
+static int64_t first_slice(const Run *run, const Node *loop, double seconds_each) {
   if (seconds_each == 0) return UNBOUNDED;
   double iterations = fmin(SLICE_SECONDS / seconds_each, (double)UNBOUNDED);
-  return most((int64_t)iterations, loop->flags & FLAG_GRID ? GPU_CHUNKS : 1);
+  return most((int64_t)iterations, loop->flags & FLAG_GRID ? most_chunks(run->region) : 1);
 }
 
 static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
@@ -76,7 +76,7 @@ void launch(Run *run, const Node *loop) {
   reserve_for_kernel(run, k);
   double seconds_each = run->region->shares_memory ? 0 : seconds_per_iteration(run, loop);
   int64_t count = integer_of(run, arg(loop, 0)), limit = open_windows(run, &l),
-          slice = first_slice(loop, seconds_each);
+          slice = first_slice(run, loop, seconds_each);
   while (l.to < count && !l.has_ended && run->state == RUN_GOING) {
     if (l.to > 0) take_a_break(run);
     l.from = l.to;

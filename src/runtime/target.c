@@ -1,6 +1,7 @@
 // Chooses where a region's kernels run, in which shape and in which precision.
 #include "bytecode/callback.h"
 #include "runtime/run.h"
+#include "schedule/pipeline.h"
 
 // Whether a processor should have the region, in place of the device that is first in line.
 static bool needs_processor(Region *region, const Found *found, const DeviceInfo *device,

@@ -7,7 +7,7 @@
 #include "bytecode/code.h"
 #include "infer/infer.h"
 #include "ir/text.h"
-#include "passes/pass.h"
+#include "schedule/pipeline.h"
 
 // No pass stands for inference.
 static unsigned forms_taken_by(const Pass *pass) {

@@ -5,9 +5,9 @@
 //
 // A block stays in a cache, and one launch does all the steps. Each element still changes in the
 // order of t, so the result is R's to the bit. Every block works the loop's scalars out for itself.
-#include "analysis/dependence.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
-#include "schedule/extract_kernels.h"
 
 typedef struct {
   Func *fn;
@@ -86,7 +86,7 @@ static void remove_move(const Nest *nest, Node *move) {
     Node *copying = build_loop(&b, nest->length);
     copying->flags = FLAG_INDEPENDENT;
     b = build_in(&b, copying->blocks[0]);
-    BUILD(&b, OP_WRITE, to, index_of(copying), BUILD(&b, OP_READ, from, index_of(copying)));
+    build_write(&b, to, index_of(copying), build_read(&b, from, index_of(copying)));
   }
   remove_node(move);
   find_users(nest->fn);
@@ -121,7 +121,7 @@ static void keep_only_scalars(const Nest *nest) {
 static void run_in_blocks(const Nest *nest, Node *elements) {
   enum { CPU_BLOCK = 256 };
   Func *fn = nest->fn;
-  Node *size = build_by_device(fn, CPU_BLOCK, 1);
+  Node *size = build_by_device(fn, block_size(fn, CPU_BLOCK, 18), 1);
   Builder b = build_before(fn, nest->steps);
   // Even with no elements, each step has its checks to make.
   Node *length = BUILD(&b, OP_MAX, elements, const_int(fn, 1));
@@ -145,5 +145,8 @@ static bool block_time_loop(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_blocking = {
-    .name = "blocking", .forms = FORM_BUFFERS, .backward = true, .update = block_time_loop};
+const Pass pass_blocking = {.name = "blocking",
+                            .forms = FORM_BUFFERS,
+                            .backward = true,
+                            .update = block_time_loop,
+                            .finish = speculate};

@@ -6,7 +6,7 @@
 // it.
 #include "analysis/variance.h"
 #include "passes/nest.h"
-#include "schedule/extract_kernels.h"
+#include "passes/pass.h"
 
 enum { MAX_NEST = 3 };
 

@@ -4,8 +4,10 @@
 //                                              for i: saved[i] = h; h = a + b * h
 //                                              for i: s += log(saved[i])
 //
-// The first loop makes no checks and clamps its reads. The second makes them all.
+// The first loop makes no checks. The second makes them all.
 #include "analysis/recurrence.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
 
 enum { STRIP = 512, LEAST_COST = 25 };
@@ -15,6 +17,8 @@ typedef struct {
   Node *loop;
   Nodes recurrences;
 } Split;
+
+static Node *strip_size(Func *fn) { return const_int(fn, block_size(fn, STRIP, 18)); }
 
 static bool is_worth_splitting(const Split *s) {
   int in_slice = mark_recurrences(s->fn, s->loop, s->recurrences), serial_cost = 0, other_cost = 0;
@@ -29,13 +33,13 @@ static void read_instead(Node *carry, Builder *serial, Builder *parallel) {
   Node *around = arg(carry, 0), *exit = exit_of(carry);
   around->args.at[1] = build_exit(fn, carry->copy);
   if (exit) remove_node(exit);
-  replace(carry, pass_between(serial, parallel, carry->copy, const_int(fn, STRIP)));
+  replace(carry, pass_between(serial, parallel, carry->copy, strip_size(fn)));
 }
 
 static void split(const Split *s) {
   Func *fn = s->fn;
   Builder b = build_before(fn, s->loop);
-  Node *total = arg(s->loop, 0), *size = const_int(fn, STRIP);
+  Node *total = arg(s->loop, 0), *size = strip_size(fn);
   Node *strips = nest_loop(fn, s->loop, build_ceiling_quotient(&b, total, size));
   strips->text = s->loop->text;
   b = build_before(fn, s->loop);
@@ -62,4 +66,5 @@ static bool distribute(const Context *context, Node *loop) {
 const Pass pass_distribute = {.name = "distribute",
                               .forms = FORM_BUFFERS,
                               .check = is_long_plain_recurrence,
-                              .rewrite = distribute};
+                              .rewrite = distribute,
+                              .finish = speculate};

@@ -3,18 +3,13 @@
 // An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
 // one work-item. If it has parallel work inside, the host can also step it, launching that work
 // each time round; which is quicker depends on sizes, so the runtime chooses.
-#include "schedule/extract_kernels.h"
+#include "passes/pass.h"
 
 // Not worth a launch, let alone a build.
 static bool is_tiny(const Node *loop) {
   enum { MAX_COUNT = 16 };
   return !(loop->flags & FLAG_WRITTEN) && arg(loop, 0)->range.high <= MAX_COUNT &&
          !contains_op(loop, OP_LOOP);
-}
-
-bool can_be_long(const Node *loop) {
-  enum { SHORT_COUNT = 1024 };
-  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
 }
 
 static bool has_parallel_work(const Node *loop) {

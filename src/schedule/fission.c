@@ -7,11 +7,10 @@
 // A statement of the body is serial if it uses a carry, a buffer from outside that the loop
 // changes, or anything of another serial statement's. The rest run early, checks and all. What the
 // serial ones take from them is saved, unless it simply follows from the index.
-#include "analysis/dependence.h"
 #include "ir/affine.h"
-#include "passes/bounds.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
-#include "schedule/extract_kernels.h"
 
 typedef struct {
   Func *fn;
@@ -104,6 +103,7 @@ static Builder build_early_loop(const Split *s, Nodes statements, Strip strip) {
   loop->flags = FLAG_INDEPENDENT | (s->loop->flags & FLAG_WRITTEN);
   b = build_in(&b, loop->blocks[0]);
   int copied = new_mark(s->fn);
+  set_copy(s->loop, loop, copied);
   set_copy(index_of(s->loop), BUILD(&b, OP_ADD, index_of(loop), strip.first), copied);
   for (int i = 0; i < statements.count; i++) clone_node(&b, statements.at[i], copied);
   return b;
@@ -111,20 +111,16 @@ static Builder build_early_loop(const Split *s, Nodes statements, Strip strip) {
 
 static Nodes list_early_statements(const Split *s) {
   Nodes early = {0};
-  bool overtakes = false;
-  EACH_NODE (node, s->loop->blocks[0]) {
-    overtakes |= is_serial(s, node) && may_check_bounds(node);
-    if (is_serial(s, node) || node->op == OP_INDEX) continue;
-    if (overtakes) clamp_reads(node);
-    PUSH(s->fn->arena, early, node);
-  }
+  EACH_NODE (node, s->loop->blocks[0])
+    if (!is_serial(s, node) && node->op != OP_INDEX) PUSH(s->fn->arena, early, node);
   return early;
 }
 
 static void split(const Split *s) {
   enum { CPU_STRIP = 1 << 14, GPU_STRIP = 1 << 22 };
   Func *fn = s->fn;
-  Node *loop = s->loop, *total = arg(loop, 0), *size = build_by_device(fn, CPU_STRIP, GPU_STRIP);
+  Node *loop = s->loop, *total = arg(loop, 0),
+       *size = build_by_device(fn, block_size(fn, CPU_STRIP, 18), block_size(fn, GPU_STRIP, 7));
   Nodes moving = list_early_statements(s);
   Builder b = build_before(fn, loop), late = build_at_start(fn, loop);
   Node *strips = nest_loop(fn, loop, build_ceiling_quotient(&b, total, size));
@@ -156,5 +152,8 @@ static bool split_off_costly_work(const Context *context, Node *loop) {
   return true;
 }
 
-const Pass pass_fission = {
-    .name = "fission", .forms = FORM_BUFFERS, .backward = true, .update = split_off_costly_work};
+const Pass pass_fission = {.name = "fission",
+                           .forms = FORM_BUFFERS,
+                           .backward = true,
+                           .update = split_off_costly_work,
+                           .finish = speculate};

@@ -29,7 +29,8 @@ static bool goes_by_rows(const Context *context, const Node *node) {
 static bool interchange(const Context *context, Node *outer) {
   enum { BAND = 512 };
   Func *fn = context->fn;
-  Node *inner = nested_in(outer, outer), *band = const_int(fn, BAND), *zero = const_int(fn, 0);
+  Node *inner = nested_in(outer, outer), *band = const_int(fn, block_size(fn, BAND, 18)),
+       *zero = const_int(fn, 0);
   if (count_neighbourly_accesses(outer) <= count_neighbourly_accesses(inner)) return false;
   Builder b = build_before(fn, outer);
   Node *rows = arg(outer, 0), *columns = BUILD(&b, OP_MAX, arg(inner, 0), zero);

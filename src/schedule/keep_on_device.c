@@ -1,5 +1,6 @@
 // Keeps a time loop's odd assignments, such as `u[1] <- u[2]`, on a graphics card. If the host made
 // them, it would wait for the card and copy an element at each step.
+#include "ir/tokens.h"
 #include "passes/pass.h"
 
 static bool is_small_work(const Node *node) {
@@ -54,4 +55,5 @@ static bool keep_on_device(const Context *context, Node *loop) {
 const Pass pass_keep_on_device = {.name = "keep-on-device",
                                   .forms = FORM_BUFFERS,
                                   .check = is_stepped_on_gpu,
-                                  .rewrite = keep_on_device};
+                                  .rewrite = keep_on_device,
+                                  .finish = speculate};

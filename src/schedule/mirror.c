@@ -6,6 +6,7 @@
 //
 // f(j, i) must be the same operations on the same numbers, but for the order of a commutative one
 // and the sign of what is squared, so it has the same bits. That goes for its checks too.
+#include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 
@@ -94,7 +95,7 @@ static bool mirror(const Context *context, Node *outer) {
     Builder b = build_after(fn, node);
     Node *cell = arg(node, 1),
          *image = BUILD(&b, OP_OFFSET, arg(cell, 2), arg(cell, 1), arg(cell, 0));
-    node = BUILD(&b, OP_WRITE, arg(node, 0), image, arg(node, 2));
+    node = inherit_tokens(fn, BUILD(&b, OP_WRITE, arg(node, 0), image, arg(node, 2)), node);
   }
   Builder b = build_before(fn, outer);
   Node *bands = nest_loop(fn, outer, build_ceiling_quotient(&b, n, band));

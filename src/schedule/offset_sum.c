@@ -8,6 +8,7 @@
 
 #include "analysis/reduction.h"
 #include "ir/fold.h"
+#include "ir/tokens.h"
 #include "passes/nest.h"
 
 static bool is_cheap_and_pure(const Node *loop) {
@@ -43,8 +44,6 @@ static Node *find_bias(Builder *b, Node *loop, Node *term) {
   set_copy(index_of(loop), const_int(fn, 0), copied);
   EACH_CARRY (carry, loop) set_copy(carry, arg(carry, 0), copied);
   clone_body(b, loop, copied);
-  EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_READ) node->copy->flags |= FLAG_SPECULATED; // there may be no first term
   Node *first = copy_of(term, copied), *is_zero = BUILD(b, OP_EQ, first, const_real(fn, 0));
   return BUILD(b, OP_MUL, BUILD(b, OP_SELECT, is_zero, const_real(fn, 1), first),
                const_real(fn, 0x1p32));
@@ -105,4 +104,5 @@ const Pass pass_offset_sum = {.name = "offset-sum",
                               .forms = FORM_BUFFERS,
                               .backward = true,
                               .prepare = find_users,
-                              .update = bias_sum};
+                              .update = bias_sum,
+                              .finish = speculate};

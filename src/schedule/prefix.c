@@ -11,9 +11,9 @@
 #include "analysis/recurrence.h"
 #include "analysis/reduction.h"
 #include "ir/evaluate.h"
-#include "passes/bounds.h"
+#include "ir/tokens.h"
 #include "passes/nest.h"
-#include "schedule/extract_kernels.h"
+#include "passes/pass.h"
 
 typedef struct {
   Func *fn;
@@ -95,7 +95,6 @@ static Node *over_parts(const Scan *s) {
 static void total_each_part(const Scan *s) {
   Node *copy = over_parts(s), *part = index_of(owner_of(copy));
   remove_within(copy, OP_WRITE);
-  clamp_reads(copy);
   for (Node *node = first_within(copy), *next; node; node = next) {
     next = following(node, copy);
     if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
@@ -104,8 +103,7 @@ static void total_each_part(const Scan *s) {
   for (int i = 0; i < s->carries.count; i++) {
     Node *carry = s->carries.at[i]->copy;
     carry->args.at[0] = const_scalar(s->fn, carry->rep, combine_identity(carry));
-    BUILD(&b, OP_WRITE, s->table, cell_of(&b, s, part, i),
-          build_as_real(&b, build_exit(s->fn, carry)));
+    build_write(&b, s->table, cell_of(&b, s, part, i), build_as_real(&b, build_exit(s->fn, carry)));
   }
 }
 
@@ -126,8 +124,8 @@ static Node *find_starts(const Scan *s) {
   for (int i = 0; i < s->carries.count; i++) {
     Node *carry = s->carries.at[i], *cell = cell_of(&b, s, index_of(loop), i);
     Node *start = build_carry(s->fn, loop, build_as_real(&ahead, arg(carry, 0))),
-         *total = BUILD(&b, OP_READ, s->table, cell);
-    BUILD(&b, OP_WRITE, s->table, cell, start);
+         *total = build_read(&b, s->table, cell);
+    build_write(&b, s->table, cell, start);
     start->which = carry->which;
     if (carry->which == COMBINE_PARTNER) {
       total = BUILD(&b, OP_ADD, total, error);
@@ -145,8 +143,7 @@ static void run_from_starts(const Scan *s) {
   Builder b = build_before(s->fn, copy);
   for (int i = 0; i < s->carries.count; i++) {
     Node *carry = s->carries.at[i]->copy;
-    carry->args.at[0] =
-        as_rep(&b, BUILD(&b, OP_READ, s->table, cell_of(&b, s, part, i)), carry->rep);
+    carry->args.at[0] = as_rep(&b, build_read(&b, s->table, cell_of(&b, s, part, i)), carry->rep);
   }
 }
 
@@ -174,18 +171,21 @@ static Node *split(Func *fn, Node *loop, Node *size) {
 }
 
 static bool scan(const Context *context, Node *loop) {
-  enum { LEAST_SIZE = 16, MIDDLE_SIZE = 256, MOST_PARTS = MIDDLE_SIZE * MIDDLE_SIZE };
   Func *fn = context->fn;
+  const int64_t least_size = block_size(fn, 16, 2), middle_size = block_size(fn, 256, 4);
   if (!can_be_scanned(fn, loop)) {
     forget_combines(loop);
     return false;
   }
   Builder b = build_before(fn, loop);
-  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, MOST_PARTS));
-  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, LEAST_SIZE)));
-  forget_combines(split(fn, middle, const_int(fn, MIDDLE_SIZE)));
+  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, middle_size * middle_size));
+  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, least_size)));
+  forget_combines(split(fn, middle, const_int(fn, middle_size)));
   return true;
 }
 
-const Pass pass_prefix = {
-    .name = "prefix", .forms = FORM_BUFFERS, .check = is_long_serial_kernel, .rewrite = scan};
+const Pass pass_prefix = {.name = "prefix",
+                          .forms = FORM_BUFFERS,
+                          .check = is_long_serial_kernel,
+                          .rewrite = scan,
+                          .finish = speculate};

@@ -12,11 +12,11 @@
 // On a GPU, tallies have one part. Its iterations are the grid, and add into the copy with atomics.
 #include <math.h>
 
-#include "analysis/dependence.h"
 #include "analysis/reduction.h"
 #include "ir/affine.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
 
 enum { SPARE_CELLS = 16, WORK_PER_CELL = 32, MAX_CELLS = 1 << 22 };
 
@@ -54,6 +54,7 @@ static bool is_only_added(const Func *fn, const Node *read, const Node *sum) {
 // The read in `y[k] <- y[k] + v`, if nothing else sees the old value or the new.
 static Node *read_for(const Func *fn, const Node *write) {
   const Node *sum = arg(write, 2);
+  if (is_speculated(write)) return NULL;
   if (sum->op != OP_ADD && !(sum->op == OP_SUB && sum->rep == REP_REAL)) return NULL;
   if (!trusts(fn, sum->site, sum->rep == REP_INT ? GUESS_COUNTING : GUESS_FINITE)) return NULL;
   for (int i = 0; i < 1 + (sum->op == OP_ADD); i++) {
@@ -127,7 +128,8 @@ static Node *count_parts(Builder *b, Scatter *s) {
     s->tables.at[i].stride = build_plus(b, s->tables.at[i].length, SPARE_CELLS);
     cells = BUILD(b, OP_ADD, cells, s->tables.at[i].stride);
   }
-  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop), const_real(fn, WORK_PER_CELL));
+  Node *room = BUILD(b, OP_DIV, build_work(b, s->loop),
+                     const_real(fn, fn->has_small_blocks ? 0.125 : WORK_PER_CELL));
   room = BUILD(b, OP_TO_INDEX, BUILD(b, OP_MIN, room, const_real(fn, MAX_CELLS)));
   Node *parts = BUILD(b, OP_MIN, BUILD(b, OP_QUOTIENT, room, cells),
                       BUILD(b, OP_MIN, arg(s->loop, 0), build_by_device(fn, CPU_PARTS, gpu_parts)));
@@ -144,8 +146,7 @@ static bool is_tally(const Table *t) { return t->copies->rep == REP_INTS; }
 
 static Node *first_value(Builder *b, const Table *t, Node *part, Node *k) {
   if (is_tally(t)) return const_int(b->fn, 0);
-  Node *old = BUILD(b, OP_READ, t->shared, k);
-  old->flags = FLAG_SPECULATED;
+  Node *old = BUILD(b, OP_READ, t->shared, k); // the spare cells lie past its end
   return BUILD(b, OP_SELECT, build_equals(b, part, 0), build_as_real(b, old),
                const_real(b->fn, -0.0));
 }
@@ -156,7 +157,7 @@ static Node *start_copy(Builder *b, const Table *t, Node *part) {
   Node *loop = independent_loop(b, t->stride), *k = index_of(loop);
   Builder body = build_in(b, loop->blocks[0]);
   Node *first = first_value(&body, t, part, k);
-  BUILD(&body, OP_WRITE, t->copies, BUILD(&body, OP_ADD, k, start), first);
+  build_write(&body, t->copies, BUILD(&body, OP_ADD, k, start), first);
   return start;
 }
 
@@ -169,8 +170,8 @@ static int accumulate_instead(Func *fn, Node *write, Table *t, Node *start) {
     build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), term), GUESS_COUNTING);
   if (sum->op == OP_SUB) term = BUILD(&b, OP_NEGATE, term);
   term = is_tally(t) ? const_int(fn, 1) : build_as_real(&b, term);
-  BUILD(&b, OP_ACCUMULATE, t->copies, BUILD(&b, OP_ADD, arg(write, 1), start), term,
-        BUILD(&b, OP_ADD, t->length, start));
+  Node *at = BUILD(&b, OP_ADD, arg(write, 1), start), *spare = BUILD(&b, OP_ADD, t->length, start);
+  inherit_tokens(fn, BUILD(&b, OP_ACCUMULATE, t->copies, at, term, spare), write);
   if (read->users.count > 1) t->tested_sum = sum;
   remove_node(write);
   replace(read, const_scalar(fn, read->rep, (Scalar){0})); // for the checks on the sum
@@ -179,7 +180,7 @@ static int accumulate_instead(Func *fn, Node *write, Table *t, Node *start) {
 
 static void guess_not_na(Builder b, const Table *t, Node *k) {
   b.site = t->tested_sum->site;
-  build_guess(&b, build_differs(&b, BUILD(&b, OP_READ, t->shared, k), INT_NA), GUESS_NOT_NA);
+  build_guess(&b, build_differs(&b, build_read(&b, t->shared, k), INT_NA), GUESS_NOT_NA);
 }
 
 static void add_up_copies(Builder *b, const Table *t, Node *parts) {
@@ -189,10 +190,10 @@ static void add_up_copies(Builder *b, const Table *t, Node *parts) {
   Node *each = build_loop(&body, parts), *total = build_carry(b->fn, each, const_real(b->fn, -0.0));
   Builder step = build_in(b, each->blocks[0]);
   Node *at = BUILD(&step, OP_OFFSET, index_of(cells), t->stride, index_of(each));
-  Node *share = build_as_real(&step, BUILD(&step, OP_READ, t->copies, at));
+  Node *share = build_as_real(&step, build_read(&step, t->copies, at));
   total = close_carry(b->fn, total, BUILD(&step, OP_ADD, total, share));
   if (is_tally(t)) { // 0 - total leaves the sign of a zero as it was
-    Node *old = build_as_real(&body, BUILD(&body, OP_READ, t->shared, index_of(cells)));
+    Node *old = build_as_real(&body, build_read(&body, t->shared, index_of(cells)));
     total = BUILD(&body, OP_SUB, old, BUILD(&body, OP_SUB, const_real(b->fn, 0), total));
   }
   if (t->shared->rep == REP_REALS) {
@@ -204,7 +205,7 @@ static void add_up_copies(Builder *b, const Table *t, Node *parts) {
                 "an integer overflows");
     total = BUILD(&body, OP_TO_INDEX, total);
   }
-  BUILD(&body, OP_WRITE, t->shared, index_of(cells), total);
+  build_write(&body, t->shared, index_of(cells), total);
 }
 
 static void privatise_table(const Scatter *s, Table *t, Node *outer) {
@@ -246,7 +247,8 @@ static bool privatise(const Context *context, Node *loop) {
 const Pass pass_privatise = {.name = "privatise",
                              .forms = FORM_BUFFERS,
                              .check = is_lone_dependent_loop,
-                             .rewrite = privatise};
+                             .rewrite = privatise,
+                             .finish = speculate};
 
 static bool is_lone_part(const Context *context, const Node *node) {
   return is_for_gpu(context) && node->flags & FLAG_GRID && is_int(arg(node, 0), 1) &&

@@ -7,10 +7,9 @@
 // Each element is still changed in the order of i, so the result is R's to the bit. On a GPU a tile
 // is one element. Over the i that reach all of a tile, the two loops change places, so that an
 // element can stay in a register.
-#include "analysis/dependence.h"
 #include "ir/affine.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
 
 static bool is_plain(const Node *loop) { return is_counted(loop) && !has_carries(loop); }
 
@@ -99,7 +98,7 @@ static Node *copy_before(Func *fn, Node *loop) {
 static bool scatter_to_gather(const Context *context, Node *outer) {
   enum { CPU_TILE = 256 };
   Func *fn = context->fn;
-  Node *inner = sole_inner_loop(outer), *size = build_by_device(fn, CPU_TILE, 1);
+  Node *inner = sole_inner_loop(outer), *size = build_by_device(fn, block_size(fn, CPU_TILE, 9), 1);
   Builder b = build_before(fn, outer);
   // Even if the inner loop is empty, each outer iteration has its checks to make.
   Node *reach = build_plus(&b, BUILD(&b, OP_MAX, arg(inner, 0), const_int(fn, 1)), -1);

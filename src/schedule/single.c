@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "analysis/reduction.h"
-#include "passes/pass.h"
+#include "schedule/pipeline.h"
 
 static bool is_in_kernel(const Node *node) {
   for (const Node *loop = enclosing_loop(node); loop; loop = enclosing_loop(loop))

@@ -5,11 +5,12 @@
 // Lanes then read neighbours instead of dividing and gathering. Long columns are cut into bands, so
 // that a few of them still keep every core busy. A GPU is better off with the one long loop.
 #include "ir/affine.h"
+#include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 #include "passes/producer.h"
 
-enum { BAND = 1 << 13 };
+static Node *band_size(Func *fn) { return const_int(fn, block_size(fn, 1 << 13, 18)); }
 
 // The extent that the index is divided by, or NULL.
 static Node *divisor_of(const Node *loop) {
@@ -26,15 +27,15 @@ static Node *divisor_of(const Node *loop) {
 // The loop around `loop` goes over the bands of each column in turn.
 static void go_down_band(Func *fn, Node *loop, Node *rows, Node *bands) {
   Builder b = build_before(fn, loop);
-  Node *piece = index_of(owner_of(loop)), *column = piece, *first = const_int(fn, 0), *count = rows;
+  Node *piece = index_of(owner_of(loop)), *column = piece;
+  Strip band = {const_int(fn, 0), rows};
   if (!is_int(bands, 1)) {
     column = BUILD(&b, OP_QUOTIENT, piece, bands);
-    first = BUILD(&b, OP_MUL, BUILD(&b, OP_MOD, piece, bands), const_int(fn, BAND));
-    count = BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, rows, first), const_int(fn, BAND));
+    band = build_strip(&b, BUILD(&b, OP_MOD, piece, bands), band_size(fn), rows);
   }
-  Node *cell = recount(fn, loop, count);
+  Node *cell = recount(fn, loop, band.count);
   b = build_at_start(fn, loop);
-  replace(cell, BUILD(&b, OP_OFFSET, BUILD(&b, OP_ADD, index_of(loop), first), rows, column));
+  replace(cell, BUILD(&b, OP_OFFSET, BUILD(&b, OP_ADD, index_of(loop), band.first), rows, column));
 }
 
 static bool unflatten(const Context *context, Node *loop) {
@@ -45,11 +46,12 @@ static bool unflatten(const Context *context, Node *loop) {
       !trusts(fn, loop->site, GUESS_POSITIVE))
     return false;
   Builder b = build_before(fn, loop);
-  build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), rows), GUESS_POSITIVE);
-  build_guess(&b, BUILD(&b, OP_EQ, BUILD(&b, OP_MUL, rows, columns), arg(loop, 0)), GUESS_POSITIVE);
+  Node *guesses[] = {BUILD(&b, OP_LE, const_int(fn, 0), rows),
+                     BUILD(&b, OP_EQ, BUILD(&b, OP_MUL, rows, columns), arg(loop, 0))};
+  for (int i = 0; i < COUNT_OF(guesses); i++)
+    add_token_within(fn, loop, build_guess(&b, guesses[i], GUESS_POSITIVE));
   bool may_be_tall = loop->flags & FLAG_GRID && !are_equal_integers(rows, columns);
-  Node *bands =
-      may_be_tall ? build_ceiling_quotient(&b, rows, const_int(fn, BAND)) : const_int(fn, 1);
+  Node *bands = may_be_tall ? build_ceiling_quotient(&b, rows, band_size(fn)) : const_int(fn, 1);
   Node *outer = nest_loop(fn, loop, BUILD(&b, OP_MUL, columns, bands));
   outer->flags = loop->flags;
   loop->flags &= FLAG_INDEPENDENT | FLAG_WRITTEN;

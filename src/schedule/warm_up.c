@@ -9,16 +9,22 @@
 // next one starts from, which is checked, all the parts are R's to the bit. A probe first finds how
 // long two runs take to meet. If that is too long there are no parts, and every iteration is left.
 #include "analysis/recurrence.h"
+#include "ir/tokens.h"
+#include "passes/dependence.h"
 #include "passes/nest.h"
 
-enum {
-  MAX_STATE = 8,
-  LEAST_PARTS = 32,
-  LEAST_LEAD = 512, // the iterations of a warm-up,
-  MARGIN = 3,       // as a multiple of what the probe needed
-  LEADS_PER_PART = 8,
-  PROBE_FRACTION = 256 // of the loop, by when the runs must have met
-};
+enum { MAX_STATE = 8 };
+
+typedef struct {
+  int least_parts;
+  int least_lead; // the iterations of a warm-up,
+  int margin;     // as a multiple of what the probe needed
+  int leads_per_part;
+  int probe_fraction; // of the loop, by when the runs must have met
+  int probe_delay;    // between their starts
+} Sizes;
+
+static const Sizes USUAL_SIZES = {32, 512, 3, 8, 256, 32}, SMALL_SIZES = {2, 4, 1, 1, 2, 2};
 
 typedef struct {
   Node *of[MAX_STATE];
@@ -27,6 +33,7 @@ typedef struct {
 typedef struct {
   Func *fn;
   Node *loop;
+  Sizes sizes;
   Nodes recurrences;
   State first;
   Node *lead, *size, *parts;
@@ -78,16 +85,16 @@ static Node *are_identical(Builder *b, const Warming *w, State x, State y) {
 
 // How many iterations it takes a run that starts late to meet one that did not.
 static Node *probe(Builder *b, const Warming *w) {
-  enum { DELAY = 32, LEAST_COUNT = LEAST_PARTS * LEADS_PER_PART * LEAST_LEAD };
+  const int least_count = w->sizes.least_parts * w->sizes.leads_per_part * w->sizes.least_lead;
   Func *fn = w->fn;
   Node *total = arg(w->loop, 0), *zero = const_int(fn, 0);
   Node *loop =
-      build_loop(b, BUILD(b, OP_SELECT, BUILD(b, OP_LT, total, const_int(fn, LEAST_COUNT)), zero,
-                          BUILD(b, OP_QUOTIENT, total, const_int(fn, PROBE_FRACTION))));
+      build_loop(b, BUILD(b, OP_SELECT, BUILD(b, OP_LT, total, const_int(fn, least_count)), zero,
+                          BUILD(b, OP_QUOTIENT, total, const_int(fn, w->sizes.probe_fraction))));
   loop->text = w->loop->text;
   Builder body = build_in(b, loop->blocks[0]);
   State early = carry_state(w, loop), late = carry_state(w, loop);
-  Node *i = index_of(loop), *waits = BUILD(&body, OP_LT, i, const_int(fn, DELAY));
+  Node *i = index_of(loop), *waits = BUILD(&body, OP_LT, i, const_int(fn, w->sizes.probe_delay));
   State next_early = advance(&body, w, i, early);
   State next_late = first_state_if(&body, w, waits, advance(&body, w, i, late));
   loop->args.at[1] = BUILD(&body, OP_OR, waits,
@@ -123,7 +130,7 @@ static void guess_beforehand(Builder *b, Warming *w) {
   Builder body = build_in(b, loop->blocks[0]);
   State guess = warm_up_to(&body, w, BUILD(&body, OP_MUL, index_of(loop), w->size));
   for (int i = 0; i < w->recurrences.count; i++)
-    BUILD(&body, OP_WRITE, w->guesses, cell_of(&body, w, index_of(loop), i), guess.of[i]);
+    build_write(&body, w->guesses, cell_of(&body, w, index_of(loop), i), guess.of[i]);
 }
 
 static State guess_at(Builder *b, const Warming *w, Node *iteration) {
@@ -131,7 +138,7 @@ static State guess_at(Builder *b, const Warming *w, Node *iteration) {
   State guess = {0};
   Node *boundary = BUILD(b, OP_QUOTIENT, iteration, w->size);
   for (int i = 0; i < w->recurrences.count; i++)
-    guess.of[i] = BUILD(b, OP_READ, w->guesses, cell_of(b, w, boundary, i));
+    guess.of[i] = build_read(b, w->guesses, cell_of(b, w, boundary, i));
   return guess;
 }
 
@@ -158,10 +165,10 @@ static Node *run_parts(Builder *b, const Warming *w) {
 
 static void plan_parts(Builder *b, Warming *w) {
   Func *fn = w->fn;
-  w->lead = BUILD(b, OP_MAX, BUILD(b, OP_MUL, probe(b, w), const_int(fn, MARGIN)),
-                  const_int(fn, LEAST_LEAD));
+  w->lead = BUILD(b, OP_MAX, BUILD(b, OP_MUL, probe(b, w), const_int(fn, w->sizes.margin)),
+                  const_int(fn, w->sizes.least_lead));
   // An odd size keeps the lanes from crowding into the same sets of a cache.
-  w->size = build_plus(b, BUILD(b, OP_MUL, w->lead, const_int(fn, LEADS_PER_PART)), 9);
+  w->size = build_plus(b, BUILD(b, OP_MUL, w->lead, const_int(fn, w->sizes.leads_per_part)), 9);
   w->parts = BUILD(b, OP_QUOTIENT, arg(w->loop, 0), w->size);
 }
 
@@ -170,7 +177,7 @@ static void split(Warming *w) {
   Builder b = build_before(fn, w->loop);
   plan_parts(&b, w);
   Node *done = BUILD(&b, OP_MUL, w->parts, w->size);
-  Node *branch = build_if(&b, BUILD(&b, OP_LE, const_int(fn, LEAST_PARTS), w->parts));
+  Node *branch = build_if(&b, BUILD(&b, OP_LE, const_int(fn, w->sizes.least_parts), w->parts));
   Builder arm = build_in(&b, branch->blocks[0]);
   if (overwrites_inputs(fn, w->loop, w->recurrences)) guess_beforehand(&arm, w);
   Node *around = index_of(run_parts(&arm, w));
@@ -193,6 +200,7 @@ static bool may_forget(Func *fn, const Node *carry) {
 
 static bool warm_up(const Context *context, Node *loop) {
   Warming w = {.fn = context->fn, .loop = loop};
+  w.sizes = w.fn->has_small_blocks ? SMALL_SIZES : USUAL_SIZES;
   if (context->loop || !trusts(w.fn, loop->site, GUESS_FORGETS)) return false;
   find_users(w.fn);
   w.recurrences = find_recurrences(w.fn, loop);
@@ -208,4 +216,5 @@ static bool warm_up(const Context *context, Node *loop) {
 const Pass pass_warm_up = {.name = "warm-up",
                            .forms = FORM_BUFFERS,
                            .check = is_long_plain_recurrence,
-                           .rewrite = warm_up};
+                           .rewrite = warm_up,
+                           .finish = speculate};

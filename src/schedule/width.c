@@ -2,7 +2,7 @@
 //
 // A long chain of operations waits on itself, unless a second runs beside it. But the second takes
 // as many registers again.
-#include "passes/pass.h"
+#include "schedule/pipeline.h"
 
 static bool is_dear(const Node *node) {
   return node->op == OP_DIV || (node->op == OP_MATH && node_cost(node) > 1);

@@ -26,3 +26,37 @@ line_of <- function(ir, name) {
   if (length(lines) != 1) stop(paste(c(paste("No one node is named", name), ir), collapse = "\n"))
   lines
 }
+
+# The names of the checks, loops and ifs that a named access rests on.
+tokens_of <- function(ir, name) {
+  numbers <- strsplit(sub(".* after ([^:@[]*[^ :@[]).*", "\\1", line_of(ir, name)), ", ")[[1]]
+  sub("^ *[^ ]+ ([^ ]+) .*", "\\1", ir[match(numbers, sub("^ *([^ ]+) .*", "\\1", ir))])
+}
+
+# Writing it by hand
+
+# %1 is a vector of doubles and %2 its length; %4 is a double and %6 an integer.
+after_inputs <- function(...) {
+  c("
+    %0 = input.0 : <double vector>
+    %1 x = part.data %0 : reals
+    %2 n = part.length %0 : int
+    %3 = input.1 : <double scalar>
+    %4 a = part.data %3 : real
+    %5 = input.2 : <integer scalar>
+    %6 k = part.data %5 : int", ...
+  )
+}
+
+# The loop is %10, named `l`, and its index is %11.
+over_x <- function(..., flags = "", count = "%2") {
+  c(sprintf("%%10 l = loop %s, true [%s] {", count, flags), "%11 i = index %10", ..., "}")
+}
+
+used <- function(value) c(sprintf("%%98 = box %s, 1", value), "%99 = output.result %98")
+
+count_of <- function(op, ir) sum(ops_of(ir) == op)
+
+flags_of <- function(ir, name = "l") {
+  strsplit(sub("^[^[]*(\\[([^]]*)\\])?.*$", "\\2", line_of(ir, name)), " ")[[1]]
+}

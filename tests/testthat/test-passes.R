@@ -1,31 +1,5 @@
 # Each test says what a pass is for, and where it must hold back.
 
-# %1 is a vector of doubles and %2 its length; %4 is a double and %6 an integer.
-after_inputs <- function(...) {
-  c("
-    %0 = input.0 : <double vector>
-    %1 x = part.data %0 : reals
-    %2 n = part.length %0 : int
-    %3 = input.1 : <double scalar>
-    %4 a = part.data %3 : real
-    %5 = input.2 : <integer scalar>
-    %6 k = part.data %5 : int", ...
-  )
-}
-
-# The loop is %10, named `l`, and its index is %11.
-over_x <- function(..., flags = "", count = "%2") {
-  c(sprintf("%%10 l = loop %s, true [%s] {", count, flags), "%11 i = index %10", ..., "}")
-}
-
-used <- function(value) c(sprintf("%%98 = box %s, 1", value), "%99 = output.result %98")
-
-count_of <- function(op, ir) sum(ops_of(ir) == op)
-
-flags_of <- function(ir, name = "l") {
-  strsplit(sub("^[^[]*(\\[([^]]*)\\])?.*$", "\\2", line_of(ir, name)), " ")[[1]]
-}
-
 test_that("lower turns vector arithmetic into a loop, and scalar arithmetic into none", {
   lower_product <- function(shape) {
     input <- sprintf("%%0 = input.0 : <double %s>", shape)
@@ -84,7 +58,7 @@ test_that("simplify turns a small if into a select, and its check applies only i
 })
 
 test_that("dead-code removes what nothing depends on, but not a check or a loop that may not end", {
-  dead <- over_x("%12 = load %1, %11")
+  dead <- over_x("%12 = load %1, %11 after true")
   expect_identical(run_stages(after_inputs(dead), "dead-code"), character())
   check <- c("%13 = lt 0, %6", "%14 = check.replay %13, true")
   checked <- run_stages(after_inputs(dead, check), "dead-code")
@@ -98,13 +72,13 @@ sum_of_exp <- function(count, ...) {
   after_inputs(
     "%9 = allocate %2 : reals",
     over_x(
-      "%12 = carry.ordered %9, %15", "%13 = load %1, %11", ..., "%14 = math.exp %13",
-      "%15 = store %12, %11, %14"
+      "%12 = carry.ordered %9, %15", "%13 = load %1, %11 after true", ..., "%14 = math.exp %13",
+      "%15 = store %12, %11, %14 after true"
     ),
     "%16 = exit %10, %12", sprintf("%%20 = loop %s, true {", count), "
       %21 = index %20
       %22 = carry.ordered 0.0, %24
-      %23 = load %16, %21
+      %23 = load %16, %21 after true
       %24 = add %22, %23
     }
     %26 = exit %20, %22", used("%26")
@@ -135,7 +109,7 @@ test_that("narrow makes an index integer arithmetic, on a guess", {
 })
 
 test_that("hoist moves out what does not depend on the iteration", {
-  loop <- over_x("%12 = math.exp %4", "%13 = load %1, %11", "%14 = mul %12, %13")
+  loop <- over_x("%12 = math.exp %4", "%13 = load %1, %11 after true", "%14 = mul %12, %13")
   expect_identical(ops_in_loops(run_stages(after_inputs(loop), "hoist")), c("index", "load", "mul"))
 })
 
@@ -151,7 +125,7 @@ test_that("hoist checks a bound once, and only if the loop runs", {
 test_that("recompute makes a loop's last temporary after the loop", {
   ir <- run_stages(after_inputs(
     over_x("%12 = carry.ordered %1, %15", "%13 = to_real %11", "%14 = allocate 1 : reals",
-           "%15 = store %14, 0, %13"),
+           "%15 = store %14, 0, %13 after true"),
     "%16 = exit %10, %12", used("%16")
   ), "recompute", "simplify", "dead-code")
   expect_identical(c(count_of("loop", ir), count_of("store", ir)), 0:1)
@@ -163,9 +137,9 @@ test_that("bufferize stores in place, and copies only an input or an array that 
     expect_identical(count_of("store", ir), 0L)
     count_of("loop", ir)
   }
-  expect_identical(copies_in("%8 = store %7, 0, %4", "%9 = store %8, 1, %4", used("%9")), 0L)
-  expect_identical(copies_in("%8 = store %1, 0, %4", "%9 = store %8, 1, %4", used("%9")), 1L)
-  expect_identical(copies_in("%8 = store %7, 0, %4", "%9 = load %7, 0", used("%8")), 1L)
+  expect_identical(copies_in("%8 = store %7, 0, %4 after true", "%9 = store %8, 1, %4 after true", used("%9")), 0L)
+  expect_identical(copies_in("%8 = store %1, 0, %4 after true", "%9 = store %8, 1, %4 after true", used("%9")), 1L)
+  expect_identical(copies_in("%8 = store %7, 0, %4 after true", "%9 = load %7, 0 after true", used("%8")), 1L)
 })
 
 dependence_in <- function(...) {
@@ -176,24 +150,24 @@ test_that("dependence proves that iterations touch different elements, or says w
   copy <- function(from, to) {
     dependence_in(
       "%12 = add %11, 1", "%13 = mul %11, 2", "%14 = add %13, 1",
-      paste("%15 = read %7,", from), sprintf("%%16 = write %%7, %s, %%15", to)
+      paste("%15 = read %7,", from, "after true"), sprintf("%%16 = write %%7, %s, %%15 after true", to)
     )
   }
   expect_match(copy("%11", "%11"), "[independent]", fixed = TRUE)
   expect_match(copy("%14", "%13"), "[independent]", fixed = TRUE)
   expect_match(copy("%11", "%12"), "`y` is read where the iteration before wrote it")
-  expect_match(dependence_in("%12 = write %7, 0, %4"), "`y` may be written in the same place")
+  expect_match(dependence_in("%12 = write %7, 0, %4 after true"), "`y` may be written in the same place")
 })
 
 test_that("dependence tells a reduction from a recurrence", {
   carrying <- function(...) {
-    dependence_in("%12 s = carry.ordered 0.0, %15", "%13 = read %1, %11", ...)
+    dependence_in("%12 s = carry.ordered 0.0, %15", "%13 = read %1, %11 after true", ...)
   }
   expect_match(carrying("%15 = add %12, %13"), "[independent]", fixed = TRUE)
   expect_match(carrying("%15 = max %13, %12"), "[independent]", fixed = TRUE)
   expect_match(carrying("%15 = sub %13, %12"), "`s` depends on its value")
   expect_match(carrying("%14 = mul %12, %4", "%15 = add %14, %13"), "`s` depends on its value")
-  expect_match(carrying("%15 = add %12, %13", "%16 = write %7, %11, %15"), "`s` depends on")
+  expect_match(carrying("%15 = add %12, %13", "%16 = write %7, %11, %15 after true"), "`s` depends on")
 })
 
 test_that("distribute frees costly work from a cheap recurrence", {
@@ -223,7 +197,7 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
   nest <- function(subscript, lanes) {
     ir <- run_stages(after_inputs("%7 = buffer : reals", over_x(
       "%12 m = loop %2, true [independent] {", "%13 = index %12", paste("%14 = offset", subscript),
-      "%15 = read %1, %14", "%16 = math.sqrt %15", "%17 = write %7, %14, %16", "}",
+      "%15 = read %1, %14 after true", "%16 = math.sqrt %15", "%17 = write %7, %14, %16 after true", "}",
       flags = "independent kernel grid"
     )), "lanes", lanes = lanes)
     Filter(function(name) "lanes" %in% flags_of(ir, name), c("l", "m"))
@@ -234,7 +208,7 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
 })
 
 reassociated <- function(step, flags = "independent kernel grid") {
-  loop <- over_x("%12 s = carry.ordered 0.0, %14", "%13 = read %1, %11", step, flags = flags)
+  loop <- over_x("%12 s = carry.ordered 0.0, %14", "%13 = read %1, %11 after true", step, flags = flags)
   run_stages(after_inputs(loop, "%15 = exit %10, %12", used("%15")), "reassociate")
 }
 
@@ -256,7 +230,7 @@ sum_over_x <- function(l, i, s, first = "0.0") {
   c(
     sprintf("%%%d = loop %%2, true {", l), sprintf("%%%d = index %%%d", i, l),
     sprintf("%%%d = carry.ordered %s, %%%d", s, first, s + 2),
-    sprintf("%%%d = load %%1, %%%d", s + 1, i), sprintf("%%%d = add %%%d, %%%d", s + 2, s, s + 1),
+    sprintf("%%%d = load %%1, %%%d after true", s + 1, i), sprintf("%%%d = add %%%d, %%%d", s + 2, s, s + 1),
     "}", sprintf("%%%d = exit %%%d, %%%d", s + 3, l, s)
   )
 }
@@ -273,7 +247,7 @@ test_that("merge joins loops of one length, unless the second needs the first", 
 test_that("logic shortens a condition by what NaN and earlier checks rule out", {
   shortened <- function(...) {
     ir <- after_inputs(over_x(
-      "%12 = load %1, %11", "%13 = unordered %12, %4", "%14 = lt %12, %4", "%15 = not %13", ...,
+      "%12 = load %1, %11 after true", "%13 = unordered %12, %4", "%14 = lt %12, %4", "%15 = not %13", ...,
       "%17 = not %14", "%18 = and %15, %17", "%19 = not %18", "%20 = check.replay %19, true"
     ))
     ops_in_loops(run_stages(ir, "logic", "simplify", "dead-code"))

@@ -175,5 +175,5 @@ test_that("the host can interpret the kernels' code, with no build and no launch
   f <- function(x) sapply(seq_along(x), function(i) sum(x[1:i]^2))
   g <- expect_same_as_r(f, list(runif(20)), on_device = FALSE)
   expect_setequal(gpuExplain(g)$where, "host")
-  expect_identical(sum(gpuExplain(g)$launches), 0L)
+  expect_equal(sum(gpuExplain(g)$launches), 0)
 })
