@@ -12,7 +12,7 @@ read_library <- function(folder) {
     lines <- readLines(file.path(folder, name))
     list(
       text = paste(lines, collapse = "\n"),
-      defines = captures("^(?:INLINE|static)[^(]*FN\\((\\w+)\\).*", lines),
+      defines = captures("^(?:INLINE|SHARED|static)[^(]*FN\\((\\w+)\\).*", lines),
       needs = captures("^// Needs: (.*)", lines)
     )
   })

@@ -30,47 +30,46 @@ INLINE ulong turn_bits_from(int bit) {
          turns_per_radian[bit / 64 + 1] >> 1 >> (63 - bit % 64);
 }
 
-// The fraction of a turn in |x|, to 128 bits. The bits of 1 / (2 pi) that are skipped would only
-// add whole turns.
-INLINE ulong2 fraction_of_turn(double x) {
+// The high half of the fraction of a turn in |x|, to 128 bits. The bits of 1 / (2 pi) that are
+// skipped would only add whole turns.
+INLINE ulong fraction_of_turn(double x, ulong *low_half) {
   ulong mantissa = (as_ulong(x) & 0xfffffffffffffUL) | 0x10000000000000UL;
   int skipped = 64 + (int)(as_ulong(x) >> 52 & 0x7ff) - 1075;
   ulong middle = turn_bits_from(skipped + 64);
-  ulong lo = mantissa * middle + mul_hi(mantissa, turn_bits_from(skipped + 128));
-  ulong carry = lo < mantissa * middle;
-  return (ulong2)(lo, mantissa * turn_bits_from(skipped) + mul_hi(mantissa, middle) + carry);
+  *low_half = mantissa * middle + mul_hi(mantissa, turn_bits_from(skipped + 128));
+  ulong carry = *low_half < mantissa * middle;
+  return mantissa * turn_bits_from(skipped) + mul_hi(mantissa, middle) + carry;
 }
 
-// The high and low parts of r, and k, for a huge and finite x.
-static COLD double3 reduce_huge_angle(double x) {
-  ulong2 turn = fraction_of_turn(x);
-  ulong k = (turn.hi + (1UL << 61)) >> 62;
-  ulong rest = turn.hi - (k << 62);
+// Returns k and sets the two parts of r, for a huge and finite x.
+static COLD double reduce_huge_angle(double x, double *r_hi, double *r_lo) {
+  ulong turn_lo, turn_hi = fraction_of_turn(x, &turn_lo);
+  ulong k = (turn_hi + 0x2000000000000000UL) >> 62;
+  ulong rest = turn_hi - (k << 62);
 
   // What is left, in right angles, cut into three pieces that each fit a double
-  double first = as_long(rest & 0xffffffff00000000UL) * 0x1p-62;
-  double second = ((rest & 0xffffffffUL) << 20 | turn.lo >> 44) * 0x1p-82;
-  double third = (turn.lo & 0xfffffffffffUL) * 0x1p-126;
+  double first = (double)as_long(rest & 0xffffffff00000000UL) * 0x1p-62;
+  double second = (double)((rest & 0xffffffffUL) << 20 | turn_lo >> 44) * 0x1p-82;
+  double third = (double)(turn_lo & 0xfffffffffffUL) * 0x1p-126;
   double hi = first + second, lo = (first - hi) + second + third;
 
-  double r = hi * HALF_PI_HI;
-  double r_lo = fma(hi, HALF_PI_HI, -r) + fma(hi, HALF_PI_LO, lo * HALF_PI_HI);
-  return (double3)(r, r_lo, (double)k) * (x < 0 ? -1.0 : 1.0);
+  double r = hi * HALF_PI_HI, sign = x < 0 ? -1.0 : 1.0;
+  *r_hi = sign * r;
+  *r_lo = sign * (fma(hi, HALF_PI_HI, -r) + fma(hi, HALF_PI_LO, lo * HALF_PI_HI));
+  return sign * (double)k;
 }
 #endif
 
-// Fills `parts` with what reduce_huge_angle() gives, in the lanes where x is huge and finite, and
-// with NaN elsewhere. It returns no struct, because Oclgrind cannot run what clang makes of that.
+// Fills `parts` with the two of r and with k, in the lanes where x is huge and finite, and with NaN
+// elsewhere. It returns no struct, because Oclgrind cannot run what clang makes of that.
 static COLD void FN(reduce_huge_angles)(Real x, Real parts[3]) {
   const double *from = (const double *)&x;
-  double *to = (double *)parts;
-#pragma unroll 1
+  double *hi = (double *)parts, *lo = hi + LANES, *k = lo + LANES;
+  NOT_UNROLLED
   for (int i = 0; i < LANES; i++) {
-    bool is_huge = fabs(from[i]) >= HUGE_ANGLE && fabs(from[i]) < INF_REAL;
-    double3 reduced = is_huge ? reduce_huge_angle(from[i]) : (double3)NAN_REAL;
-    to[i] = reduced.x;
-    to[LANES + i] = reduced.y;
-    to[2 * LANES + i] = reduced.z;
+    hi[i] = lo[i] = k[i] = NAN_REAL;
+    if (fabs(from[i]) >= HUGE_ANGLE && fabs(from[i]) < INF_REAL)
+      k[i] = reduce_huge_angle(from[i], hi + i, lo + i);
   }
 }
 

@@ -52,5 +52,5 @@ INLINE Real FN(atan2)(Real y, Real x) {
   octants = AS_BITS(x) >= SIGN_BIT ? 4.0 - octants : octants;
   rest = FN(pair)(FN(flip_sign)(rest.hi, x), FN(flip_sign)(rest.lo, x));
   Real angle = FN(flip_sign)(FN(add_octants)(octants, rest), y);
-  return x != x || y != y ? x + y : angle;
+  return FN(unless_either_missing)(angle, x, y);
 }

@@ -32,3 +32,10 @@ INLINE Real FN(flip_sign)(Real x, Real sign) {
 
 // Any NaN but R's NA, for an argument out of a function's domain; a NaN argument stays what it is.
 INLINE Real FN(undefined_at)(Real x) { return x != x ? x : NAN_REAL; }
+
+INLINE Mask FN(is_na)(Real x) { return (x != x) & ((AS_BITS(x) & 0xffffffffUL) == 1954UL); }
+
+// The result of a function of a and b, in which NA beats NaN. In a + b a compiler would choose.
+INLINE Real FN(unless_either_missing)(Real result, Real a, Real b) {
+  return FN(is_na)(a) ? a : b != b ? b : a != a ? a : result;
+}

@@ -11,7 +11,7 @@ INLINE Bits FN(log_exponent_bits)(Real x) {
 
 INLINE Real FN(log_exponent)(Bits exponent_bits) {
 #if LANES == 1
-  return as_long(exponent_bits) >> 52;
+  return (Real)(as_long(exponent_bits) >> 52);
 #else
   return AS_REAL((exponent_bits >> 52) ^ as_ulong(ROUNDER + 2048)) - (ROUNDER + 2048);
 #endif
@@ -75,18 +75,22 @@ INLINE Real FN(log_finish)(Real x, Real y) {
 
 INLINE Real FN(log)(Real x) { return FN(log_finish)(x, FN(pair_value)(FN(log_pair)(x))); }
 
-// log(x) * (hi + lo). It is rounded once, so the powers of a base give whole numbers.
-INLINE Real FN(log_times)(Real x, double hi, double lo) {
+// It is rounded once, so the powers of two give whole numbers.
+INLINE Real FN(log2)(Real x) {
+  const double hi = 0x1.71547652b82fep+0, lo = 0x1.777d0ffda0d24p-56; // 1 / log(2)
   Pair y = FN(log_pair)(x);
   return FN(log_finish)(x, FN(fma)(y.hi, hi, FN(fma)(y.lo, hi, y.hi * lo)));
 }
 
-INLINE Real FN(log2)(Real x) {
-  return FN(log_times)(x, 0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56);
-}
-
+// k log10(2) + log(m) / log(10), where x = 2^k m and m lies within a factor of two of 1, on the
+// same side as x. R's C library rounds each of these steps, and a third of its results near 1 are
+// not the nearest double. The same steps give the same results, and whole ones for powers of ten.
 INLINE Real FN(log10)(Real x) {
-  return FN(log_times)(x, 0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57);
+  const double hi = 0x1.34413509f6p-2, lo = 0x1.9fef311f12b36p-42; // log10(2)
+  Real octaves, f = FN(log_reduce)(x, &octaves);
+  Real k = x < 1.0 ? (f < 0.0 ? octaves : octaves + 1.0) : (f < 0.0 ? octaves - 1.0 : octaves);
+  Real log_m = FN(pair_value)(FN(log_reduced)(f, octaves - k));
+  return FN(log_finish)(x, (k * lo + M_LOG10E * log_m) + k * hi);
 }
 
 // Only k is taken from the rounded 1 + x. f comes from x itself, as x / 2^k + (1 / 2^k - 1).

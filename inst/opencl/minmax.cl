@@ -1,12 +1,10 @@
 // R's min() and max() of two numbers: NA beats NaN, which beats any number, and the first wins a
 // tie. OpenCL's fmin() and fmax() drop a NaN instead.
+// Needs: basic.cl
 
 // A comparison with a NaN is false, which already keeps a NaN in `a`. This deals with one in `b`.
 INLINE Real FN(unless_missing)(Real extreme, Real a, Real b) {
-  if (RARELY(b != b)) {
-    Mask a_is_na = (a != a) & ((AS_BITS(a) & 0xffffffffUL) == 1954UL);
-    extreme = b != b && !a_is_na ? b : extreme;
-  }
+  if (RARELY(b != b)) extreme = b != b && !FN(is_na)(a) ? b : extreme;
   return extreme;
 }
 

@@ -54,7 +54,8 @@ static COLD Real FN(long_quotient)(Real a, Real b) {
   Real quotient, ratio = a / b;
   FN(long_division)(a, b, &quotient);
   Real below_one = FN(signs_differ)(a, b) ? -1.0 : 0.0;
-  return FN(abs)(ratio) < 1.0 ? below_one : FN(abs)(ratio) <= LONG_WHOLE ? quotient : ratio;
+  Real y = FN(abs)(ratio) < 1.0 ? below_one : FN(abs)(ratio) <= LONG_WHOLE ? quotient : ratio;
+  return a != a ? a : y;
 }
 
 // Where doubles might not give R's remainder. At most one of the two operations can round, so their
@@ -72,17 +73,24 @@ INLINE Mask FN(is_exact_in_long)(Real a, Real q, Real b) {
   return (ratio > 0x1p-11) & (ratio < 0x1p11) & (FN(fma)(-q, b, a) * b > 0.0);
 }
 
-INLINE bool FN(needs_long_division)(Real a, Real q, Real b) {
-  Mask rounds = FN(rounds_in_double)(a, q, b);
-  return RARELY(rounds) && RARELY(rounds & !FN(is_exact_in_long)(a, q, b));
+// Sets `needs` to the lanes in which doubles will not do, if there are any.
+INLINE bool FN(needs_long_division)(Real a, Real q, Real b, Mask *needs) {
+  *needs = FN(rounds_in_double)(a, q, b);
+  if (!RARELY(*needs)) return false;
+  *needs &= !FN(is_exact_in_long)(a, q, b);
+  return RARELY(*needs);
 }
 
 INLINE Real FN(mod)(Real a, Real b) {
-  Real q = FN(floor)(a / b);
-  return FN(needs_long_division)(a, q, b) ? FN(long_mod)(a, b) : FN(fma)(-q, b, a);
+  Mask needs;
+  Real q = FN(floor)(a / b), rest = FN(fma)(-q, b, a);
+  if (FN(needs_long_division)(a, q, b, &needs)) rest = needs ? FN(long_mod)(a, b) : rest;
+  return rest;
 }
 
 INLINE Real FN(quotient)(Real a, Real b) {
-  Real q = FN(floor)(a / b);
-  return FN(needs_long_division)(a, q, b) ? FN(long_quotient)(a, b) : q + 0.0; // never -0
+  Mask needs;
+  Real q = FN(floor)(a / b) + 0.0; // never -0
+  if (FN(needs_long_division)(a, q, b, &needs)) q = needs ? FN(long_quotient)(a, b) : q;
+  return q;
 }

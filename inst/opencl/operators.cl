@@ -1,12 +1,15 @@
-// The IR's scalar operations that are not an OpenCL operator. src/ir/evaluate.c has their twins.
+// The IR's scalar operations that are not an OpenCL operator.
 //
 // Integers are held in 64 bits but stay below 2^51, so they convert to and from doubles by adding
 // and subtracting ROUNDER.
 // Needs: pair.cl
 
 INLINE Mask FN(unordered)(Real a, Real b) { return (a != a) | (b != b); }
-INLINE Mask FN(is_na)(Real x) { return (x != x) & ((AS_BITS(x) & 0xffffffffUL) == 1954UL); }
-INLINE Mask FN(is_whole)(Real x) { return (FN(trunc)(x) == x) & (FN(abs)(x) <= INT_MAX); }
+
+INLINE Mask FN(is_whole)(Real x) {
+  Mask fits = FN(abs)(x) <= INT_MAX;
+  return (FN(trunc)(x) == x) & fits;
+}
 
 // Many CPUs add and multiply in different units, and a sum leaves the multipliers idle. So they get
 // some of the subtractions, by a factor that the compiler cannot see through: it is made from the
@@ -30,11 +33,11 @@ INLINE Int FN(min_int)(Int a, Int b) { return b < a ? b : a; }
 INLINE Int FN(max_int)(Int a, Int b) { return b > a ? b : a; }
 
 #if LANES == 1
-INLINE Real FN(to_real)(Int i) { return i; }
-INLINE Int FN(from_whole)(Real x) { return x; }
+INLINE Real FN(to_real)(Int i) { return (Real)i; }
+INLINE Int FN(from_whole)(Real x) { return (Int)x; }
 #else
 INLINE Real FN(to_real)(Int i) { return AS_REAL(i + as_long(ROUNDER)) - ROUNDER; }
-INLINE Int FN(from_whole)(Real x) { return WIDE(as_long)(x + ROUNDER) - as_long(ROUNDER); }
+INLINE Int FN(from_whole)(Real x) { return AS_INT(x + ROUNDER) - as_long(ROUNDER); }
 #endif
 
 INLINE Int FN(to_index)(Real x) {

@@ -76,7 +76,7 @@ INLINE Real FN(rough_reciprocal)(Real x) { return AS_REAL(0x7fde620000000000UL -
 INLINE Real FN(polynomial)(Real x, const double *c, int count) {
   Real square = x * x;
   Real sum = count % 2 ? (Real)c[count - 1] : FN(fma)(x, c[count - 1], c[count - 2]);
-#pragma unroll
+  UNROLLED
   for (int i = (count - 3) / 2 * 2; i >= 0; i -= 2)
     sum = FN(fma)(sum, square, FN(fma)(x, c[i + 1], c[i]));
   return sum;

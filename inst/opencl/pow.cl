@@ -4,6 +4,7 @@
 // so the logarithm is taken to about 67 bits. Then a result that a double can hold comes out exact.
 // Needs: exp.cl
 // Needs: log.cl
+// Needs: small_pow.cl
 
 // c + a * b, where the product is at most half of c.
 INLINE Pair FN(pow_horner_step)(Pair a, Pair b, Pair c) {
@@ -47,13 +48,17 @@ static COLD Real FN(special_pow)(Real x, Real y, Real size) {
   size = is_limit ? ((x == 0.0) ^ (y < 0.0) ? 0.0 : INF_REAL) : size;
   Real negative = is_odd && !(is_limit && y < 0.0) ? -size : size;
   Real power = x < 0.0 ? (is_whole ? negative : NAN_REAL) : size;
+  power = FN(is_small_power)(y) ? FN(small_pow)(x, y) : power;
   return x == 1.0 || y == 0.0 ? 1.0 : y != y ? y : x != x ? x : power;
 }
 
+// An exponent is treated alike whether or not it is a constant.
 INLINE Real FN(pow)(Real x, Real y) {
   if (!FN(any)(y != 2.0)) return x * x;
+  Mask is_small = FN(is_small_power)(y);
+  if (!FN(any)(!is_small)) return FN(small_pow)(x, y);
   Real power = FN(positive_pow)(FN(abs)(x), y);
-  if (RARELY(FN(log_is_special)(x) | !(FN(abs)(y) < INF_REAL)))
+  if (RARELY(FN(log_is_special)(x) | !(FN(abs)(y) < INF_REAL) | is_small))
     power = FN(special_pow)(x, y, power);
   return y == 2.0 ? x * x : power;
 }

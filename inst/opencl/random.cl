@@ -1,4 +1,4 @@
-// Counter-based random numbers. src/ir/evaluate.c has the twins of these.
+// Counter-based random numbers.
 
 // The first half of Philox4x32-10 (Salmon and others, 2011). Each 32-bit word is held in 64 bits,
 // so that one multiplication gives both halves of a product.
@@ -13,5 +13,5 @@ INLINE Int FN(random)(Int key, Int stream, Int counter) {
     x2 = (first >> 32) ^ x3 ^ k1;
     x3 = first;
   }
-  return WIDE(as_long)((x1 << 32) | (x0 & low));
+  return AS_INT((x1 << 32) | (x0 & low));
 }

@@ -10,7 +10,7 @@ INLINE Real FN(ten_to)(Real n) {
   Bits bits = AS_BITS(FN(abs)(n) + 0x1p52);
   Real power = 1.0;
   double factor = 10;
-#pragma unroll
+  UNROLLED
   for (int i = 0; i < 9; i++, factor *= factor)
     power = (bits & 1UL << i) != 0UL ? power * factor : power;
   return n < 0.0 ? 1.0 / power : power;
@@ -42,5 +42,5 @@ INLINE Real FN(round_digits)(Real x, Real digits) {
   y = places + FN(rough_log10)(size) > (double)DBL_DIG ? x : y;
   y = digits == 0.0 ? FN(round)(x) : digits < -DBL_MAX_10_EXP ? 0.0 : y;
   y = size == INF_REAL || x == 0.0 || digits > DBL_MAX_10_EXP + DBL_DIG ? x : y;
-  return x != x || digits != digits ? x + digits : y;
+  return FN(unless_either_missing)(y, x, digits);
 }

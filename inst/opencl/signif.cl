@@ -30,5 +30,5 @@ INLINE Real FN(signif)(Real x, Real digits) {
   Mask is_extreme = (FN(abs)(magnitude) >= DBL_MAX_10_EXP - 2) & !is_unchanged;
   if (RARELY(is_extreme)) y = is_extreme ? FN(signif_extreme)(size, kept, places, magnitude) : y;
   y = is_unchanged ? x : FN(flip_sign)(y, x);
-  return x != x || digits != digits ? x + digits : y;
+  return FN(unless_either_missing)(y, x, digits);
 }

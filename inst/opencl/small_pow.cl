@@ -7,7 +7,10 @@ INLINE Real FN(corrected_product)(Real a, Real b, Real correction) {
   return FN(abs)(correction) < INF_REAL ? FN(fma)(a, b, correction) : a * b;
 }
 
-// `y` is a constant, so only one of these is compiled. R's powers take -0 for 0.
+// src/lower/operators.c lists the same exponents.
+INLINE Mask FN(is_small_power)(Real y) { return (y == 3.0) | (y == 4.0) | (y == 0.5) | (y == 1.5); }
+
+// If `y` is a constant, only one of these is compiled. R's powers take -0 for 0.
 INLINE Real FN(small_pow)(Real x, Real y) {
   x += 0.0;
   Pair square = FN(pair_product)(x, x);

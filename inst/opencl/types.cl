@@ -4,6 +4,9 @@
 // it is a macro that can be redefined or goes through FN(). Both forms give the same bits, and no
 // lane's result depends on another lane. A true Mask is 1 with one lane and -1 with more: combine
 // masks with logical or bitwise operators (not ~), choose with ?:, and never do arithmetic on them.
+//
+// The host compiles the library too, as C, with src/math/shim.h in place of this file. So outside
+// `#if LANES > 1` it may use no vector type, and of OpenCL's functions only the exact ones.
 
 #undef FN
 #undef WIDE
@@ -26,6 +29,7 @@
 #define Int WIDE(long)
 #define Bits WIDE(ulong)
 #define AS_BITS(x) WIDE(as_ulong)(x)
+#define AS_INT(x) WIDE(as_long)(x)
 
 #undef TO_REAL_MASK
 #undef FROM_REAL_MASK
@@ -61,6 +65,12 @@
 
 // Marks a function for rare arguments, which is compiled once however many calls there are.
 #define COLD __attribute__((noinline, cold))
+
+// Marks a function that a density calls several times over, which would be slow to build inline.
+#define SHARED static __attribute__((noinline))
+
+#define UNROLLED _Pragma("unroll")
+#define NOT_UNROLLED _Pragma("unroll 1")
 
 // PoCL's builtins are library code: its vector floor() is 15 times slower than the instruction, and
 // inlining its fma() is slow to build. Where we know the CPU, we ask clang for the instruction.

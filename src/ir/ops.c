@@ -12,11 +12,12 @@
 const OpInfo op_info[OP_COUNT] = {CONTROL_OPS(AS_INFO) R_OPS(AS_R_INFO) SCALAR_OPS(AS_SCALAR_INFO)
                                       MEMORY_OPS(AS_INFO)};
 
-#define AS_MATH_INFO(id, name, arity, cost, warns, host) {arity, cost, warns},
-#define AS_NAME(id, name, ...) name,
+#define AS_MATH_INFO(id, name, arity, cost, warns) {arity, cost, warns},
+#define AS_MATH_NAME(id, name, ...) #name,
 const MathInfo math_info[MATH_COUNT] = {MATH_FUNCTIONS(AS_MATH_INFO)};
-const char *const math_names[MATH_COUNT + 1] = {MATH_FUNCTIONS(AS_NAME) NULL};
+const char *const math_names[MATH_COUNT + 1] = {MATH_FUNCTIONS(AS_MATH_NAME) NULL};
 
+#define AS_NAME(id, name, ...) name,
 const char *const distribution_names[] = {DISTRIBUTIONS(AS_NAME) NULL};
 
 const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",

@@ -1,0 +1,25 @@
+// The kernels' math library, compiled for the host. Each function gives the bits that a kernel of
+// any shape does. None touches R, warns or faults, so any thread may call it with any argument.
+#ifndef GPUCOMPILE_HOST_H
+#define GPUCOMPILE_HOST_H
+
+#include <stdint.h>
+
+#include "math/functions.h"
+
+// A function of one number ignores `y`.
+typedef double (*RealFunction)(double x, double y);
+
+typedef struct {
+  RealFunction math[MATH_COUNT];
+  RealFunction min, max, quotient, mod, add_error, div_rest; // the IR's operators of those names
+} HostLibrary;
+
+// The quickest build that this processor can run. A hot loop may keep the pointers.
+const HostLibrary *host_library(void);
+
+int64_t host_to_index(double x);
+int64_t host_random(int64_t key, int64_t stream, int64_t counter);
+double host_to_unit(int64_t bits);
+
+#endif
