@@ -28,6 +28,16 @@ base_function <- function(name) {
   fun
 }
 
+# The formals that a definition evaluates on entry, as a list of symbols (inst/vocabulary/basics.R).
+evaluation_order <- function(fun) {
+  opening <- if (calls(body(fun), "{")) body(fun)[[2]]
+  if (calls(opening, ".evaluates")) {
+    return(as.list(opening)[-1])
+  }
+  formals <- names(formals(fun))
+  lapply(formals[cumsum(formals == "...") == 0], as.name)
+}
+
 # Each definition is packed on its own, as a session needs few of them.
 compile_vocabulary <- function(folder) {
   functions <- new.env(parent = baseenv())
@@ -38,6 +48,7 @@ compile_vocabulary <- function(folder) {
     fun <- functions[[name]]
     definition <- define(formals(fun), mark_function(fun, NULL))
     definition$eager <- typeof(base_function(name)) == "builtin"
+    definition$order <- evaluation_order(fun)
     memCompress(serialize(definition, NULL), "gzip")
   })
 }

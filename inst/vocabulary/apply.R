@@ -1,18 +1,20 @@
 # Applying a function to each element, and simplifying what it gives.
 
 lapply <- function(X, FUN, ...) {
+  .evaluates(FUN, X)
   FUN <- .function(FUN)
   .relabel(.list_of(length(X), function(i) FUN(X[[i]], ...)), 1L, .names(X))
 }
 
 sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
+  .evaluates(FUN, X, USE.NAMES)
   FUN <- .function(FUN)
-  .assume(!is.na(USE.NAMES), "`USE.NAMES` is NA")
-  names <- if (USE.NAMES) .names_or_strings(X) else .names(X)
+  names <- if (.flag(USE.NAMES)) .names_or_strings(X) else .names(X)
   .gathered(length(X), function(i) FUN(X[[i]], ...), names, simplify)
 }
 
 mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
+  .evaluates(FUN, ..., MoreArgs, USE.NAMES)
   FUN <- .function(FUN)
   n <- .fold(function(n, x) max(n, length(x)), 0L, ...)
   .fold(function(fits, x) fits && .assume(n %% length(x) == 0L, "recycling is uneven"), TRUE, ...)
@@ -25,11 +27,15 @@ mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)
 
 # As in R, `...` within `expr` is a zero rather than the caller's.
 replicate <- function(n, expr, simplify = "array") {
+  .evaluates(n)
   once <- .as_function(expr, function(...) NULL)
   .gathered(.size(n), function(i) once(0L), 0L, simplify)
 }
 
-Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
+Map <- function(f, ...) {
+  .evaluates(f, ...)
+  mapply(FUN = f, ..., SIMPLIFY = FALSE)
+}
 
 .names_or_strings <- function(x) {
   if (!is.character(x) || .names(x) != 0L) .names(x) else .as_labels(.reshape(x))
@@ -71,9 +77,10 @@ Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
 }
 
 vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
+  .evaluates(FUN, X, FUN.VALUE, USE.NAMES)
   FUN <- .function(FUN)
   names <- .names_or_strings(X)
-  .assume(!is.na(USE.NAMES), "`USE.NAMES` is NA")
+  .flag(USE.NAMES)
   results <- .collect(length(X), function(i) FUN(X[[i]], ...))
   values <- results$values
   .assume(

@@ -56,12 +56,13 @@ dim <- function(x) {
   }
 }
 
-unname <- function(obj, force = FALSE) {
-  if (.is_unlabelled(obj)) obj else .with_labels(obj, function(d) 0L)
-}
+unname <- function(obj) if (.is_unlabelled(obj)) obj else .with_labels(obj, function(d) 0L)
 
 names <- function(x) .label_text(.names(x), length(x))
-setNames <- function(object = nm, nm) `names<-`(object, nm)
+setNames <- function(object = nm, nm) {
+  .evaluates(nm, object)
+  `names<-`(object, nm)
+}
 
 `names<-` <- function(x, value) {
   .assume(!is.null(x) && .rank(x) == 1L, "NULL or a matrix is given names")

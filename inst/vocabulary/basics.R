@@ -11,6 +11,13 @@
 # The commonest are `.assume(condition, "cause")`, which hands the region back to R unless the
 # condition holds, and `.expect(condition)`, which is TRUE until data show otherwise. `.reshape(x)`
 # drops the attributes of x. Names are passed about as integer handles, where 0 stands for none.
+#
+# Arguments may draw or assign, so they must be evaluated in R's order. When the user calls a
+# definition, those given for the formals before `...` are evaluated first, from left to right. One
+# that opens with `.evaluates(y, x)` has just those evaluated, in that order, and the rest when it
+# uses them.
+
+.evaluates <- function(...) NULL
 
 # Making vectors
 
@@ -81,6 +88,9 @@
   .assume(!is.null(x), "a value is NULL")
   x
 }
+
+# R refuses an option that is not one TRUE or FALSE, even where the data leave it unused.
+.flag <- function(x) .assume(!is.na(.numbers(x)), "an option is NA") && x
 
 .size <- function(n) {
   .assume(is.numeric(n) && n >= 0, "a size is not a number from zero up")

@@ -2,6 +2,7 @@
 
 # R evaluates an arm only if some element chooses it.
 ifelse <- function(test, yes, no) {
+  .evaluates(test)
   test <- .as_logical(test)
   yes <- if (!.is_scalar(test) || isTRUE(test)) {
     .provided(.assume(any(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), yes)
@@ -16,10 +17,17 @@ ifelse <- function(test, yes, no) {
   .select(test, yes, no)
 }
 
-pmin <- function(..., na.rm = FALSE) .extremes(.pmin, na.rm, ...)
-pmax <- function(..., na.rm = FALSE) .extremes(.pmax, na.rm, ...)
+pmin <- function(..., na.rm = FALSE) {
+  .evaluates(..., na.rm)
+  .extremes(.pmin, na.rm, ...)
+}
+pmax <- function(..., na.rm = FALSE) {
+  .evaluates(..., na.rm)
+  .extremes(.pmax, na.rm, ...)
+}
 
 .extremes <- function(.choose, .removes, ...) {
+  .flag(.removes)
   .numbers(.fold(function(x, y) .extreme(.choose, x, y, .removes), ...))
 }
 

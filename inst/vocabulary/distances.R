@@ -1,6 +1,7 @@
 # Norms and distances.
 
 norm <- function(x, type = "O") {
+  .evaluates(type, x)
   .assume(length(x) > 0L, "`norm()` is given nothing")
   .assume(type == "2" || is.matrix(x) && is.numeric(x), "`norm()` is not given a numeric matrix")
   sizes <- abs(.as_double(x))
@@ -21,6 +22,7 @@ norm <- function(x, type = "O") {
 }
 
 mahalanobis <- function(x, center, cov, inverted = FALSE) {
+  .evaluates(x, center, inverted, cov)
   .assume(.rank(x) <= 2L && .rank(center) == 1L, "`mahalanobis()` is given an array")
   points <- if (is.matrix(x)) x else matrix(x, 1L)
   if (!isFALSE(center)) points <- sweep(points, 2L, center)

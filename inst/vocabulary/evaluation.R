@@ -4,11 +4,13 @@ force <- function(x) x
 identity <- function(x) x
 
 local <- function(expr, envir) {
+  .evaluates()
   if (!missing(envir)) .unsupported("`local()` is given an environment")
   .as_function(expr, function() NULL)()
 }
 
 with <- function(data, expr) {
+  .evaluates(data)
   .assume(length(data) > 0L, "`with()` is given nothing")
   .with_fields(expr, data)
 }
@@ -23,12 +25,22 @@ stopifnot <- function(..., exprs, exprObject, local) {
 
 # Compiled code signals no condition: it hands the region back to R, which then runs the handlers.
 tryCatch <- function(expr, error, warning, finally) {
+  .evaluates()
   .assume(missing(finally), "`tryCatch()` is given `finally`")
   .assume(missing(error) || is.function(error), "a handler is not a function")
   .assume(missing(warning) || is.function(warning), "a handler is not a function")
   .caught(expr)
 }
 
-try <- function(expr, silent = FALSE) .caught(expr)
-suppressWarnings <- function(expr) .caught(expr)
-suppressMessages <- function(expr) .caught(expr)
+try <- function(expr, silent = FALSE) {
+  .evaluates()
+  .caught(expr)
+}
+suppressWarnings <- function(expr) {
+  .evaluates()
+  .caught(expr)
+}
+suppressMessages <- function(expr) {
+  .evaluates()
+  .caught(expr)
+}

@@ -2,6 +2,7 @@
 
 # `f` can see how its arguments are written: cbind() names a column "init", and no other.
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
+  .evaluates(x, f, accumulate, right, init)
   n <- length(x)
   f <- .function(f)
   .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
@@ -31,8 +32,10 @@ Filter <- function(f, x) {
 }
 
 Position <- function(f, x, right = FALSE, nomatch = NA_integer_) {
+  .evaluates(f, right, x)
   f <- .function(f)
   n <- length(x)
+  .flag(right)
   for (k in seq_len(n)) {
     if (f(x[[.from_end(k, n, right)]])) {
       return(.from_end(k, n, right))
@@ -42,6 +45,7 @@ Position <- function(f, x, right = FALSE, nomatch = NA_integer_) {
 }
 
 Find <- function(f, x, right = FALSE, nomatch = NULL) {
+  .evaluates(f, right, x)
   place <- Position(f, x, right, nomatch = 0L)
   if (place > 0L) x[[place]] else nomatch
 }
@@ -60,4 +64,7 @@ Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = T
   function(...) .split_arguments(over, FUN, vectorize.args, ...)
 }
 
-match.fun <- function(FUN, descend = TRUE) .function(FUN)
+match.fun <- function(FUN, descend = TRUE) {
+  .evaluates(FUN)
+  .function(FUN)
+}

@@ -1,12 +1,14 @@
 # Interpolating between points.
 
 approx <- function(x, y, xout, method = "linear", n = 50, yleft, yright, rule = 1, f = 0, ties) {
+  .evaluates(method, rule, y, x, ties, yleft, yright, f, xout)
   curve <- approxfun(x, y, method, yleft, yright, rule, f, ties)
   if (missing(xout)) xout <- seq.int(as.double(min(x)), as.double(max(x)), length.out = n)
   list(x = xout, y = curve(xout))
 }
 
 approxfun <- function(x, y, method = "linear", yleft, yright, rule = 1, f = 0, ties) {
+  .evaluates(method, rule, y, x, ties, yleft, yright, f)
   knots <- as.double(x)
   values <- as.double(y)
   last <- length(knots)

@@ -147,6 +147,7 @@ chol2inv <- function(x, size = NCOL(x)) {
 
 # Least squares by Householder's reflections. R sets aside a column that is nearly dependent.
 qr.solve <- function(a, b, tol = 1e-7) {
+  .evaluates(a, tol, b)
   a <- .as_double(as.matrix(a))
   n <- nrow(a)
   p <- ncol(a)

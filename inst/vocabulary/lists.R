@@ -83,8 +83,10 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
 }
 
 do.call <- function(what, args, quote = FALSE) {
+  .evaluates(args, quote, what)
   what <- .function(what)
   .assume(is.list(args), "`do.call()` is not given a list")
+  .flag(quote)
   takes_any_number <- .is_builtin(what, "c", "cbind", "rbind", "sum", "min", "max", "pmin", "pmax")
   if (.is_written_out(args) || !takes_any_number) {
     return(.with_arguments(what, args)())
@@ -133,6 +135,7 @@ do.call <- function(what, args, quote = FALSE) {
 }
 
 simplify2array <- function(x, higher = TRUE) {
+  .evaluates(x)
   .assume(is.list(x) && length(x) > 0L, "`simplify2array()` is not given a list")
   .simplified(.collect(length(x), function(i) x[[i]]), .names(x), higher)
 }

@@ -1,11 +1,24 @@
 # Summaries of each row or column.
 
-rowSums <- function(x, na.rm = FALSE, dims) .by_row(.sum, x, na.rm, dims)
-rowMeans <- function(x, na.rm = FALSE, dims) .by_row(.mean, x, na.rm, dims)
-colSums <- function(x, na.rm = FALSE, dims) .by_column(.sum, x, na.rm, dims)
-colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
+rowSums <- function(x, na.rm = FALSE, dims) {
+  .evaluates(x, dims, na.rm)
+  .by_row(.sum, x, na.rm, dims)
+}
+rowMeans <- function(x, na.rm = FALSE, dims) {
+  .evaluates(x, dims, na.rm)
+  .by_row(.mean, x, na.rm, dims)
+}
+colSums <- function(x, na.rm = FALSE, dims) {
+  .evaluates(x, dims, na.rm)
+  .by_column(.sum, x, na.rm, dims)
+}
+colMeans <- function(x, na.rm = FALSE, dims) {
+  .evaluates(x, dims, na.rm)
+  .by_column(.mean, x, na.rm, dims)
+}
 
 .by_row <- function(summary, x, na.rm, dims) {
+  .flag(na.rm)
   cells <- .as_rows_by(x, if (missing(dims)) 1L else dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
   if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
@@ -36,6 +49,7 @@ colMeans <- function(x, na.rm = FALSE, dims) .by_column(.mean, x, na.rm, dims)
 }
 
 max.col <- function(m, ties.method = "random") {
+  .evaluates(ties.method, m)
   m <- as.matrix(m)
   .assume(length(m) > 0L, "`max.col()` is given nothing")
   .generate(nrow(m), function(i) {

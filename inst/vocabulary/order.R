@@ -1,6 +1,7 @@
 # Sorting, and what follows from the order of values.
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
+  .evaluates(decreasing, x, na.last, method)
   .assume(!is.null(x), "`sort()` is given NULL")
   .assume(isTRUE(decreasing) || isFALSE(decreasing), "`decreasing` is not TRUE or FALSE")
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
@@ -11,6 +12,7 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
 }
 
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
+  .evaluates(..., decreasing, method, na.last)
   .assume(length(list(...)) > 0L, "`order()` is given nothing")
   n <- length(list(...)[[1L]])
   .assume(.map(all, function(key) !is.null(key) && length(key) == n, ...), "keys differ in length")
@@ -82,6 +84,7 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
 .without_na <- function(x) as.double(.numbers(x))[.reshape(!is.na(x))]
 
 rank <- function(x, na.last = TRUE, ties.method = "average") {
+  .evaluates(na.last, x, ties.method)
   keeps_na <- .keeps_na(na.last)
   positions <- order(.numbers(x))
   n <- length(x)

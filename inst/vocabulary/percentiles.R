@@ -12,6 +12,7 @@ median <- function(x, na.rm = FALSE) {
 }
 
 mad <- function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
+  .evaluates(na.rm, x, constant, center)
   if (na.rm) x <- x[!is.na(x)]
   constant * median(abs(x - center))
 }
@@ -22,7 +23,8 @@ IQR <- function(x, na.rm = FALSE, type = 7) {
 }
 
 quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7) {
-  .assume(!is.na(na.rm), "`na.rm` is NA")
+  .evaluates(x, na.rm, probs, type, names)
+  .flag(na.rm)
   n <- sum(!is.na(x))
   .assume(n > 0L && (na.rm || n == length(x)), "`quantile()` is given NA, or nothing")
   .assume(is.double(x) || is.integer(x) && type == 7, "the type of a quantile depends on its value")

@@ -1,6 +1,7 @@
 # Finding values, and sets of them.
 
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
+  .evaluates(x, arr.ind)
   .assume(is.logical(x), "`which()` is not given logicals")
   positions <- .relabel(seq_along(x), 1L, .names(x))[.reshape(x & !is.na(x))]
   if (arr.ind && is.array(x)) .cells_at(positions, x, useNames) else positions
@@ -103,6 +104,7 @@ intersect <- function(x, y) {
 }
 
 findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
+  .evaluates(vec, x, rightmost.closed, all.inside, left.open)
   .assume(!is.unsorted(vec) && !anyNA(vec), "the breaks are not in order")
   n <- length(vec)
   .numbers(x)
@@ -117,6 +119,7 @@ findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, l
 }
 
 cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
+  .evaluates(x, breaks, labels, right, include.lowest)
   .assume(isFALSE(labels), "`cut()` makes a factor unless `labels = FALSE`")
   .assume(is.numeric(x), "`cut()` is not given numbers")
   edges <- if (.is_single(breaks)) .even_breaks(x, breaks) else as.double(breaks)
@@ -137,6 +140,7 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
 }
 
 replace <- function(x, list, values) {
+  .evaluates(values, x, list)
   x[list] <- values
   x
 }

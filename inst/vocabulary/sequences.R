@@ -5,6 +5,7 @@ seq_along <- function(along.with) .count_to(length(along.with))
 seq_len <- function(length.out) .count_to(length.out)
 
 seq <- function(from, to, by, length.out, along.with) {
+  .evaluates(from, along.with, length.out, to, by)
   .sequence(from, to, by, length.out, along.with, function(x, first, step) x)
 }
 

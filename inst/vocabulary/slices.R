@@ -1,6 +1,7 @@
 # apply() and sweep(): functions of the slices of an array.
 
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
+  .evaluates(FUN, simplify, X, MARGIN)
   FUN <- .function(FUN)
   if (.is_table(X)) X <- as.matrix(X)
   is_odd <- .is(X, "odd")
@@ -124,6 +125,7 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
 }
 
 sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
+  .evaluates(FUN, x, MARGIN, check.margin, STATS)
   FUN <- .function(FUN)
   .assume(is.array(x) && .is_scalar(MARGIN), "`sweep()` is not given an array and one margin")
   .assume(MARGIN >= 1L && MARGIN <= .rank(x) && MARGIN == trunc(MARGIN), "`MARGIN` is unusual")

@@ -16,6 +16,7 @@ range <- function(..., na.rm = FALSE, finite = FALSE) {
 .finite_range <- function(x) range(x[is.finite(x)])
 
 mean <- function(x, trim, na.rm = FALSE) {
+  .evaluates(x, na.rm, trim)
   force(x)
   if (missing(trim)) .mean(isTRUE(na.rm), x) else .trimmed_mean(x, trim, isTRUE(na.rm))
 }
@@ -58,13 +59,17 @@ tabulate <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
 }
 
 proportions <- function(x, margin = NULL) {
+  .evaluates(margin, x)
   if (is.null(margin)) {
     return(x / sum(x))
   }
   sweep(x, margin, if (margin == 1L) rowSums(x) else colSums(x), `/`)
 }
 
-prop.table <- function(x, margin = NULL) proportions(x, margin)
+prop.table <- function(x, margin = NULL) {
+  .evaluates(margin, x)
+  proportions(x, margin)
+}
 
 complete.cases <- function(...) {
   n <- NROW(list(...)[[1L]])

@@ -65,6 +65,7 @@ rev <- function(x) {
 }
 
 append <- function(x, values, after = length(x)) {
+  .evaluates(x, after, values)
   if (missing(after)) {
     return(c(x, values))
   }

@@ -61,6 +61,7 @@ Value find_builtin(Reader *r, const char *name) {
   *function = (Function){.name = name,
                          .code = member(definition, "code"),
                          .formals = member(definition, "formals"),
+                         .order = member(definition, "order"),
                          .scope = r->vocabulary,
                          .is_eager = Rf_asLogical(member(definition, "eager"))};
   return function_value(function);

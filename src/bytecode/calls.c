@@ -78,6 +78,7 @@ static Value call_closure(Reader *r, const Call *call) {
   if (!scope)
     return REFUSE(r, "`%s()` is called with arguments that it does not take in compiled code",
                   function->name);
+  if (function->order && !r->scope->is_vocabulary) evaluate_on_entry(r, scope);
   Value result = activate(r, code, scope);
   forget_variables(r, variable_count, result);
   return result;

@@ -10,7 +10,12 @@ typedef void Handler(Reader *r, Cursor *c, int detail);
   static void on_##name(Reader *r __attribute__((unused)), Cursor *c __attribute__((unused)),      \
                         int detail __attribute__((unused)))
 
-void push(Reader *r, Cursor *c, Value value) { PUSH(r->arena, c->stack, value); }
+void push(Reader *r, Cursor *c, Value value) {
+  value.pushed_at = r->clock;
+  value.drew_at = r->drew_at;
+  PUSH(r->arena, c->stack, value);
+}
+
 Value pop(Cursor *c) { return c->stack.at[--c->stack.count]; }
 static Value *peek(const Cursor *c, int depth) { return &c->stack.at[c->stack.count - 1 - depth]; }
 static SEXP operand(const Cursor *c, int i) { return code_constant(c->code, c->instruction, i); }
@@ -214,6 +219,7 @@ static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node
                              int flags) {
   Nodes operands = {0};
   const Node *drop = NULL;
+  check_subscript_order(r, *peek(c, 0), call);
   PUSH(r->arena, operands, as_data(r, pop(c)));
   PUSH(r->arena, operands, second);
   for (int i = 0; i < call->arguments.count; i++) {

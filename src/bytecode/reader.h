@@ -27,6 +27,7 @@ typedef struct {
     Promise *promise;
     Call *call; // under construction, or the contents of `...`
   };
+  int pushed_at, drew_at; // on the stack: the reader's clock, and its last draw, when it got there
 } Value;
 typedef LIST_OF(Value) Values;
 
@@ -52,6 +53,7 @@ struct Function {
   const Node *model;  // the operation that a method stands in for, if this is that operation
   const Call *bound;  // the call that it completes, if it does
   SEXP code, formals; // of a closure
+  SEXP order;         // of a definition in the vocabulary: the formals that it evaluates on entry
   Scope *scope;
   bool is_eager; // one of R's builtins, whose arguments are evaluated before the call
 };
@@ -277,6 +279,12 @@ bool is_probing(const Reader *r);
 Intrinsic draw_uniform, draw_from_stream;
 // Call after reading a promise that drew on R's stream, with the time of the draw before it.
 void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before);
+
+// order.c
+// Call once the formals of a definition in the vocabulary are bound.
+void evaluate_on_entry(Reader *r, const Scope *scope);
+// Call before subscripting `x`, which is the value from the stack.
+void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 
 // calls.c
 Activation new_activation(Reader *r);
