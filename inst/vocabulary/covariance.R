@@ -1,6 +1,8 @@
 # Variances, covariances and correlations.
 
 var <- function(x, y, na.rm = FALSE, use = if (na.rm) "complete.obs" else "everything") {
+  .evaluates(use)
+  if (missing(use)) .flag(na.rm)
   force(x)
   if (missing(y) && missing(use)) {
     if (is.matrix(x)) .covariance_matrix(x, use) else .variance(x, na.rm)
@@ -11,26 +13,53 @@ var <- function(x, y, na.rm = FALSE, use = if (na.rm) "complete.obs" else "every
 
 .covariance_matrix <- function(x, use) {
   .assume(length(.numbers(x)) > 0L, "the variance of nothing is asked for")
-  a <- .deviations(.cases(x, x, x, use), "pearson")
-  .with_dimnames(.of_columns(a, a, FALSE), .labels(x, 2L), .labels(x, 2L))
+  a <- .samples(.cases(x, x, x, use), "pearson")
+  .with_dimnames(.of_columns(a, a, FALSE, TRUE), .labels(x, 2L), .labels(x, 2L))
 }
 
-sd <- function(x, na.rm = FALSE) sqrt(.variance(x, na.rm))
+sd <- function(x, na.rm = FALSE) {
+  .evaluates(na.rm, x)
+  sqrt(.variance(x, na.rm))
+}
 
 .variance <- function(x, na.rm) {
   .assume(!is.null(.numbers(x)), "the variance of NULL is asked for")
   x <- if (na.rm) .without_na(x) else as.double(x)
-  .per_degree(sum((x - mean(x))^2), length(x))
+  centre <- mean(x)
+  squares <- sum((x - centre)^2)
+  .covariance(squares, squares, length(x), centre, anyNA(x))
 }
 
-.per_degree <- function(total, n) if (n > 1L) total / (n - 1L) else NA_real_
+# A covariance as a fraction, from the sum of n `products` of deviations whose sizes add up to at
+# most `bound`. For whole numbers n times that sum is whole, so rounding finds the exact fraction.
+# Then samples with one covariance tie, as in R's long doubles. Other sums move by less than their
+# rounding errors.
+.moment <- function(products, bound, n) {
+  whole <- round(n * products) + 0
+  is_exact <- isTRUE(abs(whole - n * products) < 8e-16 * n * bound)
+  list(over = if (is_exact) whole else products, under = (n - 1) * (if (is_exact) n else 1L))
+}
+
+# `centre` is not finite if some value is not. R gives NA for NaN too.
+.covariance <- function(products, bound, n, centre, has_na) {
+  moment <- .moment(products, bound, n)
+  value <- if (n > 1L) moment$over / moment$under else NA_real_
+  if (.expect(!is.nan(value) & !is.infinite(value))) {
+    return(value)
+  }
+  .assume(!is.finite(centre), "a covariance comes near overflow")
+  if (has_na) NA_real_ else value
+}
 
 cov <- function(x, y, use = "everything", method = "pearson") {
+  .evaluates(use, method, y, x)
   .assume(method != "kendall", "Kendall's covariance is asked for")
+  .assume(method == "pearson" || !.is_pairwise(use), "the covariance of ranks is taken pairwise")
   .association(x, y, use, method, FALSE)
 }
 
 cor <- function(x, y, use = "everything", method = "pearson") {
+  .evaluates(use, method, y, x)
   r <- .association(x, y, use, method, TRUE)
   if (missing(y)) diag(r) <- 1
   r
@@ -47,14 +76,16 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   if (!is_alone && .rank(x) == 1L && .rank(y) == 1L) {
     return(of_pair(x, y))
   }
-  values <- if (switch(use, pairwise = , pairwise.complete.obs = TRUE, FALSE)) {
+  values <- if (.is_pairwise(use)) {
     .grid(NCOL(x), NCOL(y), function(i, j) of_pair(.column_of(x, i), .column_of(y, j)))
   } else {
-    a <- .deviations(.cases(x, x, y, use), method)
-    .of_columns(a, if (is_alone) a else .deviations(.cases(y, x, y, use), method), is_scaled)
+    a <- .samples(.cases(x, x, y, use), method)
+    .of_columns(a, if (is_alone) a else .samples(.cases(y, x, y, use), method), is_scaled, is_alone)
   }
   .with_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
 }
+
+.is_pairwise <- function(use) switch(use, pairwise = , pairwise.complete.obs = TRUE, FALSE)
 
 .check_pairs <- function(x, y, is_alone) {
   .assume(!is_alone || is.matrix(x), "a vector has nothing to be paired with")
@@ -75,13 +106,20 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   if (is.matrix(v)) v[kept, , drop = FALSE] else v[kept]
 }
 
-.of_columns <- function(a, b, is_scaled) {
-  squares <- function(x) if (is_scaled) .generate(ncol(x), function(j) sum(x[, j]^2))
-  a_sums <- squares(a)
-  b_sums <- squares(b)
-  .grid(ncol(a), ncol(b), function(i, j) {
-    products <- sum(a[, i] * b[, j])
-    if (is_scaled) .cosine(products, a_sums[[i]], b_sums[[j]]) else .per_degree(products, nrow(a))
+# `a` and `b` are from .samples(). For one matrix, R takes roots of variances that it has rounded.
+.of_columns <- function(a, b, is_scaled, is_alone) {
+  n <- nrow(a$deviations)
+  spreads <- function(x) {
+    if (is_scaled) .each_of(x$squares, function(j) .spread_of(x$squares[[j]], n, !is_alone))
+  }
+  a_spreads <- spreads(a)
+  b_spreads <- spreads(b)
+  .grid(length(a$squares), length(b$squares), function(i, j) {
+    products <- sum(a$deviations[, i] * b$deviations[, j])
+    bound <- sqrt(a$squares[[i]] * b$squares[[j]])
+    centre <- a$centres[[i]] + b$centres[[j]]
+    value <- .covariance(products, bound, n, centre, a$has_na[[i]] || b$has_na[[j]])
+    if (is_scaled) .cosine(value, a_spreads[[i]], b_spreads[[j]]) else value
   })
 }
 
@@ -97,37 +135,70 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   if (is_scaled && switch(method, kendall = TRUE, FALSE)) {
     return(.kendall(x, y))
   }
-  a <- .centred(x, method)
-  b <- .centred(y, method)
+  x <- .scores(x, method)
+  y <- .scores(y, method)
+  n <- length(x)
+  x_centre <- mean(x)
+  y_centre <- mean(y)
+  a <- x - x_centre
+  b <- y - y_centre
   products <- sum(a * b)
-  if (!is_scaled) {
-    return(.per_degree(products, length(x)))
-  }
   a_squares <- sum(a^2)
   b_squares <- sum(b^2)
-  has_na <- is.na(products) && (anyNA(x) || anyNA(y))
-  if (has_na) NA_real_ else .cosine(products, a_squares, b_squares)
+  bound <- sqrt(a_squares * b_squares)
+  value <- .covariance(products, bound, n, x_centre + y_centre, anyNA(x) || anyNA(y))
+  if (!is_scaled || is.na(value)) {
+    return(value)
+  }
+  .cosine(value, .spread_of(a_squares, n, TRUE), .spread_of(b_squares, n, TRUE))
 }
 
-.centred <- function(x, method) {
-  scores <- switch(method,
+.scores <- function(x, method) {
+  switch(method,
     pearson = x,
     spearman = rank(x, na.last = "keep"),
     .unsupported("`method` is not one that is compiled")
   )
-  scores - mean(scores)
 }
 
-.deviations <- function(x, method) {
+# The `deviations` of each column's scores from their `centres`, and the sums of their `squares`.
+.samples <- function(x, method) {
   x <- .reshape(.as_double(x), NROW(x), NCOL(x))
-  for (j in seq_len(ncol(x))) x[, j] <- .centred(x[, j], method)
-  x
+  if (method != "pearson") for (j in seq_len(ncol(x))) x[, j] <- .scores(x[, j], method)
+  centres <- .generate(ncol(x), function(j) mean(x[, j]))
+  deviations <- .grid(nrow(x), ncol(x), function(i, j) x[[i, j]] - centres[[j]])
+  list(
+    deviations = deviations, centres = centres,
+    squares = .generate(ncol(x), function(j) sum(deviations[, j]^2)),
+    has_na = .generate(ncol(x), function(j) anyNA(x[, j]))
+  )
 }
 
-.cosine <- function(products, a_squares, b_squares) {
-  spread <- sqrt(a_squares) * sqrt(b_squares)
-  .assume(spread > 0 && spread < Inf, "a standard deviation is zero or NA")
-  .pmax(.pmin(products / spread, 1), -1)
+# A standard deviation. With `rounds_once`, a step of Newton's undoes the rounding of the variance.
+.spread_of <- function(squares, n, rounds_once) {
+  .assume(squares > 1e-280 & squares < 1e280, "a standard deviation is zero, NA or extreme")
+  moment <- .moment(squares, squares, n)
+  variance <- moment$over / moment$under
+  root <- sqrt(variance)
+  if (!rounds_once) {
+    return(root)
+  }
+  lost <- .less_product(moment$over, variance, moment$under) / moment$under
+  root + (.less_product(variance, root, root) + lost) / (2 * root)
+}
+
+# x - a * b, where the two nearly cancel, by Dekker's (1971) exact product.
+.less_product <- function(x, a, b) {
+  upper_half <- function(v) 134217729 * v - (134217729 * v - v)
+  a_high <- upper_half(a)
+  b_high <- upper_half(b)
+  a_low <- a - a_high
+  b_low <- b - b_high
+  x - a_high * b_high - a_high * b_low - a_low * b_high - a_low * b_low
+}
+
+.cosine <- function(covariance, a_spread, b_spread) {
+  .pmax(.pmin(covariance / (a_spread * b_spread), 1), -1)
 }
 
 .kendall <- function(x, y) {
@@ -141,7 +212,9 @@ cor <- function(x, y, use = "everything", method = "pearson") {
       y_pairs <- y_pairs + abs(b)
     }
   }
-  .cosine(agreement, x_pairs, y_pairs)
+  .assume(x_pairs > 0 && y_pairs > 0, "a standard deviation is zero or NA")
+  # R counts each pair twice, which shows in the rounding of the roots.
+  .cosine(2 * agreement, sqrt(2 * x_pairs), sqrt(2 * y_pairs))
 }
 
 cov2cor <- function(V) {
