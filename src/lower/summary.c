@@ -12,7 +12,8 @@ typedef enum {
   ROUNDING, // of a sum
   KEPT,     // how many elements were not removed as NA
   GROWTH,   // of a product: its factors above 1,
-  DECAY,    // and those below
+  DECAY,    // those below,
+  ROOT,     // and once it has been seen to underflow, the square roots of them all
   ACCUMULATOR_COUNT
 } Accumulator;
 
@@ -50,6 +51,7 @@ static void add_factor(Builder *b, Summary *s, Node *x) {
   Node *one = const_real(b->fn, 1), *size = BUILD_MATH(b, MATH_ABS, x);
   Node *is_ordinary = BUILD(b, OP_AND, BUILD(b, OP_LT, const_real(b->fn, 0), size),
                             is_smaller_than(b, x, INFINITY));
+  if (s->of[ROOT]) s->of[ROOT] = BUILD(b, OP_MUL, s->of[ROOT], BUILD_MATH(b, MATH_SQRT, size));
   size = BUILD(b, OP_SELECT, is_ordinary, size, one);
   s->of[TOTAL] = BUILD(b, OP_MUL, s->of[TOTAL], x);
   s->of[GROWTH] = BUILD(b, OP_MUL, s->of[GROWTH], BUILD(b, OP_MAX, size, one));
@@ -117,6 +119,30 @@ static void check_product(Builder *b, const Summary *s) {
               "a product comes near overflow or underflow");
 }
 
+// A denormal total loses digits with each factor, and sticks where a factor rounds it back up. The
+// product of the roots is still normal there, so its square is rounded once, as R's total is.
+static Node *finish_product(Builder *b, const Summary *s) {
+  const double few_digits = 0x1p-1028;
+  Node *total = s->of[TOTAL];
+  check_product(b, s);
+  if (!s->of[ROOT]) {
+    build_guess(b, BUILD(b, OP_NOT, is_smaller_than(b, s->of[DECAY], few_digits)), GUESS_USUAL);
+    return total;
+  }
+  Node *square = BUILD(b, OP_MUL, s->of[ROOT], s->of[ROOT]), *zero = const_real(b->fn, 0);
+  Node *is_negative = BUILD(b, OP_LT, BUILD(b, OP_DIV, const_real(b->fn, 1), total), zero);
+  return BUILD(b, OP_SELECT, is_smaller_than(b, total, few_digits),
+               BUILD(b, OP_SELECT, is_negative, BUILD(b, OP_NEGATE, square), square), total);
+}
+
+// R's total turns double at the first argument that takes it out of range.
+static void check_integer_sum(Builder *b, Node *total, Node *tag) {
+  Node *fits =
+      BUILD(b, OP_OR, is_smaller_than(b, total, 0x1p31), BUILD(b, OP_UNORDERED, total, total));
+  build_check(b, BUILD(b, OP_OR, build_equals(b, tag, KIND_DOUBLE), fits),
+              "a sum of integers overflows");
+}
+
 // An extreme that has moved from where it started spares counting what was kept.
 static void check_extreme(Builder *b, const Summary *s, Node *count) {
   if (s->of[KEPT] && trusts(b->fn, b->site, GUESS_FINITE))
@@ -128,23 +154,14 @@ static void check_extreme(Builder *b, const Summary *s, Node *count) {
                 "there is nothing to take the minimum or maximum of");
 }
 
-static Node *finish(Builder *b, const Summary *s, Node *count, Node *tag) {
+static Node *finish(Builder *b, const Summary *s, Node *count) {
   Node *total = s->of[TOTAL];
   if (is_logical(s->op))
     return logical_from(b, build_equals(b, total, 1),
                         build_equals(b, total, s->op == OP_R_ANY ? 2 : 0));
-  if (s->op == OP_R_PROD)
-    check_product(b, s);
-  else if (is_sum(s->op))
-    total = finish_sum(b, s, count);
-  else
-    check_extreme(b, s, count);
-  if (s->op == OP_R_SUM) {
-    Node *fits =
-        BUILD(b, OP_OR, is_smaller_than(b, total, 0x1p31), BUILD(b, OP_UNORDERED, total, total));
-    build_check(b, BUILD(b, OP_OR, build_equals(b, tag, KIND_DOUBLE), fits),
-                "a sum of integers overflows");
-  }
+  if (s->op == OP_R_PROD) return finish_product(b, s);
+  if (is_sum(s->op)) return finish_sum(b, s, count);
+  check_extreme(b, s, count);
   return total;
 }
 
@@ -172,6 +189,7 @@ static Summary start_summary(Builder *b, const Node *node) {
   s.of[TOTAL] = is_logical(s.op) ? const_int(fn, 0) : const_real(fn, identity_of(s.op));
   if (!is_bool(s.removes_na, false)) s.of[KEPT] = const_int(fn, 0);
   if (s.op == OP_R_PROD) s.of[GROWTH] = s.of[DECAY] = s.of[TOTAL];
+  if (s.op == OP_R_PROD && !trusts(fn, b->site, GUESS_USUAL)) s.of[ROOT] = s.of[TOTAL];
   for (int i = 1; i < node->args.count; i++)
     if (is_sum(s.op) && arg(node, i)->type->kinds & KIND_DOUBLE) s.of[ROUNDING] = s.of[TOTAL];
   return s;
@@ -191,12 +209,14 @@ Parts *lower_summary(Builder *b, const Node *node) {
       add_vector(b, &s, x);
     count = BUILD(b, OP_ADD, count, length_of(x));
     tag = promoted_tag(b, tag, x);
+    if (s.op == OP_R_SUM && node->type->kinds != KIND_DOUBLE)
+      check_integer_sum(b, s.of[TOTAL], tag);
   }
   if (is_logical(s.op))
     build_check(b, build_differs(b, tag, KIND_DOUBLE), "a double is coerced to logical");
   Parts *result = new_parts(b, *node->type, NULL, NULL);
   if (has_several(node->type->kinds)) result->of[PART_TAG] = tag;
-  Node *value = finish(b, &s, s.of[KEPT] ? s.of[KEPT] : count, result->of[PART_TAG]);
+  Node *value = finish(b, &s, s.of[KEPT] ? s.of[KEPT] : count);
   result->of[PART_DATA] =
       value->rep == rep_of_element(*node->type) ? value : BUILD(b, OP_TO_INDEX, value);
   return result;
