@@ -85,7 +85,7 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   values <- results$values
   .assume(
     length(FUN.VALUE) == (if (is.matrix(values)) nrow(values) else 1L) &&
-      .can_hold(FUN.VALUE, values),
+      .can_hold(.atoms(FUN.VALUE), values),
     "the function applied does not give what `FUN.VALUE` describes"
   )
   if (is.numeric(FUN.VALUE)) values <- .as_kind(values, FUN.VALUE)

@@ -4,12 +4,12 @@ length <- function(x) .length(x)
 
 nrow <- function(x) {
   x <- .for_dimensions(x)
-  if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L)
+  if (.is_table(x) || .expect(.rank(x) > 1L)) .extent(x, 1L) else NULL
 }
 
 ncol <- function(x) {
   x <- .for_dimensions(x)
-  if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L)
+  if (.is_table(x)) length(x) else if (.expect(.rank(x) > 1L)) .extent(x, 2L) else NULL
 }
 
 NROW <- function(x) if (.is_table(x) || .rank(x) > 1L) .extent(x, 1L) else length(x)
@@ -29,6 +29,8 @@ dim <- function(x) {
     c(.extent(x, 1L), .extent(x, 2L), .extent(x, 3L))
   } else if (.rank(x) == 4L) {
     c(.extent(x, 1L), .extent(x, 2L), .extent(x, 3L), .extent(x, 4L))
+  } else {
+    NULL
   }
 }
 

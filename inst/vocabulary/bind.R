@@ -1,15 +1,22 @@
 # Joining vectors and matrices side by side, or one above another.
 
 cbind <- function(..., deparse.level = 1) {
-  .assume(length(list(...)) > 0L && deparse.level == 1, "`cbind()` is given `deparse.level`")
-  .side_by_side(.titles(...), function(f, start) .fold(f, start, ...))
+  .evaluates(deparse.level, ...)
+  .side_by_side(.titles_at(deparse.level, ...), function(f, start) .fold(f, start, ...))
 }
 
 rbind <- function(..., deparse.level = 1) {
-  .assume(length(list(...)) > 0L && deparse.level == 1, "`rbind()` is given `deparse.level`")
-  .to_rows(.side_by_side(.titles(...), function(f, start) {
+  .evaluates(deparse.level, ...)
+  .to_rows(.side_by_side(.titles_at(deparse.level, ...), function(f, start) {
     .fold(function(so_far, x) f(so_far, .from_rows(x)), start, ...)
   }))
+}
+
+# Level 0 takes names from tags alone, which is all that the pieces' values have.
+.titles_at <- function(.level, ...) {
+  .assume(length(list(...)) > 0L, "there is nothing to join")
+  .assume(.level == 0 | .level == 1, "`deparse.level` is not 0 or 1")
+  if (.level == 0) .map(.titles, identity, ...) else .titles(...)
 }
 
 .complex_to_rows <- .complex_from_rows <- .text_to_rows <- .text_from_rows <-
@@ -39,7 +46,7 @@ rbind <- function(..., deparse.level = 1) {
     cells = if (.is_constant(joined$count) && joined$count == 0L) cells else c(joined$cells, cells),
     count = count,
     columns = c(joined$columns, .generate(width, function(j) .label_after(title, j - 1L))),
-    is_named = joined$is_named || title != 0L
+    is_named = joined$is_named || title != 0L && width > 0L
   )
 }
 

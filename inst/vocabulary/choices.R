@@ -38,7 +38,8 @@ pmax <- function(..., na.rm = FALSE) {
   }
   x <- .spread(x, extreme)
   y <- .spread(y, extreme)
-  .like(choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y)), extreme)
+  known <- choose(.select(.is_na(x), y, x), .select(.is_na(y), x, y))
+  .like(.as_kind(known, extreme), extreme)
 }
 
 .spread <- function(x, model) if (.is_scalar(model)) .scalar(x) else rep_len(x, length(model))

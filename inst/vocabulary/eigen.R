@@ -4,7 +4,7 @@
 eigen <- function(x, symmetric, only.values = FALSE) {
   x <- .square(as.matrix(x))
   n <- nrow(x)
-  force(only.values)
+  .flag(only.values)
   is_symmetric <- if (missing(symmetric)) all(abs(x - t(x)) <= 1e-14 * abs(x)) else symmetric
   .assume(is_symmetric && all(is.finite(x)), "a matrix is not symmetric, or not finite")
   .instance(values = if (.in_loop() && .expect(n <= 32L)) {

@@ -56,10 +56,8 @@ Negate <- function(f) {
 }
 
 Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
-  force(FUN)
   .assume(missing(vectorize.args) || !is.null(vectorize.args), "no argument is vectorised")
-  force(SIMPLIFY)
-  force(USE.NAMES)
+  .assume(.is_bare(SIMPLIFY) && .is_bare(USE.NAMES), "an option has attributes")
   over <- function(.each, ...) mapply(FUN = .each, ..., SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)
   function(...) .split_arguments(over, FUN, vectorize.args, ...)
 }

@@ -2,7 +2,7 @@
 
 split <- function(x, f, drop = FALSE) {
   .assume(!is.list(x) && !is.factor(x) && .is_unlabelled(x), "`split()` is given attributes")
-  .assume(!drop && length(f) == length(x), "`split()` drops or recycles")
+  .assume(!.flag(drop) && length(f) == length(x), "`split()` drops or recycles")
   groups <- .groups(f)
   values <- .reshape(x)[.group_order(groups)]
   ends <- cumsum(groups$sizes)

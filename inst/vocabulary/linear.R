@@ -159,7 +159,8 @@ qr.solve <- function(a, b, tol = 1e-7) {
     below <- k:n
     mirror <- reduced[below, k]
     size <- sqrt(sum(mirror^2)) * (if (mirror[[1L]] < 0) -1 else 1)
-    .assume(abs(size) > 10 * max(tol, 1e-7) * sqrt(sum(a[, k]^2)), "a matrix is nearly singular")
+    least <- 10 * max(tol, 1e-7) * sqrt(sum(a[, k]^2))
+    .assume(abs(size) > max(least, 1e-140), "a matrix is nearly singular, or tiny")
     mirror[[1L]] <- mirror[[1L]] + size
     for (j in k:ncol(reduced)) {
       share <- sum(mirror * reduced[below, j]) / (size * mirror[[1L]])

@@ -25,6 +25,7 @@ lengths <- function(x, use.names = TRUE) {
 }
 
 unlist <- function(x, recursive = TRUE, use.names = TRUE) {
+  .flag(recursive)
   if (!is.list(x)) {
     return(x)
   }

@@ -25,6 +25,7 @@ colMeans <- function(x, na.rm = FALSE, dims) {
 }
 
 .by_column <- function(summary, x, na.rm, dims) {
+  .flag(na.rm)
   if (missing(dims)) dims <- 1L
   cells <- .as_rows_by(x, dims)
   values <- .generate(ncol(cells), function(j) summary(na.rm, cells[, j]))
@@ -98,6 +99,7 @@ scale <- function(x, center = TRUE, scale = TRUE) {
 
 rowsum <- function(x, group, reorder = TRUE, na.rm = FALSE) {
   .assume(is.numeric(x) && .rank(x) <= 2L && length(x) > 0L, "`rowsum()` is not given numbers")
+  .flag(na.rm)
   codes <- .reshape(.without_levels(group))
   .assume(is.numeric(codes) && length(codes) == NROW(x) && !anyNA(codes), "a row has no group")
   groups <- if (reorder) sort(unique(codes)) else unique(codes)

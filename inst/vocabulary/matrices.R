@@ -8,13 +8,12 @@ matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
   size <- rows * columns
   .assume(!is.null(data), "`matrix()` is given NULL")
   .assume(n == 1L || n == size || size > n && size %% n == 0L, "the data do not fit the matrix")
-  cells <- if (byrow && !.is_scalar(data)) {
+  cells <- if (.flag(byrow) && !.is_scalar(data)) {
     k <- .offsets(size)
     data[(k %% rows * columns + k %/% rows) %% n + 1L]
   } else {
     .cells(data, size)
   }
-  .assume(!is.na(byrow), "`byrow` is NA")
   .named_by(.reshape(cells, rows, columns), dimnames)
 }
 

@@ -2,8 +2,13 @@
 # read and assigned. Whatever else would have such attributes is left to R. `.companion(x)` says
 # whether x is an array of rank 1.
 
-.odd_length <- .odd_sum <- .odd_mean <- .odd_min <- .odd_max <- .odd_prod <- .odd_subset2 <-
-  function(.op, ...) .map(.op, .without_class, ...)
+.odd_length <- .odd_mean <- .odd_subset2 <- function(.op, ...) .map(.op, .without_class, ...)
+
+# Given several, R looks for S4 methods too.
+.odd_sum <- .odd_min <- .odd_max <- .odd_prod <- function(.op, na.rm, x, ...) {
+  .assume(!.is(x, "odd") || length(list(...)) == 0L, "a time series or a table is one of several")
+  .map(.op, .without_class, na.rm, x, ...)
+}
 
 .odd_is <- function(.op, x, kind) {
   numbers <- .unwrap(x)

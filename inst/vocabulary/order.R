@@ -16,7 +16,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   .assume(length(list(...)) > 0L, "`order()` is given nothing")
   n <- length(list(...)[[1L]])
   .assume(.map(all, function(key) !is.null(key) && length(key) == n, ...), "keys differ in length")
-  .assume(!is.na(decreasing), "`decreasing` is NA")
+  .flag(decreasing)
   .check_sort_method(method)
   kept <- if (is.na(na.last)) which(.fold(.where_known, TRUE, ...)) else seq_len(n)
   .merge_sorted(kept, function(i, j) {
@@ -73,6 +73,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
+  .flag(strictly)
   values <- if (na.rm) .without_na(x) else as.double(.numbers(x))
   if (length(values) > 1L && anyNA(values)) {
     return(NA)

@@ -1,8 +1,9 @@
 # The median, and the other quantiles of a sample.
 
 median <- function(x, na.rm = FALSE) {
-  .assume(!is.na(na.rm), "`na.rm` is NA")
+  .flag(na.rm)
   .assume(!is.null(.numbers(x)), "the median of NULL is asked for")
+  .assume(.is_unlabelled(x) || length(x) > 0L, "the median of nothing has a name")
   n <- sum(!is.na(x))
   if (!na.rm && n < length(x) || n == 0L) {
     return(.as_kind(NA, x))
@@ -71,8 +72,11 @@ fivenum <- function(x) {
 ecdf <- function(x) {
   .assume(!all(is.na(.numbers(x))), "`ecdf()` is given nothing")
   function(v) {
-    share <- function(v) if (is.na(v)) as.double(v) else mean(x <= v, na.rm = TRUE)
-    if (.is_scalar(v)) share(.scalar(v)) else findInterval(v, sort(as.double(x))) / sum(!is.na(x))
+    if (.is_scalar(.numbers(v))) {
+      return(if (is.na(v)) as.double(v) else mean(x <= .scalar(v), na.rm = TRUE))
+    }
+    shares <- findInterval(v, sort(as.double(x))) / sum(!is.na(x))
+    .generate(length(v), function(i) if (is.na(v[[i]])) as.double(v[[i]]) else shares[[i]])
   }
 }
 

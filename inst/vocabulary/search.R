@@ -19,6 +19,7 @@ which <- function(x, arr.ind = FALSE, useNames = TRUE) {
 
 arrayInd <- function(ind, .dim) {
   .assume(is.integer(ind) && is.integer(.dim) && all(.dim > 0L), "positions are not integers")
+  .assume(length(.dim) > 0L, "an array has no dimensions")
   strides <- as.integer(cumprod(c(1L, .dim)))
   subscript <- function(i, d) (ind[[i]] - 1L) %/% strides[[d]] %% .dim[[d]] + 1L
   .grid(length(ind), length(.dim), subscript)
@@ -75,6 +76,7 @@ is.element <- function(el, table) match(el, table, nomatch = 0L) > 0L
 
 duplicated <- function(x, incomparables = FALSE, fromLast = FALSE) {
   .assume(.rank(x) == 1L && isFALSE(incomparables), "rows or `incomparables` are compared")
+  .flag(fromLast)
   if (.is_wording(x)) x <- .unwrap(x)
   positions <- .grouped_positions(.numbers(x))
   repeats <- logical(length(x))
@@ -108,6 +110,9 @@ findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, l
   .assume(!is.unsorted(vec) && !anyNA(vec), "the breaks are not in order")
   n <- length(vec)
   .numbers(x)
+  .flag(rightmost.closed)
+  .flag(all.inside)
+  .flag(left.open)
   .assume(n > 1L || !rightmost.closed && !all.inside, "there is no interval to close")
   locate <- function(value) {
     k <- .count_leading(n, function(k) if (left.open) vec[[k]] < value else vec[[k]] <= value)
@@ -125,7 +130,7 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
   edges <- if (.is_single(breaks)) .even_breaks(x, breaks) else as.double(breaks)
   .assume(length(edges) > 1L && !is.unsorted(edges, strictly = TRUE), "breaks are not increasing")
   bins <- findInterval(x, edges, include.lowest, FALSE, right)
-  .select(bins > 0L & bins < length(edges) & !is.na(bins), bins, NA_integer_)
+  .as_integer(.select(bins > 0L & bins < length(edges) & !is.na(bins), bins, NA_integer_))
 }
 
 .even_breaks <- function(x, count) {

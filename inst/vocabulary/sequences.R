@@ -96,7 +96,9 @@ seq.int <- function(from, to, by, length.out, along.with) {
   step <- (as.double(to) - from) / max(n - 1L, 1L)
   .assume(is.finite(step), "the ends of `seq()` are too far apart")
   .assume(is.double(from) || n > 2L && from != to, "a sequence holds nothing but its ends")
-  x <- .generate(n, function(i) if (i == n && n > 1L) as.double(to) else from + (i - 1L) * step)
+  x <- .generate(n, function(i) {
+    if (i == 1L) as.double(from) else if (i == n) as.double(to) else from + (i - 1L) * step
+  })
   is_whole <- is.integer(from) && is.integer(to) && has_integer_length && step == trunc(step)
   if (is_whole) as.integer(x) else finish(x, from, step)
 }

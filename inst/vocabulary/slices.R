@@ -130,6 +130,7 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   .assume(is.array(x) && .is_scalar(MARGIN), "`sweep()` is not given an array and one margin")
   .assume(MARGIN >= 1L && MARGIN <= .rank(x) && MARGIN == trunc(MARGIN), "`MARGIN` is unusual")
   .assume(.rank(STATS) == 1L && length(STATS) == dim(x)[[MARGIN]], "`STATS` does not fit")
+  .flag(check.margin)
   spread <- if (is.matrix(x)) {
     .grid(nrow(x), ncol(x), function(i, j) STATS[[if (MARGIN == 1L) i else j]])
   } else {

@@ -7,6 +7,8 @@ uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interva
   f <- .function(f)
   .assume(missing(interval) || length(interval) == 2L, "an interval does not have two ends")
   .assume(lower < upper && tol > 0 && tol < Inf && trace == 0, "`uniroot()` is given an option")
+  .assume(maxiter >= 1 && maxiter < 2147483648, "`maxiter` is not a count")
+  .flag(check.conv)
   .assume(extendInt == "no" | extendInt == "yes", "an interval is extended one way")
   last <- .point(lower, f.lower)
   best <- .point(upper, f.upper)
@@ -61,6 +63,7 @@ optimize <- function(f, interval, ..., lower = min(interval), upper = max(interv
   f <- .function(f)
   bracket <- .point(lower, upper)
   .assume(lower < upper && tol > 0 && tol < Inf, "an interval or a tolerance is empty")
+  .assume(bracket$y - bracket$x < 1e50, "an interval is so wide that a parabola may overflow")
   at <- function(x) .point(x, if (maximum) -f(x, ...) else f(x, ...))
   x <- .minimum(at, bracket$x, bracket$y, .scalar(tol))
   if (maximum) {

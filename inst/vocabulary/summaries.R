@@ -23,7 +23,7 @@ mean <- function(x, trim, na.rm = FALSE) {
 
 weighted.mean <- function(x, w, ..., na.rm = FALSE) {
   if (missing(w)) {
-    return(mean(x, na.rm = na.rm))
+    return(mean(x, na.rm = .flag(na.rm)))
   }
   .assume(length(x) == length(w), "there is not a weight for each value")
   are_integers <- !is.double(x) && !is.double(w)
@@ -31,7 +31,8 @@ weighted.mean <- function(x, w, ..., na.rm = FALSE) {
   w <- as.double(.numbers(w))
   if (na.rm) w[is.na(x)] <- 0
   # A value with no weight counts for nothing, even if it is infinite or NA.
-  terms <- .generate(length(x), function(i) if (isTRUE(w[[i]] == 0)) 0 else x[[i]] * w[[i]])
+  term <- function(x, w) if (is.na(w)) NA_real_ else if (w == 0) 0 else x * w
+  terms <- .generate(length(x), function(i) term(x[[i]], w[[i]]))
   .assume(!are_integers || sum(abs(terms), na.rm = TRUE) < 2147483648, "integers may overflow")
   sum(terms) / sum(w)
 }

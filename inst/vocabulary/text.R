@@ -63,6 +63,7 @@ nlevels <- function(x) length(levels(x))
     )
     return(.op(.unwrap(x), .unwrap(y)))
   }
+  .assume(.is_bare(if (is.factor(x)) y else x), "what a factor is compared with has names")
   .assume(!anyNA(levels(if (is.factor(x)) x else y)), "a level is NA")
   .op(.spelled_out(x), .spelled_out(y))
 }

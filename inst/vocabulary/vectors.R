@@ -23,7 +23,6 @@ vector <- function(mode = "logical", length = 0L) {
 
 rep <- function(x, times = 1L, length.out, each) {
   .assume(.is_bare(x) || length(x) > 0L, "an empty vector with attributes is repeated")
-  if (!missing(times)) force(times)
   if (!missing(each)) x <- .stretched(x, .size(each))
   if (!missing(length.out)) {
     .recycled(x, .size(length.out))
@@ -69,7 +68,6 @@ append <- function(x, values, after = length(x)) {
   if (missing(after)) {
     return(c(x, values))
   }
-  force(x)
   .assume(after == .size(after), "`append()` is given a fractional position")
   before <- min(.size(after), length(x))
   c(x[seq_len(before)], values, x[before + seq_len(length(x) - before)])
