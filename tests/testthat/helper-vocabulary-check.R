@@ -28,7 +28,8 @@ doubles_in <- function(x) {
     complex = c(Re(unclass(x)), Im(unclass(x))),
     logical = ,
     integer = ,
-    double = as.double(unclass(x))
+    double = as.double(unclass(x)),
+    double()
   )
 }
 
@@ -77,17 +78,18 @@ are_near <- function(want, got, sizes, standard) {
 # Observing
 
 # `output` is the connection that has the sink. This is observe_call(), at a tenth of the cost.
-observe_quickly <- function(fun, arguments, seed, output) {
+observe_quickly <- function(fun, call, arguments, seed, output) {
   assign(".Random.seed", seed, globalenv())
   assign("trail", 0, environment(fun))
   before <- serialize(arguments, NULL, version = 2)
+  caller <- list2env(c(arguments, fun = fun), parent = environment(fun))
   conditions <- character()
   record <- function(cnd) {
     if (!inherits(cnd, "gpucompile_note")) conditions <<- c(conditions, conditionMessage(cnd))
     invokeRestart(if (inherits(cnd, "warning")) "muffleWarning" else "muffleMessage")
   }
   result <- tryCatch(
-    withCallingHandlers(withVisible(do.call(fun, arguments)), warning = record, message = record),
+    withCallingHandlers(withVisible(eval(call, caller)), warning = record, message = record),
     error = function(e) list(error = conditionMessage(e))
   )
   printed <- rawToChar(rawConnectionValue(output))
@@ -119,7 +121,7 @@ show_code <- function(x) {
 # A line for each way in which the observations differ.
 discrepancies <- function(want, got, shape, arguments) {
   is_same <- mapply(identical, want, got)
-  inputs <- list(arguments[names(arguments) != "work"], shape$constants)
+  inputs <- list(arguments[startsWith(names(arguments), "x")], shape$constants)
   is_same[["value"]] <- meets_standard(want$value, got$value, shape$standard, inputs)
   vapply(names(want)[!is_same], USE.NAMES = FALSE, FUN.VALUE = "", function(name) {
     if (name == "seed") {
@@ -146,15 +148,20 @@ check_shape <- function(shape, call_count, output) {
     arguments <- draw_arguments(shape$draws, hostility = min(max(i - 3, 0) / 10, 0.8))
     if (is.null(arguments)) next
     seed <- globalenv()$.Random.seed
-    got <- observe_quickly(g, arguments, seed, output)
-    want <- observe_quickly(f, arguments, seed, output)
+    observe <- function(fun) observe_quickly(fun, shape$call, arguments, seed, output)
+    got <- observe(g)
+    want <- observe(f)
+    wrong <- discrepancies(want, got, shape, arguments)
+    # R's bytecode now and then differs from its interpreter, as in the warning of sqrt(-1L).
+    if (length(wrong) > 0 && identical(observe(compiler::cmpfun(f)), got)) wrong <- NULL
     is_compiled <- was_compiled(g)
     is_legal <- length(c(want$error, want$conditions)) == 0
     counts <- counts + c(1, is_legal, is_compiled, is_legal && is_compiled)
-    wrong <- c(discrepancies(want, got, shape, arguments), failed_build(g))
+    wrong <- c(wrong, failed_build(g))
     if (length(wrong) > 0) {
       given <- sprintf("%s = %s", names(arguments), vapply(arguments, show_code, ""))
-      return(list(counts = counts, wrong = c(show_code(shape$code), utils::head(given, -1), wrong)))
+      code <- c(show_code(shape$code), show_code(shape$call))
+      return(list(counts = counts, wrong = c(code, given, wrong)))
     }
   }
   list(counts = counts, reason = statement_marker(g)$reason)

@@ -70,7 +70,9 @@ domains <- local({
     # Any of these constants, chosen afresh for each call.
     OneOf = function(...) call("pick_one", as.call(c(quote(list), list(...)))),
     # The value of some code, which R computes before the call: Given(sort(Doubles)).
-    Given = function(code) code
+    Given = function(code) code,
+    # Never hostile, for where R's own answer would then rest on its BLAS, or R would hang.
+    Tame = function(code) call("draw_tamely", code)
   ))
 })
 
@@ -147,6 +149,13 @@ spoiled <- function(x, values) {
     constant = x[] <- x[[1]]
   )
   x
+}
+
+draw_tamely <- function(value) {
+  hostility <- drawing$hostility
+  on.exit(drawing$hostility <- hostility)
+  drawing$hostility <- 0
+  value
 }
 
 draw_names <- function(size) {

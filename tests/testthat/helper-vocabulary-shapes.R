@@ -175,15 +175,27 @@ draw_arguments <- function(draws, hostility) {
   tryCatch(suppressWarnings(lapply(draws, eval, sizes)), error = function(e) NULL)
 }
 
-# The ways to write a variable, by the shape's setting.
+# How a shape uses its variables, with the weight of each way:
+settings <- c(
+  tail = 5, # as they are, in a call whose visibility shows
+  value = 3, # as they are
+  loop = 3, # the first differs between the iterations of a loop
+  part = 4, # the call has only the start of some, so their lengths are not those of inputs
+  logged = 2, # some log that they are evaluated
+  drawn = 1, # some draw a random number
+  lazy = 3 # they are promises, which log that they are evaluated
+)
+
 wrapper_for <- function(setting) {
   count <- 0
   function(x, second) {
     count <<- count + 1
-    switch(setting,
+    is_wrapped <- if (setting == "loop") count == 1 else chooses(if (count == 1) 0.8 else 0.6)
+    switch(if (is_wrapped) setting else "value",
+      loop = bquote(if (step == 1L) .(x) else .(second())),
+      part = bquote(head(.(x), kept)),
       logged = call("noted", count, x),
       drawn = bquote(if (runif(1) < 0.5) .(x) else .(second())),
-      loop = if (count == 1) bquote(if (step == 1L) .(x) else .(second())) else x,
       x
     )
   }
@@ -192,13 +204,13 @@ wrapper_for <- function(setting) {
 # A region with no kernel is left to R, so the one statement also sums `work`.
 statement_for <- function(code, setting) {
   switch(setting,
-    tail = bquote(if (sum(work) > 0) .(code)),
+    tail = bquote(if (sum(work) > 0) .(code) else stop()),
     loop = bquote(list(sum(work), lapply(seq_along(work), function(step) .(code)))),
     bquote(list(sum(work), .(code)))
   )
 }
 
-# A list of the `code` of a function, the `draws` of its arguments and the `standard` to hold it to.
+# Gives the `code` of a function, a `call` of it, the `draws` of its arguments and its `standard`.
 # The forms take turns, and seed 1 is the plainest shape of the first. Sets R's seed.
 draw_shape <- function(entry, seed) {
   spelling <- utf8ToInt(paste(entry$name, entry$family))
@@ -206,23 +218,32 @@ draw_shape <- function(entry, seed) {
   drawing$is_plain <- seed == 1
   on.exit(drawing$is_plain <- FALSE)
   form <- entry$forms[[(seed - 1) %% length(entry$forms) + 1]]
-  setting <- choose_one(c("tail", "value", "loop", "logged", "drawn"), c(6, 6, 3, 3, 2))
+  setting <- choose_one(names(settings), settings)
   is_illegal <- chooses(0.3)
   code <- with_choices_made(form)
   calls_entry <- "f" %in% setdiff(all.names(code), all.vars(code))
   code <- with_entry(code, entry$name, is_illegal)
   shape <- with_variables(code, wrapper_for(setting), if (is_illegal && !calls_entry) 0.3 else 0)
-  formals <- sapply(c(names(shape$draws), "work"), function(name) substitute(), simplify = FALSE)
+  kept <- if (setting == "part") alist(kept = if (is_hostile(0.5)) pick_one(0:2) else 9999L)
+  draws <- c(shape$draws, kept, list(work = c(1, 2)))
+  formals <- sapply(names(draws), function(name) substitute(), simplify = FALSE)
   list(
     code = call("function", as.pairlist(formals), statement_for(shape$code, setting)),
-    draws = c(shape$draws, list(work = c(1, 2))), constants = shape$constants,
-    standard = entry$standard
+    call = call_for(names(draws), is_lazy = setting == "lazy"),
+    draws = draws, constants = shape$constants, standard = entry$standard
   )
+}
+
+call_for <- function(variables, is_lazy) {
+  arguments <- lapply(seq_along(variables), function(i) {
+    if (is_lazy) call("noted", i, as.name(variables[[i]])) else as.name(variables[[i]])
+  })
+  as.call(c(quote(fun), arguments))
 }
 
 # Each has an environment of its own, where `trail` logs the order in which arguments are evaluated.
 shape_function <- function(shape) {
-  home <- new.env(parent = asNamespace("stats"))
+  home <- new.env(parent = globalenv())
   local(envir = home, {
     trail <- 0
     noted <- function(place, value) {

@@ -6,7 +6,7 @@ Labels <- Either(Strings, Strings, NULL, Factor, Counts)
 
 entry(c("length", "nrow", "ncol", "NROW", "NCOL", "dim", "names"), f(x = Anything))
 entry(c("rownames", "colnames", "dimnames"), f(x = Cells))
-entry("unname", f(obj = Anything, force = ?Flag))
+entry("unname", f(obj = Anything))
 entry("drop", f(x = Either(Matrix(n, 1), Matrix(1, m), Matrix(of = Vector), Anything)))
 entry(
   "dim<-",

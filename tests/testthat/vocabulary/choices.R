@@ -6,5 +6,5 @@ entry(
   f(Either(Numbers, Number, Matrix), Either(Numbers, Number, Arm), ?Number, na.rm = ?Flag),
   f(Numbers, Number, na.rm = TRUE),
   f(Numbers, na.rm = ?Flag),
-  signed_zero = FALSE
+  signed_zero = FALSE, mixes_nan = TRUE
 )

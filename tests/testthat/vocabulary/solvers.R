@@ -10,6 +10,6 @@ entry(
 )
 entry(
   c("optimize", "optimise"),
-  f(f = Bowl, interval = Numbers(2), a = Number, maximum = ?Flag, tol = ?Tolerance),
-  f(Bowl, lower = Number(-9, 0), upper = Number(1, 9), a = Number)
+  f(f = Bowl, interval = Counts(2, -9, 9), a = Number, maximum = ?Flag, tol = ?Tolerance),
+  f(Bowl, lower = Tame(Number(-9, 0)), upper = Number(1, 9), a = Number)
 )

@@ -1,6 +1,6 @@
 Table <- Either(Frame(Numbers, Numbers), Frame(Numbers, Numbers, Strings, Factor), Frame(Numbers))
 Rows <- Either(Count(1, 2), Counts(k, 1, 2), Counts(k), -Count, Logicals)
-Column <- Either("a", Count(1, 2), "b", Count, Strings(1))
+Column <- Either(Count(1, 2), "a", "b", Count, Strings(1))
 Columns <- Either(c("b", "a"), Counts(2, 1, 2), -1, Logicals(2))
 Value <- Either(Number, Number, Numbers, Numbers(k), Vector(1))
 
