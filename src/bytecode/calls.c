@@ -14,11 +14,12 @@ static void forget_variables(Reader *r, int count, Value result) {
   if (result.kind == VALUE_DATA) r->variables.count = count;
 }
 
-Value activate(Reader *r, const Code *code, Scope *scope) {
+Value activate(Reader *r, const Code *code, Scope *scope, const Call *call) {
   Activation *outer = r->activation;
   Scope *outer_scope = r->scope;
   int origin = r->b.origin, variable_count = r->variables.count;
   Activation activation = new_activation(r);
+  activation.is_unused = call && call->is_unused;
   r->activation = &activation;
   r->scope = scope;
   read_range(r, code, CODE_START, code->end);
@@ -79,7 +80,7 @@ static Value call_closure(Reader *r, const Call *call) {
     return REFUSE(r, "`%s()` is called with arguments that it does not take in compiled code",
                   function->name);
   if (function->order && !r->scope->is_vocabulary) evaluate_on_entry(r, scope);
-  Value result = activate(r, code, scope);
+  Value result = activate(r, code, scope, call);
   forget_variables(r, variable_count, result);
   return result;
 }

@@ -116,6 +116,18 @@ Value end_unless_left(Reader *r, Fork *fork, Value value) {
   return end_if(r, fork, no_value(r));
 }
 
+bool is_unused(const Reader *r, const Code *code, int pc) {
+  const Instruction *instruction = &code->at[pc];
+  switch (instruction->opcode) {
+  case BC_POP: return true;
+  case BC_RETURN: return r->activation->is_unused;
+  case BC_INVISIBLE: return is_unused(r, code, instruction->next);
+  case BC_GOTO:
+    return instruction->operands[0] > pc && is_unused(r, code, instruction->operands[0]);
+  default: return false;
+  }
+}
+
 // An arm ends with a jump over the others, unless the whole is in tail position and it returns.
 int arm_end(const Cursor *c, int next_arm, int *after) {
   int last = c->code->at[next_arm].previous;

@@ -179,6 +179,7 @@ HANDLER(dots) {
 HANDLER(call) {
   Call *call = pop(c).call;
   call->code = users_call(r, c);
+  call->is_unused = is_unused(r, c->code, c->pc);
   push(r, c, call_function(r, call));
   call->is_over = peek(c, 0)->kind == VALUE_DATA;
 }

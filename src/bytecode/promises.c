@@ -95,7 +95,7 @@ static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenL
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   int drew_before = r->drew_at;
   promise->value = promise->dot ? get_input(r, promise->scope, promise->dot, LOOKUP_VARIABLE)
-                                : activate(r, promise->code, promise->scope);
+                                : activate(r, promise->code, promise->scope, NULL);
   if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_moved, drew_before);
   promise->block = r->b.block;
   r->displacement = displacement.outer;

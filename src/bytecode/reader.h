@@ -40,7 +40,8 @@ struct Call {
   SEXP code; // as the user wrote it, or NULL
   const Function *function;
   LIST_OF(Argument) arguments;
-  bool is_over; // so nothing can use its promises any more
+  bool is_unused; // its value is thrown away
+  bool is_over;   // so nothing can use its promises any more
 };
 
 typedef Value Intrinsic(Reader *r, const Call *call);
@@ -110,6 +111,7 @@ typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
 typedef struct {
   Variable *flow, *result, *visible;
   int next_label; // where `next` jumps to in the innermost loop, or 0
+  bool is_unused; // its result is thrown away
 } Activation;
 
 typedef struct OpenLoop {
@@ -225,6 +227,8 @@ Fork begin_unless_left(Reader *r);
 Value end_unless_left(Reader *r, Fork *fork, Value value);
 void read_if(Reader *r, Cursor *c);
 void read_short_circuit(Reader *r, Cursor *c, Op op);
+// Whether the value that is on the stack at `pc` is thrown away.
+bool is_unused(const Reader *r, const Code *code, int pc);
 // Where an arm ends, given where the next begins. May set `after`, the end of the whole.
 int arm_end(const Cursor *c, int next_arm, int *after);
 
@@ -288,7 +292,8 @@ void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 
 // calls.c
 Activation new_activation(Reader *r);
-Value activate(Reader *r, const Code *code, Scope *scope);
+// `call` is NULL for a promise.
+Value activate(Reader *r, const Code *code, Scope *scope, const Call *call);
 Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope);
 Value call_function(Reader *r, const Call *call);
 

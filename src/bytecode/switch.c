@@ -27,6 +27,13 @@ static Value read_arm(Reader *r, Arms *arms, int start) {
   return read_range(r, arms->cursor->code, start, end_of_arm(arms, start));
 }
 
+// With no match the value is NULL. If it is used, that case is left to R, so that the value can be
+// a number.
+static bool may_select_nothing(const Reader *r, const Arms *arms) {
+  const Code *code = arms->cursor->code;
+  return is_unused(r, code, code->at[arms->starts[arms->count]].next);
+}
+
 static int count_names(const Arms *arms) { return LENGTH(switch_operand(arms, SWITCH_NAMES)) - 1; }
 
 static Node *name_at(Reader *r, const Arms *arms, int i) {
@@ -46,17 +53,18 @@ static Value read_chosen_arm(Reader *r, Arms *arms, const Node *key) {
 static Value read_named_arms(Reader *r, Arms *arms, Node *key, int first) {
   int start = start_for_name(arms, first);
   if (first == count_names(arms))
-    return start == arms->starts[arms->count] ? refuse(r, "`switch()` selects nothing")
-                                              : read_arm(r, arms, start);
+    return start == arms->starts[arms->count] && !may_select_nothing(r, arms)
+               ? refuse(r, "`switch()` selects nothing")
+               : read_arm(r, arms, start);
   Fork fork = begin_if(r, BUILD(&r->b, OP_R_EQ, key, name_at(r, arms, first)), 0);
   begin_else(r, &fork, read_arm(r, arms, start));
   return end_if(r, &fork, read_named_arms(r, arms, key, first + 1));
 }
 
-// A number that selects no arm gives NULL, which is left to R so that the value can be a number.
 static Value read_numbered_arms(Reader *r, Arms *arms, Node *number, int first) {
+  if (first == arms->count) return read_arm(r, arms, arms->starts[first]);
   Node *is_selected = BUILD(&r->b, OP_R_EQ, number, r_integer(r, first + 1));
-  if (first == arms->count - 1) {
+  if (first == arms->count - 1 && !may_select_nothing(r, arms)) {
     BUILD(&r->b, OP_R_ASSUME, is_selected, r_string(r, "`switch()` selects nothing"));
     return read_arm(r, arms, arms->starts[first]);
   }
