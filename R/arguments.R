@@ -77,9 +77,9 @@ argument_positions <- function(code, name, formals) {
   is_dots <- vapply(as.list(code), identical, NA, quote(...))
   numbered <- replace(as.list(code), -1, as.list(seq_along(code))[-1])
   is_certain <- !cumsum(is_dots) | nzchar(c(names(code), character(length(code)))[seq_along(code)])
-  matched <- tryCatch(
+  matched <- or_else(
     as.list(match.call(base_function(name), as.call(numbered[is_certain]))),
-    error = function(e) list()
+    function(error) list()
   )
   unlist(matched[formals], use.names = FALSE)
 }

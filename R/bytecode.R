@@ -77,10 +77,7 @@ define_helper <- function(report, fun) {
   if (!is.null(known)) {
     return(known)
   }
-  definition <- tryCatch(
-    define(formals(fun), mark_function(fun, report)),
-    error = function(e) list()
-  )
+  definition <- or_else(define(formals(fun), mark_function(fun, report)), function(error) list())
   report$helpers <- c(report$helpers, list(c(definition, list(key = key))))
   definition
 }

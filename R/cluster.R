@@ -57,7 +57,10 @@ from_workers <- function(replies, call) {
     )
     abort(problem, "gpucompile_worker_failed", call)
   }
-  replies <- tryCatch(replies, error = function(error) fail(conditionMessage(error)))
+  replies <- tryCatch(replies, error = function(error) {
+    pass_on_time_limit(error)
+    fail(conditionMessage(error))
+  })
   if (!all(vapply(replies, is.list, NA))) fail("It sent no result.")
   replies
 }

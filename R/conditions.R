@@ -14,6 +14,16 @@ note <- function(message) {
   base::message(condition)
 }
 
+# The value of `code`, or of `handler` for its error. A time limit is an error too, and R's compiler
+# swallows some itself, so the limit and Ctrl-C wait until `code` is done. It must not take long.
+or_else <- function(code, handler) suspendInterrupts(tryCatch(code, error = handler))
+
+# For a handler of the errors of code that may take long.
+pass_on_time_limit <- function(error) {
+  limits <- sprintf("reached %s time limit", c("elapsed", "CPU", "session elapsed", "session CPU"))
+  if (conditionMessage(error) %in% gettext(limits, domain = "R")) stop(error)
+}
+
 format_bullets <- function(message) {
   kinds <- if (is.null(names(message))) character(length(message)) else names(message)
   marks <- vapply(kinds[-1], bullet_mark, character(1))

@@ -43,7 +43,7 @@ compile_piece <- function(code, place) {
 # Code that is too deep for R's compiler, or that is malformed, is left to fail or not as it would
 # have.
 compile_or_leave <- function(code, place, compilation) {
-  bytecode <- tryCatch(compilation, error = identity)
+  bytecode <- or_else(compilation, identity)
   if (!inherits(bytecode, "error")) {
     return(bytecode)
   }

@@ -25,7 +25,7 @@ visit_variable <- function(name, environment, found) {
   if (is.null(home)) {
     return()
   }
-  value <- tryCatch(forced_value(name, home), error = function(error) NULL)
+  value <- tryCatch(forced_value(name, home), error = pass_on_time_limit)
   visit_value(value, found)
   if (is_on_search_path(home)) {
     found$globals[name] <- list(value)

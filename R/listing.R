@@ -71,9 +71,9 @@ kept_source <- function(key, markers) {
   }
   # A package's files are parsed as one, and elements 7 and 8 of a srcref count lines in that.
   first <- key$line + whole[[8]] - whole[[3]]
-  lines <- tryCatch(
-    getSrcLines(attr(whole, "srcfile"), first, whole[[8]]),
-    error = function(error) NULL, warning = function(warning) NULL
+  lines <- or_else(
+    tryCatch(getSrcLines(attr(whole, "srcfile"), first, whole[[8]]), warning = function(w) NULL),
+    function(error) NULL
   )
   if (length(lines) == 0) {
     return(NULL)
@@ -88,7 +88,7 @@ kept_source <- function(key, markers) {
 # The text is read back, and its statements come in the same order as the markers.
 deparsed_source <- function(key, markers) {
   lines <- deparse(call("function", key$formals, key$body), width.cutoff = 70)
-  copy <- tryCatch(parse(text = lines, keep.source = TRUE)[[1]], error = function(error) NULL)
+  copy <- or_else(parse(text = lines, keep.source = TRUE)[[1]], function(error) NULL)
   scratch <- new.env(parent = emptyenv())
   at <- if (!is.null(copy)) gather(markers_within(mark_code(copy, 1L, scratch)), "line")
   if (length(at) != length(markers)) {

@@ -9,9 +9,10 @@ report_of <- function(state) {
     if (!state$format %in% 1:2) {
       abort("This function was saved by a newer gpucompile. Update the package to use it.")
     }
-    cache$report <- new_report(state$options)
-    cache$report$state <- state
-    cache$in_r_since <- cache$report$in_r_since
+    report <- new_report(state$options)
+    report$state <- state
+    cache$in_r_since <- report$in_r_since
+    cache$report <- report # last, in case of an interrupt
   }
   cache$report
 }

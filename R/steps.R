@@ -3,7 +3,7 @@
 # `code` is a string from the vocabulary, about the matrices `a` and `b`. NULL if it signals.
 compute_in_r <- function(code, a, b) {
   nothing <- function(condition) NULL
-  tryCatch(eval(str2lang(code), list(a = a, b = b), baseenv()), error = nothing, warning = nothing)
+  or_else(tryCatch(eval(str2lang(code), list(a = a, b = b), baseenv()), warning = nothing), nothing)
 }
 
 # Whether restoring `.Random.seed` undoes a draw.
