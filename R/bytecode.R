@@ -12,14 +12,22 @@ syntax_names <- c(
 
 define <- function(formals, marked) {
   names <- unique(all.names(marked))
-  names <- c(names, paste0(names, "<-"))
-  masked <- setdiff(names, syntax_names)
-  masks <- list2env(structure(as.list(masked), names = masked), parent = globalenv())
-  fun <- as.function(c(formals, list(marked)), masks)
+  masks <- masks_for(setdiff(c(names, paste0(names, "<-")), syntax_names))
+  # An argument might be a function. An assignment of one is refused as it is read.
+  words <- setdiff(intersect(guard_words, all.vars(marked)), names(formals))
+  if (length(words)) {
+    names <- unique(called_names(marked))
+    marked <- with_aliases(marked, words, renames_calls = FALSE)
+  }
+  compile <- function() {
+    compiled <- compile_closure(as.function(c(formals, list(marked)), masks))
+    if (length(words)) .Call(C_undisguise, .Call(C_body_of, compiled))
+    disassemble(compiled)
+  }
   list(
-    code = tryCatch(disassemble(compile_closure(fun)), error = function(e) NULL),
+    code = or_else(compile(), function(error) NULL),
     formals = formals,
-    syntax = lapply(intersect(names, syntax_names), as.name)
+    syntax = lapply(intersect(c(names, paste0(names, "<-")), syntax_names), as.name)
   )
 }
 

@@ -34,8 +34,9 @@
 #' @param strict `TRUE` or `FALSE`. If `TRUE`, a loop or apply call that has to stay in R is an
 #'   error of class `gpucompile_unsupported`.
 #'
-#' @returns A function of class `gpuFunction`, with the arguments and environment of `f`. Its own
-#'   messages have the class `gpucompile_note`.
+#' @returns A function of class `gpuFunction`, with the arguments, environment and attributes of
+#'   `f`. An S4 object, such as a generic, keeps just its own class. The function's own messages
+#'   have the class `gpucompile_note`.
 #' @export
 #' @examples
 #' kernel_density <- function(x, grid, h) {
@@ -65,11 +66,18 @@ gpuCompile <- function(f, device = NULL, precision = c("double", "single"),
   if (!is.null(device) || !is.null(getOption("gpucompile.device"))) choose_device(device, call)
   forces_gpu_shape(call)
   state <- new_state(original_function(f), options)
-  body <- with_globals_named(entry_body(state), state$fun)
-  structure(
-    as.function(c(formals(f), list(body)), environment(f)),
-    class = c("gpuFunction", "function")
-  )
+  body <- with_code_shown(entry_body(state), state$fun)
+  with_attributes_of(f, as.function(c(formals(f), list(body)), environment(f)))
+}
+
+# So that setMethod() takes a compiled function.
+#' @importFrom methods setOldClass
+setOldClass(c("gpuFunction", "function"))
+
+# A generic or a method is known by its attributes. An S4 object has room for only its own class.
+with_attributes_of <- function(f, compiled) {
+  attributes(compiled) <- attributes(f)[names(attributes(f)) != "srcref"]
+  if (isS4(f)) asS4(compiled) else `class<-`(compiled, union("gpuFunction", class(f)))
 }
 
 #' @export

@@ -36,8 +36,19 @@ compile_deferred <- function(recipe, frame) {
 # R's compiler takes a name that it does not see assigned for base R's.
 compile_piece <- function(code, place) {
   masked <- union(place$variables, setdiff(all.vars(place$marked), syntax_names))
-  masks <- list2env(structure(as.list(masked), names = masked), parent = place$environment)
-  compile_disguised(NULL, code, masks)
+  words <- masked_words(masked, place)
+  if (length(words) == 0) {
+    return(compile_disguised(NULL, code, masks_for(masked, place$environment)))
+  }
+  # Only base R's namespace is sure to show the words unmasked. It hides whatever the user has
+  # defined, so that must be looked up as the code runs.
+  names <- unique(all.names(code))
+  is_base <- function(name) identical(peek_function(name, place$environment), baseenv()[[name]])
+  syntax <- Filter(is_base, setdiff(syntax_names, masked))
+  masks <- masks_for(setdiff(c(names, paste0(names, "<-")), c(syntax, guard_words)))
+  bytecode <- compile_disguised(NULL, with_aliases(code, words), masks)
+  .Call(C_undisguise, bytecode)
+  bytecode
 }
 
 # Code that is too deep for R's compiler, or that is malformed, is left to fail or not as it would

@@ -23,5 +23,5 @@ compile_disguised <- function(formals, code, environment) {
 # A call of one of our C routines. It goes through the namespace, so that it works after being saved
 # as part of a closure or a promise.
 routine_call <- function(interface, routine, ...) {
-  as.call(list(as.name(interface), call("$", topenv(), as.name(routine)), ...))
+  own_call(interface, call("$", topenv(), as.name(routine)), ...)
 }

@@ -32,6 +32,7 @@
 gpuExplain <- function(g) {
   check_compiled(g, sys.call())
   reports <- reports_of(g)
+  if (calls(body(g), "{")) record_plain_body(reports[[1]], environment(g))
   markers <- Filter(function(marker) marker$tally[1] > 0, gather(reports, "markers"))
   tally <- vapply(markers, function(marker) marker$tally, numeric(4))
   explanation <- data.frame(
@@ -45,6 +46,14 @@ gpuExplain <- function(g) {
   )
   source <- list(code = explanation$code, listings = list_functions(g, reports, markers))
   structure(explanation, source = source, class = c("gpuExplanation", "data.frame"))
+}
+
+# A function that never enters the runtime (state.R) has had no chance to say so.
+record_plain_body <- function(report, environment) {
+  fun <- report$state$fun
+  reason <- why_unguardable(body(fun), function_place(fun, environment, report))
+  if (is.null(reason)) reason <- "an earlier version of gpucompile left it as it is"
+  unguarded_marker(report, body(fun), reason)
 }
 
 gather <- function(objects, name) do.call(c, lapply(objects, function(object) object[[name]]))

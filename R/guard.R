@@ -109,14 +109,15 @@ guard_stretch <- function(markers, guarded_code, places) {
   lapply(seq_along(markers), function(i) {
     arms <- list(plain_arm(plain_code[[i]], places[[i]]), if (has_inside[i]) guarded_code[[i]])
     if (has_result[i]) arms <- c(arms, result_arms(guards, is_operand))
-    as.call(c(quote(switch), routine_call(".External2", "C_guard", guards, i), arms))
+    guard <- routine_call(".External2", "C_guard", guards, i)
+    do.call(own_call, c("switch", guard, arms), quote = TRUE)
   })
 }
 
 result_arms <- function(guards, is_operand) {
   result <- routine_call(".Call", "C_take_result", guards)
   arms <- list(result, as.call(c(invisible, result)))
-  if (is_operand) arms else lapply(arms, function(arm) call("return", arm))
+  if (is_operand) arms else lapply(arms, function(arm) own_call("return", arm))
 }
 
 may_hold_work <- function(code) {

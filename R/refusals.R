@@ -63,17 +63,34 @@ note_slow_replay <- function(report, marker, cause) {
 
 # R's own compiler has failed on `code`, usually by running out of stack.
 record_uncompiled <- function(report, code, error) {
-  marker <- blank_marker(outline_of(code), NA_integer_)
-  marker$tally <- replace(marker$tally, 1, match("R", places))
-  marker$reason <- if (inherits(error, "stackOverflowError")) {
+  reason <- if (inherits(error, "stackOverflowError")) {
     "it is nested too deeply for R's own compiler"
   } else {
     paste("R's own compiler fails on it:", conditionMessage(error))
   }
-  report$markers <- c(report$markers, marker)
+  record_unguarded(report, code, reason)
+}
+
+# All of `code` stays in R.
+record_unguarded <- function(report, code, reason) {
+  marker <- unguarded_marker(report, code, reason)
   refuse_if_strict(report, marker)
   if (is.null(report$refused)) report$refused <- marker
   note_slow_work(report)
+}
+
+# Its row is made only once, though a strict function comes here on every call.
+unguarded_marker <- function(report, code, reason) {
+  code <- outline_of(code)
+  is_same <- function(marker) identical(marker$code, code) && identical(marker$reason, reason)
+  marker <- Find(is_same, report$markers)
+  if (is.null(marker)) {
+    marker <- blank_marker(code, NA_integer_)
+    marker$tally <- replace(marker$tally, 1, match("R", places))
+    marker$reason <- reason
+    report$markers <- c(report$markers, marker)
+  }
+  marker
 }
 
 # Code that is too deep to compile may be too deep to print.

@@ -8,33 +8,54 @@ new_state <- function(fun, options) {
 # These must be called by the function's own body, or show it to the user, so it is left as it is.
 unguardable_names <- c("UseMethod", "standardGeneric", "browser", "Tailcall", "Exec")
 
-entry_body <- function(state) {
-  code <- body(state$fun)
-  if (any(unguardable_names %in% all.names(code))) {
-    return(call("{", state, code))
+# The first of them that `code` calls, or NULL.
+unguardable_call <- function(code) {
+  names <- all.names(code)
+  if (any(unguardable_names %in% names)) {
+    called <- c(called_names(code), names[which(names %in% c("::", ":::")) + 2])
+    Find(function(name) name %in% called, unguardable_names)
   }
+}
+
+# A strict function that cannot be guarded enters the runtime all the same, to be refused there.
+entry_body <- function(state) {
+  if (!is.null(unguardable_call(body(state$fun))) && !state$options$strict) {
+    return(plain_body(state))
+  }
+  entry <- entering_body(state)
+  is_masked <- ".External2" %in% names(formals(state$fun)) ||
+    !identical(peek_function(".External2", environment(state$fun)), .External2)
+  if (is_masked) entry[[1]] <- .External2
+  entry
+}
+
+plain_body <- function(state) call("{", state, body(state$fun))
+
+entering_body <- function(state) {
   call(".External2", as.call(list(`$`, topenv(), quote(C_enter))), state)
 }
 
-# Tools that send a function to another process, such as future, look for its globals in its body.
-# They read a formula, which R does not compile and here never evaluates. Format 1 lacks it.
-with_globals_named <- function(entry, fun) {
-  code <- as.call(c(quote(list), formals(fun), list(body(fun))))
-  in_base <- setdiff(intersect(all.names(code), names(baseenv())), all.vars(code))
-  globals <- setdiff(all.names(code), c("", in_base, names(formals(fun)), assigned_names(code)))
-  if (length(globals) == 0 || !calls(entry, ".External2")) {
+# Some tools read a function's body: future for its globals, and reference classes for the methods
+# that it calls. So they are shown the original, in an argument that is never evaluated, and that R
+# does not compile because it is rep()'s. Format 1 lacks it, and nothing here depends on its form.
+with_code_shown <- function(entry, fun) {
+  if (calls(entry, "{")) {
     return(entry)
   }
-  listed <- call("~", as.call(lapply(c("list", globals), as.name)))
-  as.call(c(as.list(entry), as.call(list(`&&`, FALSE, listed))))
+  shown <- call("rep", call("function", formals(fun), body(fun)))
+  as.call(c(as.list(entry), as.call(list(`&&`, FALSE, shown))))
 }
 
 # The state of a compiled function, or NULL for any other.
 state_of <- function(fun) {
   code <- body(fun)
-  if (calls(code, ".External2") && length(code) == 4) code <- code[1:3]
-  state <- if (is.call(code) && length(code) == 3) Find(is.environment, as.list(code))
-  if (is.function(state$fun) && identical(code, entry_body(state))) state
+  state <- if (is.call(code) && length(code) %in% 3:4) Find(is.environment, as.list(code))
+  if (!is.function(state$fun)) {
+    return(NULL)
+  }
+  is_entry <- (calls(code, ".External2") || identical(code[[1]], .External2)) &&
+    identical(as.list(code)[2:3], as.list(entering_body(state))[2:3])
+  if (is_entry || identical(code, plain_body(state))) state
 }
 
 original_function <- function(fun) {

@@ -20,6 +20,8 @@ functionals <- c(matching_functionals, list(
 # Called on the first entry to a compiled function, or to a function literal within one.
 guard_function <- function(state, frame) {
   place <- function_place(state$fun, parent.env(frame), report_of(state))
+  reason <- why_unguardable(body(state$fun), place)
+  if (!is.null(reason)) record_unguarded(place$report, body(state$fun), reason)
   assign("guarded", guarded_body(state$fun, place), cache_of(state))
 }
 
@@ -78,14 +80,26 @@ assigned_names <- function(code) {
   intersect(names[which(names %in% c(assignment_words, "for")) + 1], all.vars(code))
 }
 
-# What guards are made of must mean what it does in base R.
-can_guard <- function(code, place) {
-  words <- c("switch", "{", "if", "$", "return", ".External2", ".Call")
-  is_unmasked <- function(name) {
-    identical(peek_function(name, place$environment), get(name, baseenv()))
+can_guard <- function(code, place) is.call(code) && is.null(why_unguardable(code, place))
+
+# A reason, or NULL if there is none.
+why_unguardable <- function(code, place) {
+  called <- unguardable_call(code)
+  redefined <- Find(function(word) is_redefined(word, code, place), structural_words)
+  if (!is.null(called)) {
+    sprintf("it calls `%s()`, which needs the function's body as it is", called)
+  } else if (!is.null(redefined)) {
+    sprintf("`%s` has been redefined", redefined)
+  } else if (!can_disguise()) {
+    "the environment variable R_CHECK_CONSTANTS is set"
   }
-  is.call(code) && can_disguise() && !any(unguardable_names %in% all.names(code)) &&
-    all(vapply(words, is_unmasked, NA)) && !any(words %in% place$variables)
+}
+
+is_redefined <- function(word, code, place) {
+  names <- all.names(code)
+  after_assignment <- names[which(names == word & c("", names)[seq_along(names)] == "<-") + 1]
+  "function" %in% after_assignment ||
+    !identical(peek_function(word, place$environment), baseenv()[[word]])
 }
 
 # Whether a function belongs to R or to a package other than the compiled function's.
@@ -166,10 +180,11 @@ twin_argument <- function(guarded, code, functional, place) {
 guard_literal <- function(code, place) {
   state <- new_state(eval(code, baseenv()), place$report$options)
   place$variables <- c(place$variables, names(code[[2]]))
-  if (!may_gain(code[[3]], place) || any(unguardable_names %in% all.names(code[[3]]))) {
+  if (!may_gain(code[[3]], place) || !can_guard(code[[3]], place)) {
     return(code)
   }
   assign("report", place$report, cache_of(state))
-  entry <- call("{", routine_call(".External2", "C_enter", state))
-  disguised(`[[<-`(code, 3, disguised(entry, code[[3]])), code)
+  entry <- routine_call(".External2", "C_enter", state)
+  if (".External2" %in% names(code[[2]])) entry[[1]] <- .External2
+  disguised(`[[<-`(code, 3, disguised(call("{", entry), code[[3]])), code)
 }

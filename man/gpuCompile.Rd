@@ -37,8 +37,9 @@ stream: the numbers are not R's, but \code{\link[=set.seed]{set.seed()}} repeats
 error of class \code{gpucompile_unsupported}.}
 }
 \value{
-A function of class \code{gpuFunction}, with the arguments and environment of \code{f}. Its own
-messages have the class \code{gpucompile_note}.
+A function of class \code{gpuFunction}, with the arguments, environment and attributes of
+\code{f}. An S4 object, such as a generic, keeps just its own class. The function's own messages
+have the class \code{gpucompile_note}.
 }
 \description{
 Returns a function that behaves as \code{f} does, but runs its loops and vector arithmetic on a

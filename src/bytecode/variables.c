@@ -1,4 +1,6 @@
 // Reads and assigns variables through the scopes of inlined calls, as R's lexical scoping does.
+#include <string.h>
+
 #include "bytecode/reader.h"
 
 static bool is_superassigned(const Reader *r, SharedVariable wanted) {
@@ -105,6 +107,14 @@ static bool is_carried(const Reader *r, const Variable *variable) {
          r->loop->carries[variable->position];
 }
 
+// The bytecode takes these for base R's even where they are variables too (R/aliases.R).
+static bool is_guard_word(const char *name) {
+  static const char *const words[] = {"{", "if", "$", "switch", "return"};
+  for (int i = 0; i < COUNT_OF(words); i++)
+    if (!strcmp(name, words[i])) return true;
+  return false;
+}
+
 static void assign(Reader *r, Variable *variable, Value value) {
   const char *name = symbol_text(variable->symbol);
   if (r->is_dead || !may_affect(r, variable)) return;
@@ -113,6 +123,8 @@ static void assign(Reader *r, Variable *variable, Value value) {
       R_BindingIsActive(variable->symbol, frame))
     REFUSE(r, "`%s` is an active binding", name);
   if (!is_carried(r, variable)) REFUSE(r, "`%s` is assigned from inside an argument", name);
+  if (value.kind == VALUE_FUNCTION && is_guard_word(name))
+    REFUSE(r, "`%s` has been redefined", name);
   if (value.kind == VALUE_FUNCTION && variable->was_skipped && r->loop)
     REFUSE(r, "the loop redefines the function `%s`", name);
   if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name && variable->is_users)

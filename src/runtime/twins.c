@@ -4,6 +4,8 @@
 // kept, since it would keep its environment.
 #include "runtime/twins.h"
 
+#include <string.h>
+
 #include "bytecode/callback.h"
 #include "bytecode/compat.h"
 #include "ir/arena.h"
@@ -82,10 +84,26 @@ SEXP ffi_callee(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   return twin_of(CADR(arguments), Rf_findFun(VECTOR_ELT(CADDR(arguments), 0), frame));
 }
 
+// Undoes with_aliases() of R/aliases.R in bytecode's constants, which hold all its names and calls.
+static SEXP without_aliases(SEXP object) {
+  static const char prefix[] = "*alias*";
+  R_CheckStack();
+  if (TYPEOF(object) == SYMSXP && !strncmp(symbol_text(object), prefix, strlen(prefix)))
+    return Rf_install(symbol_text(object) + strlen(prefix));
+  if (TYPEOF(object) == BCODESXP) without_aliases(CDR(object));
+  for (R_xlen_t i = 0; TYPEOF(object) == VECSXP && i < XLENGTH(object); i++)
+    SET_VECTOR_ELT(object, i, without_aliases(VECTOR_ELT(object, i)));
+  for (SEXP cell = object; TYPEOF(cell) == LANGSXP || TYPEOF(cell) == LISTSXP; cell = CDR(cell))
+    SETCAR(cell, without_aliases(CAR(cell)));
+  return object;
+}
+
 SEXP ffi_undisguise(SEXP code) {
+  if (TYPEOF(code) == BCODESXP) without_aliases(code);
   if (TYPEOF(code) != LANGSXP) return R_NilValue;
   R_CheckStack();
-  for (SEXP cell = code; cell != R_NilValue; cell = CDR(cell)) ffi_undisguise(CAR(cell));
+  for (SEXP cell = code; cell != R_NilValue; cell = CDR(cell))
+    if (TYPEOF(CAR(cell)) == LANGSXP) ffi_undisguise(CAR(cell));
   SEXP shown = PROTECT(Rf_getAttrib(code, Rf_install("gpucompile_shown")));
   if (shown != R_NilValue) {
     SETCAR(code, CAR(shown));

@@ -12,6 +12,7 @@ SEXP ffi_twin(SEXP twins, SEXP object, SEXP name);
 // .External2(C_callee, twins, name): the twin of the function that the symbol in a list names.
 SEXP ffi_callee(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 // Turns each call within `code` into its attribute "gpucompile_shown", in place (R/disguise.R).
+// Given bytecode, it turns aliases back into their names instead (R/aliases.R).
 SEXP ffi_undisguise(SEXP code);
 // The body of a closure as eval() can run it, which is bytecode if it has been compiled.
 SEXP ffi_body_of(SEXP closure);

@@ -17,11 +17,12 @@ expect_same_as_r <- function(f, ..., on_device = TRUE, tolerance = 1e-12) {
 
 expect_on_device <- function(g, wholly = TRUE) {
   report <- gpuExplain(g)
+  is_interpreted <- report_of(state_of(g))$interprets # by the host, which then launches nothing
   why <- if (sum(report$replays) > 0) {
     "it was replayed in R"
   } else if (wholly && any(report$where == "R")) {
     report$reason[report$where == "R"][1]
-  } else if (sum(report$launches) == 0) {
+  } else if (sum(report$launches) == 0 && !(is_interpreted && any(report$where == "host"))) {
     "no kernel was launched"
   }
   expect(is.null(why), c(paste("Not on the device:", why), deparse(original_function(g))))
