@@ -56,10 +56,13 @@ compile_vocabulary <- function(folder) {
 # This runs when the package is installed, after the files that come earlier in the alphabet. R's
 # compiler would otherwise take most of the time of a first call.
 vocabulary <- compile_vocabulary("inst/vocabulary")
+call_graph <- new_call_graph(c(
+  grep("^[^.]", names(vocabulary), value = TRUE), syntax_names
+))
 
 # What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of
 # R's; or a string that says why it cannot be used. `symbol` is the name that it was found under.
-identify_builtin <- function(fun, symbol, frame) {
+identify_builtin <- function(fun, symbol) {
   name <- as.character(symbol)
   if (isS4(fun)) {
     refusal <- sprintf("`%s()` is an S4 generic", name)
@@ -69,11 +72,7 @@ identify_builtin <- function(fun, symbol, frame) {
     return(NULL)
   }
   name <- Find(function(x) identical(base_function(x), fun), c(name, names(vocabulary)))
-  if (is.null(name)) {
-    return(sprintf("`%s()` cannot be compiled", as.character(symbol)))
-  }
-  method <- method_in_the_way(fun, name, frame)
-  if (is.null(method)) as.name(name) else sprintf("the method `%s()` is defined", method)
+  if (is.null(name)) sprintf("`%s()` cannot be compiled", as.character(symbol)) else as.name(name)
 }
 
 # The methods package masks kronecker() with a generic, whose default is base R's.
@@ -86,10 +85,10 @@ is_base_function <- function(fun) {
   is.null(home) || (isNamespace(home) && getNamespaceName(home) %in% base_packages)
 }
 
-identify_export <- function(package, name, frame) {
+identify_export <- function(package, name) {
   is_base <- as.character(package) %in% base_packages && isNamespaceLoaded(as.character(package))
   fun <- if (is_base) get0(as.character(name), asNamespace(package), mode = "function")
-  identity <- if (!is.null(fun)) identify_builtin(fun, name, frame)
+  identity <- if (!is.null(fun)) identify_builtin(fun, name)
   refusal <- sprintf("`%s::%s` cannot be compiled", format(package), format(name))
   if (is.null(identity)) refusal else identity
 }

@@ -2,7 +2,6 @@
 // primitive, which is one IR operation, or else a definition in inst/vocabulary.
 #include <string.h>
 
-#include "bytecode/dispatch.h"
 #include "bytecode/reader.h"
 
 static bool are_constant_strings(Reader *r, const Call *call) {
@@ -73,6 +72,6 @@ Value identified_builtin(Reader *r, SEXP identity) {
   const char *name = symbol_text(identity);
   // The vocabulary's own .mean() and .names() have nothing to do with any that R may have.
   if (name[0] == '.') return REFUSE(r, "`%s()` cannot be compiled", name);
-  add_absent_methods(r->arena, identity, r->source->frame, &r->reading.absent_methods);
+  add_function(r->arena, &r->reading.dispatch, identity);
   return find_builtin(r, name);
 }

@@ -50,8 +50,11 @@ static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
   for (SEXP formal = function->formals; formal != R_NilValue; formal = CDR(formal))
     new_variable(r, scope, TAG(formal), (Value){.kind = VALUE_MISSING})->is_assigned = true;
   if (!bind_arguments(r, call, scope)) return NULL;
-  for (int i = 0; i < scope->variables.count; i++)
-    scope->variables.at[i]->was_missing = scope->variables.at[i]->value.kind == VALUE_MISSING;
+  for (int i = 0; i < scope->variables.count; i++) {
+    Variable *formal = scope->variables.at[i];
+    formal->was_missing = formal->value.kind == VALUE_MISSING;
+    if (formal->is_users) add_local_function(r->arena, &r->reading.dispatch, formal->symbol);
+  }
   Symbols locals = {0};
   find_assigned(r->arena, code, CODE_START, code->end, &locals);
   for (int i = 0; i < locals.count; i++)

@@ -1,19 +1,10 @@
-// A class makes no difference only while it has no method in the way, so guards look for one too.
+// A class makes no difference only while it has no method in the way. Guards look for those of a
+// list's own class, and dispatch.c for the others.
 #include "bytecode/classed.h"
 
 #include "bytecode/compat.h"
 #include "bytecode/describe.h"
 #include "bytecode/dispatch.h"
-
-// Whether the user has a method for something that is compiled of an odd vector.
-static bool has_own_methods(SEXP object, SEXP frame) {
-  static const char *const generics[] = {"[",         "[[",         "[<-",  "length", "dim",
-                                         "as.double", "as.integer", "mean", "Summary"};
-  const char *class = CHAR(STRING_ELT(Rf_getAttrib(object, R_ClassSymbol), 0));
-  for (int i = 0; i < COUNT_OF(generics); i++)
-    if (has_own_method(generics[i], class, frame)) return true;
-  return false;
-}
 
 // A list with a class, whose fields are got as any list's are.
 static bool is_readable_instance(SEXP object, SEXP frame) {
@@ -32,7 +23,7 @@ static bool is_of_class(SEXP object, const char *class) {
 }
 
 // See KIND_ODD. Sets the fields if it is.
-static bool is_odd(SEXP object, SEXP frame, Field fields[ODD_FIELD_COUNT]) {
+static bool is_odd(SEXP object, Field fields[ODD_FIELD_COUNT]) {
   SEXPTYPE storage = TYPEOF(object);
   if ((storage != INTSXP && storage != REALSXP && storage != LGLSXP) || !ANY_ATTRIB(object) ||
       XLENGTH(object) > MAX_LENGTH)
@@ -44,8 +35,7 @@ static bool is_odd(SEXP object, SEXP frame, Field fields[ODD_FIELD_COUNT]) {
   bool is_array = (rank == 1 || has_attribute(dimnames, R_NamesSymbol)) && rank <= MAX_RANK &&
                   (!Rf_isObject(object) || is_of_class(object, "table")) &&
                   !has_attribute(object, R_TspSymbol);
-  if (!(is_time_series || is_array) || (Rf_isObject(object) && has_own_methods(object, frame)))
-    return false;
+  if (!(is_time_series || is_array) || Rf_isS4(object)) return false;
   for (int d = 0; d < Rf_length(dimnames); d++)
     if (ANY_ATTRIB(VECTOR_ELT(dimnames, d))) return false;
   Type numbers = type_of(storage == REALSXP  ? KIND_DOUBLE
@@ -66,7 +56,7 @@ static Type odd_type(const Field *fields) {
 
 Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
   Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
-  if (is_odd(object, frame, odd)) return odd_type(odd);
+  if (is_odd(object, odd)) return odd_type(odd);
   if (!is_readable_instance(object, frame)) return describe(arena, object);
   Field *fields = describe_record(arena, object);
   fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};
@@ -75,7 +65,7 @@ Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
 
 bool is_described_by(SEXP object, Type type, SEXP frame) {
   Field odd[ODD_FIELD_COUNT];
-  if (type.kinds == KIND_ODD) return is_odd(object, frame, odd) && type_equal(odd_type(odd), type);
+  if (type.kinds == KIND_ODD) return is_odd(object, odd) && type_equal(odd_type(odd), type);
   if (!is_instance(type)) return has_type(object, type);
   return is_readable_instance(object, frame) &&
          has_fields(object, type.fields, type.field_count - 1);

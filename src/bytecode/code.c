@@ -59,13 +59,18 @@ bool has_symbol(const Symbols *symbols, SEXP symbol) {
   return false;
 }
 
+bool add_symbol(Arena *arena, Symbols *symbols, SEXP symbol) {
+  if (has_symbol(symbols, symbol)) return false;
+  PUSH(arena, *symbols, symbol);
+  return true;
+}
+
 void find_assigned(Arena *arena, const Code *code, int from, int to, Symbols *symbols) {
   for (int pc = from; pc < to; pc = code->at[pc].next) {
     const Instruction *instruction = &code->at[pc];
     Opcode opcode = instruction->opcode;
     if (opcode == BC_SETVAR || opcode == BC_ENDASSIGN || opcode == BC_STARTFOR) {
-      SEXP symbol = code_constant(code, instruction, opcode == BC_STARTFOR);
-      if (!has_symbol(symbols, symbol)) PUSH(arena, *symbols, symbol);
+      add_symbol(arena, symbols, code_constant(code, instruction, opcode == BC_STARTFOR));
     } else if (opcode == BC_MAKEPROM && TYPEOF(code_constant(code, instruction, 0)) == VECSXP) {
       const Code *promise = decode(arena, code_constant(code, instruction, 0));
       if (promise) find_assigned(arena, promise, CODE_START, promise->end, symbols);

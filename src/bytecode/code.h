@@ -111,5 +111,7 @@ int loop_end_before(const Code *code, int head, int limit);
 // Adds the variables that `<-` and `for` assign in this stretch, its promises included.
 void find_assigned(Arena *arena, const Code *code, int from, int to, Symbols *symbols);
 bool has_symbol(const Symbols *symbols, SEXP symbol);
+// False if it was there already.
+bool add_symbol(Arena *arena, Symbols *symbols, SEXP symbol);
 
 #endif

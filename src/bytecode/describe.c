@@ -94,6 +94,7 @@ static Type describe_if_known(SEXP object, int nesting) {
   if (Rf_isVector(object) && XLENGTH(object) > MAX_LENGTH &&
       (nesting || ANY_ATTRIB(object) || !Rf_isNumeric(object)))
     return type_of(KIND_ANY, 0);
+  if (Rf_isS4(object)) return type_of(KIND_ANY, 0);
   switch (TYPEOF(object)) {
   case NILSXP: return type_of(KIND_NULL, SHAPE_VECTOR);
   case LGLSXP: return describe_vector(object, KIND_LOGICAL);

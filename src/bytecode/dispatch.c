@@ -1,51 +1,127 @@
-// Looks for S3 methods by name, without running any of the user's code.
+// Looks for S3 methods by name, without running any of the user's code. R/methods.R says which.
+//
+// R searches from the caller up to the global environment, then among the registered methods, then
+// in base R. It passes over the attached packages, so only their registered methods count.
 #include "bytecode/dispatch.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/compat.h"
+#include "bytecode/lookup.h"
 
-// NULL if the name is too long, and then the method is taken to exist.
-static SEXP method_symbol(const char *generic, const char *class) {
-  enum { MAX_NAME = 128 };
-  char name[MAX_NAME];
-  return snprintf(name, sizeof name, "%s.%s", generic, class) < MAX_NAME ? Rf_install(name) : NULL;
+void add_function(Arena *arena, Dispatch *dispatch, SEXP name) {
+  if (add_symbol(arena, &dispatch->functions, name)) dispatch->is_listed = false;
 }
 
-// Up to, but not in, the environment `last`. From a package, base R is passed on the way there.
-static bool is_in_sight(SEXP method, SEXP environment, SEXP last) {
-  for (; environment != last && environment != R_EmptyEnv; environment = R_ParentEnv(environment))
+void add_class(Arena *arena, Dispatch *dispatch, SEXP name) {
+  if (add_symbol(arena, &dispatch->classes, name)) dispatch->is_listed = false;
+}
+
+void add_held_classes(Arena *arena, Dispatch *dispatch, Type type) {
+  static const struct {
+    Kind kind;
+    const char *class;
+  } held[] = {
+      {KIND_FACTOR, "factor"}, {KIND_FACTOR, "ordered"}, {KIND_ODD, "ts"}, {KIND_ODD, "table"}};
+  for (int i = 0; i < COUNT_OF(held); i++)
+    if (type.kinds & held[i].kind) add_class(arena, dispatch, Rf_install(held[i].class));
+  if (is_table(type)) add_class(arena, dispatch, Rf_install("data.frame"));
+  for (int i = 0; i < type.field_count; i++) add_held_classes(arena, dispatch, type.fields[i].type);
+}
+
+void add_local_function(Arena *arena, Dispatch *dispatch, SEXP name) {
+  if (strchr(symbol_text(name), '.')) add_symbol(arena, &dispatch->local_functions, name);
+}
+
+static SEXP as_list(const Symbols *symbols) {
+  SEXP list = Rf_allocVector(VECSXP, symbols->count);
+  for (int i = 0; i < symbols->count; i++) SET_VECTOR_ELT(list, i, symbols->at[i]);
+  return list;
+}
+
+static void list_methods(Arena *arena, Dispatch *dispatch) {
+  SEXP functions = PROTECT(as_list(&dispatch->functions)),
+       classes = PROTECT(as_list(&dispatch->classes)),
+       methods = PROTECT(CALL_PACKAGE("methods_behind", functions, classes)),
+       names = member(methods, "name"), own_names = member(methods, "own_name"),
+       registries = member(methods, "registry");
+  dispatch->methods.count = 0;
+  for (int i = 0; i < Rf_length(registries); i++)
+    PUSH(arena, dispatch->methods,
+         (Method){Rf_installTrChar(STRING_ELT(names, i)),
+                  Rf_installTrChar(STRING_ELT(own_names, i)), VECTOR_ELT(registries, i)});
+  dispatch->is_listed = true;
+  UNPROTECT(3);
+}
+
+SEXP top_environment(SEXP environment) {
+  while (environment != R_GlobalEnv && environment != R_EmptyEnv && !R_IsNamespaceEnv(environment))
+    environment = R_ParentEnv(environment);
+  return environment;
+}
+
+static bool is_own_namespace(SEXP environment) {
+  if (environment == R_BaseNamespace) return true;
+  SEXP package = R_IsNamespaceEnv(environment) ? member(environment, ".packageName") : R_NilValue;
+  const char *name = Rf_isString(package) ? CHAR(Rf_asChar(package)) : "";
+  return !strcmp(name, "stats") || !strcmp(name, "utils");
+}
+
+bool is_own_function(SEXP name, SEXP function) {
+  SEXP home =
+      TYPEOF(function) == CLOSXP ? top_environment(R_ClosureEnv(function)) : R_BaseNamespace;
+  return is_own_namespace(home) && R_existsVarInFrame(home, name) &&
+         R_compute_identical(Rf_eval(name, home), function, 0);
+}
+
+// A variable of data, such as `scale.factor`, is passed over. A promise might give a function.
+static bool defines(SEXP environment, SEXP name) {
+  if (!R_existsVarInFrame(environment, name)) return false;
+  Found found = look_up(&(Lookup){.from = FROM_FRAME, .symbol = name}, environment, NULL);
+  if (found.state != FOUND_VALUE) return true;
+  return Rf_isFunction(found.value) && !is_own_function(name, found.value);
+}
+
+// Packages register promises, which only fetch the function.
+static bool is_registered(Method method) {
+  return R_existsVarInFrame(method.registry, method.name) &&
+         !is_own_function(method.own_name, Rf_eval(method.name, method.registry));
+}
+
+SEXP find_local_method(const Dispatch *dispatch, SEXP environment) {
+  for (; environment != R_GlobalEnv && environment != R_BaseNamespace && environment != R_BaseEnv &&
+         environment != R_EmptyEnv;
+       environment = R_ParentEnv(environment))
+    for (int i = 0; i < dispatch->methods.count; i++)
+      if (defines(environment, dispatch->methods.at[i].name)) return dispatch->methods.at[i].name;
+  return NULL;
+}
+
+SEXP find_method(Arena *arena, Dispatch *dispatch, SEXP frame) {
+  if (!dispatch->is_listed) list_methods(arena, dispatch);
+  for (int i = 0; i < dispatch->methods.count; i++) {
+    Method method = dispatch->methods.at[i];
+    if (defines(R_GlobalEnv, method.name) || is_registered(method) ||
+        has_symbol(&dispatch->local_functions, method.name))
+      return method.name;
+  }
+  return find_local_method(dispatch, frame);
+}
+
+// From a package, base R is passed on the way to the global environment.
+static bool is_in_sight(SEXP method, SEXP environment) {
+  for (; environment != R_EmptyEnv; environment = R_ParentEnv(environment))
     if (environment != R_BaseNamespace && R_existsVarInFrame(environment, method)) return true;
   return false;
 }
 
-static bool is_users(SEXP method, SEXP frame) {
-  return is_in_sight(method, frame, R_ParentEnv(R_GlobalEnv));
-}
-
+// A method whose name is too long is taken to exist.
 bool has_method(const char *generic, const char *class, SEXP frame) {
-  SEXP method = method_symbol(generic, class);
-  return !method || is_in_sight(method, frame, R_EmptyEnv) ||
+  enum { MAX_NAME = 128 };
+  char name[MAX_NAME];
+  if (snprintf(name, sizeof name, "%s.%s", generic, class) >= MAX_NAME) return true;
+  SEXP method = Rf_install(name);
+  return is_in_sight(method, frame) ||
          R_existsVarInFrame(Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv), method);
-}
-
-bool has_own_method(const char *generic, const char *class, SEXP frame) {
-  SEXP method = method_symbol(generic, class);
-  return !method || is_users(method, frame);
-}
-
-void add_absent_methods(Arena *arena, SEXP generic, SEXP frame, Symbols *absent) {
-  SEXP names = PROTECT(CALL_PACKAGE("plain_methods", generic));
-  for (int i = 0; i < Rf_length(names); i++) {
-    SEXP method = Rf_installTrChar(STRING_ELT(names, i));
-    if (!has_symbol(absent, method) && !is_users(method, frame)) PUSH(arena, *absent, method);
-  }
-  UNPROTECT(1);
-}
-
-SEXP find_new_method(const Symbols *absent, SEXP frame) {
-  for (int i = 0; i < absent->count; i++)
-    if (is_users(absent->at[i], frame)) return absent->at[i];
-  return NULL;
 }

@@ -3,15 +3,40 @@
 #define GPUCOMPILE_DISPATCH_H
 
 #include "bytecode/code.h"
+#include "ir/type.h"
 
-// Whether code in the frame can see one, or one is registered.
+typedef struct {
+  SEXP name;
+  SEXP own_name; // of the function that R itself registers under that name, if it does
+  SEXP registry; // the environment in which registerS3method() would put it
+} Method;
+
+// What some code does that bears on dispatch.
+typedef struct {
+  Symbols functions;       // of R's own, which it calls
+  Symbols classes;         // of the objects that it holds
+  Symbols local_functions; // variables that may hold one, and that no environment shows yet
+  bool is_listed;          // `methods` has all that follow from those
+  LIST_OF(Method) methods;
+} Dispatch;
+
+void add_function(Arena *arena, Dispatch *dispatch, SEXP name);
+void add_class(Arena *arena, Dispatch *dispatch, SEXP name);
+// Those that a value of this type, or a part of it, may have.
+void add_held_classes(Arena *arena, Dispatch *dispatch, Type type);
+void add_local_function(Arena *arena, Dispatch *dispatch, SEXP name);
+
+// The name of a method other than R's own that the code might call from this frame, or NULL.
+SEXP find_method(Arena *arena, Dispatch *dispatch, SEXP frame);
+// After that, the same for code that runs in another environment too.
+SEXP find_local_method(const Dispatch *dispatch, SEXP environment);
+
+// Whether code in the frame can see any such method, or one is registered.
 bool has_method(const char *generic, const char *class, SEXP frame);
-// The same, up to the global environment only: one of the user's rather than of R's.
-bool has_own_method(const char *generic, const char *class, SEXP frame);
 
-// Adds the methods that would change what a function of base R does, were the user to define them.
-void add_absent_methods(Arena *arena, SEXP generic, SEXP frame, Symbols *absent);
-// One of those that has been defined since, or NULL.
-SEXP find_new_method(const Symbols *absent, SEXP frame);
+// The namespace or the global environment that encloses this one, or else the empty environment.
+SEXP top_environment(SEXP environment);
+// Whether this is the function that base, stats or utils has under this name.
+bool is_own_function(SEXP name, SEXP function);
 
 #endif

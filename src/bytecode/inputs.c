@@ -34,9 +34,8 @@ static Forcing forcing_here(const Reader *r) {
   return is_certain ? r->may_force : FORCES_NONE;
 }
 
-static bool is_inlined(Reader *r, SEXP value, SEXP symbol) {
-  return TYPEOF(value) == CLOSXP &&
-         CALL_PACKAGE("identify_builtin", value, symbol, r->source->frame) == R_NilValue;
+static bool is_inlined(SEXP value, SEXP symbol) {
+  return TYPEOF(value) == CLOSXP && CALL_PACKAGE("identify_builtin", value, symbol) == R_NilValue;
 }
 
 // Gives the place of the lookup, which is made only the first time.
@@ -48,10 +47,11 @@ static int resolve_name(Reader *r, Lookup lookup) {
   lookup.targets = r->reading.targets;
   Found found = look_up(&lookup, frame, r->found.at);
   arena_keep(r->scratch, found.value);
-  if (found.state == FOUND_VALUE && is_inlined(r, found.value, lookup.symbol))
+  if (found.state == FOUND_VALUE && is_inlined(found.value, lookup.symbol))
     expect_code(r->arena, &lookup, found, frame);
   else
     expect(r->arena, &lookup, found, frame);
+  add_held_classes(r->arena, &r->reading.dispatch, lookup.type);
   r->b.fn->has_long_vectors |= lookup.is_long;
   PUSH(r->arena, r->reading.lookups, lookup);
   PUSH(r->arena, r->found, found);
@@ -146,11 +146,11 @@ Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol) {
 
 static Value found_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
-  SEXP function = r->found.at[at].value, frame = r->source->frame;
+  SEXP function = r->found.at[at].value;
   const char *name = symbol_text(lookup->symbol);
   if (!lookup->formals)
     return identified_builtin(
-        r, arena_keep(r->arena, CALL_PACKAGE("identify_builtin", function, lookup->symbol, frame)));
+        r, arena_keep(r->arena, CALL_PACKAGE("identify_builtin", function, lookup->symbol)));
   Scope *scope = r->frame;
   if (!lookup->encloses_frame) {
     scope = NEW(r->arena, Scope, 1);
@@ -235,6 +235,7 @@ void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
     Lookup lookup = {
         .mode = LOOKUP_FUNCTION, .from = scope->from, .symbol = VECTOR_ELT(symbols, i)};
     int at = resolve_name(r, lookup);
+    add_function(r->arena, &r->reading.dispatch, lookup.symbol);
     if (r->found.at[at].value != Rf_findFun(lookup.symbol, R_BaseEnv))
       REFUSE(r, "`%s` has been redefined", symbol_text(lookup.symbol));
   }

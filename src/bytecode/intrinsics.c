@@ -21,8 +21,8 @@ static Value signal_condition(Reader *r, const Call *call) {
 static Value from_namespace(Reader *r, const Call *call) {
   SEXP package = argument_symbol(call, 0), name = argument_symbol(call, 1);
   if (!package || !name) return refuse(r, "`::` is not given two names");
-  return identified_builtin(
-      r, arena_keep(r->arena, CALL_PACKAGE("identify_export", package, name, r->source->frame)));
+  return identified_builtin(r,
+                            arena_keep(r->arena, CALL_PACKAGE("identify_export", package, name)));
 }
 
 // .nothing(): stands in for a value that is never used.

@@ -3,6 +3,7 @@
 #define GPUCOMPILE_READ_H
 
 #include "bytecode/code.h"
+#include "bytecode/dispatch.h"
 #include "bytecode/lookup.h"
 
 typedef struct {
@@ -34,7 +35,9 @@ typedef struct {
   bool expects_conditions; // it has a handler for them
   Lookups lookups;
   Targets *targets;
-  Symbols absent_methods;  // too many to be lookups, so they are checked only before a launch
+  Dispatch dispatch;       // too many methods to be lookups, so checked only before a launch
+  Dispatch around;         // the same for the code around the region (runtime/exposure.c)
+  bool drops_variables;    // it assigns some that it does not hand back
   LIST_OF(Origin) origins; // a node's `origin` is a place here
 } Reading;
 

@@ -133,6 +133,9 @@ static void assign(Reader *r, Variable *variable, Value value) {
   variable->changed_at = ++r->clock;
   variable->is_assigned = true;
   variable->held_function |= value.kind == VALUE_FUNCTION;
+  if (value.kind == VALUE_FUNCTION && variable->is_users)
+    add_local_function(r->arena, &r->reading.dispatch, variable->symbol);
+  r->has_assigned |= variable->entry != NULL;
   if (variable->entry && r->may_force == FORCES_ALL) r->may_force = FORCES_GIVEN;
   if (variable->entry && variable == own_variable(r->outer, variable->symbol))
     r->may_force = FORCES_NONE; // any promise might read it

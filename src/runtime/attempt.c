@@ -10,6 +10,10 @@
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
+static Attempt shorten_to(int statement_count) {
+  return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = statement_count};
+}
+
 void report_refusal(Region *region, const Site *site, const char *reason) {
   if (region->is_refusal_known) return;
   SEXP marker = region->reading.origins.at[0].marker;
@@ -23,7 +27,7 @@ void report_refusal(Region *region, const Site *site, const char *reason) {
 // R is to run the statement that holds `trap`, with the guards inside it.
 static Attempt decline(Region *region, const Site *site, const Node *trap, const char *reason) {
   int statement = region->reading.origins.at[trap->origin].statement;
-  if (statement > 0) return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = statement};
+  if (statement > 0) return shorten_to(statement);
   report_refusal(region, site, reason);
   return ends(ATTEMPT_DECLINED);
 }
@@ -95,7 +99,7 @@ static Attempt replay(const Run *run, const Site *site) {
   Origin origin = region->reading.origins.at[trap->origin];
   bool is_slow = estimate_for(region, run->found).in_r > slow_seconds;
   if (origin.statement > 0 && (is_slow || trap->flags & FLAG_UNSUPPORTED))
-    return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = origin.statement};
+    return shorten_to(origin.statement);
   publish_replay(run);
   region->replays++;
   if ((trap->flags & FLAG_UNSUPPORTED || has(trap, HOST)) && region->replays > region->successes)
@@ -154,7 +158,19 @@ static const char *build_if_due(Region *region, const Found *found) {
   return region->fault;
 }
 
+// An inlined helper would find methods from its own environment.
+static SEXP method_in_the_way(Region *region, SEXP frame, const Found *found) {
+  Reading *reading = &region->reading;
+  SEXP method = find_method(region->arena, &reading->dispatch, frame);
+  for (int i = 0; !method && i < reading->lookups.count; i++)
+    if (reading->lookups.at[i].formals && !reading->lookups.at[i].encloses_frame)
+      method = find_local_method(&reading->dispatch, R_ClosureEnv(found[i].value));
+  return method;
+}
+
+// Halving the region finds the statements that have nothing to do with the method.
 static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
+  if (region->statement_count > 1) return shorten_to(region->statement_count / 2);
   if (!region->is_refusal_known)
     report_refusal(
         region, site,
@@ -163,7 +179,7 @@ static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
 }
 
 static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
-  SEXP method = find_new_method(&region->reading.absent_methods, site->frame);
+  SEXP method = method_in_the_way(region, site->frame, found);
   if (method) return yield_to_method(region, site, method);
   const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
