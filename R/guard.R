@@ -101,6 +101,7 @@ guard_stretch <- function(markers, guarded_code, places) {
   stretch <- list2env(place[c("report", "marked", "may_repeat")], parent = emptyenv())
   stretch$markers <- markers
   stretch$gives_value <- gives_value
+  stretch$ends_function <- place$value == "returned"
   stretch$recurses <- vapply(plain_code, contains_call, NA, place$own_names)
   guards <- .Call(C_new_guards, stretch, has_result, has_inside)
   if (needs_watching) { # no guard may come after it to notice that it was slow

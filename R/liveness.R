@@ -1,25 +1,18 @@
-# Which of a region's variables later code may read. The others need never be computed.
-
-# These can reach a variable that the code does not name.
-reflective_names <- c(
-  "environment", "parent.frame", "sys.frame", "sys.frames", "sys.status", "as.environment",
-  "pos.to.env", "parent.env", "topenv", "new.env", "list2env", "get", "get0", "mget", "dynGet",
-  "exists", "ls", "objects", "ls.str", "eval", "evalq", "eval.parent", "local", "with", "within",
-  "source", "do.call", "save", "dump", "rm", "remove", "on.exit", "delayedAssign",
-  "makeActiveBinding", "~", "formula", "as.formula", "reformulate", "NextMethod", "recover",
-  "dump.frames", "::", ":::", ".Call", ".External", ".External2", ".Internal"
-)
+# Which of a region's variables other code may read. The rest need never be computed.
+#
+# A region is first compiled to keep only those that the rest of its function names. Before each
+# launch src/runtime/exposure.c makes sure that nothing could reach the others. If it cannot, the
+# stretch `is_exposed`, and its regions keep all.
 
 # A list of symbols, or NULL if any variable may be read. The region is `count` statements of the
 # stretch, from `first`.
 live_symbols <- function(stretch, first, count, frame) {
+  if (stretch$may_repeat || isTRUE(stretch$is_exposed)) {
+    return(NULL)
+  }
   region <- lapply(stretch$markers[seq(first, length.out = count)], function(x) x$marked)
   region <- as.call(c(quote(`{`), region))
-  used <- without(all.names(stretch$marked), all.names(region)[-1])
-  called <- setdiff(without(called_names(stretch$marked), called_names(region)), "*default*")
-  if (!stretch$may_repeat && keeps_frame_private(stretch$marked, called, frame)) {
-    lapply(unique(used), as.name)
-  }
+  lapply(unique(without(all.names(stretch$marked), all.names(region)[-1])), as.name)
 }
 
 # Removes one occurrence of a name for each one that is to go.
@@ -30,27 +23,63 @@ without <- function(names, removed) {
 
 called_names <- function(code) without(all.names(code), all.names(code, functions = FALSE))
 
-# A local function reads only the names in it, which count as used.
-keeps_frame_private <- function(marked, called, frame) {
-  called <- setdiff(called, local_function_names(marked))
-  all(vapply(called, is_discreet, NA, frame, depth = 3))
+# R's functions that neither look at their caller's frame nor keep it, apart from the methods that
+# they call. Each is TRUE if it calls the functions that it is given, and keeps none of them.
+discreet_functions <- local({
+  applying <- c(
+    "lapply", "sapply", "vapply", "apply", "mapply", "Map", "Reduce", "Filter", "Find", "Position",
+    "outer", "sweep", "tapply", "do.call", "optim", "optimize", "optimise", "nlm", "uniroot",
+    "integrate", "tryCatch", "withCallingHandlers"
+  )
+  plain <- "
+    { ( if for while repeat break next return switch <- = <<- && || : [ [[ $ [<- [[<- $<-
+    + - * / ^ %% %/% %*% %o% %in% == != < <= > >= & | ! xor isTRUE isFALSE identical all.equal
+    invisible force identity missing nargs match.arg local with replicate try system.time
+    suppressWarnings suppressMessages stop warning message stopifnot conditionMessage conditionCall
+    invokeRestart tryInvokeRestart Sys.time Sys.Date Sys.sleep proc.time set.seed interactive
+    cat print format formatC prettyNum paste paste0 sprintf gettextf toString writeLines noquote
+    flush.console nchar nzchar substr substring strsplit strrep toupper tolower trimws sub gsub grep
+    grepl startsWith endsWith sQuote dQuote
+    c list vector logical integer numeric double complex character matrix array factor data.frame
+    table ts structure class class<- oldClass oldClass<- unclass inherits typeof attr attr<-
+    as.logical as.integer as.numeric as.double as.complex as.character as.vector as.list as.matrix
+    as.factor as.data.frame is.null is.na is.nan is.finite is.infinite anyNA is.logical is.integer
+    is.numeric is.double is.complex is.character is.factor is.list is.vector is.atomic is.matrix
+    is.array is.data.frame is.function is.unsorted
+    length length<- lengths names names<- setNames unname dim dim<- dimnames dimnames<- nrow ncol
+    NROW NCOL rownames rownames<- colnames colnames<- levels levels<- nlevels
+    seq seq.int seq_len seq_along rep rep.int rep_len rev head tail append replace unlist cbind
+    rbind t aperm drop diag diag<- row col lower.tri upper.tri split which which.min which.max ifelse
+    match unique duplicated anyDuplicated union intersect setdiff sort order rank tabulate cut
+    findInterval diff
+    abs sign sqrt exp expm1 log log2 log10 log1p floor ceiling trunc round signif sin cos tan asin
+    acos atan atan2 sinh cosh tanh gamma lgamma beta lbeta choose lchoose factorial Re Im Mod Arg
+    Conj sum prod min max range all any pmin pmax cumsum cumprod cummin cummax mean weighted.mean
+    median quantile var sd mad IQR cor cov scale rowSums colSums rowMeans colMeans crossprod
+    tcrossprod solve chol det norm eigen svd fft approx
+    sample sample.int runif rnorm rexp rbinom rpois rgamma rbeta rt rchisq dnorm pnorm qnorm dt pt
+    qt dchisq pchisq qchisq pf qf dbinom pbinom dpois ppois dexp dgamma dbeta plogis qlogis
+  "
+  names <- c(applying, scan(text = plain, what = "", quiet = TRUE))
+  list2env(structure(as.list(names %in% applying), names = names), parent = emptyenv())
+})
+
+# The functions that withCallingHandlers() and globalCallingHandlers() have put in force: all of
+# them, or those that a warning of R's would be given to.
+calling_handlers <- function(for_warnings) {
+  handlers <- globalCallingHandlers()
+  for (i in seq_len(sys.nframe())) {
+    if (identical(sys.function(i), withCallingHandlers)) {
+      handlers <- c(handlers, given_values(sys.frame(i)))
+    }
+  }
+  is_wanted <- !for_warnings | names(handlers) %in% c("simpleWarning", "warning", "condition")
+  as.list(handlers[is_wanted])
 }
 
-local_function_names <- function(marked) {
-  statements <- lapply(markers_of(marked), function(marker) marker$code)
-  vapply(Filter(defines_function, statements), function(code) as.character(code[[2]]), "")
-}
-
-# Whether calling this name is sure to leave the caller's frame alone.
-is_discreet <- function(name, environment, depth) {
-  fun <- peek_function(name, environment)
-  if (is.null(fun) || name %in% reflective_names) {
-    return(FALSE)
-  }
-  if (is_base_function(fun)) {
-    return(TRUE)
-  }
-  fun <- original_function(fun)
-  called <- unique(called_names(as.call(c(quote(list), formals(fun), list(body(fun))))))
-  depth > 0 && all(vapply(called, is_discreet, NA, environment(fun), depth - 1))
+# Those in `...`. None while they are being evaluated, when they are not yet in force.
+given_values <- function(frame) {
+  dots <- paste0("..", seq_along(dots_tags(frame)), recycle0 = TRUE)
+  values <- lapply(dots, function(name) .Call(C_peek, as.name(name), frame, FALSE))
+  structure(values, names = dots_tags(frame))
 }

@@ -57,7 +57,7 @@ compile_vocabulary <- function(folder) {
 # compiler would otherwise take most of the time of a first call.
 vocabulary <- compile_vocabulary("inst/vocabulary")
 call_graph <- new_call_graph(c(
-  grep("^[^.]", names(vocabulary), value = TRUE), syntax_names
+  grep("^[^.]", names(vocabulary), value = TRUE), names(discreet_functions), syntax_names
 ))
 
 # What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of

@@ -14,7 +14,8 @@ void set_origin(Reader *r, SEXP marker) {
 }
 
 Node *blame(Reader *r, Node *node, SEXP call) {
-  if (!call || owner_of(node) || r->displacement || r->handlers) return node;
+  // A handler that exits would find this statement's assignments lost.
+  if (!call || owner_of(node) || r->displacement || r->handlers || r->has_assigned) return node;
   node->flags |= FLAG_MAY_WARN;
   PUSH(r->arena, r->reading.blames, (Blame){node->site, call});
   return node;
@@ -65,6 +66,7 @@ static void read_statements(Reader *r, int first) {
     SEXP definition = VECTOR_ELT(r->source->statements, i);
     const Code *code = decode_statement(r, definition);
     r->statement = i;
+    r->has_assigned = false;
     set_origin(r, member(definition, "marker"));
     check_syntax(r, r->frame, definition);
     if (code)
@@ -90,8 +92,11 @@ static Node *add_output(Reader *r, Output what, Value value) {
 static void add_outputs(Reader *r) {
   for (int i = 0; i < r->frame->variables.count; i++) {
     const Variable *variable = r->frame->variables.at[i];
-    if (variable->is_assigned && is_live(r->source, variable->symbol))
+    if (!variable->is_assigned) continue;
+    if (is_live(r->source, variable->symbol))
       add_output(r, OUTPUT_VARIABLE, variable->value)->text = symbol_text(variable->symbol);
+    else
+      r->reading.drops_variables = true;
   }
   for (int i = 0; i < r->outer->variables.count; i++) {
     const Variable *variable = r->outer->variables.at[i];

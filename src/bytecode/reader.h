@@ -168,6 +168,7 @@ struct Reader {
   int depth;         // of ranges within ranges
   int handlers;      // how many tryCatch() and the like are around this point
   int drew_at;       // when R's stream was last drawn on
+  bool has_assigned; // the statement has, so far, changed a variable of R's
   bool is_dead;      // nothing after this point runs
   Forcing may_force; // what the code so far allows; it only narrows
 };

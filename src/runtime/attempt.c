@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/dispatch.h"
+#include "runtime/exposure.h"
 #include "runtime/foresight.h"
 #include "runtime/pace.h"
 
@@ -125,12 +125,24 @@ static Attempt after_trap(const Run *run, const Site *site) {
   return checks_a_guess(region, trap) ? misguessed(trap) : replay(run, site);
 }
 
+// The host raises warnings once all the work is done, which is too late for a handler that looks at
+// the frame or changes what the region has read.
+static void check_warnings(Run *run, SEXP frame) {
+  EACH_NODE (node, &run->region->reading.fn->body) {
+    if (node->op != OP_WARN || !integer_of(run, node)) continue;
+    if (may_handlers_interfere(run->region, frame))
+      trap_at(run, node, "a handler of its warning may change what comes after");
+    return;
+  }
+}
+
 static Attempt run_region(Region *region, const Site *site, const Found *found,
                           bool always_offloads) {
   for (;;) {
     Run *run = run_new(region, found, always_offloads);
     PROTECT(run->arena->owner);
     run_plan(run);
+    if (run->state == RUN_GOING) check_warnings(run, site->frame);
     publish_accounts(run);
     bool must_restart = run->state == RUN_MUST_RESTART;
     Attempt attempt = {0};
@@ -178,9 +190,16 @@ static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
   return ends(ATTEMPT_DECLINED);
 }
 
+static Attempt keep_all_variables(const Region *region, const Site *site) {
+  Rf_defineVar(Rf_install("is_exposed"), Rf_ScalarLogical(TRUE), site->stretch);
+  return shorten_to(region->statement_count);
+}
+
 static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
   SEXP method = method_in_the_way(region, site->frame, found);
   if (method) return yield_to_method(region, site, method);
+  if (region->reading.drops_variables && is_frame_exposed(region, site, found))
+    return keep_all_variables(region, site);
   const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
   trap = region->program ? NULL : foreseen_wrong_guess(region, found);

@@ -1,0 +1,377 @@
+// Proves that code is discreet: it reads a frame only through the names in it, and keeps no hold on
+// the frame. Whatever is unknown is taken not to be.
+//
+// The walk runs none of the code. It follows each name to what it means now: into the bodies of
+// helpers, the expressions of promises and the classes of objects. It ends at R's own functions,
+// which must be among the `discreet_functions` of R/liveness.R, with no method but R's behind them.
+// All of that can change from call to call, so no answer is kept.
+#include "runtime/exposure.h"
+
+#include <string.h>
+
+#include "bytecode/callback.h"
+
+enum { MAX_STEPS = 20000 }; // past which code or data are too large to prove anything of
+
+typedef struct {
+  Arena *scratch;
+  Region *region;
+  SEXP frame;
+  SEXP discreet_functions;
+  bool guards_inputs; // `<<-` must leave alone what the region has read
+  Symbols visited;    // closures, and the code of promises
+  Symbols environments;
+  int steps;
+} Walk;
+
+// One function's code.
+typedef struct {
+  Walk *walk;
+  SEXP environment;
+  bool is_trusted; // a package's handler, in which only the user's own functions are suspect
+  Symbols formals, assigned, closures; // so far in its text
+} Scope;
+
+static bool is_discreet_code(Scope *scope, SEXP code);
+static bool is_discreet_value(Scope *scope, SEXP name, SEXP value);
+
+static bool is_word(SEXP symbol, const char *word) {
+  return TYPEOF(symbol) == SYMSXP && !strcmp(symbol_text(symbol), word);
+}
+
+static bool calls(SEXP code, const char *word) {
+  return TYPEOF(code) == LANGSXP && is_word(CAR(code), word);
+}
+
+static Found peek(SEXP symbol, SEXP environment, LookupMode mode) {
+  return look_up(&(Lookup){.mode = mode, .from = FROM_FRAME, .symbol = symbol}, environment, NULL);
+}
+
+static bool are_discreet(Scope *scope, SEXP cells) {
+  for (; cells != R_NilValue; cells = CDR(cells))
+    if (!is_discreet_code(scope, CAR(cells))) return false;
+  return true;
+}
+
+// Functions
+
+static bool is_discreet_body(Scope *scope, SEXP formals, SEXP body) {
+  int outer_count = scope->formals.count;
+  for (SEXP formal = formals; formal != R_NilValue; formal = CDR(formal))
+    PUSH(scope->walk->scratch, scope->formals, TAG(formal));
+  bool is_discreet = are_discreet(scope, formals) && is_discreet_code(scope, body);
+  scope->formals.count = outer_count;
+  return is_discreet;
+}
+
+static bool is_users(const Walk *walk, SEXP closure) {
+  SEXP top = top_environment(R_ClosureEnv(closure));
+  return top == R_GlobalEnv || top == top_environment(walk->frame);
+}
+
+static bool is_discreet_closure(const Scope *caller, SEXP closure) {
+  Walk *walk = caller->walk;
+  if (!add_symbol(walk->scratch, &walk->visited, closure)) return true;
+  if (Rf_inherits(closure, "gpuFunction"))
+    closure = arena_keep(walk->scratch, CALL_PACKAGE("original_function", closure));
+  Scope scope = {walk, R_ClosureEnv(closure),
+                 .is_trusted = caller->is_trusted && !is_users(walk, closure)};
+  if (scope.is_trusted && R_IsNamespaceEnv(scope.environment)) return true;
+  if (!scope.is_trusted) add_symbol(walk->scratch, &walk->environments, scope.environment);
+  return is_discreet_body(&scope, R_ClosureFormals(closure), R_ClosureExpr(closure));
+}
+
+static bool is_listed(const Walk *walk, SEXP name, SEXP function) {
+  return R_existsVarInFrame(walk->discreet_functions, name) && is_own_function(name, function);
+}
+
+static bool is_discreet_function(Scope *scope, SEXP name, SEXP function) {
+  Region *region = scope->walk->region;
+  if (!is_listed(scope->walk, name, function))
+    return TYPEOF(function) == CLOSXP ? is_discreet_closure(scope, function) : scope->is_trusted;
+  if (!scope->is_trusted) add_function(region->arena, &region->reading.around, name);
+  return true;
+}
+
+// Values
+
+static void add_classes(const Scope *scope, SEXP classes) {
+  Region *region = scope->walk->region;
+  for (int i = 0; !scope->is_trusted && i < Rf_length(classes); i++)
+    add_class(region->arena, &region->reading.around, Rf_installTrChar(STRING_ELT(classes, i)));
+}
+
+// An environment may have active bindings, and do.call() would evaluate code.
+static bool is_discreet_value(Scope *scope, SEXP name, SEXP value) {
+  R_CheckStack();
+  if (++scope->walk->steps > MAX_STEPS) return scope->is_trusted;
+  if (Rf_isFunction(value)) return is_discreet_function(scope, name, value);
+  if (Rf_isS4(value) || !(Rf_isVectorAtomic(value) || Rf_isNewList(value)))
+    return scope->is_trusted;
+  if (Rf_isObject(value)) add_classes(scope, Rf_getAttrib(value, R_ClassSymbol));
+  for (R_xlen_t i = 0; TYPEOF(value) == VECSXP && i < XLENGTH(value); i++)
+    if (!is_discreet_value(scope, name, VECTOR_ELT(value, i))) return false;
+  return true;
+}
+
+static bool is_discreet_binding(Scope *scope, SEXP name, Binding binding) {
+  if (binding.state == BINDING_VALUE) return is_discreet_value(scope, name, binding.value);
+  if (binding.state != BINDING_PROMISE || scope->is_trusted ||
+      !add_symbol(scope->walk->scratch, &scope->walk->visited, binding.value))
+    return true;
+  return is_discreet_code(&(Scope){.walk = scope->walk, .environment = binding.environment},
+                          binding.value);
+}
+
+// The environment that binds the name, or the empty one.
+static SEXP home_of(SEXP name, SEXP environment) {
+  while (environment != R_EmptyEnv && !R_existsVarInFrame(environment, name))
+    environment = R_ParentEnv(environment);
+  return environment;
+}
+
+static bool are_discreet_dots(Scope *scope) {
+  SEXP home = home_of(R_DotsSymbol, scope->environment);
+  if (home == R_EmptyEnv) return true;
+  int count = Rf_length(CALL_PACKAGE("dots_tags", home));
+  for (int k = 1; k <= count; k++)
+    if (!is_discreet_binding(scope, R_DotsSymbol, peek_dot(home, k))) return false;
+  return true;
+}
+
+// Whoever has a closure that was made in the frame can ask for its environment. So it may be called
+// or applied, but not passed on.
+static bool may_escape(const Scope *scope) {
+  return scope->environment == scope->walk->frame && !scope->is_trusted;
+}
+
+static bool is_discreet_variable(Scope *scope, SEXP name) {
+  if (name == R_MissingArg || has_symbol(&scope->formals, name)) return true;
+  if (name == R_DotsSymbol) return are_discreet_dots(scope);
+  if (has_symbol(&scope->closures, name)) return !may_escape(scope);
+  Found found = peek(name, scope->environment, LOOKUP_VARIABLE);
+  if (found.state == FOUND_PENDING)
+    return is_discreet_binding(scope, name, peek_variable(found.environment, name));
+  if (found.state == FOUND_NOTHING) {
+    SEXP home = home_of(name, scope->environment);
+    return home == R_EmptyEnv || !R_BindingIsActive(name, home) || scope->is_trusted;
+  }
+  if (!Rf_isFunction(found.value)) return is_discreet_value(scope, name, found.value);
+  if (has_symbol(&scope->assigned, name) && found.environment != scope->walk->frame)
+    return true; // a local variable such as `df` hides the function
+  if (TYPEOF(found.value) == CLOSXP && R_ClosureEnv(found.value) == scope->walk->frame)
+    return false;
+  return is_discreet_function(scope, name, found.value);
+}
+
+// Calls
+
+// The function that a name, a string or `package::name` stands for, or NULL. Sets `name`.
+static SEXP named_function(const Scope *scope, SEXP code, SEXP *name) {
+  SEXP environment = scope->environment;
+  if (calls(code, "::") && (is_word(CADR(code), "base") || is_word(CADR(code), "stats") ||
+                            is_word(CADR(code), "utils"))) {
+    environment = R_FindNamespace(PROTECT(Rf_ScalarString(PRINTNAME(CADR(code)))));
+    UNPROTECT(1);
+    code = CADDR(code);
+  }
+  if (Rf_isString(code) && XLENGTH(code) == 1 && LENGTH(STRING_ELT(code, 0)))
+    code = Rf_installTrChar(STRING_ELT(code, 0));
+  if (TYPEOF(code) != SYMSXP || code == R_MissingArg) return NULL;
+  *name = code;
+  Found found = peek(code, environment, LOOKUP_FUNCTION);
+  return found.state == FOUND_VALUE ? found.value : NULL;
+}
+
+static bool is_discreet_literal(Scope *scope, SEXP literal) {
+  return is_discreet_body(scope, CADR(literal), CADDR(literal));
+}
+
+static bool is_variable_of_data(const Scope *scope, SEXP code) {
+  if (TYPEOF(code) != SYMSXP) return false;
+  return code == R_MissingArg || has_symbol(&scope->formals, code) ||
+         has_symbol(&scope->assigned, code) ||
+         !Rf_isFunction(peek(code, scope->environment, LOOKUP_VARIABLE).value);
+}
+
+// Unless one argument is plainly a function, a computed string might name any.
+static bool are_discreetly_applied(Scope *scope, SEXP arguments) {
+  bool has_function = false;
+  for (; arguments != R_NilValue; arguments = CDR(arguments)) {
+    SEXP code = CAR(arguments), name = NULL,
+         function = is_variable_of_data(scope, code) ? NULL : named_function(scope, code, &name);
+    bool is_literal = calls(code, "function"), is_local = has_symbol(&scope->closures, code);
+    has_function |= is_literal || is_local || function;
+    if (is_local) continue;
+    if (!(is_literal ? is_discreet_literal(scope, code)
+          : function ? is_discreet_function(scope, name, function)
+                     : is_discreet_code(scope, code)))
+      return false;
+  }
+  return has_function || scope->is_trusted;
+}
+
+// The methods of a class can be looked for only if the class is written out.
+static bool is_known_class(const Scope *scope, SEXP code) {
+  if (Rf_isString(code)) add_classes(scope, code);
+  if (!calls(code, "c")) return Rf_isString(code) || code == R_NilValue || scope->is_trusted;
+  for (SEXP cell = CDR(code); cell != R_NilValue; cell = CDR(cell))
+    if (!is_known_class(scope, CAR(cell))) return false;
+  return true;
+}
+
+static bool gives_known_class(const Scope *scope, SEXP arguments) {
+  for (; arguments != R_NilValue; arguments = CDR(arguments))
+    if (TAG(arguments) == R_ClassSymbol) return is_known_class(scope, CAR(arguments));
+  return true;
+}
+
+static bool is_discreet_call(Scope *scope, SEXP head, SEXP arguments) {
+  if (has_symbol(&scope->closures, head) || is_word(head, "*default*"))
+    return are_discreet(scope, arguments);
+  SEXP name = NULL, function = named_function(scope, head, &name);
+  if (!function) return scope->is_trusted && are_discreet(scope, arguments);
+  if (!is_discreet_function(scope, name, function)) return false;
+  if (!is_listed(scope->walk, name, function)) return are_discreet(scope, arguments);
+  if (is_word(name, "$") || is_word(name, "$<-")) return is_discreet_code(scope, CAR(arguments));
+  if (is_word(name, "structure") && !gives_known_class(scope, arguments)) return false;
+  return Rf_asLogical(Rf_eval(name, scope->walk->discreet_functions))
+             ? are_discreetly_applied(scope, arguments)
+             : are_discreet(scope, arguments);
+}
+
+// Assignments
+
+static bool may_set_class(SEXP target) {
+  SEXP attribute = calls(target, "attr") ? CADDR(target) : NULL;
+  if (attribute) return !Rf_isString(attribute) || !strcmp(CHAR(Rf_asChar(attribute)), "class");
+  return calls(target, "class") || calls(target, "oldClass");
+}
+
+static bool is_input(const Walk *walk, SEXP name) {
+  const Lookups *lookups = &walk->region->reading.lookups;
+  for (int i = 0; i < lookups->count; i++)
+    if (lookups->at[i].symbol == name) return true;
+  return false;
+}
+
+static bool is_discreet_assignment(Scope *scope, SEXP code) {
+  Walk *walk = scope->walk;
+  SEXP target = CADR(code), value = CADDR(code);
+  bool is_local = !calls(code, "<<-");
+  if (is_local && TYPEOF(target) == SYMSXP && calls(value, "function")) {
+    add_symbol(walk->scratch, &scope->closures, target);
+    if (!scope->is_trusted)
+      add_local_function(walk->region->arena, &walk->region->reading.around, target);
+    return is_discreet_literal(scope, value);
+  }
+  if (!is_discreet_code(scope, value) || (may_set_class(target) && !is_known_class(scope, value)))
+    return false;
+  for (; TYPEOF(target) == LANGSXP && TYPEOF(CAR(target)) == SYMSXP; target = CADR(target)) {
+    SEXP setter = Rf_install(arena_format(walk->scratch, "%s<-", symbol_text(CAR(target))));
+    if (!is_discreet_call(scope, setter, CDR(target))) return false;
+  }
+  if (TYPEOF(target) != SYMSXP) return scope->is_trusted;
+  if (is_local) add_symbol(walk->scratch, &scope->assigned, target);
+  return is_local || !walk->guards_inputs || !is_input(walk, target);
+}
+
+// Code
+
+static bool is_in_region(const Walk *walk, SEXP code) {
+  SEXP statements = walk->region->statements;
+  for (int i = 0; i < LENGTH(statements); i++)
+    if (member(member(VECTOR_ELT(statements, i), "marker"), "marked") == code) return true;
+  return false;
+}
+
+static bool is_discreet_code(Scope *scope, SEXP code) {
+  R_CheckStack();
+  if (++scope->walk->steps > MAX_STEPS) return scope->is_trusted;
+  if (TYPEOF(code) == SYMSXP) return is_discreet_variable(scope, code);
+  if (TYPEOF(code) != LANGSXP)
+    return Rf_inherits(code, "gpucompile_marker") || is_discreet_value(scope, R_DotsSymbol, code);
+  if (is_in_region(scope->walk, code)) return true;
+  if (calls(code, "function")) return !may_escape(scope) && is_discreet_literal(scope, code);
+  if (calls(code, "<-") || calls(code, "=") || calls(code, "<<-"))
+    return is_discreet_assignment(scope, code);
+  if (calls(code, "for")) add_symbol(scope->walk->scratch, &scope->assigned, CADR(code));
+  return is_discreet_call(scope, CAR(code), CDR(code));
+}
+
+// Whole walks
+
+// The caller protects `scratch`.
+static Walk new_walk(Arena *scratch, Region *region, SEXP frame) {
+  SEXP discreet = CALL_PACKAGE("get", PROTECT(Rf_mkString("discreet_functions")));
+  UNPROTECT(1);
+  return (Walk){scratch, region, frame, .discreet_functions = discreet};
+}
+
+static bool are_handlers_discreet(Walk *walk, bool for_warnings) {
+  SEXP handlers =
+      arena_keep(walk->scratch, CALL_PACKAGE("calling_handlers", Rf_ScalarLogical(for_warnings)));
+  Scope scope = {walk, R_EmptyEnv, .is_trusted = true};
+  return is_discreet_value(&scope, R_DotsSymbol, handlers);
+}
+
+static bool meets_method(const Walk *walk) {
+  Dispatch *around = &walk->region->reading.around;
+  if (!around->functions.count) return false;
+  if (find_method(walk->region->arena, around, walk->frame)) return true;
+  for (int i = 0; i < walk->environments.count; i++)
+    if (find_local_method(around, walk->environments.at[i])) return true;
+  return false;
+}
+
+static bool has_opaque_part(Type type) {
+  for (int i = 0; i < type.field_count; i++)
+    if (has_opaque_part(type.fields[i].type)) return true;
+  return type.kinds & KIND_OPAQUE;
+}
+
+// Later code may meet the region's inputs, or parts of them, under other names.
+static bool are_inputs_discreet(Scope *scope, const Found *found) {
+  Region *region = scope->walk->region;
+  for (int i = 0; i < region->reading.lookups.count; i++) {
+    const Lookup *lookup = &region->reading.lookups.at[i];
+    add_held_classes(region->arena, &region->reading.around, lookup->type);
+    if (has_opaque_part(lookup->type) && !is_discreet_value(scope, lookup->symbol, found[i].value))
+      return false;
+  }
+  return true;
+}
+
+static bool ends_function(const Region *region, const Site *site) {
+  return Rf_asLogical(member(site->stretch, "ends_function")) &&
+         site->first + region->statement_count == LENGTH(member(site->stretch, "markers"));
+}
+
+bool is_frame_exposed(Region *region, const Site *site, const Found *found) {
+  Arena *scratch = arena_new();
+  PROTECT(scratch->owner);
+  Walk walk = new_walk(scratch, region, site->frame);
+  Scope scope = {.walk = &walk, .environment = site->frame};
+  const Symbols *targets = &region->reading.targets->local;
+  for (int i = 0; i < targets->count; i++) PUSH(scratch, scope.assigned, targets->at[i]);
+  // Any statement after the region might signal a condition.
+  bool is_hidden = is_discreet_code(&scope, member(site->stretch, "marked")) &&
+                   (ends_function(region, site) ||
+                    (are_inputs_discreet(&scope, found) && are_handlers_discreet(&walk, false))) &&
+                   !meets_method(&walk);
+  arena_release(scratch);
+  UNPROTECT(1);
+  return !is_hidden;
+}
+
+bool may_handlers_interfere(Region *region, SEXP frame) {
+  if (Rf_GetOption1(Rf_install("warning.expression")) != R_NilValue) return true;
+  Arena *scratch = arena_new();
+  PROTECT(scratch->owner);
+  Walk walk = new_walk(scratch, region, frame);
+  walk.guards_inputs = true;
+  bool is_harmless = are_handlers_discreet(&walk, true) && !meets_method(&walk);
+  arena_release(scratch);
+  UNPROTECT(1);
+  return !is_harmless;
+}

@@ -1,0 +1,12 @@
+// Whether code that R runs could tell that a region keeps its variables to itself until it ends.
+#ifndef GPUCOMPILE_EXPOSURE_H
+#define GPUCOMPILE_EXPOSURE_H
+
+#include "runtime/region.h"
+
+// Whether a variable might be read that the rest of the function does not name.
+bool is_frame_exposed(Region *region, const Site *site, const Found *found);
+// Whether a handler of a warning might look into the frame, or assign what the region has read.
+bool may_handlers_interfere(Region *region, SEXP frame);
+
+#endif
