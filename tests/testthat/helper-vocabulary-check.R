@@ -8,8 +8,11 @@
 # - `signed_zero = FALSE` takes 0 for -0.
 # - `mixes_nan` takes NA for NaN, but only where the arguments hold NA and another number that is
 #   not finite. R leaves that open after arithmetic. A tolerance implies it.
+#
+# An entry that `needs_parallel` is compiled only with `rng = "parallel"`, so here it may stay in R.
 default_standard <- list(
-  tolerance = 0, scale = function(arguments, result) 0, signed_zero = TRUE, mixes_nan = FALSE
+  tolerance = 0, scale = function(arguments, result) 0, signed_zero = TRUE, mixes_nan = FALSE,
+  needs_parallel = FALSE
 )
 
 largest_argument <- function(arguments, result) max(arguments, 0)
@@ -191,7 +194,8 @@ check_entry <- function(entry, seeds, call_count, interprets = TRUE) {
       result$reasons <- c(result$reasons, paste(title, show_code(shape$code[[3]]), checked$reason))
     }
   }
-  if (1 %in% seeds && result$counts[["legal_compiled"]] == 0 && length(result$failures) == 0) {
+  must_compile <- 1 %in% seeds && !entry$standard$needs_parallel
+  if (must_compile && result$counts[["legal_compiled"]] == 0 && length(result$failures) == 0) {
     result$failures <- sprintf("`%s`: no legal call was compiled. %s", entry$name, result$reasons[1])
   }
   result
