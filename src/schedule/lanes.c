@@ -66,10 +66,24 @@ static bool accumulates_privately(const Node *loop) {
   return false;
 }
 
+static int depth_of_ifs(const Block *block) {
+  int deepest = 0;
+  EACH_NODE (node, block)
+    for (int i = 0; i < 2 && node->blocks[i]; i++)
+      deepest = (int)most(deepest, (node->op == OP_IF) + depth_of_ifs(node->blocks[i]));
+  return deepest;
+}
+
+// The lanes would visit most arms of a long switch(), and their masks are very slow to build.
+static bool branches_too_deeply(const Node *loop) {
+  enum { MOST_DEPTH = 32 };
+  return depth_of_ifs(loop->blocks[0]) > MOST_DEPTH;
+}
+
 static bool choose_lanes(const Context *context, Node *loop) {
   int lanes = context->target->lanes;
   if (lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      accumulates_privately(loop))
+      accumulates_privately(loop) || branches_too_deeply(loop))
     return false;
   if (cost_with_lanes(loop, lanes) >= count_of(loop) * cost_as_chosen(loop->blocks[0], lanes))
     return false;
