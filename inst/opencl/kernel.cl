@@ -92,7 +92,8 @@ static inline uint2 claim_chunks(__global long *status, uint first_ticket, uint 
   is_running = false
 #define END_STRETCH()                                                                              \
   is_running = true;                                                                               \
-  stopped:
+  stopped:                                                                                         \
+  barrier(CLK_LOCAL_MEM_FENCE)
 
 #define ROW_FITS(width, room) (0 < (width) && (width) <= room)
 #define ROWS_THAT_FIT(width, room) (room / (ROW_FITS(width, room) ? (int)(width) : 1))

@@ -35,7 +35,7 @@ typedef struct {
   const char *mask;      // the active lanes, or NULL outside a loop that has lanes
   int tallies;           // in this kernel
   Sweep sweep;
-  int stretches; // so far, which number their labels
+  int labels; // so far, which numbers them
 } Emitter;
 
 static inline bool is_from_host(const Emitter *e, const Node *value) {

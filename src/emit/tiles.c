@@ -81,8 +81,11 @@ static const char *rows_per_tile(const Emitter *e) {
   return rows;
 }
 
+// A barrier at each end keeps the work-items' own branches apart from those that the whole group
+// takes. PoCL 7.1 makes code that crashes if the two share the space between barriers.
 static void begin_stretch(Emitter *e) {
-  LINE(e, "#define stopped skipped%d", ++e->stretches);
+  LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
+  LINE(e, "#define stopped skipped%d", ++e->labels);
   LINE(e, "BEGIN_STRETCH();");
 }
 
@@ -107,7 +110,6 @@ void emit_sweep(Emitter *e) {
   LINE(e, "for (long tile_start = 0, step = %s; tile_start < %s; tile_start += step) {",
        rows_per_tile(e), count);
   LINE(e, "const int tile_rows = min(%s - tile_start, step);", count);
-  LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
   LINE(e, "if (item == 0) leader_is_running = is_running;");
   for (int i = 0; i < e->sweep.tiles.count; i++) fetch_tile(e, &e->sweep.tiles.at[i]);
   LINE(e, "barrier(CLK_LOCAL_MEM_FENCE);");
