@@ -45,6 +45,27 @@ static const Node *emit_wide_checks(Emitter *e, const Node *first) {
   return last;
 }
 
+// Compilers limit the nesting of braces, C99 to 127, and each arm of a switch() or an `else if`
+// adds a level. So deep arms are jumped over instead. Gives the label of such an arm, or 0.
+static int open_arm(Emitter *e, const Node *branch, const char *condition) {
+  int label = e->indent < block_size(e->fn, 48, 5) ? 0 : ++e->labels;
+  emit_brace(e, branch,
+             label ? FORMAT(e, "if (!(%s)) goto past%d;", condition, label)
+                   : FORMAT(e, "if (%s) {", condition));
+  return label;
+}
+
+static int open_else(Emitter *e, const Node *branch, int first_label) {
+  int label = first_label ? ++e->labels : 0;
+  emit_brace(e, branch,
+             label ? FORMAT(e, "goto past%d; past%d:;", label, first_label) : "} else {");
+  return label;
+}
+
+static void close_arm(Emitter *e, const Node *branch, int label) {
+  emit_brace(e, branch, label ? FORMAT(e, "past%d:;", label) : "}");
+}
+
 static void emit_arm(Emitter *e, const Node *branch, int arm) {
   emit_statements(e, branch->blocks[arm]->first, NULL);
   EACH_RESULT (phi, branch) {
@@ -62,9 +83,11 @@ static void emit_masked_arms(Emitter *e, const Node *branch, int arms) {
     e->mask = FORMAT(e, "%s%d", arm ? "otherwise" : "then", branch->position);
     LINE(e, "const long%d %s = %s & %s%s;", e->target->lanes, e->mask, outer, arm ? "~" : "",
          value_of(e, arg(branch, 0)));
-    LINE(e, branch->flags & FLAG_RARE ? "if (UNLIKELY(v_any(%s))) {" : "if (v_any(%s)) {", e->mask);
+    const char *any = FORMAT(e, "v_any(%s)", e->mask);
+    int label =
+        open_arm(e, branch, branch->flags & FLAG_RARE ? FORMAT(e, "UNLIKELY(%s)", any) : any);
     emit_arm(e, branch, arm);
-    LINE(e, "}");
+    close_arm(e, branch, label);
   }
   e->mask = outer;
 }
@@ -79,13 +102,13 @@ static void emit_if(Emitter *e, const Node *branch) {
     emit_masked_arms(e, branch, 1 + has_else);
     return;
   }
-  emit_brace(e, branch, FORMAT(e, "if (%s) {", value_of(e, arg(branch, 0))));
+  int label = open_arm(e, branch, value_of(e, arg(branch, 0)));
   emit_arm(e, branch, 0);
   if (has_else) {
-    emit_brace(e, branch, "} else {");
+    label = open_else(e, branch, label);
     emit_arm(e, branch, 1);
   }
-  emit_brace(e, branch, "}");
+  close_arm(e, branch, label);
 }
 
 void emit_statements(Emitter *e, const Node *first, const Node *end) {
