@@ -43,6 +43,11 @@ enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_BEHIND = 3, STATUS_TICKET = 8,
 #define LEAVE_IF_STOPPED()                                                                         \
   if (UNLIKELY(*STATUS_WORD(STATUS_TRAP) != 0)) goto stopped
 
+// Ends a loop that has run its last strip or has broken out of one (src/emit/loops.c).
+#define END_STRIP(index, to)                                                                       \
+  if (!UNLIKELY(index >= strip_end && index < (to))) break;                                        \
+  LEAVE_IF_STOPPED()
+
 // On a GPU that word is far away, so it is read only now and then.
 #define BURN_FUEL(number)                                                                          \
   if (UNLIKELY(--fuel % 1024 == 0)) {                                                              \

@@ -51,14 +51,47 @@ static bool holds_while(const Node *loop) {
   return false;
 }
 
-// Reading the flag is cheap on a CPU, where it also lets the host interrupt. A GPU cannot see the
-// host, so there the while loops within one iteration of the kernel have only so much fuel.
+// On a CPU, the host or a trap elsewhere stops a kernel through a flag. A loop reads it in each
+// round, or between strips of rounds where that would be felt.
+typedef enum { WATCH_NEVER, WATCH_EACH_ROUND, WATCH_EACH_STRIP } Watch;
+
+static int64_t strip_length(const Emitter *e) { return block_size(e->fn, 1 << 16, 3); }
+
+static Watch watch_of(const Emitter *e, const Node *loop) {
+  if (is_gpu(e)) return WATCH_NEVER;
+  bool is_serial_root = loop == e->kernel->loop && !(loop->flags & FLAG_GRID);
+  if (is_while(loop) || is_serial_root || contains_op(loop, OP_LOOP)) return WATCH_EACH_ROUND;
+  if (arg(loop, 0)->range.high <= strip_length(e)) return WATCH_NEVER;
+  return is_wide(loop) && !(loop->flags & FLAG_LANES) ? WATCH_EACH_ROUND : WATCH_EACH_STRIP;
+}
+
+// Opens the rounds from `start`, which may be empty, while the index is below `to`.
+static void open_rounds(Emitter *e, const Node *loop, const char *start, const char *to,
+                        const char *stride) {
+  const char *i = variable_of(e, index_of(loop));
+  if (watch_of(e, loop) == WATCH_EACH_STRIP) {
+    LINE(e, "for (%s;;) {", start);
+    LINE(e, "const long strip_end = min(%s + %d, %s);", i, (int)strip_length(e), to);
+    start = "";
+    to = "strip_end";
+  }
+  emit_brace(e, loop, FORMAT(e, "for (%s; %s < %s; %s += %s) {", start, i, to, i, stride));
+}
+
+static void close_rounds(Emitter *e, const Node *loop, const char *to) {
+  const char *i = variable_of(e, index_of(loop));
+  emit_brace(e, loop, "}");
+  if (watch_of(e, loop) != WATCH_EACH_STRIP) return;
+  LINE(e, "END_STRIP(%s, %s);", i, to);
+  LINE(e, "}");
+}
+
+// A GPU cannot see the host, so there the while loops within one iteration of the kernel have only
+// so much fuel.
 static void emit_body(Emitter *e, const Node *loop) {
-  bool is_root = loop == e->kernel->loop;
-  bool is_long = contains_op(loop, OP_LOOP) || (is_root && !(loop->flags & FLAG_GRID));
   if (!is_gpu(e)) {
-    if (is_while(loop) || is_long) LINE(e, "LEAVE_IF_STOPPED();");
-  } else if (is_root) {
+    if (watch_of(e, loop) == WATCH_EACH_ROUND) LINE(e, "LEAVE_IF_STOPPED();");
+  } else if (loop == e->kernel->loop) {
     if (holds_while(loop)) LINE(e, "long fuel = frame[%d];", FRAME_FUEL);
   } else if (is_while(loop)) {
     LINE(e, "BURN_FUEL(%d);", loop->position + 1);
@@ -72,10 +105,8 @@ void emit_round(Emitter *e, const Node *loop, const char *mask) {
 }
 
 void emit_for(Emitter *e, const Node *loop, Span span) {
-  const char *i = variable_of(e, index_of(loop));
-  emit_brace(e, loop,
-             FORMAT(e, "for (long %s = %s; %s < %s; %s += %s) {", i, span.from, i, span.to, i,
-                    span.stride));
+  open_rounds(e, loop, FORMAT(e, "long %s = %s", variable_of(e, index_of(loop)), span.from),
+              span.to, span.stride);
   emit_body(e, loop);
   const char *goes_on = value_of(e, arg(loop, 1));
   if (arg(loop, 1)->op == OP_CARRY) { // which is about to change
@@ -89,7 +120,7 @@ void emit_for(Emitter *e, const Node *loop, Span span) {
     LINE(e, "break;");
     LINE(e, "}");
   }
-  emit_brace(e, loop, "}");
+  close_rounds(e, loop, span.to);
 }
 
 // A lane that has left goes on computing nonsense, which spares each carry a wait for the mask.
@@ -134,11 +165,11 @@ static void declare_mask(Emitter *e, const char *is_full, const char *lanes) {
 }
 
 static void emit_full_rounds(Emitter *e, const Node *loop, Span span) {
-  const char *i = variable_of(e, index_of(loop));
-  LINE(e, "for (; %s - %s >= %d; %s += %d) {", span.to, i, e->target->lanes, i, e->target->lanes);
+  const char *to = FORMAT(e, "%s - %d", span.to, e->target->lanes - 1);
+  open_rounds(e, loop, "", to, FORMAT(e, "%d", e->target->lanes));
   declare_mask(e, "true", "-1");
   emit_round(e, loop, NULL);
-  LINE(e, "}");
+  close_rounds(e, loop, to);
 }
 
 // The first write of a loop whose iterations may just as well run twice, if it writes neighbours.
@@ -156,6 +187,7 @@ static const Node *repeatable_write(const Node *loop) {
 }
 
 // The second round steps back to where its writes are aligned, and the last to where it is full.
+// A cheap pass over one array is soon over, so it has no strips.
 static void emit_overlapping_rounds(Emitter *e, const Node *loop, Span span, const Node *write) {
   const char *i = variable_of(e, index_of(loop));
   const int lanes = e->target->lanes;
@@ -176,11 +208,14 @@ static void emit_masked_rounds(Emitter *e, const Node *loop, Span span, bool is_
   if (is_last)
     LINE(e, "if (%s < %s) {", i, span.to);
   else
-    LINE(e, "for (; %s < %s; %s += %d) {", i, span.to, i, e->target->lanes);
+    open_rounds(e, loop, "", span.to, FORMAT(e, "%d", e->target->lanes));
   declare_mask(e, is_last ? "false" : FORMAT(e, "%s >= %d", left, e->target->lanes),
                FORMAT(e, "v_mask(LANE < %s)", left));
   emit_round(e, loop, e->mask);
-  LINE(e, "}");
+  if (is_last)
+    LINE(e, "}");
+  else
+    close_rounds(e, loop, span.to);
 }
 
 // The last round runs the same code under a mask, so no result depends on its position. A small
