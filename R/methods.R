@@ -10,7 +10,7 @@ implicit_classes <- c(
 )
 held_classes <- c("factor", "ordered", "data.frame", "ts", "table")
 
-# C code dispatches on these, and only for objects. No R code shows which function leads to which.
+# C code dispatches on these, and only for objects.
 group_generics <- list(
   Ops = c("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "!", "==", "!=", "<", "<=", ">=", ">"),
   Math = c(
@@ -23,28 +23,32 @@ group_generics <- list(
   Complex = c("Arg", "Conj", "Im", "Mod", "Re"),
   matrixOps = "%*%"
 )
-internal_generics <- c(
+# On these too, and no R code shows that as.numeric() leads to as.double(), or `for` to length().
+hidden_generics <- c(
   .S3PrimitiveGenerics, "[", "[[", "$", "[<-", "[[<-", "$<-", "as.vector", "cbind", "rbind",
-  "unlist", "is.unsorted", "lengths", "nchar", "rep.int", "rep_len", "seq",
-  names(group_generics), unlist(group_generics, use.names = FALSE)
+  "unlist", "is.unsorted", "lengths", "nchar", "rep.int", "rep_len", "seq"
+)
+internal_generics <- c(
+  hidden_generics, names(group_generics), unlist(group_generics, use.names = FALSE)
 )
 
 # The methods that R's `functions` may call if the objects about have these `classes`. Both are
-# lists of symbols. Gives the `name` and `registry` of each, and the `own_name` that R's has.
+# character vectors. Gives the `name` and `registry` of each, and the `own_name` that R's has.
 methods_behind <- function(functions, classes) {
-  functions <- intersect(as.character(functions), names(call_graph))
-  classes <- union(as.character(classes), gather(call_graph[functions], "classes"))
-  reached <- reach(functions, c(implicit_classes, classes), function(names) call_graph[names])
-  homes <- unlist(lapply(call_graph[reached], function(node) node$home))
-  registries <- lapply(homes, function(home) asNamespace(home)$.__S3MethodsTable__.)
-  internal <- rep(list(baseenv()$.__S3MethodsTable__.), length(internal_generics))
-  names(internal) <- internal_generics
-  registry <- c(
-    for_each_class(registries, c(implicit_classes, classes)), for_each_class(internal, classes)
+  functions <- intersect(functions, names(call_graph))
+  classes <- union(classes, gather(call_graph[functions], "classes"))
+  nodes <- call_graph[reach(functions, c(implicit_classes, classes), function(x) call_graph[x])]
+  homes <- c(character(), unlist(lapply(nodes, `[[`, "home")))
+  internal <- union(hidden_generics, intersect(gather(nodes, "generics"), internal_generics))
+  internal_homes <- structure(rep("base", length(internal)), names = internal)
+  home <- c(
+    for_each_class(homes, c(implicit_classes, classes)),
+    if (length(classes)) for_each_class(internal_homes, c(classes, "default"))
   )
-  name <- as.character(names(registry))
+  name <- as.character(names(home))
+  registries <- sapply(unique(home), function(x) asNamespace(x)$.__S3MethodsTable__.)
   own_name <- ifelse(name %in% names(shared_methods), shared_methods[name], name)
-  list(name = name, registry = registry, own_name = as.character(own_name))
+  list(name = name, registry = unname(registries[home]), own_name = as.character(own_name))
 }
 
 # R registers some functions for more than one class, as head.array() for data frames.

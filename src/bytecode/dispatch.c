@@ -34,15 +34,15 @@ void add_local_function(Arena *arena, Dispatch *dispatch, SEXP name) {
   if (strchr(symbol_text(name), '.')) add_symbol(arena, &dispatch->local_functions, name);
 }
 
-static SEXP as_list(const Symbols *symbols) {
-  SEXP list = Rf_allocVector(VECSXP, symbols->count);
-  for (int i = 0; i < symbols->count; i++) SET_VECTOR_ELT(list, i, symbols->at[i]);
-  return list;
+static SEXP as_strings(const Symbols *symbols) {
+  SEXP strings = Rf_allocVector(STRSXP, symbols->count);
+  for (int i = 0; i < symbols->count; i++) SET_STRING_ELT(strings, i, PRINTNAME(symbols->at[i]));
+  return strings;
 }
 
 static void list_methods(Arena *arena, Dispatch *dispatch) {
-  SEXP functions = PROTECT(as_list(&dispatch->functions)),
-       classes = PROTECT(as_list(&dispatch->classes)),
+  SEXP functions = PROTECT(as_strings(&dispatch->functions)),
+       classes = PROTECT(as_strings(&dispatch->classes)),
        methods = PROTECT(CALL_PACKAGE("methods_behind", functions, classes)),
        names = member(methods, "name"), own_names = member(methods, "own_name"),
        registries = member(methods, "registry");

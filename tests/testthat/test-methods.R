@@ -41,6 +41,8 @@ test_that("a method for a class that compiled code holds is used, for as long as
     as.double.factor = list(function(f, x) as.numeric(f) * x, dose, x),
     Ops.factor = list(function(f, x) (f == "10") * x, dose, x),
     `==.ordered` = list(function(f, x) (f == "10") * x, as.ordered(dose), x),
+    levels.factor = list(function(f, x) (f == "10") * x, dose, x),
+    as.integer.default = list(function(f, x) as.integer(f) * x, dose, x),
     length.factor = list(function(d) d$a * length(d$dose), d),
     `[.data.frame` = list(function(d) d[, 1] * 2, d),
     `$.data.frame` = list(function(d) d$a * 2, d),
@@ -112,7 +114,7 @@ test_that("the statements beside one that has a method are still compiled", {
 })
 
 test_that("R's own methods are not in the way, even those registered under another name", {
-  methods <- methods_behind(as.list(names(call_graph)), as.list(held_classes))
+  methods <- methods_behind(names(call_graph), held_classes)
   registered <- Map(function(registry, name) registry[[name]], methods$registry, methods$name)
   is_own <- vapply(registered, function(fun) is.function(fun) && is_base_function(fun), NA)
   expect_true(all(c("median.default", "Ops.ts", "head.data.frame") %in% methods$name[is_own]))
