@@ -85,12 +85,18 @@ static bool is_listed(const Walk *walk, SEXP name, SEXP function) {
   return R_existsVarInFrame(walk->discreet_functions, name) && is_own_function(name, function);
 }
 
+// The methods of a class can be looked for only where the call shows which class it is.
+static bool gives_class(SEXP name) {
+  return is_word(name, "structure") || is_word(name, "class<-") || is_word(name, "oldClass<-") ||
+         is_word(name, "attr<-");
+}
+
 static bool is_discreet_function(Scope *scope, SEXP name, SEXP function) {
   Region *region = scope->walk->region;
   if (!is_listed(scope->walk, name, function))
     return TYPEOF(function) == CLOSXP ? is_discreet_closure(scope, function) : scope->is_trusted;
   if (!scope->is_trusted) add_function(region->arena, &region->reading.around, name);
-  return true;
+  return scope->is_trusted || !gives_class(name);
 }
 
 // Values
@@ -211,8 +217,8 @@ static bool are_discreetly_applied(Scope *scope, SEXP arguments) {
   return has_function || scope->is_trusted;
 }
 
-// The methods of a class can be looked for only if the class is written out.
 static bool is_known_class(const Scope *scope, SEXP code) {
+  if (!code) return scope->is_trusted;
   if (Rf_isString(code)) add_classes(scope, code);
   if (!calls(code, "c")) return Rf_isString(code) || code == R_NilValue || scope->is_trusted;
   for (SEXP cell = CDR(code); cell != R_NilValue; cell = CDR(cell))
@@ -220,33 +226,33 @@ static bool is_known_class(const Scope *scope, SEXP code) {
   return true;
 }
 
-static bool gives_known_class(const Scope *scope, SEXP arguments) {
+static bool gives_known_class(const Scope *scope, SEXP name, SEXP arguments, SEXP value) {
+  SEXP attribute = is_word(name, "attr<-") ? CADR(arguments) : R_NilValue;
+  if (Rf_isString(attribute) && strcmp(CHAR(Rf_asChar(attribute)), "class")) return true;
+  if (!is_word(name, "structure")) return is_known_class(scope, value);
   for (; arguments != R_NilValue; arguments = CDR(arguments))
-    if (TAG(arguments) == R_ClassSymbol) return is_known_class(scope, CAR(arguments));
+    if (TAG(arguments) == R_ClassSymbol || CAR(arguments) == R_DotsSymbol)
+      return is_known_class(scope, CAR(arguments));
   return true;
 }
 
-static bool is_discreet_call(Scope *scope, SEXP head, SEXP arguments) {
+// `value` is what a replacement function is to assign, or NULL.
+static bool is_discreet_call(Scope *scope, SEXP head, SEXP arguments, SEXP value) {
   if (has_symbol(&scope->closures, head) || is_word(head, "*default*"))
     return are_discreet(scope, arguments);
   SEXP name = NULL, function = named_function(scope, head, &name);
   if (!function) return scope->is_trusted && are_discreet(scope, arguments);
-  if (!is_discreet_function(scope, name, function)) return false;
-  if (!is_listed(scope->walk, name, function)) return are_discreet(scope, arguments);
+  bool is_own = is_listed(scope->walk, name, function);
+  if (is_own && gives_class(name) ? !gives_known_class(scope, name, arguments, value)
+                                  : !is_discreet_function(scope, name, function))
+    return false;
   if (is_word(name, "$") || is_word(name, "$<-")) return is_discreet_code(scope, CAR(arguments));
-  if (is_word(name, "structure") && !gives_known_class(scope, arguments)) return false;
-  return Rf_asLogical(Rf_eval(name, scope->walk->discreet_functions))
+  return is_own && Rf_asLogical(Rf_eval(name, scope->walk->discreet_functions))
              ? are_discreetly_applied(scope, arguments)
              : are_discreet(scope, arguments);
 }
 
 // Assignments
-
-static bool may_set_class(SEXP target) {
-  SEXP attribute = calls(target, "attr") ? CADDR(target) : NULL;
-  if (attribute) return !Rf_isString(attribute) || !strcmp(CHAR(Rf_asChar(attribute)), "class");
-  return calls(target, "class") || calls(target, "oldClass");
-}
 
 static bool is_input(const Walk *walk, SEXP name) {
   const Lookups *lookups = &walk->region->reading.lookups;
@@ -265,11 +271,11 @@ static bool is_discreet_assignment(Scope *scope, SEXP code) {
       add_local_function(walk->region->arena, &walk->region->reading.around, target);
     return is_discreet_literal(scope, value);
   }
-  if (!is_discreet_code(scope, value) || (may_set_class(target) && !is_known_class(scope, value)))
-    return false;
+  if (!is_discreet_code(scope, value)) return false;
   for (; TYPEOF(target) == LANGSXP && TYPEOF(CAR(target)) == SYMSXP; target = CADR(target)) {
     SEXP setter = Rf_install(arena_format(walk->scratch, "%s<-", symbol_text(CAR(target))));
-    if (!is_discreet_call(scope, setter, CDR(target))) return false;
+    if (!is_discreet_call(scope, setter, CDR(target), value)) return false;
+    value = NULL;
   }
   if (TYPEOF(target) != SYMSXP) return scope->is_trusted;
   if (is_local) add_symbol(walk->scratch, &scope->assigned, target);
@@ -296,7 +302,7 @@ static bool is_discreet_code(Scope *scope, SEXP code) {
   if (calls(code, "<-") || calls(code, "=") || calls(code, "<<-"))
     return is_discreet_assignment(scope, code);
   if (calls(code, "for")) add_symbol(scope->walk->scratch, &scope->assigned, CADR(code));
-  return is_discreet_call(scope, CAR(code), CDR(code));
+  return is_discreet_call(scope, CAR(code), CDR(code), NULL);
 }
 
 // Whole walks

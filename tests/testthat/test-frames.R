@@ -82,6 +82,11 @@ test_that("a method, an argument or a handler finds it, though an earlier call h
     g
   }
   assign("format.spy", find_hidden)
+  assign("+.old spy", find_hidden)
+  makers <- expression(`class<-`(1, "spy"), do.call(structure, list(1, class = "spy")))
+  for (maker in makers) expect_identical(compiled(bquote(format(.(maker))))(x), x * 2)
+  old_spy <- structure(1, class = "old spy")
+  expect_identical(compiled(quote(list(paste(), extra + 1)))(x, old_spy)[[2]], x * 2)
   expect_identical(compiled(quote(format(extra)))(x, structure(1, class = "spy")), x * 2)
   expect_identical(compiled(quote(format(structure(total, class = "spy"))))(x), x * 2)
   expect_identical(compiled(quote(c(is.environment(1), extra)[-1]))(x, find_hidden()), x * 2)
