@@ -16,6 +16,16 @@ stages_during <- function(code) {
   stages
 }
 
+# The IR `before` and `after` the first run of a pass that changed it. It is an error if none did.
+change_by <- function(pass, stages) {
+  for (at in which(names(stages) == pass)) {
+    if (!identical(stages[[at - 1]], stages[[at]])) {
+      return(list(before = stages[[at - 1]], after = stages[[at]]))
+    }
+  }
+  stop("`", pass, "` changed nothing.", call. = FALSE)
+}
+
 # These let a test say what a pass is for, and leave it free in the order and numbering of nodes.
 ops_of <- function(ir) sub("^[^=]*= ([^ ]+).*", "\\1", grep("^ *%", ir, value = TRUE))
 

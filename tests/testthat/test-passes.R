@@ -137,9 +137,11 @@ test_that("bufferize stores in place, and copies only an input or an array that 
     expect_identical(count_of("store", ir), 0L)
     count_of("loop", ir)
   }
-  expect_identical(copies_in("%8 = store %7, 0, %4 after true", "%9 = store %8, 1, %4 after true", used("%9")), 0L)
-  expect_identical(copies_in("%8 = store %1, 0, %4 after true", "%9 = store %8, 1, %4 after true", used("%9")), 1L)
-  expect_identical(copies_in("%8 = store %7, 0, %4 after true", "%9 = load %7, 0 after true", used("%8")), 1L)
+  first <- function(array) sprintf("%%8 = store %s, 0, %%4 after true", array)
+  second <- "%9 = store %8, 1, %4 after true"
+  expect_identical(copies_in(first("%7"), second, used("%9")), 0L)
+  expect_identical(copies_in(first("%1"), second, used("%9")), 1L)
+  expect_identical(copies_in(first("%7"), "%9 = load %7, 0 after true", used("%8")), 1L)
 })
 
 dependence_in <- function(...) {
@@ -150,13 +152,16 @@ test_that("dependence proves that iterations touch different elements, or says w
   copy <- function(from, to) {
     dependence_in(
       "%12 = add %11, 1", "%13 = mul %11, 2", "%14 = add %13, 1",
-      paste("%15 = read %7,", from, "after true"), sprintf("%%16 = write %%7, %s, %%15 after true", to)
+      paste("%15 = read %7,", from, "after true"),
+      sprintf("%%16 = write %%7, %s, %%15 after true", to)
     )
   }
   expect_match(copy("%11", "%11"), "[independent]", fixed = TRUE)
   expect_match(copy("%14", "%13"), "[independent]", fixed = TRUE)
   expect_match(copy("%11", "%12"), "`y` is read where the iteration before wrote it")
-  expect_match(dependence_in("%12 = write %7, 0, %4 after true"), "`y` may be written in the same place")
+  expect_match(
+    dependence_in("%12 = write %7, 0, %4 after true"), "`y` may be written in the same place"
+  )
 })
 
 test_that("dependence tells a reduction from a recurrence", {
@@ -167,7 +172,9 @@ test_that("dependence tells a reduction from a recurrence", {
   expect_match(carrying("%15 = max %13, %12"), "[independent]", fixed = TRUE)
   expect_match(carrying("%15 = sub %13, %12"), "`s` depends on its value")
   expect_match(carrying("%14 = mul %12, %4", "%15 = add %14, %13"), "`s` depends on its value")
-  expect_match(carrying("%15 = add %12, %13", "%16 = write %7, %11, %15 after true"), "`s` depends on")
+  expect_match(
+    carrying("%15 = add %12, %13", "%16 = write %7, %11, %15 after true"), "`s` depends on"
+  )
 })
 
 test_that("distribute frees costly work from a cheap recurrence", {
@@ -197,7 +204,8 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
   nest <- function(subscript, lanes) {
     ir <- run_stages(after_inputs("%7 = buffer : reals", over_x(
       "%12 m = loop %2, true [independent] {", "%13 = index %12", paste("%14 = offset", subscript),
-      "%15 = read %1, %14 after true", "%16 = math.sqrt %15", "%17 = write %7, %14, %16 after true", "}",
+      "%15 = read %1, %14 after true", "%16 = math.sqrt %15",
+      "%17 = write %7, %14, %16 after true", "}",
       flags = "independent kernel grid"
     )), "lanes", lanes = lanes)
     Filter(function(name) "lanes" %in% flags_of(ir, name), c("l", "m"))
@@ -208,7 +216,10 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
 })
 
 reassociated <- function(step, flags = "independent kernel grid") {
-  loop <- over_x("%12 s = carry.ordered 0.0, %14", "%13 = read %1, %11 after true", step, flags = flags)
+  loop <- over_x(
+    "%12 s = carry.ordered 0.0, %14", "%13 = read %1, %11 after true", step,
+    flags = flags
+  )
   run_stages(after_inputs(loop, "%15 = exit %10, %12", used("%15")), "reassociate")
 }
 
@@ -230,7 +241,8 @@ sum_over_x <- function(l, i, s, first = "0.0") {
   c(
     sprintf("%%%d = loop %%2, true {", l), sprintf("%%%d = index %%%d", i, l),
     sprintf("%%%d = carry.ordered %s, %%%d", s, first, s + 2),
-    sprintf("%%%d = load %%1, %%%d after true", s + 1, i), sprintf("%%%d = add %%%d, %%%d", s + 2, s, s + 1),
+    sprintf("%%%d = load %%1, %%%d after true", s + 1, i),
+    sprintf("%%%d = add %%%d, %%%d", s + 2, s, s + 1),
     "}", sprintf("%%%d = exit %%%d, %%%d", s + 3, l, s)
   )
 }
@@ -247,7 +259,8 @@ test_that("merge joins loops of one length, unless the second needs the first", 
 test_that("logic shortens a condition by what NaN and earlier checks rule out", {
   shortened <- function(...) {
     ir <- after_inputs(over_x(
-      "%12 = load %1, %11 after true", "%13 = unordered %12, %4", "%14 = lt %12, %4", "%15 = not %13", ...,
+      "%12 = load %1, %11 after true", "%13 = unordered %12, %4", "%14 = lt %12, %4",
+      "%15 = not %13", ...,
       "%17 = not %14", "%18 = and %15, %17", "%19 = not %18", "%20 = check.replay %19, true"
     ))
     ops_in_loops(run_stages(ir, "logic", "simplify", "dead-code"))

@@ -81,7 +81,14 @@ test_that("elements that a loop has just written are carried", {
     list(m, k, sums)
   }
   m <- matrix(shocks(3 * 41), 3)
-  in_both_shapes(expect_same_as_r(f, list(m, 1:90, 3L), list(m, 1:90, 0L), tolerance = 0))
+  in_both_shapes({
+    calls <- list(list(m, 1:90, 3L), list(m, 1:90, 0L))
+    stages <- stages_during(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
+    carries <- function(ir) count_of("carry.ordered", ir)
+    new_carries <- function(pass) diff(vapply(change_by(pass, stages), carries, 0L))
+    expect_equal(new_carries("promote"), c(after = 1))
+    expect_equal(new_carries("forward"), c(after = 4))
+  })
 })
 
 test_that("the costly part of a search for the best is parallel", {

@@ -111,7 +111,11 @@ test_that("slices are assigned in place where no iteration sees another's write"
     }
     m
   }
-  in_both_shapes(expect_same_as_r(eliminate, list(matrix(sin((1:110)^2), 10)), tolerance = 0))
+  in_both_shapes({
+    m <- matrix(sin((1:110)^2), 10)
+    ir <- change_by("update", stages_during(expect_same_as_r(eliminate, list(m), tolerance = 0)))
+    expect_lt(count_of("loop", run_stages(ir$after, "dead-code")), count_of("loop", ir$before))
+  })
 })
 
 test_that("summaries of a logical subset list no positions", {
@@ -192,7 +196,11 @@ test_that("a nest that goes by rows is turned round", {
     y
   }
   x <- matrix(sin(1:3300), 1100)
-  expect_same_as_r(f, list(x, 3L), list(x, 0L), list(x[1:19, ], 2L), tolerance = 0)
+  calls <- list(list(x, 3L), list(x, 0L), list(x[1:19, ], 2L))
+  stages <- stages_during(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
+  skip_if(gpuDevices()$type[[1]] != "cpu", "only the shape with lanes turns nests round")
+  # The lanes go down a column, which is now the inner loop's doing.
+  expect_match(grep("loop.*written.*lanes", stages$lanes, value = TRUE), "^  %")
 })
 
 test_that("a matrix keeps its first contents unless a nest overwrites them all", {
@@ -259,7 +267,11 @@ test_that("the cells of a tall matrix keep their order, in bands", {
     list(y, which.max(y), max(x / w))
   }
   x <- matrix(sin(1:33000), 16500)
-  expect_same_as_r(f, list(x, cos(1:16500)), list(x[1:2, ], c(1, 2)), tolerance = 0)
+  calls <- list(list(x, cos(1:16500)), list(x[1:2, ], c(1, 2)))
+  stages <- stages_during(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
+  skip_if(gpuDevices()$type[[1]] != "cpu", "only the shape with lanes goes by bands")
+  ir <- change_by("unflatten", stages)
+  expect_gt(count_of("loop", ir$after), count_of("loop", ir$before))
 })
 
 test_that("a guess that the inputs alone refute costs no build", {

@@ -1,0 +1,128 @@
+# For each pass, a function that it has to change, and that then has to give R's answer. So no pass
+# can be left out, or stop recognising its shape, without a test failing.
+
+x <- sin((1:60)^2)
+m <- matrix(x, 20)
+example <- function(f, ..., shape = "auto") list(f = f, args = list(...), shape = shape)
+
+sum_of_squares <- example(function(x) sum(x^2), x)
+histogram <- function(x) {
+  counts <- integer(3)
+  for (v in x) counts[floor(v) + 2] <- counts[floor(v) + 2] + 1L
+  counts
+}
+by_rows <- function(m) {
+  y <- m
+  for (i in seq_len(nrow(m))) for (j in seq_len(ncol(m))) y[i, j] <- m[i, j] * i + j
+  y
+}
+diffuse <- function(u, steps) {
+  inner <- 2:(length(u) - 1)
+  for (t in seq_len(steps)) {
+    u[inner] <- (u[inner - 1] + u[inner + 1]) / 2
+    u[1] <- u[2]
+  }
+  u
+}
+smooth <- example(function(x) {
+  for (t in 2:length(x)) x[t] <- x[t] + x[t - 1] / 2
+  x
+}, x)
+least_loss <- example(function(x) {
+  best <- Inf
+  found <- 0L
+  for (i in seq_along(x)) {
+    loss <- sum((x - x[i])^2)
+    if (loss < best) {
+      best <- loss
+      found <- i
+    }
+  }
+  found
+}, x)
+draws <- example(function(n) sapply(seq_len(n), function(i) sum(runif(4))), 9L)
+
+examples <- list(
+  lower = sum_of_squares, simplify = sum_of_squares, "dead-code" = sum_of_squares,
+  fuse = sum_of_squares, bufferize = sum_of_squares, dependence = sum_of_squares,
+  "extract-kernels" = sum_of_squares, lanes = sum_of_squares, reassociate = sum_of_squares,
+  tape = draws, batch = draws, forward = smooth, "warm-up" = smooth, fission = least_loss,
+  "float-filter" = example(function(m) {
+    apply(m, 1, function(row) which.min(sapply(1:3, function(j) sum((row - m[j, ])^2))))
+  }, m),
+  narrow = example(function(x, k) sapply(1:9, function(i) x[i + k - 1]), x, 3),
+  hoist = example(function(x, a) sapply(x, function(v) v * exp(a)), x, 2),
+  "hoist-work" = example(function(x) sapply(x, function(v) v - max(x)), x),
+  "share-filters" = example(function(x, w) sum(x[x > 0] * w[x > 0]), x, rev(x)),
+  filter = example(function(x) sum(x[x > 0]), x),
+  "merge-reductions" = example(function(x) sum(x) / max(x), x),
+  merge = example(function(x) list(x + 1, x * 2), x),
+  logic = example(function(x) sapply(x, function(v) if (isTRUE(v > 0 && v < 0.5)) 1 else 0), x),
+  recompute = example(function(m) {
+    s <- 0
+    for (j in seq_len(ncol(m))) s <- s + sum(column <- m[, j] * 2)
+    list(s, column)
+  }, m),
+  labels = example(function(x) {
+    sapply(1:9, function(i) c(x, last = i)[["last"]] + length(names(x[-1])))
+  }, c(a = 1, b = 2)),
+  update = example(function(m) {
+    for (i in 2:nrow(m)) m[i, ] <- m[i, ] - m[1, ] / 2
+    m
+  }, m),
+  reserve = example(function(x, n) lapply(x, function(v) v * seq_len(n)), x, 3L),
+  "double-buffer" = example(function(u, steps) {
+    inner <- 2:(length(u) - 1)
+    for (t in seq_len(steps)) u[inner] <- (u[inner - 1] + u[inner + 1]) / 2
+    u
+  }, x, 3L),
+  "scatter-to-gather" = example(function(a, b) {
+    y <- numeric(length(a) + length(b))
+    for (i in seq_along(a)) for (j in seq_along(b)) y[i + j] <- y[i + j] + a[i] * b[j]
+    y
+  }, x, x[1:5]),
+  privatise = example(histogram, x),
+  promote = example(function(m, y) {
+    for (j in seq_len(ncol(m))) for (i in seq_len(nrow(m))) y[j] <- y[j] / 2 + m[i, j]
+    y
+  }, m, c(1, 2, 3)),
+  distribute = example(function(x) {
+    h <- 1
+    total <- 0
+    for (v in x) total <- total + log(h <- abs(v) + h / 2)^v
+    total
+  }, x),
+  blocking = example(function(x, steps) {
+    for (t in seq_len(steps)) x <- x + sin(x) / t
+    x
+  }, x, 3L),
+  unflatten = example(function(m, w) m * w - row(m), m, x[1:20]),
+  mirror = example(function(x) sin(exp(-outer(x, x, "-")^2))^0.3, x[1:20]),
+  interchange = example(by_rows, m),
+  "offset-sum" = example(function(m) sapply(seq_len(nrow(m)), function(i) sum(m[i, ]^2)), m),
+  decide = example(least_loss$f, x, shape = "gpu"),
+  tally = example(histogram, x, shape = "gpu"),
+  collapse = example(by_rows, m, shape = "gpu"),
+  spread = example(function(m) apply(m, 2, function(v) sum(v^2)), m, shape = "gpu"),
+  prefix = example(function(x) cummax(x), x, shape = "gpu"),
+  "keep-on-device" = example(diffuse, x, 3L, shape = "gpu")
+)
+
+stages_of <- function(example) {
+  withr::local_options(
+    gpucompile.interpret = TRUE, gpucompile.small_blocks = TRUE, gpucompile.shape = example$shape
+  )
+  stages_during(expect_same_as_r(example$f, example$args, on_device = FALSE))
+}
+
+for (pass in names(examples)) {
+  test_that(sprintf("`%s` changes its example, and the answer is still R's", pass), {
+    expect_named(change_by(pass, stages_of(examples[[pass]])), c("before", "after"))
+  })
+}
+
+test_that("every pass has an example", {
+  # `single` acts on a real device only, and test-single.R sees it do so.
+  passes <- setdiff(names(stages_of(examples$decide)), c("read", "infer", "single"))
+  expect_setequal(names(examples), passes)
+})
