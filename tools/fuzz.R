@@ -1,7 +1,9 @@
-# The R side of tools/fuzz: Rscript tools/fuzz.R <first> <last> <whether shapes alternate> <shapes>
+# The R side of tools/fuzz:
+#   Rscript tools/fuzz.R <first> <last> <whether shapes alternate> <whether to interpret> <shapes>
 helpers <- source("tools/helpers.R", local = new.env())$value
 
 arguments <- commandArgs(trailingOnly = TRUE)
 seeds <- seq(as.integer(arguments[1]), as.integer(arguments[2]))
-runs <- helpers$plan_runs(seeds, shapes = arguments[-(1:3)], alternates = as.logical(arguments[3]))
+options(gpucompile.interpret = as.logical(arguments[4]))
+runs <- helpers$plan_runs(seeds, shapes = arguments[-(1:4)], alternates = as.logical(arguments[3]))
 quit(status = if (helpers$run_campaign(runs)) 0 else 1)

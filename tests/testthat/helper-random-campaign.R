@@ -35,8 +35,11 @@ check_with_log <- function(case, shape) {
 
 # Oclgrind takes minutes over a deep nest of loops, which therefore gets just over its 8 lanes.
 affordable_case <- function(seed) {
-  case <- random_case(seed)
-  if (is_simulated() && is_heavy(case)) random_case(seed, longest = 9) else case
+  if (!is_simulated()) {
+    return(random_case(seed))
+  }
+  case <- random_case(seed, longest = 23)
+  if (is_heavy(case)) random_case(seed, longest = 9) else case
 }
 
 # Whether the commonest operators handle more than `limit` elements on the ordinary input.

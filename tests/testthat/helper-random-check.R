@@ -3,7 +3,9 @@
 # `wrong` has a line for each difference from R. `on_device` has an element for each call, which is
 # NA where R itself signals a condition, since a replay is then the only right thing to do.
 check_case <- function(case, shape) {
-  withr::local_options(gpucompile.shape = shape, gpucompile.observe = TRUE)
+  withr::local_options(
+    gpucompile.shape = shape, gpucompile.observe = TRUE, gpucompile.small_blocks = case$small_blocks
+  )
   f <- case_function(case)
   g <- gpuCompile(f, offload = "always")
   checks <- lapply(case$inputs, check_call, f = f, g = g)
@@ -27,7 +29,7 @@ check_call <- function(input, f, g) {
 # A case near this one that still `fails`, and from which nothing more can be taken.
 shrink_case <- function(case, fails) {
   for (input in rev(case$inputs)) {
-    alone <- list(body = case$body, inputs = list(input))
+    alone <- replace(case, "inputs", list(list(input)))
     if (length(case$inputs) > 1 && fails(alone)) case <- alone
   }
   repeat {
@@ -44,7 +46,7 @@ shrink_body <- function(case, fails) {
   bodies <- smaller_code(case$body)
   at <- 1
   while (at <= length(bodies)) {
-    candidate <- list(body = bodies[[at]], inputs = case$inputs)
+    candidate <- replace(case, "body", bodies[at])
     if (is_sensible(candidate, case) && fails(candidate)) {
       case <- candidate
       bodies <- smaller_code(case$body)
@@ -83,5 +85,6 @@ smaller_code <- function(code) {
 
 describe_case <- function(case, wrong) {
   code <- function(x) deparse(x, width.cutoff = 90)
-  c(code(case_function(case)), unlist(lapply(case$inputs, code)), wrong)
+  inputs <- lapply(case$inputs, function(input) utils::head(code(input), 40))
+  c(code(case_function(case)), unlist(inputs), wrong)
 }

@@ -3,16 +3,23 @@
 #
 # Two things keep a program comparable with R. Every number is a small multiple of a quarter, so no
 # order of summing can change a result. And `x`, `y`, `u`, `p` and both sides of `m` have length
-# `n`, so most subscripts are in bounds; `z` has any length.
+# `n`, so most subscripts are in bounds; `z` has any length. `q` is like `p`, but may hold a
+# subscript far out of range, so no rule lets it lengthen a vector.
+
+# A program that is to take linear time has no rule that mentions one of these.
+quadratic_anywhere <- c("m", ".matrix", "row", "own", "each", ".apart", "local_helper")
+quadratic_in_loops <- c(".loop", ".assignment", ".vector", ".ragged", "c", "spare", "sum")
 
 # What a placeholder becomes when the program is deep enough already.
 random_leaves <- list(
   .constant = alist(0, 1, 2, -1, 0.5, -2.25, 0L, 1L, 3L, -2L, TRUE, FALSE),
   .factor = alist(2, -1, 3L, 0L, TRUE),
-  .number = alist(.constant, .s, a, b, k, .j, .v[.i], .v[.i], .v[[.j]], m[.i, .j]),
+  .weight = alist(1L, 1, .v[.i] / 2),
+  .number = alist(.constant, .s, a, b, k, .j, .v[.i], .v[.i], .v[[.j]], m[.i, .j], .stray),
+  .stray = alist(.v[[q[.i]]], .v[[q[.j]]], .v[q[.i]], .v[[q[1]]], m[q[.i], .j], m[[q[.j]]]),
   .index = alist(.i, .i, .i, .j, p[.i], n + 1L - .i, n - .j + 1, 1L, n),
   .test = alist(.i %% 2L == 0L, .j > 2, .i < .j, is.na(.v[.i]), isTRUE(.v[.i] > .constant)),
-  .vector = alist(x, y, u, p, seq_len(n), m[.i, ], m[, .j]),
+  .vector = alist(x, y, u, p, seq_len(n), m[.i, ], m[, .j], .v[q]),
   .ragged = alist(z, .v),
   .subscript = alist(p, -1, -.i, -n, .j:.i, c(1, n), c(TRUE, FALSE), seq_len(.i), 0, n + 2L),
   .matrix = alist(m),
@@ -114,6 +121,7 @@ random_statements <- list(
     .s <- .s * sign(.number), .s <- max(.s, .number %% 8L), .s <- min(.v[.i], .s), .s <- .i,
     if (isTRUE(.v[.i] > .s)) .s <- .v[.i], if (.test) .s <- .v[.i], if (.test) z <- c(z, .i),
     for (each in seq_len(.index)) .v[.i] <- (.v[.i] * .factor + each) %% 8L,
+    m[q[.i], .j] <- .number %% 8L, .guarded,
     {
       scratch <- .vector
       scratch[.index] <- .number
@@ -128,6 +136,25 @@ random_statements <- list(
       total <- .constant
       for (each in .ragged) if (.test) total <- total + each
       .v[.i] <- total %% 8L
+    }
+  ),
+  # A test that keeps `q` in range, joined to one that waits for the iterations before.
+  .guarded = alist(
+    if (isTRUE(q[.i] >= 1L & q[.i] <= n)) .v[q[.i]] <- .number %% 8L,
+    if (q[.i] <= n && q[.i] > 0L && .test) .s <- .v[[q[.i]]],
+    {
+      at <- q[.i]
+      stopifnot(k > -1L & at <= n & at >= 1L)
+      cost <- if (at <= n & k > -1L) round(4 * atan(.v[[at]] + .number)) else 0 # nolint
+      if (isTRUE(cost > t)) {
+        t <- cost
+        k <- k + 1L
+      }
+    },
+    {
+      at <- q[.i]
+      if (at > n || at < 1L) break
+      .v[.i] <- round(4 * atan(.w[[at]]))
     }
   ),
   # Work on `s` and `own` alone leaves the loop around it parallel, while its lanes diverge.
@@ -190,6 +217,39 @@ random_statements <- list(
       u[.i] <- sum(which.min(own))
     }
   ),
+  # Work that some pass cuts into strips, tiles, bands or parts.
+  .blocked = alist(
+    {
+      z <- rep(.constant / 2, 2 * n)
+      for (row in seq_len(n)) for (column in seq_len(n)) {
+        z[row + column] <- z[row + column] + .v[row] * .w[column] / 2
+      }
+    },
+    m <- round(4 * atan(m * .v - row(m))),
+    m <- round(8 * sin(exp(-outer(.v, .v, "-")^2))^0.3),
+    for (row in seq_len(n)) for (column in seq_len(n)) m[row, column] <- m[row, column] - .pair / 2,
+    for (step in 1:3) .v <- (.v * .factor + .w + step) %% 8,
+    .v <- cumsum(.w / 2) %% 8L, .v <- cummax(.w + seq_len(n) %/% 5L), z <- which(.v > .constant),
+    for (.i in seq_len(n)) u[.i] <- s <- s + .v[.i] / 2,
+    {
+      z <- rep(.constant, 8)
+      for (.i in seq_len(n)) {
+        at <- (p[.i] + .i) %% 8L + 1L
+        z[at] <- z[at] + .weight
+      }
+    },
+    for (.i in seq_len(n)) {
+      t <- floor(t / 2) + .v[.i]
+      s <- s + round(4 * atan(t)) + round(4 * sin(t)) + round(4 * cos(t))
+    },
+    for (.i in seq_len(n)) {
+      cost <- round(4 * atan(.number + sin(.i)))
+      if (isTRUE(cost >= t)) {
+        t <- cost
+        k <- .i
+      }
+    }
+  ),
   .statement = alist(
     .loop, .loop, .loop, .loop, .loop, .assignment, .assignment, if (.test) .statements,
     if (.test) .statements else .statements, z <- .ragged, .s <- .number
@@ -198,7 +258,7 @@ random_statements <- list(
     for (.i in .range) .steps, for (.i in .range) .steps, for (.i in .range) .steps,
     for (.i in seq_len(n)) .steps, for (.i in seq_len(.outer)) .steps, for (.i in .outer:n) .steps,
     for (.i in seq_len(n)) .update, for (.i in .range) .update, for (.i in seq_len(n)) .apart,
-    for (.i in .range) .apart, .idiom, .idiom, .idiom,
+    for (.i in .range) .apart, .idiom, .idiom, .idiom, .blocked, .blocked, .blocked, .blocked,
     {
       .i <- 0L
       while (.i < n) {
