@@ -1,5 +1,10 @@
-# Compiles an ordinary R function, checks the result against R's, and times both.
+# Compiles two ordinary R functions with the default options, checks each result against R's, and
+# times both.
 library(gpucompile)
+
+rolling_sd <- function(x, w) {
+  sapply(1:(length(x) - w + 1), function(i) sd(x[i:(i + w - 1)]))
+}
 
 mandelbrot <- function(n, limit) {
   steps <- matrix(0L, n, n)
@@ -22,10 +27,23 @@ mandelbrot <- function(n, limit) {
   steps
 }
 
-timed <- function(f) {
+timed <- function(f, ...) {
   start <- Sys.time()
-  value <- f(600L, 200L)
+  value <- f(...)
   list(value = value, seconds = as.numeric(Sys.time() - start, units = "secs"))
+}
+
+demonstrate <- function(f, ...) {
+  arguments <- toString(vapply(match.call(expand.dots = FALSE)$..., deparse, ""))
+  cat(sprintf("\ng <- gpuCompile(%s); g(%s)\n\n", deparse(substitute(f)), arguments))
+  g <- gpuCompile(f)
+  runs <- list(in_r = timed(f, ...), first = timed(g, ...), second = timed(g, ...))
+  for (run in runs[-1]) stopifnot(all.equal(run$value, runs$in_r$value, tolerance = 1e-12))
+  stopifnot(gpuExplain(g)$where[[1]] == "parallel")
+  seconds <- vapply(runs, `[[`, 0, "seconds")
+  writeLines(sprintf("%-22s %7.3f s", c("R", "First call (compiles)", "Second call"), seconds))
+  cat(sprintf("R's result, %.0f times as fast.\n\n", seconds[["in_r"]] / seconds[["second"]]))
+  print(gpuExplain(g))
 }
 
 device <- gpucompile:::choose_device(NULL)
@@ -33,17 +51,8 @@ if (is.na(device)) {
   print(gpuDevices())
   quit(status = 1)
 }
-with(gpuDevices()[device, ], cat(sprintf("\nDevice: %s (%s, %d units)\n\n", name, type, units)))
+with(gpuDevices()[device, ], cat(sprintf("\nDevice: %s (%s, %d units)\n", name, type, units)))
 
-cat("g <- gpuCompile(mandelbrot); g(600L, 200L)\n\n")
-g <- gpuCompile(mandelbrot)
-in_r <- timed(mandelbrot)
-first <- timed(g)
-second <- timed(g)
-stopifnot(identical(first$value, in_r$value), identical(second$value, in_r$value))
-
-cat(sprintf("R                      %7.3f s\n", in_r$seconds))
-cat(sprintf("First call (compiles)  %7.3f s\n", first$seconds))
-cat(sprintf("Second call            %7.3f s\n", second$seconds))
-cat(sprintf("Identical to R's result, and %.0f times as fast.\n\n", in_r$seconds / second$seconds))
-print(gpuExplain(g))
+prices <- 100 + cumsum(rnorm(250000, sd = 0.1))
+demonstrate(rolling_sd, prices, 250L)
+demonstrate(mandelbrot, 600L, 200L)
