@@ -16,6 +16,10 @@ argument.
 \item \code{gpucompile.shape}: \code{"auto"}, the default, or \code{"gpu"} to run kernels the way a graphics card
 does on any device: one iteration to a work-item, and data copied to and from the device. It
 is for testing, and is read when a compiled function first needs its device.
+\item \code{gpucompile.observe}: \code{NULL}, the default, or a function of two strings, \code{stage} and \code{ir}. It
+is called after each stage of the compiler, with the stage's name and the intermediate code as
+text. That code is for reading, and may change between versions. While the option is set the
+code is also verified after each stage, which is all that \code{TRUE} asks for.
 }
 }
 
