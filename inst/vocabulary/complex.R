@@ -3,10 +3,12 @@
 
 complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1,
                     argument = 0) {
+  .evaluates(length.out)
   if (!missing(modulus) || !missing(argument)) {
-    .of_parts(function(r, angle) r * exp(1i * angle), modulus, argument, length.out)
+    .of_parts(function(angle, r) r * exp(1i * angle), argument, modulus, length.out)
   } else if (missing(real) && missing(imaginary)) {
-    .filled(0i, .size(length.out))
+    zeros <- double(.size(length.out))
+    .complex(zeros, zeros)
   } else {
     x <- if (missing(real)) 0 else real
     .of_parts(.complex, x, if (missing(imaginary)) 0 else imaginary, length.out)
@@ -32,7 +34,7 @@ as.complex <- function(x) {
 }
 
 Re <- function(z) .as_double(.real(.not_null(z)))
-Im <- function(z) .imaginary(.not_null(z))
+Im <- function(z) .imaginary(if (is.complex(z)) z else Re(z))
 Conj <- function(z) if (is.complex(z)) .complex(.real(z), -.imaginary(z)) else Re(z)
 Mod <- function(z) .as_double(.abs(z))
 
@@ -41,7 +43,7 @@ Arg <- function(z) {
     return(.atan2(.imaginary(z), .real(z)))
   }
   .assume(!anyNA(z), "`Arg()` is given NA")
-  .atan2(.imaginary(.not_null(z)), z + 0)
+  .atan2(Im(z), z + 0)
 }
 
 # Methods
@@ -62,6 +64,7 @@ Arg <- function(z) {
 }
 
 .complex_assign <- .complex_assign2 <- function(.op, x, value, ...) {
+  .assume(!is.double(value) || !anyNA(value), "a real NA is put among complex numbers")
   .complex(.op(.real(x), .real(value), ...), .op(.imaginary(x), .imaginary(value), ...))
 }
 
@@ -76,6 +79,7 @@ Arg <- function(z) {
 
 .complex_select <- function(.op, test, yes, no) {
   real <- .op(test, .real(yes), .real(no))
+  .assume(!anyNA(real), "`ifelse()` puts NA among complex numbers")
   is_chosen <- any(test & is.complex(yes) | !test & is.complex(no), na.rm = TRUE)
   .assume(is_chosen, "`ifelse()` chooses no complex number")
   .complex(real, .op(test, .imaginary(yes), .imaginary(no)))
@@ -98,7 +102,7 @@ Arg <- function(z) {
   for (z in c(...)) {
     if (!na.rm || !is.na(z)) total <- total * z
     size <- Mod(total)
-    .assume(size < 1e290 && (size > 1e-290 || z == 0), "a product comes near overflow or underflow")
+    .assume(size < 1e290 && size > 1e-290, "a product comes near overflow or underflow")
   }
   total
 }
@@ -214,7 +218,8 @@ Arg <- function(z) {
     power <- .whole_power(.complex(a, b), .as_integer(.abs(c)))
     return(if (c < 0) .over(1, 0, .real(power), .imaginary(power)) else power)
   }
-  .assume(.abs(a) + .abs(b) < 1e300, "a complex number that is not finite is raised to a power")
+  size <- .abs(a) + .abs(b)
+  .assume(size > 1e-300 & size < 1e300, "an extreme complex number is raised to a power")
   exponent <- .times_number(.complex(c, d), .logarithm(a, b))
   .exponential(.real(exponent), .imaginary(exponent))
 }

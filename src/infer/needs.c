@@ -13,6 +13,7 @@ static bool kind_matters(const Node *node, int operand) {
   case OP_R_SUBSET:
   case OP_R_ASSIGN: return passes_on || operand >= FIRST_SUBSCRIPT; // a logical subscript is a mask
   case OP_R_IS:
+  case OP_R_IMAGINARY:
   case OP_R_ANY:
   case OP_R_ALL: return true;
   case OP_R_ADD:

@@ -33,20 +33,30 @@ static Node *coerced_data(Builder *b, const Parts *x, Type type) {
   return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
 }
 
-static Parts *zeros_like(Builder *b, const Parts *x, Type type) {
+// Zero, but before version 4.4 R makes both parts of a logical or integer NA missing.
+static Node *imaginary_at(Builder *b, const Parts *x, Node *k) {
   Node *zero = const_real(b->fn, 0);
-  if (is_scalar(type)) return new_parts(b, type, zero, NULL);
-  bool is_blank = is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL);
-  return new_parts(b, type,
-                   is_blank ? build_allocate(b, REP_REALS, length_of(x))
-                            : filled(b, REP_REALS, length_of(x), zero),
-                   length_of(x));
+  bool may_be_whole_na = x->type.may_be_na && x->type.kinds & (KIND_LOGICAL | KIND_INTEGER);
+  if (!may_be_whole_na || Rf_asComplex(Rf_ScalarLogical(NA_LOGICAL)).i == 0) return zero;
+  Node *real = element(b, x, k, REP_REAL);
+  Node *is_whole_na = BUILD(b, OP_AND, BUILD(b, OP_UNORDERED, real, real),
+                            build_differs(b, x->of[PART_TAG], KIND_DOUBLE));
+  return BUILD(b, OP_SELECT, is_whole_na, na_constant(b->fn, REP_REAL), zero);
+}
+
+// What real numbers gain when they are made complex.
+static Parts *imaginary_parts(Builder *b, const Parts *x, Type type) {
+  if (is_scalar(type)) return new_parts(b, type, imaginary_at(b, x, const_int(b->fn, 0)), NULL);
+  if (is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL))
+    return new_parts(b, type, build_allocate(b, REP_REALS, length_of(x)), length_of(x));
+  Fill fill = begin_fill(b, REP_REALS, length_of(x));
+  return new_parts(b, type, end_fill(&fill, imaginary_at(&fill.body, x, fill.index)), length_of(x));
 }
 
 static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
   Type field = type.fields[i].type;
   if (type.kinds & KIND_SERIES) return widen_elements(b, x, field);
-  return x->type.field_count ? coerce(b, x->fields[i], field) : zeros_like(b, x, field);
+  return x->type.field_count ? coerce(b, x->fields[i], field) : imaginary_parts(b, x, field);
 }
 
 Parts *coerce(Builder *b, Parts *x, Type type) {

@@ -58,6 +58,15 @@ test_that("a vector becomes complex only if a complex number is put in it", {
   )
 })
 
+test_that("an NA that is made complex has R's imaginary part", {
+  f <- function(z, missing) {
+    filled <- rep(missing, length(z))
+    for (i in seq_along(z)) if (Re(z[i]) > 0) filled[i] <- z[i]
+    list(Im(filled), Im(c(z, missing)), Im(z + missing), Im(missing))
+  }
+  expect_same_as_r(f, list(z, NA), list(z, NA_integer_), list(z, NA_real_))
+})
+
 test_that("what complex numbers cannot do is R's to say", {
   for (f in c(function(z) z * 2 < 1, function(z) max(z * 2), function(z) as.numeric(z * 2))) {
     expect_same_as_r(f, list(z), on_device = FALSE)
