@@ -2,11 +2,7 @@
 
 t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                    var.equal = FALSE, conf.level = 0.95) {
-  # R's order, which matters if they draw.
-  force(x)
-  force(mu)
-  force(conf.level)
-  force(y)
+  .evaluates(x, alternative, mu, conf.level, y, paired)
   .assume(!paired || length(x) == length(y), "the values are not in pairs")
   .assume(.is_bare(mu) && !is.na(mu), "`mu` is NA, or has a name")
   a <- .moments(if (paired) x - y else x)
@@ -65,7 +61,9 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
 }
 
 cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.level = 0.95) {
+  .evaluates(x, alternative, method, y, conf.level)
   n <- length(x)
+  .assume(.rank(x) == 1L && .rank(y) == 1L, "`cor.test()` is given a matrix")
   .assume(method == "pearson", "`cor.test()` is asked for ranks")
   .assume(is.numeric(x) && is.numeric(y) && n > 3L, "`cor.test()` is not given four numbers")
   r <- cor(as.double(x), as.double(y))
@@ -91,6 +89,7 @@ lm.fit <- function(x, y) {
 }
 
 p.adjust <- function(p, method = "holm") {
+  .evaluates(method, p)
   .assume(is.double(p) && length(p) > 1L && !anyNA(p), "`p.adjust()` is not given several numbers")
   n <- length(p)
   adjusted <- switch(method,

@@ -50,7 +50,13 @@ log <- function(x, base) {
   if (missing(base)) {
     return(.log(x))
   }
-  base <- .scalar(.parameter(base, x))
+  if (.is_scalar(base)) {
+    return(.log_in_base(x, .scalar(.parameter(base, x))))
+  }
+  .distribution(function(x, base) .log_in_base(x, base), x, base)
+}
+
+.log_in_base <- function(x, base) {
   .assume(base > 0 && base != 1 && base < Inf, "the base of a logarithm is degenerate")
   if (base == 10) .log10(x) else if (base == 2) .log2(x) else .log(x) / .log(base)
 }

@@ -3,7 +3,10 @@
 
 integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.0001220703125,
                       abs.tol = rel.tol, stop.on.error = TRUE) {
+  .evaluates(f, subdivisions, abs.tol)
   f <- .function(f)
+  .assume(subdivisions >= 2 && subdivisions < 2147483648, "`subdivisions` is not a count above 1")
+  if (!missing(abs.tol) && abs.tol == 0) force(rel.tol)
   from <- .scalar(lower)
   to <- .scalar(upper)
   is_bounded <- from > -Inf && to < Inf
@@ -102,7 +105,7 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
       areas[[k]] <- piece$area
       errors[[k]] <- piece$error
     }
-    area <- sum(areas)
+    area <- if (count == 1L) piece$area else sum(areas)
     is_done <- sum(errors) <= allowance(area) & (count > 1L | !piece$is_wild)
     if (is_done) break
     setbacks <- setbacks + (count > 1L & errors[[worst]] + errors[[count]] >= 0.99 * before)
