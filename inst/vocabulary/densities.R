@@ -1,6 +1,7 @@
 # Densities, and the probabilities of single counts.
 
 dnorm <- function(x, mean = 0, sd = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, mean, sd) {
     z <- .standardised(x, mean, sd)
     if (log) -(.log_root_two_pi() + 0.5 * z * z + .log(sd)) else .dnorm(z) * (1 / sd)
@@ -8,6 +9,7 @@ dnorm <- function(x, mean = 0, sd = 1, log = FALSE) {
 }
 
 dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, meanlog, sdlog) {
     z <- .standardised(.log(.pmax(x, 0)), meanlog, sdlog)
     if (x <= 0) {
@@ -21,6 +23,7 @@ dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
 }
 
 dcauchy <- function(x, location = 0, scale = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, location, scale) {
     spread <- .pi() * scale * (1 + .standardised(x, location, scale)^2)
     if (log) -.log(spread) else 1 / spread
@@ -28,6 +31,7 @@ dcauchy <- function(x, location = 0, scale = 1, log = FALSE) {
 }
 
 dunif <- function(x, min = 0, max = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, min, max) {
     .standardised(x, min, max - min)
     if (x < min || x > max) .nowhere(log) else if (log) -.log(max - min) else 1 / (max - min)
@@ -35,6 +39,7 @@ dunif <- function(x, min = 0, max = 1, log = FALSE) {
 }
 
 dexp <- function(x, rate = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, scale) {
     z <- .standardised(x, 0, scale)
     if (x < 0) .nowhere(log) else if (log) -z - .log(scale) else exp(-z) / scale
@@ -42,6 +47,7 @@ dexp <- function(x, rate = 1, log = FALSE) {
 }
 
 dlogis <- function(x, location = 0, scale = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, location, scale) {
     z <- abs(.standardised(x, location, scale))
     odds <- exp(-z)
@@ -50,6 +56,7 @@ dlogis <- function(x, location = 0, scale = 1, log = FALSE) {
 }
 
 dweibull <- function(x, shape, scale = 1, log = FALSE) {
+  .switches(log)
   .distribution(function(x, shape, scale) {
     z <- .standardised(x, 0, scale)
     power <- abs(z)^(.ordinary(shape) - 1)
@@ -63,11 +70,12 @@ dweibull <- function(x, shape, scale = 1, log = FALSE) {
 }
 
 dt <- function(x, df, ncp, log = FALSE) {
+  .switches(log)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, df) {
     ratio <- x * x / .ordinary(df)
     .assume(ratio < Inf | abs(x) == Inf, "the square of a value overflows")
-    .density(-(df + 1) / 2 * log1p(ratio) - (0.5 * .log(df) + .log_beta(df / 2, 0.5)), log)
+    .simple_density(-(df + 1) / 2 * log1p(ratio) - (0.5 * .log(df) + .log_beta(df / 2, 0.5)), log)
   }, x, df)
 }
 
@@ -84,13 +92,21 @@ dt <- function(x, df, ncp, log = FALSE) {
   .log_poisson(x, n * p) + .log_poisson(y, n * q) - .poisson_peak(n)
 }
 
+.binomial <- function(x, y, p, q, log) {
+  if (!log && .is_dyadic(x, y, p, q)) {
+    return(.binomial_sum(x, x, x + y, p, q))
+  }
+  .simple_probability(.density(.log_binomial(x, y, p, q), log), log)
+}
+
 # log(p), from whichever of `p` and its complement has kept more digits.
 .log_either <- function(p, q) if (p < 0.5) .log(p) else log1p(-q)
 
-# The logarithm of a power, with 0^0 = 1.
-.log_power <- function(exponent, logarithm) if (exponent == 0) 0 else exponent * logarithm
+# The logarithm of a power, with 0^0 = 1. Adding zero turns -0 into 0.
+.log_power <- function(exponent, logarithm) if (exponent == 0) 0 else exponent * logarithm + 0
 
 dpois <- function(x, lambda, log = FALSE) {
+  .switches(log)
   .distribution(function(x, lambda) {
     .assume(lambda >= 0, "a parameter is NA or degenerate")
     if (.is_count(x)) .density(.log_poisson(x, lambda), log) else .nowhere(log)
@@ -98,32 +114,46 @@ dpois <- function(x, lambda, log = FALSE) {
 }
 
 dbinom <- function(x, size, prob, log = FALSE) {
+  .switches(log)
   .distribution(function(x, size, p) {
     .assume(.is_count(size), "a parameter is NA or degenerate")
     q <- 1 - .probability(p)
-    .density(if (.is_count(x) && x <= size) .log_binomial(x, size - x, p, q) else -Inf, log)
+    if (.is_count(x) && x <= size) .binomial(x, size - x, p, q, log) else .nowhere(log)
   }, x, size, prob)
 }
 
 dgeom <- function(x, prob, log = FALSE) {
+  .switches(log)
   .distribution(function(x, p) {
     .probability(.ordinary(p))
-    if (.is_count(x)) .density(.log(p) + .log_power(x, log1p(-p)), log) else .nowhere(log)
+    if (!.is_count(x)) {
+      return(.nowhere(log))
+    }
+    if (log) .log(p) + .log_power(x, log1p(-p)) else .simple(p * .all_fail(x, p))
   }, x, prob)
 }
 
+# (1 - p)^n. The power is exact if it can be, but would magnify any rounding of its base.
+.all_fail <- function(n, p) if (1 - (1 - p) == p) (1 - p)^n else exp(n * log1p(-p))
+
 dnbinom <- function(x, size, prob, mu, log = FALSE) {
+  .switches(log)
   .assume(missing(prob) != missing(mu), "`dnbinom()` needs one of `prob` and `mu`")
   by_mean <- missing(prob)
   .distribution(function(x, size, given) {
     .assume(.ordinary(size) < 1e9, "a negative binomial is nearly a Poisson")
     p <- .ordinary(if (by_mean) size / (size + given) else given)
     q <- .probability(if (by_mean) given / (size + given) else 1 - given)
-    .density(if (.is_count(x)) .log_binomial(size, x, p, q) - log1p(x / size) else -Inf, log)
+    if (!.is_count(x)) {
+      return(.nowhere(log))
+    }
+    any_order <- .binomial(size, x, p, q, log)
+    if (log) any_order - log1p(x / size) else .simple(any_order * size / (size + x))
   }, x, size, if (by_mean) mu else prob)
 }
 
 dgamma <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
+  .switches(log)
   .assume(missing(rate) || missing(scale), "`dgamma()` is given both `rate` and `scale`")
   .distribution(function(x, shape, scale) {
     z <- .standardised(x, 0, scale)
@@ -131,7 +161,8 @@ dgamma <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
     if (.ordinary(shape) < 1 && x >= 0) {
       .density((shape - 1) * .log(z) - z - .lgamma(shape) - .log(scale), log)
     } else if (x >= 0) {
-      .density(.log_poisson(shape - 1, z) - .log(scale), log)
+      logarithm <- .log_poisson(shape - 1, z)
+      if (log) logarithm - .log(scale) else exp(logarithm) / scale
     } else {
       .nowhere(log)
     }
@@ -144,25 +175,32 @@ dchisq <- function(x, df, ncp = 0, log = FALSE) {
 }
 
 dbeta <- function(x, shape1, shape2, ncp = 0, log = FALSE) {
+  .switches(log)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, a, b) {
     is_peaked <- .ordinary(a) > 2 & .ordinary(b) > 2
     if (x < 0 || x > 1) {
-      .nowhere(log)
-    } else if (is_peaked) {
-      .density(.log(a + b - 1) + .log_binomial(a - 1, b - 1, x, 1 - x), log)
-    } else {
-      .density(.log_power(a - 1, .log(x)) + .log_power(b - 1, log1p(-x)) - .log_beta(a, b), log)
+      return(.nowhere(log))
     }
+    if (!log && .is_dyadic(a, b, x, 1 - x)) {
+      return((a + b - 1) * .binomial_sum(a - 1, a - 1, a + b - 2, x, 1 - x))
+    }
+    .simple_density(if (is_peaked) {
+      .log(a + b - 1) + .log_binomial(a - 1, b - 1, x, 1 - x)
+    } else {
+      .log_power(a - 1, .log(x)) + .log_power(b - 1, log1p(-x)) - .log_beta(a, b)
+    }, log)
   }, x, shape1, shape2)
 }
 
 df <- function(x, df1, df2, ncp, log = FALSE) {
+  .switches(log)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(x, m, n) {
-    odds <- x * .ordinary(m) / .ordinary(n)
+    .assume(m > 1e-3 & m < 1e5 & n > 1e-3 & n < 1e9, "degrees of freedom are NA or extreme")
+    odds <- x * m / n
     .assume(x <= 0 | odds > 1e-300 & odds < 1e300, "a value is extreme")
-    .density(if (x > 0) {
+    .simple_density(if (x > 0) {
       .log_odds_kernel(odds, m / 2, n / 2) - .log(x)
     } else {
       if (x != 0 || m > 2) -Inf else if (m == 2) 0 else Inf
@@ -171,9 +209,10 @@ df <- function(x, df1, df2, ncp, log = FALSE) {
 }
 
 dhyper <- function(x, m, n, k, log = FALSE) {
+  .switches(log)
   .distribution(function(x, m, n, k) {
     .check_urn(m, n, k)
-    .density(if (.is_count(x)) .log_hypergeometric(x, m, n, k) else -Inf, log)
+    .simple_density(if (.is_count(x)) .log_hypergeometric(x, m, n, k) else -Inf, log)
   }, x, m, n, k)
 }
 
@@ -197,5 +236,5 @@ dmultinom <- function(x, size = NULL, prob, log = FALSE) {
   .assume(all(x >= 0 & x == floor(x)) && (is.null(size) || size == sum(x)), "a count is invalid")
   shares <- as.double(prob) / .ordinary(sum(prob))
   terms <- .generate(length(x), function(i) .log_power(x[[i]], .log(shares[[i]])))
-  .density(lgamma(sum(x) + 1) + sum(terms - lgamma(as.double(x) + 1)), log)
+  .simple_density(lgamma(sum(x) + 1) + sum(terms - lgamma(as.double(x) + 1)), log)
 }

@@ -25,8 +25,14 @@
 .nowhere <- function(log) if (log) -Inf else 0
 
 .standardised <- function(x, location, scale) {
-  .assume(abs(location) < Inf & scale > 0 & scale < Inf, "a parameter is NA or degenerate")
+  .assume(abs(location) < Inf & scale > 1e-300 & scale < 1e300, "a parameter is NA or degenerate")
   (x - location) / scale
+}
+
+# R truncates `log`, `lower.tail` and `log.p` to integers, so it takes 0.5 for FALSE.
+.switches <- function(...) {
+  is_plain <- function(x) is.logical(x) || .numbers(x) == 0 || x == 1
+  .assume(.map(all, is_plain, ...), "an option is not TRUE or FALSE")
 }
 
 # Applies `f` to the elements of `...` in step. NA in the first stays as it is.
@@ -35,6 +41,7 @@
   n <- length(model)
   fits <- function(x) !is.null(.numbers(x)) && (.is_scalar(x) || length(x) <= n)
   .assume(.map(all, fits, ...), "a parameter is longer than the values")
+  .assume(.is_bare(model) || n > 0L, "an empty vector has attributes")
   at <- function(i) {
     .map(
       function(x, ...) if (is.na(x)) x else f(x, ...),
@@ -57,7 +64,7 @@
 }
 
 # log(1 - exp(x)), by whichever way keeps its digits.
-.log_complement <- function(x) if (x > -0.7) .log(0 - expm1(x)) else log1p(-exp(x))
+.log_complement <- function(x) if (x > -0.7) .log(0 - expm1(x)) else log1p(0 - exp(x))
 
 # The tail with this logarithm if it `is_wanted`, or else the other.
 .in_tail <- function(logarithm, is_wanted, log.p) {

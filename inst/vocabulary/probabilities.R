@@ -1,6 +1,7 @@
 # Distribution functions, in either tail and as logarithms.
 
 pnorm <- function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, mean, sd) {
     z <- .standardised(q, mean, sd) * (if (lower.tail) 1 else -1)
     if (log.p) .log_pnorm(z) else .pnorm(z)
@@ -12,6 +13,7 @@ plnorm <- function(q, meanlog = 0, sdlog = 1, lower.tail = TRUE, log.p = FALSE) 
 }
 
 punif <- function(q, min = 0, max = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, min, max) {
     .standardised(q, min, max - min)
     share <- .pmin(.pmax((if (lower.tail) q - min else max - q) / (max - min), 0), 1)
@@ -20,6 +22,7 @@ punif <- function(q, min = 0, max = 1, lower.tail = TRUE, log.p = FALSE) {
 }
 
 pcauchy <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, location, scale) {
     z <- .standardised(q, location, scale)
     smaller <- atan(1 / abs(z)) / .pi()
@@ -32,6 +35,7 @@ pcauchy <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE
 }
 
 plogis <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, location, scale) {
     z <- .standardised(q, location, scale) * (if (lower.tail) 1 else -1)
     if (log.p) .pmin(z, 0) - log1p(exp(-abs(z))) else 1 / (1 + exp(-z))
@@ -39,18 +43,21 @@ plogis <- function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE)
 }
 
 pexp <- function(q, rate = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, scale) {
     .in_tail(0 - .pmax(.standardised(q, 0, scale), 0), !lower.tail, log.p)
   }, q, 1 / rate)
 }
 
 pweibull <- function(q, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, shape, scale) {
     .in_tail(0 - .pmax(.standardised(q, 0, scale), 0)^.ordinary(shape), !lower.tail, log.p)
   }, q, shape, scale)
 }
 
 pgamma <- function(q, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(rate) || missing(scale), "`pgamma()` is given both `rate` and `scale`")
   .distribution(function(q, shape, scale) {
     .gamma_probability(.pmax(.standardised(q, 0, scale), 0), .moderate(shape), lower.tail, log.p)
@@ -86,6 +93,7 @@ pchisq <- function(q, df, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
 }
 
 pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(q, a, b) {
     x <- .pmin(.pmax(q, 0), 1)
@@ -95,9 +103,18 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
 
 # `y` is 1 - `x`. The upper tail is the lower one of the mirror image.
 .beta_probability <- function(x, y, a, b, lower.tail, log.p) {
+  if (!log.p && a == b && x == y) {
+    return(0.5)
+  }
   is_lower <- x * (b + 1) < y * (a + 1)
+  is_wanted <- xor(is_lower, !lower.tail)
+  if (!log.p && .is_dyadic(a, b, x, y)) {
+    n <- a + b - 1
+    smaller <- .binomial_sum(if (is_lower) a else 0, if (is_lower) n else a - 1, n, x, y)
+    return(if (is_wanted) smaller else 0.5 - smaller + 0.5) # reaches 1 where R does
+  }
   fraction <- if (is_lower) .beta_fraction(x, y, a, b) else .beta_fraction(y, x, b, a)
-  .in_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), xor(is_lower, !lower.tail), log.p)
+  .simple_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), is_wanted, log.p)
 }
 
 # The logarithm of x^a y^b / beta(a, b).
@@ -123,15 +140,17 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
 .log_odds_kernel <- function(odds, a, b) .log_beta_kernel(1 / (1 + 1 / odds), 1 / (1 + odds), a, b)
 
 pt <- function(q, df, ncp, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(q, df) {
     .assume(abs(q) < 1e150 | abs(q) == Inf, "the square of a value overflows")
     both <- .odds_probability(q * q / df, 0.5, .moderate(df / 2), FALSE, TRUE)
-    if (q == 0 && !log.p) 0.5 else .in_tail(both - .log(2), xor(q < 0, !lower.tail), log.p)
+    .simple_tail(both - .log(2), xor(q < 0, !lower.tail), log.p)
   }, q, df)
 }
 
 pf <- function(q, df1, df2, ncp, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(q, m, n) {
     .assume(q <= 0 | q == Inf | q > 1e-290 & q < 1e290, "a value is extreme")
@@ -140,6 +159,7 @@ pf <- function(q, df1, df2, ncp, lower.tail = TRUE, log.p = FALSE) {
 }
 
 pbinom <- function(q, size, prob, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, size, p) {
     .assume(.is_count(size), "a parameter is NA or degenerate")
     .probability(p)
@@ -150,6 +170,7 @@ pbinom <- function(q, size, prob, lower.tail = TRUE, log.p = FALSE) {
 }
 
 ppois <- function(q, lambda, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, lambda) {
     .assume(lambda >= 0, "a parameter is NA or degenerate")
     .up_to_count(q, Inf, lower.tail, log.p, function(k) {
@@ -159,15 +180,20 @@ ppois <- function(q, lambda, lower.tail = TRUE, log.p = FALSE) {
 }
 
 pgeom <- function(q, prob, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, p) {
     .probability(.ordinary(p))
     .up_to_count(q, Inf, lower.tail, log.p, function(k) {
-      .in_tail(log1p(-p) * (k + 1), !lower.tail, log.p)
+      if (log.p || 1024 * p != floor(1024 * p)) {
+        return(.simple_tail(log1p(-p) * (k + 1), !lower.tail, log.p))
+      }
+      if (lower.tail) 1 - (1 - p)^(k + 1) else (1 - p)^(k + 1)
     })
   }, q, prob)
 }
 
 pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(prob) != missing(mu), "`pnbinom()` needs one of `prob` and `mu`")
   by_mean <- missing(prob)
   .distribution(function(q, size, given) {
@@ -181,6 +207,7 @@ pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
 }
 
 phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(q, m, n, k) {
     .check_urn(m, n, k)
     .assume(q >= 0 | q < -1e-6, "a count is all but zero")
@@ -189,7 +216,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
       logarithm <- .log_urn_tail(
         if (is_lower) x else k - x - 1, if (is_lower) m else n, if (is_lower) n else m, k
       )
-      .in_tail(logarithm, xor(is_lower, !lower.tail), log.p)
+      .simple_tail(logarithm, xor(is_lower, !lower.tail), log.p)
     })
   }, q, m, n, k)
 }

@@ -1,6 +1,7 @@
 # Quantile functions.
 
 qnorm <- function(p, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, mean, sd) {
     .standardised(p, mean, sd)
     z <- if (log.p) .qnorm_of_log(p) else .qnorm(.probability(p))
@@ -18,6 +19,7 @@ qlnorm <- function(p, meanlog = 0, sdlog = 1, lower.tail = TRUE, log.p = FALSE) 
 }
 
 qunif <- function(p, min = 0, max = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, min, max) {
     .standardised(p, min, max - min)
     min + .share(p, lower.tail, log.p) * (max - min)
@@ -25,14 +27,19 @@ qunif <- function(p, min = 0, max = 1, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qlogis <- function(p, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, location, scale) {
     .standardised(p, location, scale)
-    logit <- if (log.p) p - .log_share(p, FALSE, TRUE) else .log(.probability(p) / (1 - p))
-    location + scale * (if (lower.tail) logit else -logit)
+    location + scale * if (log.p) {
+      (p - .log_share(p, FALSE, TRUE)) * (if (lower.tail) 1 else -1)
+    } else {
+      .log(.share(p, lower.tail, FALSE) / .share(p, !lower.tail, FALSE))
+    }
   }, p, location, scale)
 }
 
 qcauchy <- function(p, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, location, scale) {
     .standardised(p, location, scale)
     below <- .share(p, lower.tail, log.p)
@@ -43,10 +50,12 @@ qcauchy <- function(p, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE
 }
 
 qexp <- function(p, rate = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, scale) .ordinary(scale) * .hazard(p, lower.tail, log.p), p, 1 / rate)
 }
 
 qweibull <- function(p, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, shape, scale) {
     .ordinary(scale) * .hazard(p, lower.tail, log.p)^(1 / .ordinary(shape))
   }, p, shape, scale)
@@ -75,6 +84,7 @@ qweibull <- function(p, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qgamma <- function(p, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(rate) || missing(scale), "`qgamma()` is given both `rate` and `scale`")
   .distribution(function(p, a, scale) {
     .assume(abs(.hazard(p, lower.tail, log.p) - 30) > 3, "R's own quantile has just ten digits")
@@ -92,30 +102,33 @@ qchisq <- function(p, df, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qbeta <- function(p, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(p, a, b) {
     odds <- .beta_odds(p, a, b, lower.tail, log.p)
     .assume(odds < 1e9 | odds == Inf, "a quantile is so near 1 that R may warn")
-    1 / (1 + 1 / odds)
+    .simple(1 / (1 + 1 / odds))
   }, p, shape1, shape2)
 }
 
 qf <- function(p, df1, df2, ncp, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(p, m, n) {
     odds <- .beta_odds(p, m / 2, n / 2, lower.tail, log.p)
     .assume(odds > 1e-6 | odds == 0, "a quantile is so near 0 that R loses digits")
-    odds * n / m
+    .simple(odds * n / m)
   }, p, df1, df2)
 }
 
 qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(p, df) {
     below <- .share(p, lower.tail, log.p)
     both <- 2 * .pmin(below, .share(p, !lower.tail, log.p))
     .assume((both > 1e-100 | abs(p) == Inf | p == 0 | p == 1) & df >= 1, "a quantile is extreme")
-    sqrt(df * .beta_odds(both, 0.5, df / 2, FALSE, FALSE)) * (if (below < 0.5) -1 else 1)
+    .simple(sqrt(df * .beta_odds(both, 0.5, df / 2, FALSE, FALSE))) * (if (below < 0.5) -1 else 1)
   }, p, df)
 }
 
@@ -147,6 +160,7 @@ qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qbinom <- function(p, size, prob, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, size, prob) {
     .assume(size > 0 & prob > 0 & prob < 1, "a parameter is NA or degenerate")
     .assume(size < 4096 | prob < 0.9, "versions of R differ when nearly all of many trials succeed")
@@ -155,6 +169,7 @@ qbinom <- function(p, size, prob, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qpois <- function(p, lambda, lower.tail = TRUE, log.p = FALSE) {
+  .switches(lower.tail, log.p)
   .distribution(function(p, lambda) {
     most <- ceiling(.ordinary(lambda) + 40 * sqrt(lambda) + 200)
     .least_count(p, lower.tail, log.p, most, function(k) ppois(k, lambda, lower.tail, TRUE))

@@ -53,7 +53,8 @@ trigamma <- function(x) .distribution(function(x) .reflected(x, .trigamma, .trig
 
 beta <- function(a, b) {
   .distribution(function(a, b) {
-    if (.ordinary(a) + .ordinary(b) < 171) .small_beta(a, b) else exp(.large_log_beta(a, b))
+    is_small <- .ordinary(a) + .ordinary(b) < 171
+    .simple(if (is_small) 1 / .gamma(a + b) * .gamma(a) * .gamma(b) else exp(.large_log_beta(a, b)))
   }, a, b)
 }
 
@@ -61,7 +62,7 @@ lbeta <- function(a, b) .distribution(function(a, b) .log_beta(.ordinary(a), .or
 
 .log_beta <- function(a, b) if (a + b < 20) .log(.small_beta(a, b)) else .large_log_beta(a, b)
 
-.small_beta <- function(a, b) .gamma(.pmax(a, b)) / .gamma(a + b) * .gamma(.pmin(a, b))
+.small_beta <- function(a, b) .gamma(.pmin(a, b)) * (.gamma(.pmax(a, b)) / .gamma(a + b))
 
 # With lgamma(x) = (x - 1) log(x) - x - .poisson_peak(x), the large terms cancel on paper.
 .large_log_beta <- function(a, b) {

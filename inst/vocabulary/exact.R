@@ -1,0 +1,46 @@
+# Exact answers. Distributions are computed through logarithms, which lose the last bit or two. But
+# users compare `pbinom(4, 9, 0.5)` with 0.5, and Fisher's 1 / 20 with a level of 0.05.
+
+# The simple fraction that `x` is within its own rounding error of, if there is one, or else `x`.
+# Of other numbers below 1, at most three in a thousand are moved.
+.simple <- function(x) {
+  denominator <- 147456000000 # 2^20 3^2 5^6
+  fraction <- round(x * denominator) / denominator
+  if (isTRUE(abs(x - fraction) < 1e-14 * abs(x))) fraction else x
+}
+
+.simple_density <- function(logarithm, log) if (log) logarithm else .simple(exp(logarithm))
+
+# A probability near 1 is left alone, since it holds so few digits of its complement.
+.simple_probability <- function(p, log) if (log || p > 0.9999) p else .simple(p)
+
+.simple_tail <- function(logarithm, is_wanted, log.p) {
+  .simple_probability(.in_tail(logarithm, is_wanted, log.p), log.p)
+}
+
+# Whether each term of a binomial distribution is a whole number over a power of two, and in range.
+.is_dyadic <- function(successes, failures, p, q) {
+  successes == floor(successes) & failures == floor(failures) & successes + failures <= 100 &
+    1024 * p == floor(1024 * p) & 1024 * q == floor(1024 * q)
+}
+
+# The probability of `from` to `to` successes in `n` trials, by Horner's rule in `q`. No step rounds
+# unless its result needs more than 53 bits, which takes 57 tosses of a fair coin.
+.binomial_sum <- function(from, to, n, p, q) {
+  total <- 0
+  ways <- power <- 1
+  k <- 0
+  while (k <= n) {
+    total <- total * q + (k >= from & k <= to) * ways * power
+    power <- power * p
+    ways <- .times_ratio(ways, n - k, k + 1)
+    k <- k + 1
+  }
+  total
+}
+
+# x * above / below for whole numbers and a whole result, with no product that is larger than that.
+.times_ratio <- function(x, above, below) {
+  share <- round(x * (1 / below))
+  share * above + round((x - share * below) * above * (1 / below))
+}
