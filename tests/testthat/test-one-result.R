@@ -53,7 +53,9 @@ test_that("functions of one number have one result", {
 })
 
 test_that("functions of two numbers have one result", {
-  calls <- alist(x^y, atan2(x, y), round(x, y), signif(x, y), x %% y, x %/% y, pmin(x, y), pmax(x, y))
+  calls <- alist(
+    x^y, atan2(x, y), round(x, y), signif(x, y), x %% y, x %/% y, pmin(x, y), pmax(x, y)
+  )
   expect_one_result(listing(calls), points[!is_left_out(quote(x %% y), points$x, points$y), ])
 })
 
@@ -71,8 +73,8 @@ test_that("functions with narrower domains have one result", {
 
 test_that("a constant operand changes no result", {
   with_y <- function(y) {
-    calls <- c(lapply(y, function(y) bquote(x^.(y))), bquote(.(y[[6]])^x), bquote(atan2(x, .(y[[6]]))))
-    listing(calls)
+    powers <- lapply(y, function(y) bquote(x^.(y)))
+    listing(c(powers, bquote(.(y[[6]])^x), bquote(atan2(x, .(y[[6]])))))
   }
   constants <- c(2, 3, 4, 0.5, 1.5, 10)
   arguments <- list(x = points$x, y = constants)

@@ -1,0 +1,12 @@
+Argument <- Either(Positives, Positive, Numbers, Doubles(n, 0, 180), Matrix(of = Positives))
+Shape <- Either(Positives, Positive, Positives(m), Positives(n, 1, 200))
+Things <- Either(Counts(n, 0, 70), Count, Numbers)
+Chosen <- Either(Counts, Counts(n, 0, 50), Count)
+
+entry(c("gamma", "factorial"), f(x = Argument), tolerance = 4e-13)
+entry(c("lgamma", "lfactorial"), f(x = Argument), tolerance = 5e-15, scale = unit_scale)
+entry(c("digamma", "trigamma"), f(x = Argument), tolerance = 1e-12, scale = unit_scale)
+entry("beta", f(a = Argument, b = Shape), tolerance = 1e-12)
+entry("lbeta", f(a = Argument, b = Shape), tolerance = 1e-13, scale = unit_scale)
+entry("choose", f(n = Things, k = Chosen), tolerance = 1e-12)
+entry("lchoose", f(n = Things, k = Chosen), tolerance = 1e-13, scale = unit_scale)
