@@ -27,12 +27,14 @@ static const char *open_device(Region *region, int index, bool is_single, bool f
                         info->name);
   Device *device = device_open(index);
   if (!device) return arena_format(region->arena, "%s", device_fault());
-  bool has_lanes = info->kind == DEVICE_CPU && !forces_gpu_shape;
+  // Only a flag in shared memory stops a kernel that has lanes. The other shape has slices and
+  // fuel.
+  bool has_lanes = device_shares_memory(device) && !forces_gpu_shape;
   region->device = device;
   region->device_info = info;
   region->target = (Target){has_lanes ? lanes_for(info) : 1, is_single};
   region->fuel = FIRST_FUEL;
-  region->shares_memory = has_lanes && device_shares_memory(device);
+  region->shares_memory = has_lanes;
   return NULL;
 }
 
