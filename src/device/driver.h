@@ -68,6 +68,9 @@ void *allocate(size_t bytes);
 // list.c. NULL, with a fault, when there is no such device.
 Device *device_at(int index);
 
+// probe.c. Also finds whether the device shares memory.
+bool probe(Device *device);
+
 // process.c. A require_ function sets the fault when it returns false.
 void driver_setup_begin(void);
 void driver_setup_end(void);

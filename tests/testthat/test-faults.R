@@ -148,7 +148,49 @@ test_that("a device without doubles is not used", {
   expect_fell_back(rows, "no usable OpenCL device|has no double precision")
 })
 
+test_that("a driver that miscompiles the test kernel is refused, with what it did wrong", {
+  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    building <- function(right, wrong) {
+      driver("miscompile", right, wrong)
+      outcome(compile())
+    }
+    rbind(
+      building("p->sum += p->term;", "return;"),
+      building("p->state[i] = p->next[i];", "p->state[i] = p->next[i] + total;"),
+      building("round < rounds", "round < min(rounds, 65535u)"),
+      building("", "")
+    )
+  }))
+  expect_fell_back(rows[1, ], "is not used.*does not run kernels")
+  expect_fell_back(rows[2, ], "is not used.*miscompiles a loop that holds other loops")
+  expect_fell_back(rows[3, ], "is not used.*cuts long loops short")
+  expect_true(rows$is_right[4] && rows$launches[4] > 0)
+})
+
+test_that("a processor that works on copies gets kernels that stop by themselves", {
+  ran <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    driver("copy_host_memory")
+    halve <- function(x) {
+      for (i in seq_along(x)) while (x[i] > 1) x[i] <- x[i] / 2
+      x
+    }
+    g <- compile(halve)
+    list(row = outcome(g, want = halve(x)), source = gpucompile::gpuSource(g))
+  }))
+  expect_true(ran$row$is_right && ran$row$launches > 0)
+  expect_match(ran$source, "BURN_FUEL\\([0-9]", all = FALSE)
+})
+
 skip_if_not(gpuDevices()$platform[choose_device(NULL)] == "Portable Computing Language")
+
+test_that("the test kernel catches PoCL 7.1 where the emitter would not keep it right", {
+  skip_if_not(gpuDevices()$driver[choose_device(NULL)] == "7.1", "another version of PoCL")
+  row <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+    driver("miscompile", "if (get_global_id(0) >= p->items) goto stopped;", " ")
+    outcome(compile())
+  }))
+  expect_fell_back(row, "7.1.*miscompiles")
+})
 
 test_that("without a linker PoCL is not used", {
   row <- in_new_process(kit = kit, with(kit, {
