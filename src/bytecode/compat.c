@@ -28,14 +28,25 @@ int count_attributes(SEXP object) { return (int)R_getAttribCount(object); }
 
 #else
 
+// Before 4.6 R's API has no way to look into a promise, and 4.5 withdrew the accessors that it had.
+// In all these versions a promise is laid out as a pair, and the accessors of pairs accept one.
+static SEXP promise_code(SEXP promise) { return CDR(promise); }
+static SEXP promise_environment(SEXP promise) { return TAG(promise); }
+
+// R drops the environment once it has forced a promise, whose value may then be unboxed.
+static bool is_forced(SEXP promise) {
+  return promise_environment(promise) == R_NilValue || CAR(promise) != R_UnboundValue;
+}
+
 static Binding binding_of(SEXP value) {
   while (TYPEOF(value) == PROMSXP) {
-    if (PRVALUE(value) != R_UnboundValue)
-      value = PRVALUE(value);
-    else if (TYPEOF(PRCODE(value)) == PROMSXP)
-      value = PRCODE(value); // passed on through `...`
+    if (is_forced(value))
+      value = Rf_eval(value, R_BaseEnv);
+    else if (TYPEOF(promise_code(value)) == PROMSXP)
+      value = promise_code(value); // passed on through `...`
     else
-      return (Binding){BINDING_PROMISE, R_BytecodeExpr(PRCODE(value)), PRENV(value)};
+      return (Binding){BINDING_PROMISE, R_BytecodeExpr(promise_code(value)),
+                       promise_environment(value)};
   }
   if (value == R_MissingArg) return (Binding){.state = BINDING_UNREADABLE};
   return (Binding){BINDING_VALUE, value, NULL};
