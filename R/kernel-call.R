@@ -6,13 +6,13 @@ run_kernel <- function(state) {
   call <- sys.call(-1)
   kernel <- built_kernel(state, call)
   parameters <- kernel$parameters
-  checked <- function(name, type, space) kernel_argument(name, type, space, frame, call)
-  values <- Map(checked, parameters$name, parameters$type, parameters$space)
-  results <- values[parameters$space == "writable"]
-  size <- work_items(frame$.size, results, call)
-  group <- work_group(frame$.group, size, call)
+  checked <- function(name, type) kernel_argument(name, type, frame, call)
+  values <- Map(checked, parameters$name, parameters$type)
+  is_result <- parameters$space == "writable"
+  size <- work_items(frame$.size, values[is_result], call)
+  group <- work_group(frame$.group, size, kernel$largest_group, call)
   outcome <- .Call(C_launch_own, kernel$program, kernel$name, values, parameters, size, group)
-  unless_fault(outcome, call)
+  results <- unless_fault(outcome, call)[is_result]
   if (length(results) == 1) results[[1]] else results
 }
 
@@ -27,13 +27,28 @@ work_items <- function(size, results, call) {
   size
 }
 
-# 0 leaves the choice to the driver.
-work_group <- function(group, size, call) {
+# PoCL counts work-groups in 32 bits, and aborts the process when there are more.
+most_groups <- 2^32 - 1
+
+# 0 leaves the choice to the driver, as long as none that it could make would give too many groups.
+work_group <- function(group, size, largest, call) {
   if (is.null(group)) {
-    return(0)
+    if (size <= most_groups) {
+      return(0)
+    }
+    group <- max(which(size %% seq_len(largest) == 0))
   }
   if (!is_whole_in(group, c(1, 2^31)) || size %% group != 0) {
     bad_argument(call, "`.group` must be one count that divides `.size`, which is %.0f.", size)
+  }
+  if (group > largest) {
+    bad_argument(call, "`.group` is %.0f, but the device allows this kernel %.0f.", group, largest)
+  }
+  if (size / group > most_groups) {
+    bad_argument(
+      call, "`.size` makes %.0f work-groups of %.0f, but a launch can have only %.0f.",
+      size / group, group, most_groups, hint = "Give each work-item a loop."
+    )
   }
   group
 }
@@ -42,7 +57,7 @@ is_whole_in <- function(x, range) {
   is.numeric(x) && length(x) == 1 && isTRUE(x == trunc(x) && x >= range[1] && x <= range[2])
 }
 
-kernel_argument <- function(name, type, space, frame, call) {
+kernel_argument <- function(name, type, frame, call) {
   if (eval(as.call(list(missing, as.name(name))), frame)) {
     bad_argument(call, "The kernel's argument `%s` (%s) is missing.", name, type)
   }
@@ -57,5 +72,5 @@ kernel_argument <- function(name, type, space, frame, call) {
   )
   if (!fits) bad_argument(call, "`%s` is %s in the kernel, not %s.", name, type, show_value(value))
   if (type != "int*" && !is.double(value)) storage.mode(value) <- "double"
-  if (space == "private") value else .Call(C_resident, value, space == "writable")
+  value
 }

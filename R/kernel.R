@@ -10,10 +10,12 @@
 #' | `int`, `uint`, `long`, `ulong` | One whole number that fits |
 #'
 #' No argument is changed. A pointer that is not `const` or `constant` gets a copy of its argument,
-#' and that copy is the result. A [gpuArray()] that is only read is not copied.
+#' and that copy is the result. A [gpuArray()] that is only read is not copied. If any argument is a
+#' `gpuArray`, so are the results.
 #'
-#' Nothing checks what the kernel does. One that goes outside its vectors can crash R, and one that
-#' never ends keeps the device busy until R does.
+#' A kernel or a launch that needs more local memory, larger groups or more groups than the device
+#' has is an error. Nothing checks what the kernel does. One that goes outside its vectors or has
+#' huge private arrays can crash R, and one that never ends keeps the device busy until R does.
 #'
 #' @param source A character vector: the lines of a program.
 #' @param ... Must be empty.
@@ -69,10 +71,22 @@ built_kernel <- function(state, call) {
     built <- .Call(C_build_own, enc2utf8(paste(state$source, collapse = "\n")), device)
     cache$program <- unless_fault(without_advice(built), call, "gpucompile_build_error")[[1]]
     cache$name <- choose_kernel(state$name, strsplit(built[[2]], ";", fixed = TRUE)[[1]], call)
+    limits <- unless_fault(.Call(C_own_limits, cache$program, cache$name), call)
+    check_local_memory(limits, call)
+    cache$largest_group <- limits[["group"]]
     described <- unless_fault(.Call(C_own_parameters, cache$program, cache$name), call)
     cache$parameters <- as_parameters(described, call)
   }
   cache
+}
+
+check_local_memory <- function(limits, call) {
+  if (limits[["local_bytes"]] > limits[["local_room"]]) {
+    bad_argument(
+      call, "The kernel's `local` variables take %.0f bytes, but the device has %.0f.",
+      limits[["local_bytes"]], limits[["local_room"]], hint = "Keep large arrays in `global` memory."
+    )
+  }
 }
 
 # The fault blames the driver, as is right for generated code. Its log follows on further lines,

@@ -37,10 +37,12 @@ Builds OpenCL C 1.2 source, and returns an R function with the kernel's paramete
 
 
 No argument is changed. A pointer that is not \code{const} or \code{constant} gets a copy of its argument,
-and that copy is the result. A \code{\link[=gpuArray]{gpuArray()}} that is only read is not copied.
+and that copy is the result. A \code{\link[=gpuArray]{gpuArray()}} that is only read is not copied. If any argument is a
+\code{gpuArray}, so are the results.
 
-Nothing checks what the kernel does. One that goes outside its vectors can crash R, and one that
-never ends keeps the device busy until R does.
+A kernel or a launch that needs more local memory, larger groups or more groups than the device
+has is an error. Nothing checks what the kernel does. One that goes outside its vectors or has
+huge private arrays can crash R, and one that never ends keeps the device busy until R does.
 }
 \examples{
 \dontshow{if (any(gpuDevices()$doubles)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

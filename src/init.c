@@ -26,7 +26,7 @@ void R_init_gpucompile(DllInfo *dll) {
       ROUTINE(opcodes, 0),        ROUTINE(undisguise, 1),   ROUTINE(body_of, 1),
       ROUTINE(new_deferred, 1),   ROUTINE(new_twins, 1),    ROUTINE(twin, 3),
       ROUTINE(new_paces, 1),      ROUTINE(pace_loop, 2),    ROUTINE(wake_loop, 2),
-      ROUTINE(arrivals, 0),       {NULL, NULL, 0}};
+      ROUTINE(arrivals, 0),       ROUTINE(own_limits, 2),   {NULL, NULL, 0}};
   static const R_ExternalMethodDef externals[] = {ROUTINE(enter, -1),    ROUTINE(guard, 2),
                                                   ROUTINE(callee, 2),    ROUTINE(run_deferred, 2),
                                                   ROUTINE(pace_call, 1), {NULL, NULL, 0}};

@@ -35,3 +35,23 @@ bool kernel_parameter(const Kernel *kernel, int position, Parameter *parameter) 
                                                             : SPACE_WRITABLE;
   return true;
 }
+
+static bool ask_of_group(const Kernel *kernel, cl_kernel_work_group_info what, size_t bytes,
+                         void *answer) {
+  return succeeded(
+      clGetKernelWorkGroupInfo(kernel->handle, kernel->device->id, what, bytes, answer, NULL),
+      action);
+}
+
+bool kernel_limits(const Kernel *kernel, KernelLimits *limits) {
+  cl_ulong needed, room;
+  size_t group;
+  if (!ask_of_group(kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed) ||
+      !ask_of_group(kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group) ||
+      !succeeded(
+          clGetDeviceInfo(kernel->device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL),
+          action))
+    return false;
+  *limits = (KernelLimits){needed, room, group};
+  return true;
+}

@@ -55,6 +55,13 @@ bool program_kernel_names(const Program *program, char *names, size_t bytes);
 int kernel_parameter_count(const Kernel *kernel);
 bool kernel_parameter(const Kernel *kernel, int position, Parameter *parameter);
 
+// A driver may abort the process rather than refuse a launch that is beyond these.
+typedef struct {
+  size_t local_bytes, local_room; // what the kernel needs, and what the device has
+  size_t largest_group;
+} KernelLimits;
+bool kernel_limits(const Kernel *kernel, KernelLimits *limits);
+
 Memory *memory_new(Device *device, size_t bytes);
 // Uses the host's bytes in place. Only for a device that shares memory.
 Memory *memory_wrap(Device *device, void *host, size_t bytes);

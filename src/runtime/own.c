@@ -1,4 +1,4 @@
-// Builds, describes and launches a kernel that the user wrote. Its vectors are gpuArrays.
+// Builds, describes and launches a kernel that the user wrote.
 #include "runtime/own.h"
 
 #include <string.h>
@@ -44,6 +44,17 @@ SEXP ffi_own_parameters(SEXP program, SEXP name) {
   return done == count ? parameters : fault();
 }
 
+SEXP ffi_own_limits(SEXP program, SEXP name) {
+  const Kernel *kernel = program_kernel(R_ExternalPtrAddr(program), text_at(name, 0));
+  KernelLimits limits;
+  if (!kernel || !kernel_limits(kernel, &limits)) return fault();
+  SEXP sizes = Rf_mkNamed(REALSXP, (const char *[]){"local_bytes", "local_room", "group", ""});
+  REAL(sizes)[0] = (double)limits.local_bytes;
+  REAL(sizes)[1] = (double)limits.local_room;
+  REAL(sizes)[2] = (double)limits.largest_group;
+  return sizes;
+}
+
 typedef union {
   double real;
   float single;
@@ -73,28 +84,56 @@ static bool wait_for(Device *device) {
   return state == LAUNCH_FINISHED;
 }
 
-SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group) {
+static bool is_in_space(SEXP parameters, int i, const char *space) {
+  return !strcmp(text_at(member(parameters, "space"), i), space);
+}
+
+// Puts a gpuArray in place of each vector of `values`, a new one if the kernel may write it.
+static bool launch_on(Device *device, Kernel *kernel, SEXP values, SEXP parameters, size_t size,
+                      size_t group) {
   const int count = LENGTH(values);
-  Device *device = open_row(R_ExternalPtrTag(program));
-  Kernel *kernel = device ? program_kernel(R_ExternalPtrAddr(program), text_at(name, 0)) : NULL;
-  if (!kernel) return fault();
   KernelArgument arguments[count + 1];
   Number numbers[count + 1];
   for (int i = 0; i < count; i++) {
     SEXP value = VECTOR_ELT(values, i);
-    const char *type = text_at(member(parameters, "type"), i),
-               *space = text_at(member(parameters, "space"), i);
-    if (!strcmp(space, "private")) {
+    const char *type = text_at(member(parameters, "type"), i);
+    if (is_in_space(parameters, i, "private")) {
       arguments[i] = number_argument(Rf_asReal(value), type, &numbers[i]);
       continue;
     }
-    Copies *copies = copies_of(value);
+    bool is_written = is_in_space(parameters, i, "writable");
+    Copies *copies =
+        copies_of(SET_VECTOR_ELT(values, i, ffi_resident(value, Rf_ScalarLogical(is_written))));
     arguments[i] =
         (KernelArgument){.memory = refresh_device(copies, device, false, !strcmp(type, "float*"))};
-    if (!arguments[i].memory) return fault();
-    copies->host_is_stale |= !strcmp(space, "writable");
+    if (!arguments[i].memory) return false;
+    copies->host_is_stale |= is_written;
   }
-  bool is_queued =
-      kernel_launch(kernel, arguments, count, (size_t)Rf_asReal(size), (size_t)Rf_asReal(group));
-  return is_queued && wait_for(device) ? R_NilValue : fault();
+  return kernel_launch(kernel, arguments, count, size, group) && wait_for(device);
+}
+
+// A forked process cannot reach the device, so results wait there only if the caller gave a
+// gpuArray, and never on a processor.
+static bool fetch_results(const Device *device, SEXP values, SEXP parameters, bool stay) {
+  if (stay && !device_shares_memory(device)) return true;
+  for (int i = 0; i < LENGTH(values); i++) {
+    if (!is_in_space(parameters, i, "writable")) continue;
+    if (!refresh_host(copies_of(VECTOR_ELT(values, i)))) return false;
+    if (!stay) SET_VECTOR_ELT(values, i, take_plain(VECTOR_ELT(values, i)));
+  }
+  return true;
+}
+
+SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group) {
+  Device *device = open_row(R_ExternalPtrTag(program));
+  Kernel *kernel = device ? program_kernel(R_ExternalPtrAddr(program), text_at(name, 0)) : NULL;
+  if (!kernel) return fault();
+  bool has_resident = false;
+  for (int i = 0; i < LENGTH(values); i++) has_resident |= is_resident(VECTOR_ELT(values, i));
+  SEXP results = PROTECT(Rf_shallow_duplicate(values));
+  bool ran = launch_on(device, kernel, results, parameters, (size_t)Rf_asReal(size),
+                       (size_t)Rf_asReal(group)) &&
+             fetch_results(device, results, parameters, has_resident);
+  UNPROTECT(1);
+  return ran ? results : fault();
 }

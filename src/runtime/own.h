@@ -9,7 +9,10 @@
 SEXP ffi_build_own(SEXP source, SEXP device);
 // For each parameter of the kernel with this name, three strings: its name, type and Space.
 SEXP ffi_own_parameters(SEXP program, SEXP name);
-// `values` is a list of gpuArrays and numbers that suit the kernel's `parameters`. Gives NULL.
+// The KernelLimits of the kernel with this name, as named numbers.
+SEXP ffi_own_limits(SEXP program, SEXP name);
+// `values` is a list of vectors and numbers that suit the kernel's `parameters`. Gives a copy of
+// the list, with the kernel's results in place of the vectors that it may write.
 SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group);
 
 #endif

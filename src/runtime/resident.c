@@ -36,6 +36,13 @@ SEXP new_resident(SEXP plain, const Copies *copies) {
   return resident;
 }
 
+SEXP take_plain(SEXP resident) {
+  SEXP handle = R_altrep_data1(resident), plain = R_ExternalPtrTag(handle);
+  SHALLOW_DUPLICATE_ATTRIB(plain, resident);
+  release(handle);
+  return plain;
+}
+
 SEXP ffi_resident(SEXP x, SEXP must_be_new) {
   if (is_resident(x) && !Rf_asLogical(must_be_new)) return x;
   SEXP plain = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), XLENGTH(x)));

@@ -13,6 +13,8 @@ bool is_resident(SEXP vector);
 // Takes over a plain vector, and the device's copy of it.
 SEXP new_resident(SEXP plain, const Copies *copies);
 Copies *copies_of(SEXP resident);
+// Gives up a gpuArray that nothing else refers to and whose host's copy is fresh.
+SEXP take_plain(SEXP resident);
 
 // A gpuArray like `x`, a logical, integer or double vector. One that already is is copied only if
 // the logical `must_be_new`.

@@ -42,6 +42,36 @@ test_that("arguments are checked against the kernel's parameters", {
   expect_bad(gpuKernel("kernel void k(global char *text) {}"), "nothing to pass for `text`")
 })
 
+test_that("sizes beyond the device's are refused before a driver can abort on them", {
+  skip_without_device()
+  expect_bad <- function(code, ...) expect_error(code, ..., class = "gpucompile_bad_argument")
+  expect_bad(gpuKernel("kernel void k(global int *y) {
+    local int z[100000000];
+    z[get_local_id(0)] = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    y[0] = z[y[0]];
+  }"), "`local` variables take 4[0-9]{8} bytes")
+  twice <- gpuKernel(two_kernels, name = "twice")
+  expect_bad(twice(1, .size = 2^32, .group = 1), "4294967296 work-groups of 1,")
+  expect_bad(twice(1, .size = 2^53), "work-groups of")
+  expect_bad(twice(1, .size = 4294967311), "work-groups of 1,") # a prime
+  expect_bad(twice(1, .size = 2^20, .group = 2^20), "`.group` is 1048576, but")
+  expect_identical(work_group(NULL, 3 * 2^32, 1000, NULL), 768L)
+})
+
+test_that("a kernel's results can be read in a forked process", {
+  skip_without_device()
+  skip_on_os("windows")
+  twice <- gpuKernel(two_kernels, name = "twice")
+  in_fork <- function(x) {
+    force(x)
+    parallel::mccollect(parallel::mcparallel(x + 0))[[1]]
+  }
+  expect_identical(in_fork(twice(c(a = 1, b = 2))), c(a = 2, b = 4))
+  skip_if_not(gpuDevices()$type[choose_device(NULL)] == "cpu", "results stay on a card")
+  expect_identical(in_fork(twice(gpuArray(c(1, 2)))), c(2, 4))
+})
+
 test_that("source that does not build gives the compiler's log", {
   skip_without_device()
   expect_error(
