@@ -1,7 +1,7 @@
 #' List the OpenCL devices
 #'
 #' Shows the graphics cards and processors that kernels can run on. When none is usable, printing
-#' the result says which driver to install.
+#' the result says which driver to install. It also names any driver that fails to load.
 #'
 #' @section Choosing a device:
 #' [gpuCompile()] uses the first GPU with double precision, or else the first such CPU. To use
@@ -31,13 +31,19 @@
 #' devices$name[devices$doubles]
 #' @export
 gpuDevices <- function() {
-  new_devices(.Call(C_devices))
+  columns <- list_devices()
+  new_devices(columns, drivers$load_faults)
 }
 
-new_devices <- function(columns) {
+new_devices <- function(columns, load_faults = character()) {
   devices <- list2DF(columns)
-  advice <- if (is.na(default_device(devices))) no_device_advice()
-  structure(devices, advice = advice, whole = dim(devices), class = c("gpuDevices", "data.frame"))
+  is_usable <- !is.na(default_device(devices))
+  structure(
+    devices,
+    advice = if (!is_usable) no_device_advice(load_faults),
+    load_faults = if (is_usable && length(load_faults) > 0) load_faults,
+    whole = dim(devices), class = c("gpuDevices", "data.frame")
+  )
 }
 
 #' @export
@@ -49,6 +55,7 @@ print.gpuDevices <- function(x, ...) {
     shown[sizes] <- lapply(shown[sizes], function(bytes) sprintf("%.1f GB", bytes / 2^30))
     is_whole <- nrow(x) > 0 && identical(dim(x), attr(x, "whole"))
     if (is_whole) writeLines(format_devices(shown)) else print(shown, ...)
+    if (is_whole) writeLines(as.character(attr(x, "load_faults")))
   }
   if (!is.null(advice)) {
     headline <- "No OpenCL device with double precision was found, so compiled functions run in R."

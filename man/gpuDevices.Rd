@@ -18,7 +18,7 @@ cards with their own memory before integrated ones, and then more compute units 
 }
 \description{
 Shows the graphics cards and processors that kernels can run on. When none is usable, printing
-the result says which driver to install.
+the result says which driver to install. It also names any driver that fails to load.
 }
 \section{Choosing a device}{
 

@@ -29,6 +29,8 @@ const char *device_fault(void);
 // Every device of every platform, in a fixed order. No driver means no devices.
 int device_count(void);
 const DeviceInfo *device_info(int index);
+// Why the system cannot load a driver's library, which OpenCL's loader keeps to itself, or NULL.
+const char *driver_load_fault(const char *library);
 
 // Sets the device up on first use and proves with a probe kernel that it works.
 Device *device_open(int index);

@@ -13,6 +13,11 @@ void driver_setup_end(void) {}
 bool in_forked_child(void) { return false; }
 bool require_own_process(void) { return true; }
 
+const char *driver_load_fault(const char *library) {
+  (void)library;
+  return NULL;
+}
+
 bool require_linker(const Device *device) {
   (void)device;
   return true;
@@ -20,6 +25,7 @@ bool require_linker(const Device *device) {
 
 #else
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
@@ -78,6 +84,11 @@ bool require_own_process(void) {
   return !in_forked_child() ||
          fault_set("OpenCL does not work in a forked process, such as a worker of mclapply(), once "
                    "its parent has used it. Use parallel::makeCluster() instead.");
+}
+
+// A library that loads is left open, as the loader leaves it: few drivers survive being closed.
+const char *driver_load_fault(const char *library) {
+  return dlopen(library, RTLD_LAZY | RTLD_LOCAL) ? NULL : dlerror();
 }
 
 static bool is_on_path(const char *command) {

@@ -57,6 +57,11 @@ SEXP ffi_devices(void) {
   return table;
 }
 
+SEXP ffi_load_fault(SEXP library) {
+  const char *fault = driver_load_fault(Rf_translateChar(STRING_ELT(library, 0)));
+  return fault ? Rf_mkString(fault) : R_NilValue;
+}
+
 SEXP ffi_traffic(void) {
   const char *names[] = {"bytes_written", "bytes_read", "launches", "waits", "builds", ""};
   SEXP counts = Rf_mkNamed(REALSXP, names);

@@ -6,6 +6,8 @@
 
 // The columns of gpuDevices(), as a named list. Row i is the device with index i - 1.
 SEXP ffi_devices(void);
+// Why the library that a string names does not load, as a string, or NULL.
+SEXP ffi_load_fault(SEXP library);
 // The counts of Traffic, by name.
 SEXP ffi_traffic(void);
 

@@ -40,7 +40,57 @@ test_that("without a driver the package loads and says what to install", {
   rscript <- file.path(R.home("bin"), "Rscript")
   output <- system2(rscript, c("-e", shQuote("gpucompile::gpuDevices()")), stdout = TRUE)
   expect_match(output[1], "No OpenCL device with double precision")
-  expect_match(output[2], no_device_advice(), fixed = TRUE)
+  expect_match(output[2], install_advice(), fixed = TRUE)
+})
+
+test_that("a driver that fails to load is named, with the system's reason", {
+  skip_if_not(Sys.info()[["sysname"]] == "Linux", "the loader's list of drivers")
+  vendors <- withr::local_tempdir()
+  writeLines("This is no library.", file.path(vendors, "libbroken.so"))
+  writeLines(file.path(vendors, "libbroken.so"), file.path(vendors, "broken.icd"))
+  shown <- in_new_process(variables = c(OCL_ICD_VENDORS = vendors, OCL_ICD_FILENAMES = NA), {
+    g <- gpucompile::gpuCompile(function(x) x * 2, offload = "always")
+    c(
+      paste(capture.output(gpucompile::gpuDevices()), collapse = " "),
+      testthat::capture_messages(g(1:3))
+    )
+  })
+  expect_length(shown, 2)
+  expect_match(shown, "libbroken.so is installed but fails to load: .*libbroken.so: .")
+  expect_no_match(shown, "Install your")
+  expect_output(print(new_devices(as.list(laptop_devices()), "It fails.")), "driver 1.0\nIt fails.")
+})
+
+test_that("the drivers' libraries are found wherever the loader is pointed", {
+  vendors <- withr::local_tempdir()
+  writeLines("liba.so", file.path(vendors, "a.icd"))
+  cat("libb.so ", file = file.path(vendors, "b.icd"))
+  file.create(file.path(vendors, c("empty.icd", "other.txt")))
+  found <- function(place) {
+    withr::local_envvar(OCL_ICD_VENDORS = place, OPENCL_VENDOR_PATH = vendors)
+    driver_libraries()
+  }
+  expect_identical(found(NA), c("liba.so", "libb.so"))
+  expect_identical(found(file.path(vendors, "a.icd")), "liba.so")
+  expect_identical(found("b.icd"), "libb.so")
+  expect_identical(found("libc.so"), "libc.so")
+})
+
+test_that("a cache folder that cannot be written is named once, and kernels still run", {
+  skip_on_cran()
+  skip_without_device()
+  skip_if_not(gpuDevices()$platform[choose_device(NULL)] == "Portable Computing Language")
+  blocked <- file.path(withr::local_tempfile(lines = "not a folder"), "cache")
+  unset <- c(POCL_CACHE_DIR = NA, `_R_CHECK_PACKAGE_NAME_` = NA)
+  ran <- in_new_process(variables = c(unset, XDG_CACHE_HOME = blocked), {
+    g <- gpucompile::gpuCompile(function(x) x * 2, offload = "always")
+    notes <- testthat::capture_messages(c(g(1:3), gpucompile::gpuDevices()))
+    list(notes = notes, report = gpucompile::gpuExplain(g), left = Sys.getenv("POCL_CACHE_DIR", NA))
+  })
+  expect_length(ran$notes, 1)
+  expect_match(ran$notes, paste0(blocked, "/pocl/kcache, cannot be written"), fixed = TRUE)
+  expect_gt(sum(ran$report$launches), 0)
+  expect_identical(ran$left, NA_character_)
 })
 
 test_that("the default is a GPU with doubles, else a CPU with doubles", {
@@ -91,11 +141,11 @@ test_that("printing gives advice only when no device is usable", {
 })
 
 test_that("the advice fits the operating system", {
-  expect_match(no_device_advice("Ubuntu 24.04 LTS"), "apt-get install pocl-opencl-icd")
-  expect_match(no_device_advice("Fedora Linux 40"), "dnf install pocl")
-  expect_match(no_device_advice("macOS Sonoma 14.5"), "brew install pocl")
-  expect_match(no_device_advice("Windows 11 x64 (build 22631)"), "Intel CPU Runtime")
-  expect_match(no_device_advice(NULL), "portablecl.org")
+  expect_match(install_advice("Ubuntu 24.04 LTS"), "apt-get install pocl-opencl-icd")
+  expect_match(install_advice("Fedora Linux 40"), "dnf install pocl")
+  expect_match(install_advice("macOS Sonoma 14.5"), "brew install pocl")
+  expect_match(install_advice("Windows 11 x64 (build 22631)"), "Intel CPU Runtime")
+  expect_match(install_advice(NULL), "portablecl.org")
 })
 
 test_that("a note keeps the braces and layout of the code it quotes", {

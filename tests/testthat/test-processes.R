@@ -57,7 +57,7 @@ test_that("without a driver a function runs in R with one note, unless it is str
     )
   })
   expect_identical(lapply(ran$calls, `[[`, "result"), list(50, 10))
-  expect_match(ran$calls[[1]]$messages, no_device_advice(), fixed = TRUE)
+  expect_match(ran$calls[[1]]$messages, install_advice(), fixed = TRUE)
   expect_length(ran$calls[[2]]$messages, 0)
   expect_identical(ran$report$where, "R")
   expect_s3_class(ran$error, "gpucompile_unsupported")
