@@ -88,13 +88,14 @@ dt <- function(x, df, ncp, log = FALSE) {
   if (x == 0 || y == 0) {
     return(.log_power(x + y, if (x == 0) .log_either(q, p) else .log_either(p, q)))
   }
+  .assume(.pmin(p, q) > 1e-305 | .pmin(p, q) == 0, "a probability is vanishingly small")
   n <- x + y
   .log_poisson(x, n * p) + .log_poisson(y, n * q) - .poisson_peak(n)
 }
 
 .binomial <- function(x, y, p, q, log) {
-  if (!log && .is_dyadic(x, y, p, q)) {
-    return(.binomial_sum(x, x, x + y, p, q))
+  if (!log && .is_dyadic(.pmin(x, y), x + y, p, q)) {
+    return(.binomial_term(x, y, p, q))
   }
   .simple_probability(.density(.log_binomial(x, y, p, q), log), log)
 }
@@ -182,8 +183,8 @@ dbeta <- function(x, shape1, shape2, ncp = 0, log = FALSE) {
     if (x < 0 || x > 1) {
       return(.nowhere(log))
     }
-    if (!log && .is_dyadic(a, b, x, 1 - x)) {
-      return((a + b - 1) * .binomial_sum(a - 1, a - 1, a + b - 2, x, 1 - x))
+    if (!log && .is_dyadic(.pmin(a, b) - 1, a + b - 2, x, 1 - x)) {
+      return((a + b - 1) * .binomial_term(a - 1, b - 1, x, 1 - x))
     }
     .simple_density(if (is_peaked) {
       .log(a + b - 1) + .log_binomial(a - 1, b - 1, x, 1 - x)
@@ -232,6 +233,7 @@ dhyper <- function(x, m, n, k, log = FALSE) {
 }
 
 dmultinom <- function(x, size = NULL, prob, log = FALSE) {
+  .evaluates(prob, x, size, log)
   .assume(length(x) == length(prob) && all(prob >= 0 & prob < Inf), "a probability is invalid")
   .assume(all(x >= 0 & x == floor(x)) && (is.null(size) || size == sum(x)), "a count is invalid")
   shares <- as.double(prob) / .ordinary(sum(prob))

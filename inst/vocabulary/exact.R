@@ -18,29 +18,29 @@
   .simple_probability(.in_tail(logarithm, is_wanted, log.p), log.p)
 }
 
-# Whether each term of a binomial distribution is a whole number over a power of two, and in range.
-.is_dyadic <- function(successes, failures, p, q) {
-  successes == floor(successes) & failures == floor(failures) & successes + failures <= 100 &
+# Whether the first `count` + 1 terms of a binomial distribution are whole numbers over powers of
+# two, and so few that a double may hold them.
+.is_dyadic <- function(count, n, p, q) {
+  count == floor(count) & count >= 0 & count <= 28 & n == floor(n) & n <= 100 &
     1024 * p == floor(1024 * p) & 1024 * q == floor(1024 * q)
 }
 
 # The probability of `from` to `to` successes in `n` trials, by Horner's rule in `q`. No step rounds
-# unless its result needs more than 53 bits, which takes 57 tosses of a fair coin.
+# unless it needs more than 53 bits, which takes 52 tosses of a fair coin.
 .binomial_sum <- function(from, to, n, p, q) {
   total <- 0
   ways <- power <- 1
   k <- 0
-  while (k <= n) {
-    total <- total * q + (k >= from & k <= to) * ways * power
+  while (k <= to) {
+    total <- total * q + (k >= from) * ways * power
     power <- power * p
-    ways <- .times_ratio(ways, n - k, k + 1)
+    ways <- ways * (n - k) / (k + 1)
     k <- k + 1
   }
-  total
+  total * q^(n - to)
 }
 
-# x * above / below for whole numbers and a whole result, with no product that is larger than that.
-.times_ratio <- function(x, above, below) {
-  share <- round(x * (1 / below))
-  share * above + round((x - share * below) * above * (1 / below))
+# Of `x` successes and `y` failures, counting whichever are fewer.
+.binomial_term <- function(x, y, p, q) {
+  .binomial_sum(.pmin(x, y), .pmin(x, y), x + y, if (x < y) p else q, if (x < y) q else p)
 }

@@ -79,7 +79,7 @@ qweibull <- function(p, shape, scale = 1, lower.tail = TRUE, log.p = FALSE) {
 }
 
 .log_probability <- function(p) {
-  .assume(p <= 0, "a log probability is positive")
+  .assume(p < -1e-300 | p == 0, "a log probability is positive, or all but zero")
   p
 }
 

@@ -35,6 +35,7 @@ test_that("the odds of coins and urns are exact", {
   expect_exact(dbinom(x, n, p), x = 0:20, n = 0:30, p = p)
   expect_exact(pbinom(x, n, p), x = 0:50, n = c(0:30, 99, 101), p = p)
   expect_exact(pbinom(x, n, p, lower.tail = FALSE), x = 0:20, n = 0:30, p = p)
+  expect_exact(c(pbinom(0, n, 0.5), pbinom(n - 1, n, 0.5, FALSE)) * 2^n, n = 1:100)
   expect_exact(c(dgeom(x, p), pgeom(x, p)), x = 0:20, p = p)
   expect_exact(c(dnbinom(x, n, p), pnbinom(x, n, p)), x = 0:12, n = 1:8, p = p)
   expect_exact(

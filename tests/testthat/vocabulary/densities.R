@@ -39,75 +39,76 @@ entry(
   tolerance = 1e-12
 )
 
-# A logarithm passes through zero.
+# A logarithm passes through zero, whose sign in R depends on its method.
 entry(
   "dnorm", f(x = Value, mean = ?Centre, sd = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dlnorm", f(x = Size, meanlog = ?Centre, sdlog = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   c("dcauchy", "dlogis"),
   f(x = Value, location = ?Centre, scale = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dunif", f(x = Value, min = ?Number(-4, 0), max = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dexp", f(x = Size, rate = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dweibull", f(x = Size, shape = Spread, scale = ?Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dgamma", f(x = Size, shape = Spread, rate = ?Spread, log = Either(TRUE, Flag)),
   f(x = Size, shape = Spread, scale = Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dchisq", f(x = Size, df = Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
-  "dt", f(x = Value, df = Spread, log = Either(TRUE, Flag)), tolerance = 1e-12, scale = unit_scale
+  "dt", f(x = Value, df = Spread, log = Either(TRUE, Flag)),
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "df", f(x = Size, df1 = Spread, df2 = Spread, log = Either(TRUE, Flag)),
-  tolerance = 2e-11, scale = unit_scale
+  tolerance = 2e-11, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dbeta", f(x = Share, shape1 = Spread, shape2 = Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dbinom", f(x = Tally, size = Trials, prob = Chance, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dpois", f(x = Tally, lambda = Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dgeom", f(x = Tally, prob = Chance, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dnbinom", f(x = Tally, size = Spread, prob = Chance, log = Either(TRUE, Flag)),
   f(x = Tally, size = Spread, mu = Spread, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dhyper", f(x = Tally, m = Trials, n = Trials, k = Count, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
 entry(
   "dmultinom",
   f(x = Counts, size = ?Either(NULL, Count), prob = Weights, log = Either(TRUE, Flag)),
-  tolerance = 1e-12, scale = unit_scale
+  tolerance = 1e-12, scale = unit_scale, signed_zero = FALSE
 )
