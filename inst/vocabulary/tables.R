@@ -26,6 +26,7 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
   if (missing(j) && .is(i, "string")) {
     return(.unwrap(x)[[i]])
   }
+  .assume(!missing(j) || .rank(i) == 1L, "cells of a data frame are chosen by a matrix")
   if (missing(j)) .column_at(x, i) else .column_at(x, j)[[.rows_of(x, i)]]
 }
 
@@ -160,7 +161,7 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
     return(.rewrap(.put(.unwrap(x), j, change(column)), x))
   }
   place <- .column_places(x, j)[[1L]]
-  .assume(is.character(j) || j > 0, "a column to assign is chosen by leaving one out")
+  .assume(is.character(j) || j == place, "a column to assign is not chosen by its name or number")
   changed <- function(column, k) {
     if (!.holds_numbers(column) || k != place) {
       return(column)

@@ -42,6 +42,8 @@ Value map_arguments(Reader *r, const Call *call) {
 Value map_fields(Reader *r, const Call *call) {
   const Function *each = function_argument(r, call, 0);
   Node *original = as_data(r, argument(call, 1)), *record = BUILD(&r->b, OP_R_UNWRAP, original);
+  while (original->op == OP_R_VARIABLE) original = arg(original, 0); // a new read has no type yet
+  if (!(original->type->kinds & KIND_LIST)) return refuse(r, "a list's fields are not yet known");
   for (int i = 0; i < original->type->field_count && !r->is_dead; i++) {
     Node *key = r_integer(r, i + 1);
     Value value = argument(call, 2);
