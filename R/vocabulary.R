@@ -12,7 +12,7 @@ base_packages <- c(
 define_vocabulary <- function(name, report) {
   name <- as.character(name)
   from_stream <- paste0(".stream_", name)
-  if (isFALSE(report$may_draw) && from_stream %in% names(vocabulary)) name <- from_stream
+  if (isFALSE(report$may_draw) && !is.null(vocabulary[[from_stream]])) name <- from_stream
   packed <- vocabulary[[name]]
   if (!is.null(packed) && is.null(the$definitions[[name]])) {
     the$definitions[[name]] <- unserialize(memDecompress(packed, "gzip"))
