@@ -15,7 +15,7 @@
 # Arguments may draw or assign, so they must be evaluated in R's order. When the user calls a
 # definition, those given for the formals before `...` are evaluated first, from left to right. One
 # that opens with `.evaluates(y, x)` has just those evaluated, in that order, and the rest when it
-# uses them.
+# uses them. There `..1` is whichever is written first, on which a generic such as seq() dispatches.
 
 .evaluates <- function(...) NULL
 
@@ -91,6 +91,9 @@
 
 # R refuses an option that is not one TRUE or FALSE, even where the data leave it unused.
 .flag <- function(x) .assume(!is.na(.numbers(x)), "an option is NA") && x
+
+# Whether and when R evaluates this option depends on the data, so that must not show.
+.effectless <- function(x) .provided(.unsupported("an option draws or assigns"), x)
 
 .size <- function(n) {
   .assume(is.numeric(n) && n >= 0, "a size is not a number from zero up")

@@ -1,7 +1,10 @@
 # Functions about how their arguments are evaluated.
 
-force <- function(x) x
-identity <- function(x) x
+# x is evaluated last, so that it decides whether the result is visible.
+force <- identity <- function(x) {
+  .evaluates()
+  x
+}
 
 local <- function(expr, envir) {
   .evaluates()

@@ -2,7 +2,9 @@
 
 # `f` can see how its arguments are written: cbind() names a column "init", and no other.
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
-  .evaluates(x, f, accumulate, right, init)
+  .evaluates(x, f, init)
+  right <- .effectless(right)
+  accumulate <- .effectless(accumulate)
   n <- length(x)
   f <- .function(f)
   .assume(!missing(init) || n > 0L, "`Reduce()` is given nothing")
@@ -56,6 +58,9 @@ Negate <- function(f) {
 }
 
 Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
+  .evaluates(FUN, vectorize.args)
+  SIMPLIFY <- .effectless(SIMPLIFY)
+  USE.NAMES <- .effectless(USE.NAMES)
   .assume(missing(vectorize.args) || !is.null(vectorize.args), "no argument is vectorised")
   .assume(.is_bare(SIMPLIFY) && .is_bare(USE.NAMES), "an option has attributes")
   over <- function(.each, ...) mapply(FUN = .each, ..., SIMPLIFY = SIMPLIFY, USE.NAMES = USE.NAMES)

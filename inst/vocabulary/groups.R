@@ -1,6 +1,8 @@
 # Splitting a vector into groups.
 
 split <- function(x, f, drop = FALSE) {
+  .evaluates(x, f)
+  drop <- .effectless(drop)
   .assume(!is.list(x) && !is.factor(x) && .is_unlabelled(x), "`split()` is given attributes")
   .assume(!.flag(drop) && length(f) == length(x), "`split()` drops or recycles")
   groups <- .groups(f)

@@ -138,6 +138,7 @@ do.call <- function(what, args, quote = FALSE) {
 simplify2array <- function(x, higher = TRUE) {
   .evaluates(x)
   .assume(is.list(x) && length(x) > 0L, "`simplify2array()` is not given a list")
+  higher <- .effectless(higher)
   .simplified(.collect(length(x), function(i) x[[i]]), .names(x), higher)
 }
 

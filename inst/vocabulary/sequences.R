@@ -5,13 +5,15 @@ seq_along <- function(along.with) .count_to(length(along.with))
 seq_len <- function(length.out) .count_to(length.out)
 
 seq <- function(from, to, by, length.out, along.with) {
-  .evaluates(from, along.with, length.out, to, by)
+  .evaluates(..1, from, along.with, length.out, to, by)
   .sequence(from, to, by, length.out, along.with, function(x, first, step) x)
 }
 
 # Given a length, seq.int() makes integers whenever it can.
 seq.int <- function(from, to, by, length.out, along.with) {
+  has_start_or_step <- !missing(from) || !missing(by)
   .sequence(from, to, by, length.out, along.with, function(x, first, step) {
+    .assume(has_start_or_step || first == trunc(first), "`seq.int()` counts back from a fraction")
     .assume(length(x) > 2L, "`seq.int()` is asked for a very short sequence")
     if (.expect(first == trunc(first) && step == trunc(step))) as.integer(x) else x
   })

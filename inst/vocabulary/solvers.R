@@ -4,14 +4,16 @@
 uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interval),
                     f.lower = f(lower, ...), f.upper = f(upper, ...), extendInt = "no",
                     check.conv = FALSE, tol = 0.0001220703125, maxiter = 1000, trace = 0) {
-  f <- .function(f)
+  .evaluates(interval, lower)
   .assume(missing(interval) || length(interval) == 2L, "an interval does not have two ends")
-  .assume(lower < upper && tol > 0 && tol < Inf && trace == 0, "`uniroot()` is given an option")
-  .assume(maxiter >= 1 && maxiter < 2147483648, "`maxiter` is not a count")
-  .flag(check.conv)
-  .assume(extendInt == "no" | extendInt == "yes", "an interval is extended one way")
+  .assume(lower < upper, "an interval is empty")
+  f <- .function(f)
   last <- .point(lower, f.lower)
   best <- .point(upper, f.upper)
+  .assume(extendInt == "no" | extendInt == "yes", "an interval is extended one way")
+  .flag(check.conv)
+  .assume(tol > 0 && tol < Inf && .effectless(trace) == 0, "`uniroot()` is given an option")
+  .assume(maxiter >= 1 && maxiter < 2147483648, "`maxiter` is not a count")
   .assume(sign(last$y) * sign(best$y) < 0, "the ends of an interval do not differ in sign")
   opposite <- last
   steps <- 0L
@@ -58,12 +60,13 @@ uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interva
   if (is_safe) abs(rise) / run else width / 2
 }
 
-optimize <- function(f, interval, ..., lower = min(interval), upper = max(interval),
-                     maximum = FALSE, tol = 0.0001220703125) {
-  f <- .function(f)
+optimize <- optimise <- function(f, interval, ..., lower = min(interval), upper = max(interval),
+                                 maximum = FALSE, tol = 0.0001220703125) {
+  .evaluates(maximum, lower)
   bracket <- .point(lower, upper)
   .assume(lower < upper && tol > 0 && tol < Inf, "an interval or a tolerance is empty")
   .assume(bracket$y - bracket$x < 1e50, "an interval is so wide that a parabola may overflow")
+  f <- .function(f)
   at <- function(x) .point(x, if (maximum) -f(x, ...) else f(x, ...))
   x <- .minimum(at, bracket$x, bracket$y, .scalar(tol))
   if (maximum) {
@@ -72,8 +75,6 @@ optimize <- function(f, interval, ..., lower = min(interval), upper = max(interv
     list(minimum = x, objective = f(x, ...))
   }
 }
-
-optimise <- function(...) optimize(...)
 
 # A parabola through the three best points gives the step, or else a golden section does.
 .minimum <- function(at, low, high, tol) {

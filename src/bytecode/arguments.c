@@ -40,7 +40,9 @@ static Value is_missing(Reader *r, const Scope *scope, SEXP symbol) {
   const Promise *promise = variable->value.promise;
   SEXP passed = promised_symbol(promise);
   const Variable *callers = passed ? own_variable(promise->scope, passed) : NULL;
-  if (passed && promise->scope == r->frame && (!callers || !callers->is_assigned))
+  bool is_input = passed && promise->scope == r->frame && (!callers || !callers->is_assigned);
+  // One that was given is not forced, as it may draw.
+  if (is_input && get_input(r, r->frame, passed, LOOKUP_MISSING).node != r_logical(r, false))
     require_argument(r, passed);
   if (!callers || callers->changed_at || promise->scope == r->frame)
     return data(r_logical(r, false));

@@ -42,8 +42,8 @@
   X(DOMISSING, 0, missing_argument, 0)        X(DODOTS, 0, dots, 0)     X(CALL, 1, call, 0) \
   X(GETTER_CALL, 1, getter_call, 0)           X(SETTER_CALL, 2, setter_call, 0) \
   /* subscripts: dispatch never happens, since objects are not compiled */ \
-  X(STARTSUBSET_N, 2, nothing, 0)             X(STARTSUBSET2_N, 2, nothing, 0) \
-  X(STARTSUBASSIGN_N, 2, nothing, 0)          X(STARTSUBASSIGN2_N, 2, nothing, 0) \
+  X(STARTSUBSET_N, 2, start_subscripts, 0)    X(STARTSUBSET2_N, 2, start_subscripts, 0) \
+  X(STARTSUBASSIGN_N, 2, start_subscripts, 1) X(STARTSUBASSIGN2_N, 2, start_subscripts, 1) \
   X(VECSUBSET, 1, subset, 0)                  X(VECSUBSET2, 1, subset, FLAG_EXACT) \
   X(MATSUBSET, 1, subset, 0)                  X(MATSUBSET2, 1, subset, FLAG_EXACT) \
   X(SUBSET_N, 2, subset, 0)                   X(SUBSET2_N, 2, subset, FLAG_EXACT) \
@@ -51,7 +51,7 @@
   X(MATSUBASSIGN, 1, subassign, 0)            X(MATSUBASSIGN2, 1, subassign, FLAG_EXACT) \
   X(SUBASSIGN_N, 2, subassign, 0)             X(SUBASSIGN2_N, 2, subassign, FLAG_EXACT) \
   X(STARTSUBSET, 2, open_subscripts, 0)       X(STARTSUBSET2, 2, open_subscripts, 0) \
-  X(STARTSUBASSIGN, 2, open_subscripts, 0)    X(STARTSUBASSIGN2, 2, open_subscripts, 0) \
+  X(STARTSUBASSIGN, 2, open_subscripts, 1)    X(STARTSUBASSIGN2, 2, open_subscripts, 1) \
   X(DFLTSUBSET, 0, subset, 0)                 X(DFLTSUBSET2, 0, subset, FLAG_EXACT) \
   X(DFLTSUBASSIGN, 0, subassign, 0)           X(DFLTSUBASSIGN2, 0, subassign, FLAG_EXACT) \
   X(DOLLAR, 2, field, 0)                      X(DOLLARGETS, 2, set_field, 0) \

@@ -201,7 +201,13 @@ HANDLER(setter_call) {
 
 // Subscripts
 
-HANDLER(open_subscripts) { open_call(r, c, NULL); }
+// `detail` is 1 if a value to assign lies on top of what is subscripted.
+HANDLER(start_subscripts) { evaluate_column_first(r, *peek(c, detail), operand(c, 0)); }
+
+HANDLER(open_subscripts) {
+  on_start_subscripts(r, c, detail);
+  open_call(r, c, NULL);
+}
 
 // They are either on the stack, or collected in a call when some are empty or named.
 static const Call *pop_subscripts(Reader *r, Cursor *c) {

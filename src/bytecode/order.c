@@ -22,8 +22,18 @@ static void evaluate(Reader *r, Value value) {
 
 void evaluate_on_entry(Reader *r, const Scope *scope) {
   SEXP order = scope->call->function->order;
-  for (int i = 0; i < LENGTH(order); i++)
-    evaluate(r, own_variable(scope, VECTOR_ELT(order, i))->value);
+  for (int i = 0; i < LENGTH(order); i++) {
+    const Variable *formal = own_variable(scope, VECTOR_ELT(order, i)); // `..1` is none
+    evaluate(r, formal ? formal->value : argument(scope->call, 0));
+  }
+}
+
+// In d[i, j] the methods for data frames evaluate j first, which shows if both are promises.
+void evaluate_column_first(Reader *r, Value x, SEXP call) {
+  if (x.kind != VALUE_DATA || !is_table(*x.node->type) || Rf_length(call) < 4) return;
+  SEXP cell = Rf_nthcdr(call, 3), j = CAR(cell);
+  bool is_variable = TYPEOF(j) == SYMSXP && j != R_MissingArg && j != R_DotsSymbol;
+  if (is_variable && TAG(cell) == R_NilValue) get_variable(r, r->scope, j);
 }
 
 static bool has_assigned_since(const Reader *r, int time) {

@@ -288,6 +288,8 @@ void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew
 // order.c
 // Call once the formals of a definition in the vocabulary are bound.
 void evaluate_on_entry(Reader *r, const Scope *scope);
+// Call before reading the subscripts of `x`, with the R call that has them.
+void evaluate_column_first(Reader *r, Value x, SEXP call);
 // Call before subscripting `x`, which is the value from the stack.
 void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 
