@@ -6,7 +6,7 @@ eigen <- function(x, symmetric, only.values = FALSE) {
   n <- nrow(x)
   .flag(only.values)
   is_symmetric <- if (missing(symmetric)) all(abs(x - t(x)) <= 1e-14 * abs(x)) else symmetric
-  .assume(is_symmetric && all(is.finite(x)), "a matrix is not symmetric, or not finite")
+  .assume(is_symmetric && all(abs(x) < 1e300), "a matrix is not symmetric, or is near overflow")
   .instance(values = if (.in_loop() && .expect(n <= 32L)) {
     mirrored <- .grid(n, n, function(i, j) x[[max(i, j), min(i, j)]])
     sort(.jacobi_values(mirrored, n), decreasing = TRUE)

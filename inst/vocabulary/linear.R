@@ -140,7 +140,8 @@ chol <- function(x, pivot = FALSE) {
 }
 
 chol2inv <- function(x, size = NCOL(x)) {
-  .assume(is.numeric(x) && (is.matrix(x) || length(x) == 1L), "`chol2inv()` is not given a matrix")
+  is_number <- is.double(x) && length(x) == 1L
+  .assume(is.numeric(x) && is.matrix(x) || is_number, "`chol2inv()` is not given a matrix")
   x <- as.matrix(x)
   tcrossprod(backsolve(x, .diagonal(1, .size(size), .size(size)), size))
 }

@@ -21,7 +21,7 @@ colMeans <- function(x, na.rm = FALSE, dims) {
   .flag(na.rm)
   cells <- .as_rows_by(x, if (missing(dims)) 1L else dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
-  if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .shaped_along(values, x, 1:3, dims)
+  if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .margin_of(values, x, 1:3, dims)
 }
 
 .by_column <- function(summary, x, na.rm, dims) {
@@ -34,7 +34,7 @@ colMeans <- function(x, na.rm = FALSE, dims) {
   }
   # Spelled out so that it is a constant, which a difference would not be.
   left <- if (.rank(x) == 3L) switch(dims, 2L, 1L) else switch(dims, 3L, 2L, 1L)
-  .shaped_along(values, x, dims + 1:3, left)
+  .margin_of(values, x, dims + 1:3, left)
 }
 
 # As a matrix whose rows are the first `dims` dimensions.

@@ -108,7 +108,7 @@ aperm <- function(a, perm = NULL) {
 embed <- function(x, dimension = 1) {
   n <- length(.atoms(x))
   .assume(.is_bare(x) && dimension >= 1 && dimension <= n, "`embed()` is not given a long vector")
-  .assume(dimension == .size(dimension), "`dimension` is a fraction")
+  .assume(.is_bare(dimension) && dimension == .size(dimension), "`dimension` is not a plain count")
   width <- .size(dimension)
   .grid(n - width + 1L, width, function(i, j) x[[i + width - j]])
 }

@@ -86,7 +86,10 @@ ecdf <- function(x) {
   sorted <- sort(as.double(x))
   n <- length(sorted)
   dropped <- as.integer(n * max(.scalar(trim), 0))
-  if (n < length(x) && !na.rm) NA_real_ else mean(sorted[dropped + seq_len(n - 2L * dropped)])
+  if (n < length(x) && !na.rm) {
+    return(if (trim > 0) NA_real_ else mean(x))
+  }
+  mean(sorted[dropped + seq_len(n - 2L * dropped)])
 }
 
 .neighbours <- function(sorted, k) {

@@ -67,6 +67,7 @@ tcrossprod <- function(x, y = NULL) {
   .grid(nrow, ncol, function(i, j) {
     total <- 0
     for (k in seq_len(inner)) total <- total + .widened(left(i, k)) * right(k, j)
+    .assume(is_real || is.finite(total), "a complex product is not finite, which BLAS decides")
     total
   })
 }

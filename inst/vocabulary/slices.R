@@ -74,7 +74,7 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   is_pair <- !.is_scalar(kept)
   extents <- dim(X)
   if (!is.matrix(results$values)) {
-    return(.shaped_along(results$values, X, kept, if (is_pair) 2L else 1L))
+    return(.margin_of(results$values, X, kept, if (is_pair) 2L else 1L))
   }
   .assume(!results$is_named || all(results$names == results$names[[1L]]), "names may differ")
   own <- if (results$is_named) results$names[[1L]] else 0L
@@ -114,6 +114,13 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   if (rank == 3L) cells <- .reshape(cells, extent(1L), extent(2L), extent(3L))
   if (rank == 4L) cells <- .reshape(cells, extent(1L), extent(2L), extent(3L), extent(4L))
   .with_labels(cells, function(d) .labels_along(X, dimensions[[d]]))
+}
+
+# The same for a result, on which R may leave a list of NULLs for dimnames.
+.margin_of <- function(cells, X, dimensions, rank) {
+  margin <- .shaped_along(cells, X, dimensions, rank)
+  .assume(rank == 1L || .has_dimnames(margin) || !.has_dimnames(X), "dimnames are all NULL")
+  margin
 }
 
 .labels_along <- function(x, d) {

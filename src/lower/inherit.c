@@ -36,7 +36,8 @@ static void take_labels(Builder *b, Parts *result, const Parts *x, bool is_guess
         is_guessed ? x->of[part] : BUILD(b, OP_SELECT, applies, x->of[part], result->of[part]);
 }
 
-// Arithmetic keeps the other attributes. We follow them while they come from one operand.
+// Arithmetic keeps the other attributes. We follow them while they come from one operand, and
+// the result is not empty.
 static Node *merged_extras(Builder *b, const Parts *result, const Parts *x, const Parts *y) {
   Node *merged = const_int(b->fn, 0), *lost = const_int(b->fn, -1);
   for (int i = 0; i < 2; i++) {
@@ -44,6 +45,7 @@ static Node *merged_extras(Builder *b, const Parts *result, const Parts *x, cons
     Node *extras = each->of[PART_EXTRAS];
     Node *is_sole = BUILD(b, OP_OR, build_equals(b, merged, 0), BUILD(b, OP_EQ, merged, extras));
     Node *is_kept = BUILD(b, OP_AND, is_sole, BUILD(b, OP_EQ, length_of(each), length_of(result)));
+    is_kept = BUILD(b, OP_AND, is_kept, build_differs(b, length_of(result), 0));
     merged = BUILD(b, OP_SELECT, build_equals(b, extras, 0), merged,
                    BUILD(b, OP_SELECT, is_kept, extras, lost));
   }
