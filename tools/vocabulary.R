@@ -1,8 +1,8 @@
-# The R side of tools/vocabulary, which lists the options. Each entry runs in a forked child, so
+# The R side of tools/vocabulary, which lists the options. Entries run in forked children, so
 # that a crash or a hang is one more failure.
 helpers <- source("tools/helpers.R", local = new.env())$value
 
-settings <- list(seeds = "1:16", calls = "60", only = ".*", driver = FALSE, reasons = FALSE)
+settings <- list(seeds = "0:16", calls = "60", only = ".*", driver = FALSE, reasons = FALSE)
 for (argument in commandArgs(trailingOnly = TRUE)) {
   name <- sub("^--([a-z]+).*", "\\1", argument)
   if (!name %in% names(settings)) stop("Unknown option: ", argument, call. = FALSE)
@@ -16,17 +16,35 @@ matches <- function(entry) any(grepl(sprintf("^(%s)$", settings$only), entry[c("
 entries <- Filter(matches, helpers$read_entries())
 if (length(entries) == 0) stop("No entry matches ", settings$only, call. = FALSE)
 
-check <- function(entry) helpers$check_entry(entry, seeds, call_count, !settings$driver)
+check <- function(entry) {
+  tryCatch(helpers$check_entry(entry, seeds, call_count, !settings$driver), error = function(e) {
+    failed(entry, conditionMessage(e))
+  })
+}
 
-check_in_child <- function(entry) {
-  seconds <- 30 + length(seeds) * (if (settings$driver) 60 else 3)
-  result <- helpers$in_child(tryCatch(check(entry), error = conditionMessage), seconds)
-  if (!is.list(result)) {
-    failure <- sprintf("`%s`: %s", entry$name, c(result, "it crashed or hung")[[1]])
-    result <- list(counts = helpers$no_counts, failures = failure)
+failed <- function(entry, cause) {
+  list(counts = helpers$no_counts, failures = sprintf("`%s`: %s", entry$name, cause))
+}
+
+# A fork costs as much as a shape, so entries share a child unless that is lost.
+check_in_child <- function(batch) {
+  seconds <- 60 + length(batch) * length(seeds) * (if (settings$driver) 60 else 3)
+  results <- helpers$in_child(lapply(batch, check), seconds)
+  if (!is.null(results)) {
+    results
+  } else if (length(batch) == 1) {
+    list(failed(batch[[1]], "it crashed or hung"))
+  } else {
+    lapply(batch, function(entry) check_in_child(list(entry))[[1]])
   }
-  writeLines(c(character(), result$failures, if (settings$reasons) result$reasons))
-  c(entries = 1, result$counts, failures = length(result$failures))
+}
+
+# Prints what went wrong, and gives a row of counts for each entry.
+check_batch <- function(batch) {
+  do.call(rbind, lapply(check_in_child(batch), function(result) {
+    writeLines(c(character(), result$failures, if (settings$reasons) result$reasons))
+    c(entries = 1, result$counts, failures = length(result$failures))
+  }))
 }
 
 # R compiles the generator itself in its first rounds, which each child would otherwise repeat.
@@ -34,7 +52,8 @@ invisible(helpers$check_entry(helpers$read_entries()[["rev"]], 1:8, 20))
 invisible(compiler::enableJIT(0))
 
 options(gpucompile.observe = TRUE)
-counts <- do.call(rbind, lapply(unname(entries), check_in_child))
+batches <- split(unname(entries), (seq_along(entries) - 1) %/% 8)
+counts <- do.call(rbind, lapply(batches, check_batch))
 by_family <- rowsum(counts, vapply(entries, `[[`, "", "family"))
 print(rbind(by_family, all = colSums(counts)))
 quit(status = if (sum(counts[, "failures"]) == 0) 0 else 1)

@@ -126,6 +126,10 @@ discrepancies <- function(want, got, shape, arguments) {
   is_same <- mapply(identical, want, got)
   inputs <- list(arguments[startsWith(names(arguments), "x")], shape$constants)
   is_same[["value"]] <- meets_standard(want$value, got$value, shape$standard, inputs)
+  # As the manual says, the function's own arguments may be evaluated ahead of an error.
+  if (shape$is_lazy && !is.null(want$error)) {
+    is_same[["trail"]] <- startsWith(sprintf("%.0f", got$trail), sprintf("%.0f", want$trail))
+  }
   vapply(names(want)[!is_same], USE.NAMES = FALSE, FUN.VALUE = "", function(name) {
     if (name == "seed") {
       return("seed: it is not R's")
@@ -158,6 +162,8 @@ check_shape <- function(shape, call_count, output) {
     # R's bytecode now and then differs from its interpreter, as in the warning of sqrt(-1L).
     if (length(wrong) > 0 && identical(observe(compiler::cmpfun(f)), got)) wrong <- NULL
     is_compiled <- was_compiled(g)
+    # What R makes of m[[-1L, 1L]] rests on memory that it has not set.
+    if (!is_compiled && any(grepl("integerOneIndex", c(want$error, got$error)))) wrong <- NULL
     is_legal <- length(c(want$error, want$conditions)) == 0
     counts <- counts + c(1, is_legal, is_compiled, is_legal && is_compiled)
     wrong <- c(wrong, failed_build(g))
@@ -175,6 +181,16 @@ failed_build <- function(g) {
   grep("could not build", statement_marker(g)$reason, value = TRUE, fixed = TRUE)
 }
 
+with_outcome <- function(result, title, shape, checked) {
+  result$counts <- result$counts + checked$counts
+  if (!is.null(checked$wrong)) {
+    result$failures <- c(result$failures, paste(c(title, checked$wrong), collapse = "\n  "))
+  } else if (checked$counts[["legal"]] > 0 && checked$counts[["compiled"]] == 0) {
+    result$reasons <- c(result$reasons, paste(title, show_code(shape$code[[3]]), checked$reason))
+  }
+  result
+}
+
 # Gives the `counts` over these seeds, a text for each of its `failures`, and the `reasons` for the
 # shapes that were legal but never compiled.
 check_entry <- function(entry, seeds, call_count, interprets = TRUE) {
@@ -184,14 +200,9 @@ check_entry <- function(entry, seeds, call_count, interprets = TRUE) {
   withr::local_output_sink(output)
   result <- list(counts = no_counts, failures = character(), reasons = character())
   for (seed in seeds) {
-    shape <- draw_shape(entry, seed)
-    checked <- check_shape(shape, call_count, output)
-    result$counts <- result$counts + checked$counts
     title <- sprintf("`%s`, seed %d:", entry$name, seed)
-    if (!is.null(checked$wrong)) {
-      result$failures <- c(result$failures, paste(c(title, checked$wrong), collapse = "\n  "))
-    } else if (checked$counts[["legal"]] > 0 && checked$counts[["compiled"]] == 0) {
-      result$reasons <- c(result$reasons, paste(title, show_code(shape$code[[3]]), checked$reason))
+    for (shape in draw_shapes(entry, seed)) {
+      result <- with_outcome(result, title, shape, check_shape(shape, call_count, output))
     }
   }
   must_compile <- 1 %in% seeds && !entry$standard$needs_parallel

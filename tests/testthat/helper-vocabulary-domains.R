@@ -5,7 +5,7 @@
 # of that type. That code runs for each call, where `n`, `m` and `k` are sizes that the call's
 # arguments share. Ordinary values lie between `from` and `to`. Hostile ones may lie anywhere.
 
-drawing <- list2env(list(is_plain = FALSE, hostility = 0))
+drawing <- list2env(list(is_plain = FALSE, is_full = FALSE, hostility = 0))
 
 pick_one <- function(options, weights = NULL) {
   options[[sample.int(length(options), 1, prob = weights)]]
@@ -17,6 +17,7 @@ choose_one <- function(options, weights = NULL) {
 }
 
 chooses <- function(probability) choose_one(c(FALSE, TRUE), c(1 - probability, probability))
+includes <- function(probability) drawing$is_full || chooses(probability)
 is_hostile <- function(share = 1) stats::runif(1) < share * drawing$hostility
 
 # `kinds` has the weight of each type.

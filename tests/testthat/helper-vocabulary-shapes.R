@@ -70,7 +70,7 @@ with_choices_made <- function(code) {
   if (!is.call(code)) {
     return(code)
   }
-  is_left_out <- vapply(as.list(code), function(x) calls(x, "?") && !chooses(0.5), NA)
+  is_left_out <- vapply(as.list(code), function(x) calls(x, "?") && !includes(0.5), NA)
   map_parts(code[!is_left_out], with_choices_made)
 }
 
@@ -190,7 +190,7 @@ wrapper_for <- function(setting) {
   count <- 0
   function(x, second) {
     count <<- count + 1
-    is_wrapped <- if (setting == "loop") count == 1 else chooses(if (count == 1) 0.8 else 0.6)
+    is_wrapped <- if (setting == "loop") count == 1 else includes(if (count == 1) 0.8 else 0.6)
     switch(if (is_wrapped) setting else "value",
       loop = bquote(if (step == 1L) .(x) else .(second())),
       part = bquote(head(.(x), kept)),
@@ -210,15 +210,24 @@ statement_for <- function(code, setting) {
   )
 }
 
-# Gives the `code` of a function, a `call` of it, the `draws` of its arguments and its `standard`.
-# The forms take turns, and seed 1 is the plainest shape of the first. Sets R's seed.
-draw_shape <- function(entry, seed) {
+# The shapes that a seed stands for. Seed 0 has one for each form, in which every argument is given
+# and logged. After that the forms take turns, and seed 1 is the plainest shape. Sets R's seed.
+draw_shapes <- function(entry, seed) {
   spelling <- utf8ToInt(paste(entry$name, entry$family))
   set.seed((seed * 100003 + sum(spelling * seq_along(spelling)^2)) %% .Machine$integer.max)
-  drawing$is_plain <- seed == 1
-  on.exit(drawing$is_plain <- FALSE)
+  drawing$is_plain <- seed <= 1
+  drawing$is_full <- seed == 0
+  on.exit(drawing$is_plain <- drawing$is_full <- FALSE)
+  if (seed == 0) {
+    return(lapply(entry$forms, draw_shape, entry, "logged"))
+  }
   form <- entry$forms[[(seed - 1) %% length(entry$forms) + 1]]
-  setting <- choose_one(names(settings), settings)
+  list(draw_shape(form, entry, choose_one(names(settings), settings)))
+}
+
+# Gives the `code` of a function, a `call` of it, the `draws` of its arguments and its `standard`.
+draw_shape <- function(form, entry, setting) {
+  is_lazy <- setting == "lazy"
   is_illegal <- chooses(0.3)
   code <- with_choices_made(form)
   calls_entry <- "f" %in% setdiff(all.names(code), all.vars(code))
@@ -229,7 +238,7 @@ draw_shape <- function(entry, seed) {
   formals <- sapply(names(draws), function(name) substitute(), simplify = FALSE)
   list(
     code = call("function", as.pairlist(formals), statement_for(shape$code, setting)),
-    call = call_for(names(draws), is_lazy = setting == "lazy"),
+    call = call_for(names(draws), is_lazy), is_lazy = is_lazy,
     draws = draws, constants = shape$constants, standard = entry$standard
   )
 }
@@ -241,13 +250,13 @@ call_for <- function(variables, is_lazy) {
   as.call(c(quote(fun), arguments))
 }
 
-# Each has an environment of its own, where `trail` logs the order in which arguments are evaluated.
+# Each has an environment of its own, where the digits of `trail` log the arguments as evaluated.
 shape_function <- function(shape) {
   home <- new.env(parent = globalenv())
   local(envir = home, {
     trail <- 0
     noted <- function(place, value) {
-      trail <<- (trail * 16 + place) %% 1000003
+      trail <<- (trail * 10 + place) %% 1e14
       value
     }
   })

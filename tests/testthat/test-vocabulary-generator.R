@@ -57,6 +57,13 @@ test_that("the comparison overlooks nothing that it is not told to", {
 
 test_that("a seed always gives the same shape", {
   withr::local_preserve_seed()
-  expect_identical(draw_shape(entries$rep, 7), draw_shape(entries$rep, 7))
-  expect_gt(length(unique(lapply(1:10, function(seed) draw_shape(entries$rep, seed)$code))), 5)
+  expect_identical(draw_shapes(entries$rep, 7), draw_shapes(entries$rep, 7))
+  code_for <- function(seed) draw_shapes(entries$rep, seed)[[1]]$code
+  expect_gt(length(unique(lapply(1:10, code_for))), 5)
+})
+
+test_that("seed 0 logs every argument of every form", {
+  withr::local_preserve_seed()
+  logged <- function(shape) sum(all.names(shape$code) == "noted")
+  expect_identical(vapply(draw_shapes(entries$rep, 0), logged, 0L), c(2L, 4L))
 })

@@ -1,4 +1,4 @@
-Left <- Either(Matrix, Matrix, Numbers(m), Number, Tame(Matrix(of = Complexes)))
+Left <- Either(Matrix, Matrix, Numbers(m), Number, Matrix(of = Complexes))
 Side <- Either(Numbers, Numbers, Number, Vector, Matrix)
 
 entry(

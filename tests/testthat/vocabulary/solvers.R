@@ -11,5 +11,5 @@ entry(
 entry(
   c("optimize", "optimise"),
   f(f = Bowl, interval = Counts(2, -9, 9), a = Number, maximum = ?Flag, tol = ?Tolerance),
-  f(Bowl, lower = Tame(Number(-9, 0)), upper = Number(1, 9), a = Number)
+  f(Bowl, lower = Tame(Number(-9, 0)), upper = Tame(Number(1, 9)), a = Number)
 )
