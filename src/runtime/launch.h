@@ -4,10 +4,10 @@
 
 #include "runtime/run.h"
 
-// The most chunks that a grid is cut into. A GPU's small count still fills a second work-group.
+// The most chunks that a grid is cut into. On a GPU that has to be whole work-groups.
 static inline int64_t most_chunks(const Region *region) {
   const Func *fn = region->reading.fn;
-  return region->target.lanes > 1 ? block_size(fn, 512, 3) : block_size(fn, 1 << 18, GPU_GROUP + 2);
+  return region->target.lanes > 1 ? block_size(fn, 512, 3) : block_size(fn, 1 << 18, GPU_GROUP);
 }
 
 typedef struct {

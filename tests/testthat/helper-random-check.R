@@ -85,6 +85,6 @@ smaller_code <- function(code) {
 
 describe_case <- function(case, wrong) {
   code <- function(x) deparse(x, width.cutoff = 90)
-  inputs <- lapply(case$inputs, function(input) utils::head(code(input), 40))
+  inputs <- lapply(case$inputs, function(input) utils::head(code(input), 12))
   c(code(case_function(case)), unlist(inputs), wrong)
 }

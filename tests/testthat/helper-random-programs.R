@@ -23,10 +23,10 @@ case_function <- function(case) {
 # Every strip, band, work-group and count of chunks has one of these sizes (see block_size()).
 real_boundaries <- 2^(7:18)
 
-# Small blocks have 18 elements or a divisor of that, and a GPU's small grid has 130 chunks.
+# Small blocks have 18 elements or a divisor of that, and a GPU's small grid has 128 chunks.
 small_boundary <- function(body) {
   depth <- loop_depth(body)
-  one_of(if (depth <= 2) c(36, 54, 128, 130) else if (depth == 3) c(24, 36) else 18)
+  one_of(if (depth <= 2) c(36, 54, 128, 129) else if (depth == 3) c(24, 36) else 18)
 }
 
 loop_depth <- function(code) {
