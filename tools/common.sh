@@ -48,6 +48,17 @@ install_from_cran() {
     for (package in wanted) loadNamespace(package)' "$@"
 }
 
+# Makes an environment in the folder given first, with the packages of conda-forge that follow.
+install_from_conda() {
+  if ! command -v micromamba >/dev/null; then
+    echo "$0 needs micromamba on the PATH, to install ${*:2} from conda-forge." >&2
+    echo "See https://mamba.readthedocs.io. tools/test and tools/demo do without it." >&2
+    return 1
+  fi
+  echo "Installing ${*:2}"
+  quietly micromamba create -y -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   "$@" >"$scratch/output" 2>&1 || { cat "$scratch/output" >&2; return 1; }

@@ -1,4 +1,4 @@
-# The R side of tools/stress and tools/test-newest: Rscript tools/stress.R <check> <quick or full>
+# The R side of tools/stress and tools/drivers: Rscript tools/stress.R <check> <quick or full>
 helpers <- source("tools/helpers.R", local = new.env())$value
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -24,13 +24,34 @@ all_pass <- function(items, check) {
 
 check_corpus <- function() all_pass(one_in(8, all_cases()), helpers$expect_case)
 
+in_gpu_shape <- function(case) {
+  withr::with_options(list(gpucompile.shape = "gpu"), helpers$expect_case(case))
+}
+
 # The GPU's shape has its own code in the runtime, for copies and slices.
 check_sanitizers <- function() {
   options(gpucompile.observe = TRUE)
-  in_gpu_shape <- function(case) {
-    withr::with_options(list(gpucompile.shape = "gpu"), helpers$expect_case(case))
-  }
   check_corpus() & all_pass(one_in(16, all_cases()), in_gpu_shape)
+}
+
+# The time loops and the cases that a driver once got wrong, with `count` others drawn by the seed.
+driver_sample <- function(count) {
+  cases <- all_cases()
+  if (!is_quick) {
+    return(cases)
+  }
+  time_loops <- helpers$read_cases(helpers$test_path("corpus", "edges", "time-loops.R"))
+  always <- c(names(time_loops), "lasso_coordinate_descent", "person_time_by_age_band")
+  others <- setdiff(names(Filter(function(case) case$device, cases)), always)
+  seed <- as.integer(Sys.getenv("DRIVERS_SEED"))
+  cases[c(always, withr::with_seed(seed, sample(others, count)))]
+}
+
+check_driver <- function() {
+  devices <- gpucompile::gpuDevices()
+  print(devices)
+  stopifnot(any(devices$doubles))
+  all_pass(driver_sample(12), helpers$expect_case) & all_pass(driver_sample(4), in_gpu_shape)
 }
 
 check_oclgrind <- function() {
