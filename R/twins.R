@@ -85,7 +85,7 @@ can_guard <- function(code, place) is.call(code) && is.null(why_unguardable(code
 # A reason, or NULL if there is none.
 why_unguardable <- function(code, place) {
   called <- unguardable_call(code)
-  redefined <- Find(function(word) is_redefined(word, code, place), structural_words)
+  redefined <- Find(function(word) is_redefined(word, place), structural_words)
   if (!is.null(called)) {
     sprintf("it calls `%s()`, which needs the function's body as it is", called)
   } else if (!is.null(redefined)) {
@@ -95,11 +95,8 @@ why_unguardable <- function(code, place) {
   }
 }
 
-is_redefined <- function(word, code, place) {
-  names <- all.names(code)
-  after_assignment <- names[which(names == word & c("", names)[seq_along(names)] == "<-") + 1]
-  "function" %in% after_assignment ||
-    !identical(peek_function(word, place$environment), baseenv()[[word]])
+is_redefined <- function(word, place) {
+  word %in% place$variables || !identical(peek_function(word, place$environment), baseenv()[[word]])
 }
 
 # Whether a function belongs to R or to a package other than the compiled function's.

@@ -9,7 +9,7 @@ test_that("an argument or a variable may have a name that guards use", {
     "function(x) { NAME <- 0; for (v in x) NAME <- NAME + v; if (NAME > 0) return(NAME); 0 }",
     "function(x) { for (NAME in 1:2) { cat(NAME); x <- x * switch(NAME, 2, 3) }; invisible(x) }"
   )
-  for (word in c(guard_words, "invisible", "browser")) {
+  for (word in c(setdiff(guard_words, structural_words), "invisible", "browser")) {
     for (text in templates) {
       f <- eval(str2lang(gsub("NAME", sprintf("`%s`", word), text, fixed = TRUE)))
       expect_on_device(expect_same_as_r(f, list(x), on_device = FALSE), wholly = FALSE)
@@ -35,6 +35,10 @@ test_that("such a name may be missing, global or a function", {
     return(x * 2)
     x * 3
   }, list(x, identity))
+  braced <- function(x, `{`) {
+    x * 2
+  }
+  expect_same_as_r(braced, list(x, function(...) 7), on_device = FALSE)
   helper <- function(x) {
     return <- identity
     return(x * 2)
