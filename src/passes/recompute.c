@@ -1,7 +1,8 @@
 // Computes a loop's temporary vector again after the loop, for the last iteration only.
 //
 // R leaves every variable of a loop's body behind. If later code may read a vector, each iteration
-// would have to store it in the same place, which would keep the loop from being parallel.
+// would have to store it in the same place, which would keep the loop from being parallel. The
+// vector's names would keep it from being a kernel at all.
 #include "analysis/recurrence.h"
 #include "ir/tokens.h"
 #include "passes/pass.h"
@@ -24,8 +25,17 @@ static bool depends_on_index_alone(Func *fn, Node *carry) {
   EACH_CARRY (other, loop)
     if (other != carry && other->mark == in_slice) return false;
   EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_LOOP && !is_counted(node)) return false;
+    if (node->op == OP_LOOP && !is_counted(node) && depends_on_carries(fn, node, loop))
+      return false; // its copy might never end
   return true;
+}
+
+static bool is_made_by_host(Func *fn, Node *carry) {
+  int in_slice = new_mark(fn);
+  mark_slice(arg(carry, 1), owner_of(carry), in_slice);
+  EACH_NODE_WITHIN (node, owner_of(carry))
+    if (node->mark == in_slice && node->op == OP_NEW_LABELS) return true;
+  return false;
 }
 
 static bool is_named_within(const Node *check, const Node *owner) {
@@ -69,7 +79,8 @@ static bool recompute(const Context *context, Node *loop) {
   if (loop->op != OP_LOOP || !is_counted(loop) || has_host_step(loop)) return false;
   EACH_RESULT (exit, loop) {
     Node *carry = arg(exit, 1);
-    if (!is_array(exit->rep) || !is_never_read(carry, carry)) continue;
+    if (!is_never_read(carry, carry)) continue;
+    if (!is_array(exit->rep) && !is_made_by_host(context->fn, carry)) continue;
     if (!depends_on_index_alone(context->fn, carry)) continue;
     Node *value = last_value(context->fn, carry);
     replace(exit, value);
