@@ -29,7 +29,7 @@ discreet_functions <- local({
   applying <- c(
     "lapply", "sapply", "vapply", "apply", "mapply", "Map", "Reduce", "Filter", "Find", "Position",
     "outer", "sweep", "tapply", "do.call", "optim", "optimize", "optimise", "nlm", "uniroot",
-    "integrate", "tryCatch", "withCallingHandlers"
+    "nlminb", "integrate", "aggregate", "by", "tryCatch", "withCallingHandlers"
   )
   plain <- "
     { ( if for while repeat break next return switch <- = <<- && || : [ [[ $ [<- [[<- $<-
@@ -57,10 +57,23 @@ discreet_functions <- local({
     Conj sum prod min max range all any pmin pmax cumsum cumprod cummin cummax mean weighted.mean
     median quantile var sd mad IQR cor cov scale rowSums colSums rowMeans colMeans crossprod
     tcrossprod solve chol det norm eigen svd fft approx
-    sample sample.int runif rnorm rexp rbinom rpois rgamma rbeta rt rchisq dnorm pnorm qnorm dt pt
-    qt dchisq pchisq qchisq pf qf dbinom pbinom dpois ppois dexp dgamma dbeta plogis qlogis
+    asinh acosh atanh sinpi cospi tanpi digamma trigamma lfactorial zapsmall bitwAnd bitwOr bitwXor
+    bitwNot bitwShiftL bitwShiftR is.element setequal arrayInd max.col complete.cases na.omit rle
+    embed toeplitz rowsum ave fivenum prop.table proportions expand.grid merge data.matrix
+    simplify2array droplevels gl storage.mode storage.mode<- as.Date difftime
+    backsolve forwardsolve chol2inv qr qr.solve determinant isSymmetric cov2cor mahalanobis dist
+    as.dist hclust cutree kmeans prcomp lm.fit coef summary density ecdf approxfun spline lowess
+    filter convolve window t.test cor.test chisq.test wilcox.test p.adjust ppoints sample sample.int
+    rmultinom dmultinom
+    plot lines points abline segments polygon text title legend axis par grid hist barplot boxplot
+    matplot image contour persp qqnorm qqline rgb rainbow png pdf dev.off file.path read.csv
+    write.csv write.table readLines saveRDS
   "
-  names <- c(applying, scan(text = plain, what = "", quiet = TRUE))
+  distributions <- outer(c("d", "p", "q", "r"), FUN = paste0, c(
+    "unif", "norm", "lnorm", "exp", "gamma", "beta", "t", "chisq", "f", "logis", "cauchy",
+    "weibull", "binom", "nbinom", "pois", "geom", "hyper"
+  ))
+  names <- c(applying, scan(text = plain, what = "", quiet = TRUE), distributions)
   list2env(structure(as.list(names %in% applying), names = names), parent = emptyenv())
 })
 

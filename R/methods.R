@@ -4,6 +4,14 @@
 # mean() dispatches even on plain numbers, and so does the median() inside mad(). Which generics
 # each of R's functions leads to is worked out from its code, when the package is installed.
 
+# As in src/bytecode/dispatch.c.
+own_packages <- c("base", "stats", "utils", "graphics", "grDevices")
+
+own_function <- function(name) {
+  home <- Find(function(x) exists(name, asNamespace(x), inherits = FALSE), own_packages)
+  if (!is.null(home)) asNamespace(home)[[name]]
+}
+
 implicit_classes <- c(
   "logical", "integer", "double", "numeric", "complex", "character", "list", "matrix", "array",
   "default"
@@ -53,7 +61,7 @@ methods_behind <- function(functions, classes) {
 
 # R registers some functions for more than one class, as head.array() for data frames.
 shared_methods <- local({
-  declared <- lapply(c("stats", "utils"), getNamespaceInfo, "S3methods")
+  declared <- lapply(setdiff(own_packages, "base"), getNamespaceInfo, "S3methods")
   column <- function(j) as.character(unlist(lapply(declared, function(table) table[, j])))
   methods <- structure(column(3), names = paste(column(1), column(2), sep = "."))
   methods[methods != names(methods)]
@@ -87,7 +95,7 @@ reach <- function(names, classes, nodes_of) {
 # that it gives to what it makes.
 new_call_graph <- function(roots) {
   graph <- list()
-  known <- unlist(lapply(c("base", "stats", "utils"), function(name) names(asNamespace(name))))
+  known <- unlist(lapply(own_packages, function(name) names(asNamespace(name))))
   reach(roots, c(implicit_classes, held_classes), function(names) {
     new <- sapply(intersect(names, known), function_node, simplify = FALSE)
     graph <<- c(graph, Filter(length, new))
@@ -96,13 +104,13 @@ new_call_graph <- function(roots) {
   for (name in names(graph)) graph[[name]]$callees <- intersect(graph[[name]]$callees, names(graph))
   for (name in intersect(roots, names(graph))) {
     own <- c(name, intersect(method_names(name, implicit_classes), names(graph)))
-    graph[[name]]$classes <- unlist(lapply(own, function(x) classes_set(body(base_function(x)))))
+    graph[[name]]$classes <- unlist(lapply(own, function(x) classes_set(body(own_function(x)))))
   }
   graph
 }
 
 function_node <- function(name) {
-  fun <- base_function(name)
+  fun <- own_function(name)
   if (!is.function(fun)) {
     return(NULL)
   }

@@ -61,11 +61,17 @@ SEXP top_environment(SEXP environment) {
   return environment;
 }
 
+bool is_own_package(const char *name) {
+  static const char *const packages[] = {"base", "stats", "utils", "graphics", "grDevices"};
+  for (int i = 0; i < COUNT_OF(packages); i++)
+    if (!strcmp(name, packages[i])) return true;
+  return false;
+}
+
 static bool is_own_namespace(SEXP environment) {
   if (environment == R_BaseNamespace) return true;
   SEXP package = R_IsNamespaceEnv(environment) ? member(environment, ".packageName") : R_NilValue;
-  const char *name = Rf_isString(package) ? CHAR(Rf_asChar(package)) : "";
-  return !strcmp(name, "stats") || !strcmp(name, "utils");
+  return Rf_isString(package) && is_own_package(CHAR(Rf_asChar(package)));
 }
 
 bool is_own_function(SEXP name, SEXP function) {

@@ -36,7 +36,9 @@ bool has_method(const char *generic, const char *class, SEXP frame);
 
 // The namespace or the global environment that encloses this one, or else the empty environment.
 SEXP top_environment(SEXP environment);
-// Whether this is the function that base, stats or utils has under this name.
+// Whether it is one of the packages of R whose code R/methods.R follows.
+bool is_own_package(const char *name);
+// Whether this is the function that one of those has under this name.
 bool is_own_function(SEXP name, SEXP function);
 
 #endif

@@ -175,8 +175,7 @@ static bool is_discreet_variable(Scope *scope, SEXP name) {
 // The function that a name, a string or `package::name` stands for, or NULL. Sets `name`.
 static SEXP named_function(const Scope *scope, SEXP code, SEXP *name) {
   SEXP environment = scope->environment;
-  if (calls(code, "::") && (is_word(CADR(code), "base") || is_word(CADR(code), "stats") ||
-                            is_word(CADR(code), "utils"))) {
+  if (calls(code, "::") && Rf_isSymbol(CADR(code)) && is_own_package(symbol_text(CADR(code)))) {
     environment = R_FindNamespace(PROTECT(Rf_ScalarString(PRINTNAME(CADR(code)))));
     UNPROTECT(1);
     code = CADDR(code);

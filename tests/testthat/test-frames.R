@@ -109,7 +109,8 @@ test_that("ordinary code keeps no temporary", {
     total, return(list(total, c(total, 1))), cat("total", total, "\n"), print(total), show(total),
     data.frame(total, label = paste("run", 1)), structure(list(total), class = c("fit", "list")),
     if (total < 0) stop(sprintf("%f", total)) else message(total),
-    stats::setNames(total, toupper("a")),
+    stats::setNames(total, toupper("a")), summary(total), t.test(c(total, 1, 2))$p.value,
+    if (identical(total, 0)) graphics::hist(total), if (identical(total, 0)) plot(total),
     sapply(c("a", "b"), function(label) paste(label, total)), paste(total, extra),
     {
       df <- data.frame(total)
@@ -122,6 +123,34 @@ test_that("ordinary code keeps no temporary", {
     expect_false(keeps_hidden(around(after = after), x, paste(1)), label = deparse1(after))
   }
   expect_true(keeps_hidden(around(after = quote(ls())), x))
+})
+
+test_that("R's functions that are taken to leave their caller's frame alone do not ask for it", {
+  # These only evaluate the code of their own arguments there.
+  evaluating <- c(
+    "match.arg", "stopifnot", "with", "local", "replicate", "do.call", "write.csv", "tryCatch",
+    "withCallingHandlers"
+  )
+  asking <- c("parent.frame", "eval.parent", "as.environment", "sys.frame", "sys.frames", "dynGet")
+  names <- setdiff(names(discreet_functions), evaluating)
+  expect_identical(setdiff(names, names(call_graph)), character())
+  nodes <- call_graph[c(names, method_names(names, c(implicit_classes, held_classes)))]
+  asks <- vapply(nodes, function(node) any(asking %in% node$callees), NA)
+  expect_identical(names(nodes)[asks], character())
+})
+
+test_that("a loop is still parallel when it must leave a vector behind", {
+  withr::local_options(gpucompile.interpret = FALSE)
+  m <- matrix(x, 5, 2, dimnames = list(letters[1:5], NULL))
+  expect_parallel(expect_same_as_r(function(m, out) {
+    for (i in seq_along(out)) {
+      others <- m[-i, 1]
+      v <- sum(others)
+      while (v > 1) v <- v / 2
+      out[i] <- v
+    }
+    mget(ls())
+  }, list(m, x)))
 })
 
 test_that("a handler of a warning may change what comes after", {

@@ -118,7 +118,7 @@ test_that("R's own methods are not in the way, even those registered under anoth
   registered <- Map(function(registry, name) registry[[name]], methods$registry, methods$name)
   is_own <- vapply(registered, function(fun) is.function(fun) && is_base_function(fun), NA)
   expect_true(all(c("median.default", "Ops.ts", "head.data.frame") %in% methods$name[is_own]))
-  expect_identical(unname(registered[is_own]), lapply(methods$own_name[is_own], base_function))
+  expect_identical(unname(registered[is_own]), lapply(methods$own_name[is_own], own_function))
 })
 
 test_that("an object with the S4 bit is left to R", {
