@@ -240,7 +240,8 @@ static bool is_discreet_call(Scope *scope, SEXP head, SEXP arguments, SEXP value
   if (has_symbol(&scope->closures, head) || is_word(head, "*default*"))
     return are_discreet(scope, arguments);
   SEXP name = NULL, function = named_function(scope, head, &name);
-  if (!function) return scope->is_trusted && are_discreet(scope, arguments);
+  if (!function)
+    return scope->is_trusted && is_discreet_code(scope, head) && are_discreet(scope, arguments);
   bool is_own = is_listed(scope->walk, name, function);
   if (is_own && gives_class(name) ? !gives_known_class(scope, name, arguments, value)
                                   : !is_discreet_function(scope, name, function))

@@ -170,6 +170,16 @@ test_that("a handler of a warning may change what comes after", {
   for (f in functions) expect_identical(observe(gpuCompile(f, offload = "always")), observe(f))
 })
 
+test_that("so may one that a package's handler calls", {
+  skip_without_device()
+  scale <- 1
+  handlers <- list(function() scale <<- 10)
+  calling <- list2env(list(handlers = handlers), parent = asNamespace("tools"))
+  handler <- evalq(function(condition) handlers[[1]](), calling)
+  g <- gpuCompile(function(x) list(sqrt(x), x * scale), offload = "always")
+  expect_identical(suppressWarnings(withCallingHandlers(g(-x), warning = handler))[[2]], -x * 10)
+})
+
 test_that("a handler of a warning finds what came before, and only that", {
   skip_without_device()
   count <- 0
