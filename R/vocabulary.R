@@ -38,6 +38,11 @@ evaluation_order <- function(fun) {
   lapply(formals[cumsum(formals == "...") == 0], as.name)
 }
 
+# Whether R evaluates all the arguments first, as they are written. A few specials do so themselves.
+is_eager <- function(name) {
+  typeof(base_function(name)) == "builtin" || name %in% c("log", "round", "signif")
+}
+
 # Each definition is packed on its own, as a session needs few of them.
 compile_vocabulary <- function(folder) {
   functions <- new.env(parent = baseenv())
@@ -47,7 +52,7 @@ compile_vocabulary <- function(folder) {
   sapply(ls(functions, all.names = TRUE), simplify = FALSE, function(name) {
     fun <- functions[[name]]
     definition <- define(formals(fun), mark_function(fun, NULL))
-    definition$eager <- typeof(base_function(name)) == "builtin"
+    definition$eager <- is_eager(name)
     definition$order <- evaluation_order(fun)
     memCompress(serialize(definition, NULL), "gzip")
   })

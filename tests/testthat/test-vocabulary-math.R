@@ -53,3 +53,12 @@ test_that("distributions recycle, keep attributes and leave warnings to R", {
     on_device = FALSE
   )
 })
+
+test_that("log(), round() and signif() evaluate their arguments as they are written", {
+  f <- function(x) {
+    count <- 1
+    up <- function() count <<- count + 1
+    c(log(base = up(), x * up()), signif(digits = up(), x * up()), round(digits = up(), x / up()))
+  }
+  expect_same_as_r(f, list(1:5 / 7))
+})
