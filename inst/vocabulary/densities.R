@@ -233,7 +233,7 @@ dhyper <- function(x, m, n, k, log = FALSE) {
 }
 
 dmultinom <- function(x, size = NULL, prob, log = FALSE) {
-  .evaluates(prob, x, size, log)
+  .evaluates(prob, x)
   .assume(length(x) == length(prob) && all(prob >= 0 & prob < Inf), "a probability is invalid")
   .assume(all(x >= 0 & x == floor(x)) && (is.null(size) || size == sum(x)), "a count is invalid")
   shares <- as.double(prob) / .ordinary(sum(prob))

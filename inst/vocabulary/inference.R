@@ -52,6 +52,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
 }
 
 .interval <- function(centre, error, alternative, level, quantile) {
+  .assume(.is_bare(level), "`conf.level` has a name")
   level <- .probability(.scalar(level))
   reach <- error * quantile(if (alternative == "two.sided") (1 + level) / 2 else level)
   c(
@@ -61,10 +62,12 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
 }
 
 cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.level = 0.95) {
-  .evaluates(x, alternative, method, y, conf.level)
+  .evaluates(x, alternative, method, y)
   n <- length(x)
   .assume(.rank(x) == 1L && .rank(y) == 1L, "`cor.test()` is given a matrix")
-  .assume(method == "pearson", "`cor.test()` is asked for ranks")
+  if (method != "pearson") {
+    return(.unsupported("`cor.test()` is asked for ranks"))
+  }
   .assume(is.numeric(x) && is.numeric(y) && n > 3L, "`cor.test()` is not given four numbers")
   r <- cor(as.double(x), as.double(y))
   .assume(abs(r) < 0.9999, "a correlation is NA, or all but perfect")
@@ -110,7 +113,7 @@ p.adjust <- function(p, method = "holm") {
 }
 
 ppoints <- function(n, a = if (n <= 10) 3 / 8 else 1 / 2) {
-  .assume(!is.array(n) || length(n) > 1L, "`ppoints()` is given an array of one number")
+  .assume(.is_bare(n) || length(n) > 1L, "`ppoints()` is given one number with attributes")
   n <- if (.is_single(n)) .scalar(n) else length(n)
   .assume(n >= 1, "`ppoints()` is asked for nothing")
   (seq_len(.size(n)) - a) / (n + 1 - 2 * a)

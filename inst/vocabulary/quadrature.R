@@ -5,7 +5,7 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
                       abs.tol = rel.tol, stop.on.error = TRUE) {
   .evaluates(f, subdivisions, abs.tol)
   f <- .function(f)
-  .assume(subdivisions >= 2 && subdivisions < 2147483648, "`subdivisions` is not a count above 1")
+  .assume(.size(subdivisions) > 1L, "an integral is allowed one interval")
   if (!missing(abs.tol) && abs.tol == 0) force(rel.tol)
   from <- .scalar(lower)
   to <- .scalar(upper)
