@@ -78,8 +78,9 @@ static Value read_arms(Reader *r, Arms *arms, Node *key) {
   if (has_names && is_const(key) && key->type->text) return read_chosen_arm(r, arms, key);
   if (!arms->count) return refuse(r, "`switch()` has nothing to choose from");
   key = BUILD(&r->b, OP_R_SCALAR, key);
-  return has_names ? read_named_arms(r, arms, key, 0)
-                   : read_numbered_arms(r, arms, BUILD(&r->b, OP_R_AS_INTEGER, key), 0);
+  // A lone arm without a name is also a default for strings, which are left to R.
+  if (has_names && count_names(arms) > 0) return read_named_arms(r, arms, key, 0);
+  return read_numbered_arms(r, arms, BUILD(&r->b, OP_R_AS_INTEGER, key), 0);
 }
 
 void read_switch(Reader *r, Cursor *c) {

@@ -107,6 +107,8 @@ test_that("a method of a reference class can call its others", {
 
 test_that("a time limit that passes during compilation is raised, and compilation goes on later", {
   skip_without_device()
+  level <- compiler::enableJIT(0) # R's own JIT swallows a time limit
+  withr::defer(compiler::enableJIT(level))
   compile <- compile_closure
   withr::defer(utils::assignInNamespace("compile_closure", compile, "gpucompile"))
   utils::assignInNamespace("compile_closure", ns = "gpucompile", compiler::cmpfun(function(fun) {
@@ -143,4 +145,14 @@ test_that("a switch() whose value is not used may select nothing", {
   }, list(c(1, 2, 0, 3, -1), x))
   used <- function(kinds) lapply(kinds, function(kind) switch(kind, sale = 1, refund = 2))
   expect_same_as_r(used, list(kinds), on_device = FALSE)
+})
+
+test_that("a switch() of one arm takes it for the number 1 or for any string", {
+  f <- function(keys, x) {
+    for (key in keys) switch(key, x <- x * 2)
+    x
+  }
+  expect_same_as_r(f, list(c(1, 2, 0, 1), x), list(c(TRUE, FALSE), x))
+  expect_same_as_r(f, list(c("1", "2"), x), on_device = FALSE)
+  expect_same_as_r(function(key, x) switch(key, x * 2), list(2, x), list("2", x), on_device = FALSE)
 })
