@@ -8,6 +8,14 @@ case("a_vector_grows_by_its_sum", device = TRUE,
   },
   args = function() list(x = as.double(1:20), n = 30000L))
 
+case("a_vector_of_known_length_grows_by_its_sum", device = TRUE,
+  f = function(n) {
+    x <- as.double(1:20)
+    for (s in 1:n) x <- x + sum(x) * 1e-8
+    x
+  },
+  args = function() list(n = 30000L))
+
 case("shares_follow_their_fitness", device = TRUE,
   f = function(p, w, n) {
     for (s in 1:n) p <- p + 1e-4 * p * (w - sum(p * w))
