@@ -40,7 +40,7 @@ evaluation_order <- function(fun) {
 
 # Whether R evaluates all the arguments first, as they are written. A few specials do so themselves.
 is_eager <- function(name) {
-  typeof(base_function(name)) == "builtin" || name %in% c("log", "round", "signif")
+  typeof(base_function(name)) == "builtin" || name %in% c("log", "rep", "round", "signif")
 }
 
 # Each definition is packed on its own, as a session needs few of them.

@@ -44,6 +44,7 @@ sd <- function(x, na.rm = FALSE) {
 .covariance <- function(products, bound, n, centre, has_na) {
   moment <- .moment(products, bound, n)
   value <- if (n > 1L) moment$over / moment$under else NA_real_
+  .assume(!isTRUE(abs(value) < 1e-290 & value != 0), "a covariance comes near underflow")
   if (.expect(!is.nan(value) & !is.infinite(value))) {
     return(value)
   }
@@ -147,7 +148,7 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   b_squares <- sum(b^2)
   bound <- sqrt(a_squares * b_squares)
   value <- .covariance(products, bound, n, x_centre + y_centre, anyNA(x) || anyNA(y))
-  if (!is_scaled || is.na(value)) {
+  if (!is_scaled || is.na(value) && !is.nan(value)) {
     return(value)
   }
   .cosine(value, .spread_of(a_squares, n, TRUE), .spread_of(b_squares, n, TRUE))

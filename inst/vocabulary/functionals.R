@@ -69,5 +69,6 @@ Vectorize <- function(FUN, vectorize.args = NULL, SIMPLIFY = TRUE, USE.NAMES = T
 
 match.fun <- function(FUN, descend = TRUE) {
   .evaluates(FUN)
+  .assume(.effectless(descend), "`match.fun()` is asked not to descend")
   .function(FUN)
 }

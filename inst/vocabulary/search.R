@@ -101,7 +101,9 @@ setdiff <- function(x, y) unique(as.vector(x)[!x %in% y])
 setequal <- function(x, y) all(x %in% y) && all(y %in% x)
 
 intersect <- function(x, y) {
-  .assume(!is.null(x) && !is.null(y), "NULL is intersected")
+  .evaluates(x)
+  .not_null(.provided(.not_null(x), y))
+  .not_null(x)
   c(unique(as.vector(x)[x %in% y]), as.vector(y)[0L])
 }
 

@@ -5,7 +5,7 @@ seq_along <- function(along.with) .count_to(length(along.with))
 seq_len <- function(length.out) .count_to(length.out)
 
 seq <- function(from, to, by, length.out, along.with) {
-  .evaluates(..1, from, along.with, length.out, to, by)
+  .evaluates(..1, from, along.with, length.out, to)
   .sequence(from, to, by, length.out, along.with, function(x, first, step) x)
 }
 
@@ -78,7 +78,9 @@ seq.int <- function(from, to, by, length.out, along.with) {
   if (missing(from) && missing(to) && missing(by)) {
     return(seq_len(n))
   }
-  .assume(n > 0L, "`seq()` is given ends but no length")
+  has_terms <- function() .assume(n > 0L, "`seq()` is given ends but no length")
+  if (!missing(by)) .provided(has_terms(), by)
+  has_terms()
   if (missing(from) || missing(to)) {
     .seq_anchored(from, to, by, n, is.integer(length.out), finish)
   } else {

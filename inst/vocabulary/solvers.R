@@ -6,7 +6,7 @@ uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interva
                     check.conv = FALSE, tol = 0.0001220703125, maxiter = 1000, trace = 0) {
   .evaluates(interval, lower)
   .assume(missing(interval) || length(interval) == 2L, "an interval does not have two ends")
-  .assume(lower < upper, "an interval is empty")
+  .assume(is.numeric(lower) & is.numeric(upper) & lower < upper, "an interval is empty")
   f <- .function(f)
   last <- .point(lower, f.lower)
   best <- .point(upper, f.upper)

@@ -69,6 +69,15 @@ static bool is_recursive(const Reader *r, const Function *function) {
   return false;
 }
 
+// Most of R's builtins of two arguments take them by position, whatever their names.
+static bool names_second_first(const Call *call) {
+  SEXP formals = call->function->formals;
+  if (!call->function->is_eager || Rf_length(formals) != 2 || call->arguments.count != 2)
+    return false;
+  SEXP tag = call->arguments.at[0].tag;
+  return tag && tag != TAG(formals) && TAG(formals) != R_DotsSymbol;
+}
+
 static Value call_closure(Reader *r, const Call *call) {
   const Function *function = call->function;
   if (is_recursive(r, function)) return REFUSE(r, "`%s()` is recursive", function->name);
@@ -79,7 +88,7 @@ static Value call_closure(Reader *r, const Call *call) {
     r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;
   int variable_count = r->variables.count;
   Scope *scope = enter_scope(r, call, code);
-  if (!scope)
+  if (!scope || names_second_first(call))
     return REFUSE(r, "`%s()` is called with arguments that it does not take in compiled code",
                   function->name);
   if (function->order && !r->scope->is_vocabulary) evaluate_on_entry(r, scope);

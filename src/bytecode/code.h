@@ -43,7 +43,7 @@
   X(GETTER_CALL, 1, getter_call, 0)           X(SETTER_CALL, 2, setter_call, 0) \
   /* subscripts: dispatch never happens, since objects are not compiled */ \
   X(STARTSUBSET_N, 2, start_subscripts, 0)    X(STARTSUBSET2_N, 2, start_subscripts, 0) \
-  X(STARTSUBASSIGN_N, 2, start_subscripts, 1) X(STARTSUBASSIGN2_N, 2, start_subscripts, 1) \
+  X(STARTSUBASSIGN_N, 2, start_subscripts, 1) X(STARTSUBASSIGN2_N, 2, nothing, 0) \
   X(VECSUBSET, 1, subset, 0)                  X(VECSUBSET2, 1, subset, FLAG_EXACT) \
   X(MATSUBSET, 1, subset, 0)                  X(MATSUBSET2, 1, subset, FLAG_EXACT) \
   X(SUBSET_N, 2, subset, 0)                   X(SUBSET2_N, 2, subset, FLAG_EXACT) \

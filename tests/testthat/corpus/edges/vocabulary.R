@@ -7,6 +7,11 @@ case("cor_starts_with_its_second_argument",
   args = function() list(x = rnorm(101), y = rnorm(101)),
   device = TRUE)
 
+case("rep_evaluates_its_arguments_as_they_are_written",
+  f = function(x) { k <- 0; count <- function() k <<- k + 1; rep(times = count(), x = x * count()) },
+  args = function() list(x = rnorm(9)),
+  device = TRUE)
+
 case("vapply_evaluates_its_template_first",
   f = function(n) vapply(seq_len(n), function(i) runif(1), rnorm(1)),
   args = function() list(n = 5))
@@ -31,6 +36,10 @@ case("product_underflows_to_zero",
 case("correlation_of_tiny_numbers_keeps_its_digits",
   f = function(x, y) cor(x, y),
   args = function() list(x = rnorm(101) * 1e-161, y = rnorm(101)))
+
+case("deviation_of_tiny_numbers_keeps_its_digits",
+  f = function(x) sd(x) * 1e161,
+  args = function() list(x = rnorm(3) * 1e-161))
 
 case("correlations_of_whole_numbers_tie",
   f = function(x, y, observed) { r <- numeric(500); for (b in 1:500) r[b] <- cor(x, sample(y)); c(sum(r > observed), sum(r == observed)) },
