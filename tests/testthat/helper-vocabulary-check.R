@@ -142,9 +142,9 @@ discrepancies <- function(want, got, shape, arguments) {
 
 no_counts <- c(calls = 0, legal = 0, compiled = 0, legal_compiled = 0)
 
-# Gives `counts`, the `reason` why R last ran the statement, and what was `wrong` with the first call
-# that differed. Values grow more hostile, so that a region meets them after its guesses have been
-# tested, and after enough successes that it is kept. A shape that stays in R is soon given up.
+# Gives `counts`, the `reason` why R last ran the statement, and what was `wrong` with the first
+# call that differed. Values grow more hostile, so that a region meets them after its guesses have
+# been tested, and after enough successes that it is kept. A shape that stays in R is soon given up.
 check_shape <- function(shape, call_count, output) {
   patience <- 3
   f <- shape_function(shape)
@@ -207,7 +207,7 @@ check_entry <- function(entry, seeds, call_count, interprets = TRUE) {
   }
   must_compile <- 1 %in% seeds && !entry$standard$needs_parallel
   if (must_compile && result$counts[["legal_compiled"]] == 0 && length(result$failures) == 0) {
-    result$failures <- sprintf("`%s`: no legal call was compiled. %s", entry$name, result$reasons[1])
+    result$failures <- paste0("`", entry$name, "`: no legal call was compiled. ", result$reasons[1])
   }
   result
 }

@@ -82,7 +82,7 @@ stray_arguments <- alist(
   NULL, NA, "a", Flag, Count, Count, Counts, Counts(m), Logicals(m), Strings, Factor, Complex,
   Matrix(of = Counts), Matrix(1, 1, Counts), Array(Counts), ListOf(Count), Frame(Counts, Counts),
   Given(Counts / 2), Given(Count / 2), Given(as.table(Counts)), Given(array(Counts)),
-  Given(ts(Counts)), Given(.Date(Counts))
+  Given(ts(Counts)), Given(.Date(Counts)), Given(as.raw(Counts)), Given(table(Counts, Counts))
 )
 
 # Values

@@ -98,8 +98,12 @@ formals_in_r <- function(name) {
 }
 
 # Drops the names of some leading arguments, where that changes nothing, and may shuffle the rest.
+# A full shape has its named arguments first and reversed, since some functions go by that order.
 respelled <- function(arguments, formals) {
   tags <- tags_of(arguments)
+  if (drawing$is_full) {
+    return(c(rev(arguments[nzchar(tags)]), arguments[!nzchar(tags)]))
+  }
   is_in_place <- !nzchar(tags) | tags == formals[seq_along(tags)]
   droppable <- sum(cumprod(is_in_place %in% TRUE))
   tags[seq_len(choose_one(c(droppable, 0:droppable)))] <- ""
@@ -142,7 +146,7 @@ with_entry <- function(code, name, is_illegal) {
 
 # Gives `code`, in which a variable or one of `constants` stands for each domain, and `draws`, which
 # has the code that draws each variable. `wrap(variable, second)` gives what is written for one,
-# where `second()` makes another variable of the same type.
+# where `second(is_alike)` makes another variable, of the same type or of any in the domain.
 with_variables <- function(code, wrap, stray_share) {
   draws <- constants <- list()
   new_variable <- function(draw) {
@@ -157,7 +161,8 @@ with_variables <- function(code, wrap, stray_share) {
     draw <- drawing_code(if (chooses(stray_share)) pick_one(stray_arguments) else code)
     constant <- if (chooses(0.2)) draw_constant(draw)
     constants <<- c(constants, constant)
-    if (is.null(constant)) wrap(new_variable(draw), function() new_variable(draw)) else constant
+    second <- function(is_alike = TRUE) new_variable(if (is_alike) draw else drawing_code(code))
+    if (is.null(constant)) wrap(new_variable(draw), second) else constant
   }
   list(code = visit(code), draws = draws, constants = constants)
 }
@@ -178,7 +183,9 @@ draw_arguments <- function(draws, hostility) {
 # How a shape uses its variables, with the weight of each way:
 settings <- c(
   tail = 5, # as they are, in a call whose visibility shows
-  value = 3, # as they are
+  value = 2, # as they are
+  asked = 2, # as they are, and compiled code asks for the result's type, shape and names
+  mixed = 3, # some have one of two types, which is known only at run time
   loop = 3, # the first differs between the iterations of a loop
   part = 4, # the call has only the start of some, so their lengths are not those of inputs
   logged = 2, # some log that they are evaluated
@@ -193,6 +200,7 @@ wrapper_for <- function(setting) {
     is_wrapped <- if (setting == "loop") count == 1 else includes(if (count == 1) 0.8 else 0.6)
     switch(if (is_wrapped) setting else "value",
       loop = bquote(if (step == 1L) .(x) else .(second())),
+      mixed = bquote(if (side) .(x) else .(second(is_alike = FALSE))),
       part = bquote(head(.(x), kept)),
       logged = call("noted", count, x),
       drawn = bquote(if (runif(1) < 0.5) .(x) else .(second())),
@@ -201,10 +209,22 @@ wrapper_for <- function(setting) {
   }
 }
 
+# The variables that a setting's wrappers use.
+draws_for <- function(setting) {
+  switch(setting,
+    part = alist(kept = if (is_hostile(0.5)) pick_one(0:2) else 9999L),
+    mixed = alist(side = pick_one(c(TRUE, FALSE)))
+  )
+}
+
 # A region with no kernel is left to R, so the one statement also sums `work`.
 statement_for <- function(code, setting) {
   switch(setting,
     tail = bquote(if (sum(work) > 0) .(code) else stop()),
+    asked = bquote(list(sum(work), local({
+      r <- .(code)
+      list(is.double(r), is.integer(r), is.null(r), length(r), NROW(r), dim(r), names(r))
+    }))),
     loop = bquote(list(sum(work), lapply(seq_along(work), function(step) .(code)))),
     bquote(list(sum(work), .(code)))
   )
@@ -233,8 +253,7 @@ draw_shape <- function(form, entry, setting) {
   calls_entry <- "f" %in% setdiff(all.names(code), all.vars(code))
   code <- with_entry(code, entry$name, is_illegal)
   shape <- with_variables(code, wrapper_for(setting), if (is_illegal && !calls_entry) 0.3 else 0)
-  kept <- if (setting == "part") alist(kept = if (is_hostile(0.5)) pick_one(0:2) else 9999L)
-  draws <- c(shape$draws, kept, list(work = c(1, 2)))
+  draws <- c(shape$draws, draws_for(setting), list(work = c(1, 2)))
   formals <- sapply(names(draws), function(name) substitute(), simplify = FALSE)
   list(
     code = call("function", as.pairlist(formals), statement_for(shape$code, setting)),

@@ -1,4 +1,6 @@
-Items <- Either(Numbers, Numbers, Vector, Matrix, Factor, ListOf(Numbers(m)), Frame(Numbers, Numbers))
+Items <- Either(
+  Numbers, Numbers, Vector, Matrix, Factor, ListOf(Numbers(m)), Frame(Numbers, Numbers)
+)
 Fun <- Either(
   function(v) v[[1]] * 2, function(v) v, length, "max", function(v) v[1] > 0,
   function(v) c(v[[1]], 1), function(v) c(low = v[[1]], high = 2), function(v) c(one = v[[1]]),
@@ -33,7 +35,10 @@ entry(
   f(FUN = function(a, b) b, b = Items, a = Items),
   mixes_nan = TRUE, signed_zero = FALSE
 )
-entry("Map", f(f = Pairwise, Numbers, Either(Numbers, Number)), mixes_nan = TRUE, signed_zero = FALSE)
+entry(
+  "Map", f(f = Pairwise, Numbers, Either(Numbers, Number)),
+  mixes_nan = TRUE, signed_zero = FALSE
+)
 entry("replicate", f(
   n = Count(1, 4), expr = Either(runif(1) + Number, rnorm(2), Vector, Matrix), simplify = ?Simplify
 ))

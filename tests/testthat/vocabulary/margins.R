@@ -1,3 +1,6 @@
+Shift <- Either(Flag, Numbers(m))
+Group <- Either(Counts, Factor, Vector)
+
 entry(
   c("rowSums", "rowMeans", "colSums", "colMeans"),
   f(x = Either(Matrix, Matrix, Array, Frame(Numbers, Numbers)), na.rm = ?Flag, dims = ?Count(1, 2)),
@@ -6,11 +9,11 @@ entry(
 entry("max.col", f(m = Matrix, ties.method = Either("first", "last", "random")), f(m = Matrix))
 entry(
   "scale",
-  f(x = Either(Matrix, Numbers), center = ?Either(Flag, Numbers(m)), scale = ?Either(Flag, Numbers(m)))[, ],
+  f(x = Either(Matrix, Numbers), center = ?Shift, scale = ?Shift)[, ],
   tolerance = 1e-13, scale = largest_result
 )
 entry(
   "rowsum",
-  f(x = Either(Numbers, Matrix), group = Either(Counts, Factor, Vector), reorder = ?Flag, na.rm = ?Flag),
+  f(x = Either(Numbers, Matrix), group = Group, reorder = ?Flag, na.rm = ?Flag),
   tolerance = 1e-15, scale = largest_argument
 )

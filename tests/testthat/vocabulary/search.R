@@ -6,7 +6,9 @@ entry("which", f(
   x = Either(Logicals, Matrix(of = Logicals), Array(Logicals), Flag), arr.ind = ?Flag,
   useNames = ?Flag
 ))
-entry("arrayInd", f(ind = Either(Integers(n, 1, 30), Counts), .dim = Either(Integers(k, 1, 4), Counts(k))))
+entry("arrayInd", f(
+  ind = Either(Integers(n, 1, 30), Counts), .dim = Either(Integers(k, 1, 4), Counts(k))
+))
 entry("match", f(x = Items, table = Table, nomatch = ?Count, incomparables = ?NULL))
 entry(c("%in%", "is.element", "union", "setdiff", "setequal", "intersect"), f(Items, Table))
 entry(c("duplicated", "unique"), f(x = Items, incomparables = ?FALSE, fromLast = ?Flag))
