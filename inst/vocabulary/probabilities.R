@@ -66,9 +66,11 @@ pgamma <- function(q, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.
 
 # A probability is computed in the smaller tail, roughly, where its expansion converges quickly.
 .gamma_probability <- function(x, a, lower.tail, log.p) {
-  is_lower <- x < .pmax(a, 0.5)
-  ratio <- if (is_lower) .lower_gamma(x, a) else if (x < Inf) .upper_gamma(x, a) else 1
-  .in_tail(.log_poisson(a, x) + .log(ratio), xor(is_lower, !lower.tail), log.p)
+  is_closed <- a == 1 | x == Inf # the upper tail is exp(-x)
+  is_lower <- x < .pmax(a, 0.5) & !is_closed
+  ratio <- if (is_lower) .lower_gamma(x, a) else if (is_closed) 1 else .upper_gamma(x, a)
+  logarithm <- if (is_closed) 0 - x else .log_poisson(a, x) + .log(ratio)
+  .in_tail(logarithm, xor(is_lower, !lower.tail), log.p)
 }
 
 pchisq <- function(q, df, ncp = 0, lower.tail = TRUE, log.p = FALSE) {

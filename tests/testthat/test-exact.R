@@ -26,6 +26,7 @@ test_that("counts of arrangements are exact", {
 
 test_that("the logarithms of powers are exact", {
   expect_exact(log10(10^k), k = -300:300)
+  expect_exact(c(ppois(0, k, log.p = TRUE), pchisq(k, 2, , FALSE, TRUE)), k = 1:20)
   expect_exact(log2(2^k), k = -1070:1023)
   expect_exact(log(base^k, base), base = c(0.5, 2:40, 1000), k = -10:25)
 })
