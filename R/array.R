@@ -8,8 +8,8 @@
 #' Changing it changes no other variable, and [saveRDS()] saves a plain vector. A processor works on
 #' R's own memory, so there a `gpuArray` gains nothing.
 #'
-#' A forked process, such as a worker of `parallel::mclapply()`, cannot reach the card. Read a result
-#' that is still there, as with `x[1]`, before forking.
+#' A forked process, such as a worker of `parallel::mclapply()`, cannot reach the card. Read a
+#' result that is still there, as with `x[1]`, before forking.
 #'
 #' @param x A logical, integer or double vector, matrix or array.
 #'

@@ -14,8 +14,8 @@ start_drivers <- function() {
   cache <- pocl_cache()
   is_blocked <- !can_write_in(cache)
   if (is_blocked) {
-    given <- Sys.getenv("POCL_CACHE_DIR", NA)
-    on.exit(if (is.na(given)) Sys.unsetenv("POCL_CACHE_DIR") else Sys.setenv(POCL_CACHE_DIR = given))
+    old <- Sys.getenv("POCL_CACHE_DIR", NA)
+    on.exit(if (is.na(old)) Sys.unsetenv("POCL_CACHE_DIR") else Sys.setenv(POCL_CACHE_DIR = old))
     Sys.setenv(POCL_CACHE_DIR = file.path(tempdir(check = TRUE), "pocl"))
   }
   columns <- .Call(C_devices)

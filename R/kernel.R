@@ -84,7 +84,8 @@ check_local_memory <- function(limits, call) {
   if (limits[["local_bytes"]] > limits[["local_room"]]) {
     bad_argument(
       call, "The kernel's `local` variables take %.0f bytes, but the device has %.0f.",
-      limits[["local_bytes"]], limits[["local_room"]], hint = "Keep large arrays in `global` memory."
+      limits[["local_bytes"]], limits[["local_room"]],
+      hint = "Keep large arrays in `global` memory."
     )
   }
 }

@@ -22,8 +22,8 @@ To all other code it is an ordinary vector, matrix or array, with the same class
 Changing it changes no other variable, and \code{\link[=saveRDS]{saveRDS()}} saves a plain vector. A processor works on
 R's own memory, so there a \code{gpuArray} gains nothing.
 
-A forked process, such as a worker of \code{parallel::mclapply()}, cannot reach the card. Read a result
-that is still there, as with \code{x[1]}, before forking.
+A forked process, such as a worker of \code{parallel::mclapply()}, cannot reach the card. Read a
+result that is still there, as with \code{x[1]}, before forking.
 }
 \examples{
 smooth <- gpuCompile(function(x) (x + c(x[-1], x[1])) / 2)

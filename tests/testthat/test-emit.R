@@ -15,35 +15,40 @@ innermost_loop_watches <- function(g) {
   grepl("strip_end", lines[head]) || trimws(lines[head + 1]) == "LEAVE_IF_STOPPED();"
 }
 
-test_that("every sort of innermost loop can be interrupted", {
-  loops <- list(
-    in_step = function(n) {
-      out <- numeric(2)
-      for (i in 1:2) for (k in 1:n) out[i] <- sqrt(out[i] + i)
-      out
-    },
-    of_different_lengths = function(n) {
-      out <- numeric(20)
-      for (i in 1:20) for (k in 1:(n + i)) out[i] <- sqrt(out[i] + i)
-      out
-    },
-    with_a_break = function(n) {
-      s <- 1
-      for (i in 1:2) for (k in 1:n) if ((s <- sqrt(s + i)) > 9) break
-      s
-    },
-    in_lanes = function(n) {
-      s <- 0
-      for (k in 1:n) s <- s + lgamma(k)
-      s
-    }
-  )
-  for (f in loops) {
-    g <- expect_same_as_r(f, list(2^16 + 5), tolerance = 1e-12)
-    expect_true(innermost_loop_watches(g))
-    expect_stopped_by_time_limit(g(2e9))
-    expect_equal(g(10), f(10))
-  }
+expect_interruptible <- function(f) {
+  g <- expect_same_as_r(f, list(2^16 + 5), tolerance = 1e-12)
+  expect_true(innermost_loop_watches(g))
+  expect_stopped_by_time_limit(g(2e9))
+  expect_equal(g(10), f(10))
+}
+
+test_that("an innermost loop can be interrupted, whether or not its lanes end together", {
+  expect_interruptible(function(n) {
+    out <- numeric(2)
+    for (i in 1:2) for (k in 1:n) out[i] <- sqrt(out[i] + i)
+    out
+  })
+  expect_interruptible(function(n) {
+    out <- numeric(20)
+    for (i in 1:20) for (k in 1:(n + i)) out[i] <- sqrt(out[i] + i)
+    out
+  })
+})
+
+test_that("an innermost loop with a break can be interrupted", {
+  expect_interruptible(function(n) {
+    s <- 1
+    for (i in 1:2) for (k in 1:n) if ((s <- sqrt(s + i)) > 9) break
+    s
+  })
+})
+
+test_that("a loop whose iterations are the lanes can be interrupted", {
+  expect_interruptible(function(n) {
+    s <- 0
+    for (k in 1:n) s <- s + lgamma(k)
+    s
+  })
 })
 
 test_that("a loop has the same rounds wherever its strips end", {
