@@ -36,8 +36,11 @@ doubles_in <- function(x) {
   )
 }
 
+# To the sign of a zero.
+is_identical <- function(x, y) identical(x, y, num.eq = FALSE)
+
 meets_standard <- function(want, got, standard, inputs) {
-  if (identical(want, got, num.eq = FALSE)) {
+  if (is_identical(want, got)) {
     return(TRUE)
   }
   given <- doubles_in(inputs)
@@ -109,8 +112,7 @@ observe_quickly <- function(fun, call, arguments, seed, output) {
 statement_marker <- function(g) report_of(state_of(g))$markers[[1]]
 
 # Whether a region ran that statement to its end, since this was last asked.
-was_compiled <- function(g) {
-  marker <- statement_marker(g)
+was_compiled <- function(marker) {
   tally <- marker$tally
   marker$tally <- numeric(length(tally))
   tally[[1]] > 0 && places[[tally[[1]]]] != "R" && tally[[3]] == 0
@@ -123,6 +125,9 @@ show_code <- function(x) {
 
 # A line for each way in which the observations differ.
 discrepancies <- function(want, got, shape, arguments) {
+  if (is_identical(want, got)) {
+    return(NULL)
+  }
   is_same <- mapply(identical, want, got)
   inputs <- list(arguments[startsWith(names(arguments), "x")], shape$constants)
   is_same[["value"]] <- meets_standard(want$value, got$value, shape$standard, inputs)
@@ -149,6 +154,7 @@ check_shape <- function(shape, call_count, output) {
   patience <- 3
   f <- shape_function(shape)
   g <- gpuCompile(shape_function(shape), offload = "always")
+  delayedAssign("marker", statement_marker(g)) # which the first call makes
   counts <- no_counts
   for (i in seq_len(call_count)) {
     if (counts[["calls"]] >= patience * (counts[["compiled"]] + 1)) break
@@ -160,25 +166,25 @@ check_shape <- function(shape, call_count, output) {
     want <- observe(f)
     wrong <- discrepancies(want, got, shape, arguments)
     # R's bytecode now and then differs from its interpreter, as in the warning of sqrt(-1L).
-    if (length(wrong) > 0 && identical(observe(compiler::cmpfun(f)), got)) wrong <- NULL
-    is_compiled <- was_compiled(g)
+    if (length(wrong) > 0 && is_identical(observe(compiler::cmpfun(f)), got)) wrong <- NULL
+    is_compiled <- was_compiled(marker)
     # What R makes of m[[-1L, 1L]] rests on memory that it has not set.
     if (!is_compiled && any(grepl("integerOneIndex", c(want$error, got$error)))) wrong <- NULL
     is_legal <- length(c(want$error, want$conditions)) == 0
     counts <- counts + c(1, is_legal, is_compiled, is_legal && is_compiled)
-    wrong <- c(wrong, failed_build(g))
+    wrong <- c(wrong, failed_build(marker))
     if (length(wrong) > 0) {
       given <- sprintf("%s = %s", names(arguments), vapply(arguments, show_code, ""))
       code <- c(show_code(shape$code), show_code(shape$call))
       return(list(counts = counts, wrong = c(code, given, wrong)))
     }
   }
-  list(counts = counts, reason = statement_marker(g)$reason)
+  list(counts = counts, reason = marker$reason)
 }
 
 # R gives the right answer in place of a kernel that does not build, which would hide the fault.
-failed_build <- function(g) {
-  grep("could not build", statement_marker(g)$reason, value = TRUE, fixed = TRUE)
+failed_build <- function(marker) {
+  if (!is.null(marker$reason)) grep("could not build", marker$reason, value = TRUE, fixed = TRUE)
 }
 
 with_outcome <- function(result, title, shape, checked) {
