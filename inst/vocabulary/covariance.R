@@ -144,8 +144,8 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   a <- x - x_centre
   b <- y - y_centre
   products <- sum(a * b)
-  a_squares <- sum(a^2)
-  b_squares <- sum(b^2)
+  a_squares <- .without_underflow(sum(a^2), x, x_centre)
+  b_squares <- .without_underflow(sum(b^2), y, y_centre)
   bound <- sqrt(a_squares * b_squares)
   value <- .covariance(products, bound, n, x_centre + y_centre, anyNA(x) || anyNA(y))
   if (!is_scaled || is.na(value) && !is.nan(value)) {
@@ -170,9 +170,17 @@ cor <- function(x, y, use = "everything", method = "pearson") {
   deviations <- .grid(nrow(x), ncol(x), function(i, j) x[[i, j]] - centres[[j]])
   list(
     deviations = deviations, centres = centres,
-    squares = .generate(ncol(x), function(j) sum(deviations[, j]^2)),
+    squares = .generate(ncol(x), function(j) {
+      .without_underflow(sum(deviations[, j]^2), x[, j], centres[[j]])
+    }),
     has_na = .generate(ncol(x), function(j) anyNA(x[, j]))
   )
+}
+
+# The sum of the `squares` of x about its `centre`, which may be tiny only if x is constant.
+.without_underflow <- function(squares, x, centre) {
+  .assume(!isTRUE(squares < 1e-280) || all(x == centre), "squared deviations come near underflow")
+  squares
 }
 
 # A standard deviation. With `rounds_once`, a step of Newton's undoes the rounding of the variance.
