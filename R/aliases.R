@@ -28,14 +28,18 @@ with_aliases <- function(code, words, renames_calls = TRUE) {
   if (!is.call(code) || !any(words %in% all.names(code)) || calls(code, c("::", ":::"))) {
     return(code)
   }
-  keeps_head <- is.name(code[[1]]) &&
-    (!renames_calls || calls(code, structural_words) || !is.null(attr(code, "gpucompile_own")))
   parts <- as.list(code)
-  renamed <- setdiff(seq_along(parts), c(if (keeps_head) 1, if (calls(code, "@")) 3))
+  renamed <- aliased_positions(code, renames_calls)
   parts[renamed] <- lapply(parts[renamed], with_aliases, words, renames_calls)
   aliased <- as.call(parts)
   attributes(aliased) <- attributes(code)
   aliased
+}
+
+aliased_positions <- function(code, renames_calls) {
+  keeps_head <- is.name(code[[1]]) &&
+    (!renames_calls || calls(code, structural_words) || !is.null(attr(code, "gpucompile_own")))
+  setdiff(seq_along(code), c(if (keeps_head) 1, if (calls(code, "@")) 3))
 }
 
 # An environment in which R's compiler takes none of the `names` for base R's.

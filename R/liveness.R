@@ -49,9 +49,9 @@ discreet_functions <- local({
     length length<- lengths names names<- setNames unname dim dim<- dimnames dimnames<- nrow ncol
     NROW NCOL rownames rownames<- colnames colnames<- levels levels<- nlevels
     seq seq.int seq_len seq_along rep rep.int rep_len rev head tail append replace unlist cbind
-    rbind t aperm drop diag diag<- row col lower.tri upper.tri split which which.min which.max ifelse
-    match unique duplicated anyDuplicated union intersect setdiff sort order rank tabulate cut
-    findInterval diff
+    rbind t aperm drop diag diag<- row col lower.tri upper.tri split which which.min which.max
+    ifelse match unique duplicated anyDuplicated union intersect setdiff sort order rank tabulate
+    cut findInterval diff
     abs sign sqrt exp expm1 log log2 log10 log1p floor ceiling trunc round signif sin cos tan asin
     acos atan atan2 sinh cosh tanh gamma lgamma beta lbeta choose lchoose factorial Re Im Mod Arg
     Conj sum prod min max range all any pmin pmax cumsum cumprod cummin cummax mean weighted.mean

@@ -18,7 +18,8 @@ test_that("an argument or a variable may have a name that guards use", {
 })
 
 test_that("such a name may be missing, global or a function", {
-  expect_same_as_r(function(x, switch, return, .External2, .Call) sum(x * 2), list(x))
+  unused <- eval(str2lang("function(x, switch, return, .External2, .Call) sum(x * 2)"))
+  expect_same_as_r(unused, list(x))
   functions <- local({
     return <- 2
     switch <- function(...) 42
