@@ -18,18 +18,25 @@
 .odd_subset <- function(.op, x, drop, i, ...) {
   .assume(.is(x, "odd") && !.is(i, "odd"), "a time series or a table is used as a subscript")
   .assume(!.is(i, "empty") || length(list(...)) > 0L, "all of a time series or a table is taken")
+  .check_no_coordinates(x, i)
   slice <- .op(.unwrap(x), drop, i, ...)
   .assume(.rank(slice) == 1L, "an array with names on its dimnames is made")
   .assume(!.companion(x) || length(slice) == 1L, "an array of rank 1 is made")
   slice
 }
 
-.odd_assign <- .odd_assign2 <- function(.op, x, value, ...) {
+.odd_assign <- .odd_assign2 <- function(.op, x, value, i, ...) {
   .assume(.is(x, "odd"), "a time series or a table is assigned whole, or is a subscript")
   .assume(is.array(.unwrap(x)) || .companion(x), "a time series is assigned to")
-  numbers <- .op(.unwrap(x), .without_class(value), ...)
+  .check_no_coordinates(x, i)
+  numbers <- .op(.unwrap(x), .without_class(value), i, ...)
   .assume(length(numbers) == length(x), "a table grows")
   .rewrap(numbers, x)
+}
+
+# For an array of rank 1, a matrix of one column holds coordinates.
+.check_no_coordinates <- function(x, i) {
+  .assume(!.companion(x) || .is(i, "empty") || .rank(i) == 1L, "a table's subscript is a matrix")
 }
 
 # Its numbers, if they have the dimensions that it has.

@@ -73,7 +73,9 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
-  .flag(strictly)
+  .evaluates(x)
+  na.rm <- .effectless(na.rm)
+  strictly <- .flag(.effectless(strictly))
   values <- if (na.rm) .without_na(x) else as.double(.numbers(x))
   if (length(values) > 1L && anyNA(values)) {
     return(NA)

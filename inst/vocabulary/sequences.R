@@ -66,7 +66,7 @@ seq.int <- function(from, to, by, length.out, along.with) {
 # Between equal ends R gives one of them as it is, which may not be what a longer result is like.
 .ends_are_typical <- function(from, to, by) {
   keeps_kind <- if (is.double(from)) is.double(to) || to != 0 else is.integer(to) && is.integer(by)
-  keeps_kind && .is_bare(from) && .is_bare(to)
+  keeps_kind && 1 / from > -Inf && 1 / to > -Inf && .is_bare(from) && .is_bare(to)
 }
 
 .seq_counted <- function(from, to, by, length.out, finish) {

@@ -143,6 +143,13 @@ discrepancies <- function(want, got, shape, arguments) {
   })
 }
 
+# Whether R differs from itself. Its bytecode is not always like its interpreter, as in the warning
+# of sqrt(-1L), and what it makes of m[[-1L, 1L]] rests on memory that it has not set.
+is_rs_doing <- function(want, got, is_compiled, from_bytecode) {
+  is_undefined <- !is_compiled && any(grepl("integerOneIndex", c(want$error, got$error)))
+  is_undefined || is_identical(from_bytecode, got)
+}
+
 # Checking
 
 no_counts <- c(calls = 0, legal = 0, compiled = 0, legal_compiled = 0)
@@ -165,11 +172,10 @@ check_shape <- function(shape, call_count, output) {
     got <- observe(g)
     want <- observe(f)
     wrong <- discrepancies(want, got, shape, arguments)
-    # R's bytecode now and then differs from its interpreter, as in the warning of sqrt(-1L).
-    if (length(wrong) > 0 && is_identical(observe(compiler::cmpfun(f)), got)) wrong <- NULL
     is_compiled <- was_compiled(marker)
-    # What R makes of m[[-1L, 1L]] rests on memory that it has not set.
-    if (!is_compiled && any(grepl("integerOneIndex", c(want$error, got$error)))) wrong <- NULL
+    if (length(wrong) > 0 && is_rs_doing(want, got, is_compiled, observe(compiler::cmpfun(f)))) {
+      wrong <- NULL
+    }
     is_legal <- length(c(want$error, want$conditions)) == 0
     counts <- counts + c(1, is_legal, is_compiled, is_legal && is_compiled)
     wrong <- c(wrong, failed_build(marker))

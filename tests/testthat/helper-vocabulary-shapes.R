@@ -3,7 +3,7 @@
 # Each file there describes its namesake in inst/vocabulary, and syntax.R what the reader handles
 # itself, by lines such as
 #
-#   entry(c("min", "max"), f(Numbers, ?Numbers(m), na.rm = ?Flag), signed_zero = FALSE)
+#   entry(c("min", "max"), f(Numbers, ?Numbers(m), na.rm = ?Flag), signed_zero = FALSE).
 #
 # After the names come one or more forms, which are any code in which
 #
