@@ -146,7 +146,7 @@ discrepancies <- function(want, got, shape, arguments) {
 # Whether R differs from itself. Its bytecode is not always like its interpreter, as in the warning
 # of sqrt(-1L), and what it makes of m[[-1L, 1L]] rests on memory that it has not set.
 is_rs_doing <- function(want, got, is_compiled, from_bytecode) {
-  is_undefined <- !is_compiled && any(grepl("integerOneIndex", c(want$error, got$error)))
+  is_undefined <- !is_compiled && any(grepl("OneIndex|get1index", c(want$error, got$error)))
   is_undefined || is_identical(from_bytecode, got)
 }
 
