@@ -221,6 +221,7 @@ Arg <- function(z) {
   size <- .abs(a) + .abs(b)
   .assume(size > 1e-300 & size < 1e300, "an extreme complex number is raised to a power")
   exponent <- .times_number(.complex(c, d), .logarithm(a, b))
+  .assume(.abs(.imaginary(exponent)) < 1e4, "a complex power turns so far that digits are lost")
   .exponential(.real(exponent), .imaginary(exponent))
 }
 

@@ -113,8 +113,11 @@ p.adjust <- function(p, method = "holm") {
 }
 
 ppoints <- function(n, a = if (n <= 10) 3 / 8 else 1 / 2) {
+  .evaluates(n)
   .assume(.is_bare(n) || length(n) > 1L, "`ppoints()` is given one number with attributes")
   n <- if (.is_single(n)) .scalar(n) else length(n)
-  .assume(n >= 1, "`ppoints()` is asked for nothing")
+  has_points <- function() .assume(n >= 1, "`ppoints()` is asked for nothing")
+  a <- .provided(has_points(), a)
+  has_points()
   (seq_len(.size(n)) - a) / (n + 1 - 2 * a)
 }

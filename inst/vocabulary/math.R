@@ -31,6 +31,7 @@ atan2 <- function(y, x) .atan2(y, .parameter(x, y))
 round <- function(x, digits) {
   to_digits <- function(x) .round_digits(x, .parameter(digits, x))
   rounded <- if (missing(digits)) function(x) .round(x) else to_digits
+  .assume(!is.complex(x) || length(x) > 0L, "a complex vector is empty")
   if (is.complex(x)) .complex(rounded(Re(x)), rounded(Im(x))) else rounded(x)
 }
 
