@@ -44,3 +44,10 @@
 .binomial_term <- function(x, y, p, q) {
   .binomial_sum(.pmin(x, y), .pmin(x, y), x + y, if (x < y) p else q, if (x < y) q else p)
 }
+
+# A tail of the beta distribution with whole shapes, from the terms of its smaller one.
+.binomial_tail <- function(x, y, a, b, is_lower, is_wanted) {
+  count <- (if (is_lower) b else a) - 1
+  smaller <- .binomial_sum(0, count, a + b - 1, if (is_lower) y else x, if (is_lower) x else y)
+  if (is_wanted) smaller else 0.5 - smaller + 0.5 # which reaches 1 where R does
+}

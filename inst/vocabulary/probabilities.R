@@ -110,10 +110,8 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
   }
   is_lower <- x * (b + 1) < y * (a + 1)
   is_wanted <- xor(is_lower, !lower.tail)
-  count <- (if (is_lower) b else a) - 1
-  if (!log.p && .is_dyadic(count, a + b - 1, x, y)) {
-    smaller <- .binomial_sum(0, count, a + b - 1, if (is_lower) y else x, if (is_lower) x else y)
-    return(if (is_wanted) smaller else 0.5 - smaller + 0.5) # reaches 1 where R does
+  if (!log.p && .is_dyadic((if (is_lower) b else a) - 1, a + b - 1, x, y)) {
+    return(.binomial_tail(x, y, a, b, is_lower, is_wanted))
   }
   fraction <- if (is_lower) .beta_fraction(x, y, a, b) else .beta_fraction(y, x, b, a)
   .simple_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), is_wanted, log.p)
