@@ -11,7 +11,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   error <- sqrt(test$variance)
   .assume(error > 1e-14 * max(abs(test$estimate)), "the data are all but constant")
   t <- (test$effect - .scalar(mu)) / error
-  ends <- .interval(test$effect, error, alternative, conf.level, function(p) qt(p, test$df))
+  ends <- .scalar(mu) + error * .interval(t, 1, alternative, conf.level, function(p) qt(p, test$df))
   .instance(
     statistic = c(t = t), parameter = c(df = test$df), conf.int = .obscure(ends), stderr = error,
     p.value = .t_p_value(t, test$df, alternative), estimate = test$estimate
