@@ -103,18 +103,24 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
   }, q, shape1, shape2)
 }
 
-# `y` is 1 - `x`. The upper tail is the lower one of the mirror image.
+# `y` is 1 - `x`. The answer is exact where that is simple.
 .beta_probability <- function(x, y, a, b, lower.tail, log.p) {
-  if (!log.p && a == b && x == y) {
-    return(0.5)
-  }
-  is_lower <- x * (b + 1) < y * (a + 1)
-  is_wanted <- xor(is_lower, !lower.tail)
+  is_lower <- .is_lower_tail_smaller(x, y, a, b)
   if (!log.p && .is_dyadic((if (is_lower) b else a) - 1, a + b - 1, x, y)) {
-    return(.binomial_tail(x, y, a, b, is_lower, is_wanted))
+    return(.binomial_tail(x, y, a, b, is_lower, xor(is_lower, !lower.tail)))
   }
-  fraction <- if (is_lower) .beta_fraction(x, y, a, b) else .beta_fraction(y, x, b, a)
-  .simple_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), is_wanted, log.p)
+  is_centre <- !log.p & a == b & x == y
+  if (is_centre) 0.5 else .simple_probability(.beta_tail(x, y, a, b, lower.tail, log.p), log.p)
+}
+
+.is_lower_tail_smaller <- function(x, y, a, b) x * (b + 1) < y * (a + 1)
+
+# The upper tail is the lower one of the mirror image.
+.beta_tail <- function(x, y, a, b, lower.tail, log.p) {
+  is_lower <- .is_lower_tail_smaller(x, y, a, b)
+  either <- function(lower, upper) if (is_lower) lower else upper
+  fraction <- .beta_fraction(either(x, y), either(y, x), either(a, b), either(b, a))
+  .in_tail(.log_beta_kernel(x, y, a, b) - .log(fraction), xor(is_lower, !lower.tail), log.p)
 }
 
 # The logarithm of x^a y^b / beta(a, b).
@@ -132,9 +138,9 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
   )
 }
 
-# The same for odds of x / y, from which neither loses digits.
-.odds_probability <- function(odds, a, b, lower.tail, log.p) {
-  .beta_probability(1 / (1 + 1 / odds), 1 / (1 + odds), a, b, lower.tail, log.p)
+# The logarithm of a tail for odds of x / y, from which neither loses digits.
+.log_odds_tail <- function(odds, a, b, lower.tail) {
+  .beta_tail(1 / (1 + 1 / odds), 1 / (1 + odds), a, b, lower.tail, TRUE)
 }
 
 .log_odds_kernel <- function(odds, a, b) .log_beta_kernel(1 / (1 + 1 / odds), 1 / (1 + odds), a, b)
@@ -144,7 +150,7 @@ pt <- function(q, df, ncp, lower.tail = TRUE, log.p = FALSE) {
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(q, df) {
     .assume(abs(q) < 1e150 | abs(q) == Inf, "the square of a value overflows")
-    both <- .odds_probability(q * q / df, 0.5, .moderate(df / 2), FALSE, TRUE)
+    both <- .log_odds_tail(q * q / df, 0.5, .moderate(df / 2), FALSE)
     .simple_tail(both - .log(2), xor(q < 0, !lower.tail), log.p)
   }, q, df)
 }
@@ -154,7 +160,9 @@ pf <- function(q, df1, df2, ncp, lower.tail = TRUE, log.p = FALSE) {
   .assume(missing(ncp), "a distribution is not central")
   .distribution(function(q, m, n) {
     .assume(q <= 0 | q == Inf | q > 1e-290 & q < 1e290, "a value is extreme")
-    .odds_probability(.pmax(q, 0) * m / n, .moderate(m / 2), .moderate(n / 2), lower.tail, log.p)
+    odds <- .pmax(q, 0) * m / n
+    a <- .moderate(m / 2)
+    .beta_probability(1 / (1 + 1 / odds), 1 / (1 + odds), a, .moderate(n / 2), lower.tail, log.p)
   }, q, df1, df2)
 }
 

@@ -135,7 +135,7 @@ qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
 .beta_odds <- function(p, a, b, lower.tail, log.p) {
   .invert_tail(
     p, lower.tail, log.p, .moderate(a) / .moderate(b),
-    function(odds, is_lower) .odds_probability(odds, a, b, is_lower, TRUE),
+    function(odds, is_lower) .log_odds_tail(odds, a, b, is_lower),
     function(odds) .log_odds_kernel(odds, a, b)
   )
 }
