@@ -104,6 +104,8 @@ Arg <- function(z) {
     size <- Mod(total)
     .assume(size < 1e290 && size > 1e-290, "a product comes near overflow or underflow")
   }
+  has_zero <- .real(total) == 0 || .imaginary(total) == 0
+  .assume(!has_zero || length(list(...)) == 1L, "the sign of a zero rests on R's order of products")
   total
 }
 

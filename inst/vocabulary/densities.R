@@ -63,6 +63,7 @@ dweibull <- function(x, shape, scale = 1, log = FALSE) {
     if (x < 0 || x == Inf) {
       return(.nowhere(log))
     }
+    .assume(x > 0 | 1 / x > 0, "a Weibull density is asked for at -0")
     hazard <- shape * power / scale
     .assume(hazard < Inf & z < Inf, "the hazard of a Weibull distribution is infinite")
     if (log) .log(hazard) - power * z else hazard * exp(-power * z)
