@@ -291,7 +291,7 @@ static void step(Reader *r, Cursor *c) {
 // After an `if (done) break`, the rest of the range goes inside an if of its own.
 static Value read_on(Reader *r, Cursor *c) {
   // OpenCL compilers give up at 256 nested braces.
-  enum { MAX_DEPTH = 200, MAX_NODES = 50000 };
+  enum { MAX_DEPTH = 200, MAX_NODES = 100000 };
   if (r->depth >= MAX_DEPTH) return refuse(r, "the code is nested too deeply");
   r->depth++;
   while (c->pc < c->end && !r->is_dead && !may_leave(r)) {
