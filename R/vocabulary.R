@@ -38,10 +38,8 @@ evaluation_order <- function(fun) {
   lapply(formals[cumsum(formals == "...") == 0], as.name)
 }
 
-# Whether R evaluates all the arguments first, as they are written. A few specials do so themselves.
-is_eager <- function(name) {
-  typeof(base_function(name)) == "builtin" || name %in% c("log", "rep", "round", "signif")
-}
+# Specials that evaluate all their arguments first and as they are written, as builtins do.
+eager_specials <- c("log", "round", "signif")
 
 # Each definition is packed on its own, as a session needs few of them.
 compile_vocabulary <- function(folder) {
@@ -52,7 +50,8 @@ compile_vocabulary <- function(folder) {
   sapply(ls(functions, all.names = TRUE), simplify = FALSE, function(name) {
     fun <- functions[[name]]
     definition <- define(formals(fun), mark_function(fun, NULL))
-    definition$eager <- is_eager(name)
+    definition$builtin <- typeof(base_function(name)) == "builtin"
+    definition$eager <- definition$builtin || name %in% eager_specials
     definition$order <- evaluation_order(fun)
     memCompress(serialize(definition, NULL), "gzip")
   })

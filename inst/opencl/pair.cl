@@ -10,7 +10,7 @@
 
 #define HALF_PI_HI 0x1.921fb54442d18p+0
 #define HALF_PI_LO 0x1.1a62633145c07p-54
-#define HALF_PI_LOWER -0x1.f1976b7ed8fbcp-110
+#define HALF_PI_LOWER (-0x1.f1976b7ed8fbcp-110)
 
 // LN2_HI is short enough that its product with any exponent is exact.
 #define LN2_HI 0x1.62e42fefa38p-1

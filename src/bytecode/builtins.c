@@ -62,7 +62,8 @@ Value find_builtin(Reader *r, const char *name) {
                          .formals = member(definition, "formals"),
                          .order = member(definition, "order"),
                          .scope = r->vocabulary,
-                         .is_eager = Rf_asLogical(member(definition, "eager"))};
+                         .is_eager = Rf_asLogical(member(definition, "eager")),
+                         .is_builtin = Rf_asLogical(member(definition, "builtin"))};
   return function_value(function);
 }
 

@@ -3,13 +3,19 @@
 
 #include <string.h>
 
+SEXP package_namespace(void) {
+  SEXP namespace = R_FindNamespace(PROTECT(Rf_mkString("gpucompile")));
+  UNPROTECT(1);
+  return namespace;
+}
+
 SEXP call_package(const char *function, const SEXP *arguments) {
-  SEXP namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("gpucompile"))));
+  SEXP namespace = PROTECT(package_namespace());
   SEXP call = PROTECT(Rf_lang1(Rf_install(function)));
   for (SEXP last = call; *arguments; arguments++, last = CDR(last))
     SETCDR(last, Rf_list1(Rf_lang2(Rf_install("quote"), *arguments)));
   SEXP result = Rf_eval(call, namespace);
-  UNPROTECT(3);
+  UNPROTECT(2);
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <Rinternals.h>
 
+SEXP package_namespace(void);
 // The arguments, which the caller protects, are passed as they are and end with NULL.
 SEXP call_package(const char *function, const SEXP *arguments);
 #define CALL_PACKAGE(function, ...) call_package(function, (const SEXP[]){__VA_ARGS__, NULL})

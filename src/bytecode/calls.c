@@ -72,7 +72,7 @@ static bool is_recursive(const Reader *r, const Function *function) {
 // Most of R's builtins of two arguments take them by position, whatever their names.
 static bool names_second_first(const Call *call) {
   SEXP formals = call->function->formals;
-  if (!call->function->is_eager || Rf_length(formals) != 2 || call->arguments.count != 2)
+  if (!call->function->is_builtin || Rf_length(formals) != 2 || call->arguments.count != 2)
     return false;
   SEXP tag = call->arguments.at[0].tag;
   return tag && tag != TAG(formals) && TAG(formals) != R_DotsSymbol;

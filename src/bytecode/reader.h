@@ -56,7 +56,8 @@ struct Function {
   SEXP code, formals; // of a closure
   SEXP order;         // of a definition in the vocabulary: the formals that it evaluates on entry
   Scope *scope;
-  bool is_eager; // one of R's builtins, whose arguments are evaluated before the call
+  bool is_eager;   // its arguments are evaluated before the call
+  bool is_builtin; // of R's, which are all eager
 };
 
 typedef struct {

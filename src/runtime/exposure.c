@@ -227,7 +227,7 @@ static bool is_known_class(const Scope *scope, SEXP code) {
 
 static bool gives_known_class(const Scope *scope, SEXP name, SEXP arguments, SEXP value) {
   SEXP attribute = is_word(name, "attr<-") ? CADR(arguments) : R_NilValue;
-  if (Rf_isString(attribute) && strcmp(CHAR(Rf_asChar(attribute)), "class")) return true;
+  if (Rf_isString(attribute) && strcmp(CHAR(Rf_asChar(attribute)), "class") != 0) return true;
   if (!is_word(name, "structure")) return is_known_class(scope, value);
   for (; arguments != R_NilValue; arguments = CDR(arguments))
     if (TAG(arguments) == R_ClassSymbol || CAR(arguments) == R_DotsSymbol)
@@ -309,8 +309,7 @@ static bool is_discreet_code(Scope *scope, SEXP code) {
 
 // The caller protects `scratch`.
 static Walk new_walk(Arena *scratch, Region *region, SEXP frame) {
-  SEXP discreet = CALL_PACKAGE("get", PROTECT(Rf_mkString("discreet_functions")));
-  UNPROTECT(1);
+  SEXP discreet = member(package_namespace(), "discreet_functions");
   return (Walk){scratch, region, frame, .discreet_functions = discreet};
 }
 

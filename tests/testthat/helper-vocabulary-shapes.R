@@ -272,12 +272,12 @@ call_for <- function(variables, is_lazy) {
 # Each has an environment of its own, where the digits of `trail` log the arguments as evaluated.
 shape_function <- function(shape) {
   home <- new.env(parent = globalenv())
-  local(envir = home, {
+  eval(envir = home, quote({
     trail <- 0
     noted <- function(place, value) {
       trail <<- (trail * 10 + place) %% 1e14
       value
     }
-  })
+  }))
   eval(shape$code, home)
 }

@@ -70,7 +70,11 @@ examples <- list(
     for (i in 2:nrow(m)) m[i, ] <- m[i, ] - m[1, ] / 2
     m
   }, m),
-  reserve = example(function(x, n) lapply(x, function(v) v * seq_len(n)), x, 3L),
+  reserve = example(function(x, n) lapply(x, function(v) v * seq_len(n)), x, 3L)
+)
+
+# Those that restructure a nest.
+examples <- c(examples, list(
   "double-buffer" = example(function(u, steps) {
     inner <- 2:(length(u) - 1)
     for (t in seq_len(steps)) u[inner] <- (u[inner - 1] + u[inner + 1]) / 2
@@ -106,7 +110,7 @@ examples <- list(
   spread = example(function(m) apply(m, 2, function(v) sum(v^2)), m, shape = "gpu"),
   prefix = example(function(x) cummax(x), x, shape = "gpu"),
   "keep-on-device" = example(diffuse, x, 3L, shape = "gpu")
-)
+))
 
 stages_of <- function(example) {
   withr::local_options(
