@@ -39,7 +39,7 @@ evaluation_order <- function(fun) {
 }
 
 # Specials that evaluate all their arguments first and as they are written, as builtins do.
-eager_specials <- c("log", "round", "signif")
+eager_specials <- c("log", "rep", "round", "signif")
 
 # Each definition is packed on its own, as a session needs few of them.
 compile_vocabulary <- function(folder) {

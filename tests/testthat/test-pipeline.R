@@ -85,7 +85,11 @@ examples <- c(examples, list(
     for (i in seq_along(a)) for (j in seq_along(b)) y[i + j] <- y[i + j] + a[i] * b[j]
     y
   }, x, x[1:5]),
-  privatise = example(histogram, x),
+  privatise = example(histogram, x)
+))
+
+# Those that take a serial loop apart.
+examples <- c(examples, list(
   promote = example(function(m, y) {
     for (j in seq_len(ncol(m))) for (i in seq_len(nrow(m))) y[j] <- y[j] / 2 + m[i, j]
     y
@@ -99,7 +103,11 @@ examples <- c(examples, list(
   blocking = example(function(x, steps) {
     for (t in seq_len(steps)) x <- x + sin(x) / t
     x
-  }, x, 3L),
+  }, x, 3L)
+))
+
+# Those that wait for the device.
+examples <- c(examples, list(
   unflatten = example(function(m, w) m * w - row(m), m, x[1:20]),
   mirror = example(function(x) sin(exp(-outer(x, x, "-")^2))^0.3, x[1:20]),
   interchange = example(by_rows, m),
