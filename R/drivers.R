@@ -63,6 +63,14 @@ driver_libraries <- function() {
   as.character(unlist(lapply(entries, named_by)))
 }
 
+# Whether every driver that is installed is known by its name to be a processor's.
+has_only_processors <- function() {
+  if (is.null(drivers$are_processors)) {
+    drivers$are_processors <- all(grepl("^lib(pocl|intelocl)[.]", basename(driver_libraries())))
+  }
+  drivers$are_processors
+}
+
 # A string for each library that does not load.
 load_faults <- function(libraries) {
   describe <- function(library) {

@@ -35,6 +35,7 @@ new_report <- function(options) {
   report
 }
 
-record_source <- function(report, statements, ir, opencl) {
-  report$regions <- c(report$regions, list(list(statements = statements, ir = ir, opencl = opencl)))
+# `handle` is an external pointer, from which C_region_source gets the region's code.
+record_region <- function(report, statements, handle) {
+  report$regions <- c(report$regions, list(list(statements = statements, handle = handle)))
 }

@@ -20,7 +20,10 @@ gpuSource <- function(g, stage = c("opencl", "ir", "bytecode")) {
   check_compiled(g, sys.call())
   stage <- check_choice(stage, "`stage`", c("opencl", "ir", "bytecode"), sys.call())
   text <- vapply(gather(reports_of(g), "regions"), function(region) {
-    if (stage == "bytecode") list_statements(region$statements) else region[[stage]]
+    if (stage == "bytecode") {
+      return(list_statements(region$statements))
+    }
+    .Call(C_region_source, region$handle)[[stage]]
   }, "")
   structure(text, class = "gpuSource")
 }

@@ -57,6 +57,19 @@ forces_gpu_shape <- function(call = NULL) {
   check_choice(shape, "The option `gpucompile.shape`", c("auto", "gpu"), call) == "gpu"
 }
 
+# What decides the shape of a function's kernels. Unless it `asks_device`, no driver need start.
+shape_wishes <- function(report) {
+  options <- report$options
+  list(
+    may_be_single = options$precision == "single", forces_gpu_shape = forces_gpu_shape(),
+    asks_device = report$always_offloads || names_device(options) || !has_only_processors()
+  )
+}
+
+names_device <- function(options) {
+  !is.null(options$device) || !is.null(getOption("gpucompile.device"))
+}
+
 # The device for a function's regions, or a string that says why there is none as yet. Unless the
 # user chose it, the `processor` takes the regions that a graphics card is no good for.
 choose_target <- function(report) {
@@ -68,16 +81,13 @@ choose_target <- function(report) {
 
 new_target <- function(options, devices = gpuDevices()) {
   may_be_single <- options$precision == "single"
-  is_chosen <- !is.null(options$device) || !is.null(getOption("gpucompile.device"))
   device <- choose_device(options$device, devices = devices, may_be_single = may_be_single)
   if (is.na(device)) {
     return(paste(c("There is no usable OpenCL device.", no_device_advice()), collapse = "\n"))
   }
   processor <- which(devices$type == "cpu" & devices$doubles)[1]
-  list(
-    device = device, processor = if (is_chosen || identical(processor, device)) NA else processor,
-    may_be_single = may_be_single, forces_gpu_shape = forces_gpu_shape()
-  )
+  is_settled <- names_device(options) || identical(processor, device)
+  list(device = device, processor = if (is_settled) NA else processor)
 }
 
 # The `device` option for the worker that comes `rank`th on its host.

@@ -2,6 +2,7 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
+#include "runtime/build.h"
 #include "runtime/devices.h"
 #include "runtime/enter.h"
 #include "runtime/guard.h"
@@ -18,19 +19,16 @@
 attribute_visible void R_init_gpucompile(DllInfo *dll);
 
 void R_init_gpucompile(DllInfo *dll) {
-  static const R_CallMethodDef calls[] = {ROUTINE(devices, 0),      ROUTINE(resident, 2),
-                                          ROUTINE(build_own, 2),    ROUTINE(own_parameters, 2),
-                                          ROUTINE(launch_own, 6),   ROUTINE(traffic, 0),
-                                          ROUTINE(cache, 1),        ROUTINE(peek, 3),
-                                          ROUTINE(new_guards, 3),   ROUTINE(take_result, 1),
-                                          ROUTINE(note_if_slow, 2), ROUTINE(run_stages, 3),
-                                          ROUTINE(opcodes, 0),      ROUTINE(undisguise, 1),
-                                          ROUTINE(body_of, 1),      ROUTINE(new_deferred, 1),
-                                          ROUTINE(new_twins, 1),    ROUTINE(twin, 3),
-                                          ROUTINE(new_paces, 1),    ROUTINE(pace_loop, 2),
-                                          ROUTINE(wake_loop, 2),    ROUTINE(arrivals, 0),
-                                          ROUTINE(own_limits, 2),   ROUTINE(load_fault, 1),
-                                          {NULL, NULL, 0}};
+  static const R_CallMethodDef calls[] = {
+      ROUTINE(devices, 0),        ROUTINE(resident, 2),     ROUTINE(build_own, 2),
+      ROUTINE(own_parameters, 2), ROUTINE(launch_own, 6),   ROUTINE(traffic, 0),
+      ROUTINE(cache, 1),          ROUTINE(peek, 3),         ROUTINE(new_guards, 3),
+      ROUTINE(take_result, 1),    ROUTINE(note_if_slow, 2), ROUTINE(run_stages, 3),
+      ROUTINE(opcodes, 0),        ROUTINE(undisguise, 1),   ROUTINE(body_of, 1),
+      ROUTINE(new_deferred, 1),   ROUTINE(new_twins, 1),    ROUTINE(twin, 3),
+      ROUTINE(new_paces, 1),      ROUTINE(pace_loop, 2),    ROUTINE(wake_loop, 2),
+      ROUTINE(arrivals, 0),       ROUTINE(own_limits, 2),   ROUTINE(load_fault, 1),
+      ROUTINE(region_source, 1),  {NULL, NULL, 0}};
   static const R_ExternalMethodDef externals[] = {ROUTINE(enter, -1),    ROUTINE(guard, 2),
                                                   ROUTINE(callee, 2),    ROUTINE(run_deferred, 2),
                                                   ROUTINE(pace_call, 1), {NULL, NULL, 0}};

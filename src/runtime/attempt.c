@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
+#include "runtime/build.h"
 #include "runtime/exposure.h"
 #include "runtime/foresight.h"
 #include "runtime/pace.h"
@@ -158,16 +159,14 @@ static Attempt run_region(Region *region, const Site *site, const Found *found,
   }
 }
 
-// A build that failed is tried again in the next call, and then ever more seldom.
-static const char *build_if_due(Region *region, const Found *found) {
-  enum { MAX_DOUBLINGS = 30 };
-  if (region->program || ledger.entries < region->retry_at) return region->fault;
-  ledger.prospects++;
-  region->fault = choose_target(region, found);
-  if (!region->fault) region->fault = build_region(region);
-  if (region->fault)
-    region->retry_at = ledger.entries + (1 << least(region->faults++, MAX_DOUBLINGS));
-  return region->fault;
+static const char *build_kernels(Region *region, const Found *found) {
+  if (!region->is_specialised) {
+    Run *run = run_new(region, found, false);
+    PROTECT(run->arena->owner);
+    specialise_region(region, is_mostly_serial(run));
+    UNPROTECT(1);
+  }
+  return await_kernels(region);
 }
 
 // An inlined helper would find methods from its own environment.
@@ -202,9 +201,9 @@ static Attempt offload(Region *region, const Site *site, const Found *found, boo
     return keep_all_variables(region, site);
   const Node *trap = rehearsed_gap(region, found);
   if (trap) return give_up(region, site, trap, trap->text);
-  trap = region->program ? NULL : foreseen_wrong_guess(region, found);
+  trap = region->device ? NULL : foreseen_wrong_guess(region, found);
   if (trap) return misguessed(trap);
-  const char *fault = region->is_interpreted ? NULL : build_if_due(region, found);
+  const char *fault = region->is_interpreted ? NULL : build_kernels(region, found);
   if (fault) return device_failed(region, fault);
   region->is_refusal_known = false;
   double started = seconds_now();

@@ -26,7 +26,7 @@ Run *rehearse(Region *region, const Found *found, int64_t max_steps) {
 const Node *rehearsed_gap(Region *region, const Found *found) {
   enum { WARY_RUNS = 8 };
   SEXP has_met = Rf_install("has_met_condition");
-  bool is_first = !region->program && !region->fault;
+  bool is_first = !region->device && !region->fault;
   bool is_wary = (is_first && region->reading.expects_conditions) ||
                  (region->successes < WARY_RUNS && R_existsVarInFrame(region->report, has_met));
   if (!is_wary && !(is_first && region->has_gaps)) return NULL;
@@ -66,8 +66,8 @@ static Seconds estimate_before_building(Region *region, const Found *found) {
 // A build pays once the time that was lost for want of it would have covered a part of it.
 bool pays(Region *region, const Found *found) {
   const double seconds_before_building = 0.02 + 1e-4 * region->node_count;
-  Seconds seconds = (region->program ? estimate_for : estimate_before_building)(region, found);
-  if (seconds.in_r <= seconds.on_device * (region->program ? 1 : CLEAR_GAIN)) return false;
+  Seconds seconds = (region->device ? estimate_for : estimate_before_building)(region, found);
+  if (seconds.in_r <= seconds.on_device * (region->device ? 1 : CLEAR_GAIN)) return false;
   region->seconds_left_to_r += seconds.in_r - seconds.on_device;
   if (region->seconds_left_to_r >= seconds_before_building) return true;
   ledger.prospects++;

@@ -44,7 +44,7 @@ static bool start(Run *run, const Launch *l) {
         (KernelArgument){.memory = lend(run, buffer, writes_to(k->loop, k->shared.at[i]))};
   }
   if (run->state != RUN_GOING) return false;
-  Kernel *kernel = program_kernel(run->region->program, k->name);
+  Kernel *kernel = kernel_of(run->region, k->loop);
   return device_did(run, kernel && kernel_launch(kernel, arguments, COUNT_OF(arguments),
                                                  (size_t)l->items, (size_t)l->group));
 }

@@ -2,6 +2,7 @@
 #ifndef GPUCOMPILE_LAUNCH_H
 #define GPUCOMPILE_LAUNCH_H
 
+#include "runtime/build.h"
 #include "runtime/run.h"
 
 // The most chunks that a grid is cut into. On a GPU that has to be whole work-groups.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "runtime/region.h"
+#include "runtime/build.h"
 #include "runtime/resident.h"
 
 static SEXP fault(void) { return Rf_mkString(device_fault()); }

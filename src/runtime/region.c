@@ -4,6 +4,7 @@
 #include "bytecode/callback.h"
 #include "infer/infer.h"
 #include "ir/text.h"
+#include "runtime/build.h"
 #include "runtime/types.h"
 #include "schedule/pipeline.h"
 
@@ -134,26 +135,11 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   }
 }
 
-void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
-
-const char *build_region(Region *region) {
+void specialise_region(Region *region, bool is_mostly_serial) {
   Func *fn = region->reading.fn;
-  if (!region->emitted.source) { // or an earlier build was interrupted
-    specialise(fn, &region->target, observe);
-    if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
-    number_nodes(region);
-    region->emitted = emit_kernels(fn, &region->target);
-  }
-  SEXP kernels = PROTECT(utf8_string(region->emitted.source)),
-       ir = PROTECT(utf8_string(print_func(fn)));
-  CALL_PACKAGE("record_source", region->report, region->statements, ir, kernels);
-  SEXP source =
-      PROTECT(CALL_PACKAGE("link_library", kernels, PROTECT(Rf_ScalarInteger(region->target.lanes)),
-                           Rf_ScalarLogical(region->target.is_single)));
-  SEXP handle = arena_keep(region->arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
-  R_RegisterCFinalizer(handle, release_program);
-  region->program = program_build(region->device, CHAR(STRING_ELT(source, 0)));
-  R_SetExternalPtrAddr(handle, region->program);
-  UNPROTECT(4);
-  return region->program ? NULL : arena_format(region->arena, "%s", device_fault());
+  choose_shape(region, is_mostly_serial);
+  specialise(fn, &region->target, observe);
+  if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
+  number_nodes(region);
+  region->is_specialised = true;
 }

@@ -13,6 +13,8 @@ typedef struct {
   SEXP frame;
 } Site;
 
+typedef struct Builds Builds;
+
 typedef struct {
   Arena *arena;
   Reading reading;
@@ -25,18 +27,18 @@ typedef struct {
   bool has_gaps;                        // paths that lead to code that cannot be compiled
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic
   bool is_interpreted; // the host runs the kernels' code itself, so nothing is built
+  bool is_specialised;
   int node_count;
 
-  // Once a device is needed:
-  Device *device;
-  const DeviceInfo *device_info;
+  // From choose_shape():
   Target target;
-  bool shares_memory;
-  Emitted emitted;
-  Program *program;
-  const char *fault; // why there is none
-  int faults;
-  int64_t retry_at; // the count of calls (Ledger) at which to build again
+  bool shares_memory, prefers_processor;
+
+  // Kept by build.c:
+  Builds *builds;
+  Device *device; // once a kernel is ready
+  const DeviceInfo *device_info;
+  const char *fault; // why one could not be built
 
   // What running it has taught:
   int64_t *wanted; // by position: the size that a kernel has needed of a buffer
@@ -47,9 +49,7 @@ typedef struct {
 
 // The longest run of at most `limit` statements that can be typed. The caller protects its arena.
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
-// Builds its kernels, once it has a device. Returns why that failed, or NULL.
-const char *build_region(Region *region);
-// The finalizer of an external pointer to a Program.
-void release_program(SEXP handle);
+// Runs the passes that depend on the shape.
+void specialise_region(Region *region, bool is_mostly_serial);
 
 #endif

@@ -165,9 +165,6 @@ double share_done(const Run *run);
 // Stops them instead.
 void abandon_launches(Run *run);
 
-// target.c: opens a device for the region, unless it has one. Returns why that failed, or NULL.
-const char *choose_target(Region *region, const Found *found);
-
 // estimate.c
 typedef struct {
   double in_r, on_device;

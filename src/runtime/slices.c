@@ -9,12 +9,6 @@
 
 static const double SLICE_SECONDS = 0.1;
 
-static const KernelLayout *layout_of(const Region *region, const Node *loop) {
-  const KernelLayout *k = region->emitted.kernels.at;
-  while (k->loop != loop) k++;
-  return k;
-}
-
 static int64_t most_elements(const Run *run, Rep rep) {
   return (int64_t)(run->region->device_info->largest_buffer / element_bytes(rep));
 }
