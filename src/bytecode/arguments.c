@@ -74,9 +74,11 @@ Value match_choice(Reader *r, const Call *call) {
   if (choices->op != OP_R_STRINGS) return refuse(r, reason);
   if (given->op == OP_R_STRINGS && formal->was_missing && !formal->changed_at)
     return data(arg(choices, 0));
+  if (!is_known_string(given)) return refuse(r, reason);
+  given = r_string(r, fixed_text(*given->type));
   Node *match = NULL;
   int count = 0;
-  for (int i = 0; is_const(given) && given->type->text && i < choices->args.count; i++) {
+  for (int i = 0; i < choices->args.count; i++) {
     if (arg(choices, i) == given) return data(arg(choices, i));
     if (!*given->type->text || !begins_with(arg(choices, i), given)) continue;
     match = arg(choices, i);

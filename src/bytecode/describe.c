@@ -82,7 +82,7 @@ static Type describe_list(SEXP list, int nesting) {
   return (Type){.kinds = KIND_LIST, .labelled = is_table, .field_count = LENGTH(list)};
 }
 
-// A string in a list is data rather than a choice of method.
+// A string in a list is data rather than a choice of method. See StringInput for the others.
 static Type describe_strings(SEXP strings, int nesting) {
   if (nesting || XLENGTH(strings) != 1 || ANY_ATTRIB(strings) ||
       STRING_ELT(strings, 0) == NA_STRING || Rf_getCharCE(STRING_ELT(strings, 0)) == CE_BYTES)
@@ -197,9 +197,17 @@ static bool matches_fields(SEXP list, Type outline, Type type, int nesting) {
   return true;
 }
 
+static bool would_do(const char *text, Type string) {
+  if (string.input->is_fixed) return !strcmp(text, string.text);
+  for (int i = 0; i < string.input->unlike.count; i++)
+    if (!strcmp(text, string.input->unlike.at[i])) return false;
+  return true;
+}
+
 static bool matches_nested(SEXP object, Type type, int nesting) {
   if (type.kinds == KIND_SERIES) return is_series_of(object, type);
   Type outline = describe_outline(object, nesting);
+  if (type.input) return outline.text && would_do(outline.text, type);
   return outline.kinds == KIND_LIST ? matches_fields(object, outline, type, nesting)
                                     : type_equal(outline, type);
 }

@@ -106,6 +106,7 @@ static Node *input_node(Reader *r, int at) {
   input->name = symbol_text(lookup->symbol);
   if (lookup->state == FOUND_VALUE && !Rf_isFunction(r->found.at[at].value))
     *input->type = lookup->type;
+  if (lookup->type.input) lookup->type.input->node = input;
   return input;
 }
 
@@ -168,8 +169,9 @@ static Value found_data(Reader *r, int at) {
   if (lookup->symbol == R_SeedsSymbol) return refuse(r, "`.Random.seed` is read");
   if (lookup->type.kinds == KIND_ANY)
     return REFUSE(r, "`%s` is %s", symbol_text(lookup->symbol), describe_in_words(r->arena, value));
-  bool is_fixed =
-      lookup->type.kinds == KIND_STRING || (lookup->same && lookup->type.shapes == SHAPE_SCALAR);
+  bool is_fixed = lookup->type.kinds == KIND_STRING
+                      ? !lookup->type.input
+                      : lookup->same && lookup->type.shapes == SHAPE_SCALAR;
   return is_fixed ? read_constant(r, value) : data(input_node(r, at));
 }
 

@@ -48,7 +48,7 @@ static Value match_function(Reader *r, const Call *call) {
   Value value = force(r, argument(call, 0));
   if (value.kind == VALUE_FUNCTION) return value;
   Node *name = as_data(r, value);
-  if (!is_const(name) || !name->type->text || !*name->type->text)
+  if (!is_known_string(name) || !*fixed_text(*name->type))
     return refuse(r, "the function to apply is not known beforehand");
   Scope *scope = r->scope;
   while (scope->is_vocabulary) scope = scope->caller;

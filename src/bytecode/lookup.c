@@ -156,6 +156,8 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   bool is_answer = lookup->mode == LOOKUP_MISSING || lookup->mode == LOOKUP_DOTS;
   if (lookup->in_base || Rf_isFunction(found.value) || is_answer)
     lookup->same = arena_keep(arena, found.value);
+  else if (lookup->type.text && *lookup->type.text)
+    lookup->type.input = NEW(arena, StringInput, 1);
 }
 
 void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame) {

@@ -48,7 +48,7 @@ void check_subscript_order(Reader *r, Value x, const Call *subscripts) {
   for (int i = 0; i < subscripts->arguments.count; i++) {
     Value subscript = argument(subscripts, i);
     if (subscript.kind != VALUE_DATA || subscript.pushed_at < x.pushed_at) continue;
-    computed += !is_const(subscript.node);
+    computed += !is_const(subscript.node) && !is_known_string(subscript.node);
     drawing += subscript.drew_at > drew_at;
     drew_at = subscript.drew_at;
   }

@@ -46,7 +46,9 @@ static int start_for_name(const Arms *arms, int i) {
 
 static Value read_chosen_arm(Reader *r, Arms *arms, const Node *key) {
   int chosen = 0;
-  while (chosen < count_names(arms) && name_at(r, arms, chosen) != key) chosen++;
+  while (chosen < count_names(arms) &&
+         !is_text(r->arena, *key->type, name_at(r, arms, chosen)->type->text))
+    chosen++;
   return read_arm(r, arms, start_for_name(arms, chosen));
 }
 
@@ -75,7 +77,7 @@ static Value read_numbered_arms(Reader *r, Arms *arms, Node *number, int first) 
 
 static Value read_arms(Reader *r, Arms *arms, Node *key) {
   bool has_names = switch_operand(arms, SWITCH_NAMES) != R_NilValue;
-  if (has_names && is_const(key) && key->type->text) return read_chosen_arm(r, arms, key);
+  if (has_names && is_known_string(key)) return read_chosen_arm(r, arms, key);
   if (!arms->count) return refuse(r, "`switch()` has nothing to choose from");
   key = BUILD(&r->b, OP_R_SCALAR, key);
   // A lone arm without a name is also a default for strings, which are left to R.

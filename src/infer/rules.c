@@ -151,11 +151,13 @@ RULE(logic) {
   return elementwise(node, KIND_LOGICAL, true);
 }
 
+// Two strings that are both inputs are compared as text.
 RULE(comparison) {
-  const char *x = operand(node, 0).text, *y = operand(node, 1).text;
-  bool compares_strings = x && y && (node->op == OP_R_EQ || node->op == OP_R_NE);
-  return compares_strings ? gives_logical(holds(node->op, strcmp(x, y) != 0, 0))
-                          : rule_logic(fn, node);
+  Type x = operand(node, 0), y = operand(node, 1);
+  bool compares_strings = x.text && y.text && (node->op == OP_R_EQ || node->op == OP_R_NE);
+  if (!compares_strings || (x.input && y.input)) return rule_logic(fn, node);
+  bool is_same = x.input ? is_text(fn->arena, x, y.text) : is_text(fn->arena, y, x.text);
+  return gives_logical(is_same == (node->op == OP_R_EQ));
 }
 
 RULE(predicate) {

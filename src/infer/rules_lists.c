@@ -32,7 +32,7 @@ static bool is_position(Type key, int count) {
 
 int selected_field(Type list, Type key) {
   if (!(list.kinds & KIND_LIST)) return -1;
-  if (key.text) return type_field(list, key.text);
+  if (key.text) return type_field(list, fixed_text(key));
   return is_position(key, list.field_count) ? (int)key.value - 1 : -1;
 }
 

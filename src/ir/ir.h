@@ -228,6 +228,10 @@ static inline bool is_host_step(const Node *node) { return has(node, HOST) && ha
 static inline bool is_array(Rep rep) { return rep >= REP_LOGICALS; }
 static inline Rep element_rep(Rep array) { return array == REP_REALS ? REP_REAL : REP_INT; }
 static inline bool is_const(const Node *node) { return node->op == OP_CONST; }
+// Unlike other values with such a type, these keep it however much types widen.
+static inline bool is_known_string(const Node *node) {
+  return (is_const(node) || node->op == OP_INPUT) && node->type && node->type->text;
+}
 static inline bool is_r_op(Op op) { return op_info[op].properties & R_LEVEL; }
 static inline bool is_scalar_op(Op op) { return op_info[op].properties & SCALAR; }
 // A value that comes from one path or another.

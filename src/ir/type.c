@@ -32,9 +32,28 @@ Type type_string(const char *text) {
 
 Type type_opaque(void) { return (Type){.kinds = KIND_OPAQUE, .labelled = true}; }
 
+const char *fixed_text(Type string) {
+  if (string.input) string.input->is_fixed = true;
+  return string.text;
+}
+
+bool is_text(Arena *arena, Type string, const char *text) {
+  bool is_same = !strcmp(string.text, text);
+  if (!string.input) return is_same;
+  string.input->is_fixed |= is_same;
+  for (int i = 0; i < string.input->unlike.count; i++)
+    if (!strcmp(string.input->unlike.at[i], text)) return is_same;
+  PUSH(arena, string.input->unlike, arena_format(arena, "%s", text));
+  return is_same;
+}
+
+static bool same_text(Type a, Type b) {
+  return a.text && b.text && a.input == b.input && !strcmp(a.text, b.text);
+}
+
 static bool same_constant(Type a, Type b) {
   if (!a.constant || !b.constant || a.kinds != b.kinds) return false;
-  if (a.text) return !strcmp(a.text, b.text);
+  if (a.text) return same_text(a, b);
   return (a.value == b.value && signbit(a.value) == signbit(b.value)) ||
          (isnan(a.value) && isnan(b.value) && R_IsNA(a.value) == R_IsNA(b.value));
 }
@@ -158,7 +177,7 @@ Type type_join(Arena *arena, Type a, Type b) {
     a.fields = join_fields(arena, a, b);
     return a.fields[ODD_NUMBERS].type.kinds & KIND_ANY ? type_of(KIND_ANY, 0) : a;
   }
-  if (!a.text || !b.text || strcmp(a.text, b.text) != 0) {
+  if (!same_text(a, b)) {
     a = type_as_text(a);
     b = type_as_text(b);
   }
@@ -177,7 +196,7 @@ bool type_equal(Type a, Type b) {
   if (a.kinds != b.kinds || a.shapes != b.shapes || a.may_be_na != b.may_be_na ||
       a.labelled != b.labelled || a.negated != b.negated || a.by_rows != b.by_rows ||
       a.constant != b.constant || (a.constant && !same_constant(a, b)) ||
-      (a.text && strcmp(a.text, b.text) != 0) || !same_names(a, b))
+      (a.text && !same_text(a, b)) || !same_names(a, b))
     return false;
   for (int i = 0; i < a.field_count; i++)
     if (!type_equal(a.fields[i].type, b.fields[i].type)) return false;

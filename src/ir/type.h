@@ -61,6 +61,14 @@ typedef unsigned Shapes;
 
 typedef struct Field Field;
 
+// An input that is one string. Typing treats it as a constant, so that it can choose a method or a
+// field, and notes here what it relied on. The code serves for any other string that would do.
+typedef struct {
+  struct Node *node;
+  bool is_fixed;                // no other would
+  LIST_OF(const char *) unlike; // the strings that it was found not to be
+} StringInput;
+
 typedef struct {
   Kinds kinds;
   Shapes shapes;
@@ -71,6 +79,7 @@ typedef struct {
   bool constant;  // a scalar whose value is `value`, or the string `text`
   double value;
   const char *text;
+  StringInput *input; // where that string comes from, unless it is written in the code
   int field_count;
   const Field *fields;
 } Type;
@@ -91,6 +100,10 @@ Type type_string(const char *text);
 Type type_opaque(void);
 Type type_join(Arena *arena, Type a, Type b);
 bool type_equal(Type a, Type b);
+
+// These two ask about a constant string, and note what the answer rests on (see StringInput).
+const char *fixed_text(Type string);
+bool is_text(Arena *arena, Type string, const char *text);
 
 // With the field that goes with its kinds and shapes, if it may be complex or a factor.
 Type type_completed(Type type);

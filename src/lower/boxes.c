@@ -80,7 +80,7 @@ static void check_attributes_are_known(Builder *b, const Parts *x) {
 
 Node *box(Builder *b, const Parts *x) {
   Node *tag = x->of[PART_TAG], *extras = x->of[PART_EXTRAS], *zero = const_int(b->fn, 0);
-  Node *object = x->type.text ? const_r(b->fn, type_string(x->type.text)) : x->object;
+  Node *object = x->type.text ? string_object(b->fn, x->type) : x->object;
   if (object) return BUILD(b, OP_BOX, tag, object);
   check_attributes_are_known(b, x);
   if (x->type.kinds & KIND_SERIES)

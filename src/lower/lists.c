@@ -72,7 +72,7 @@ Parts *as_series(Builder *b, Parts *list) {
 
 // From 0. Only an assignment may go past the end.
 static Node *position_in(Builder *b, const Parts *series, const Parts *key, Guess bound) {
-  if (key->type.text) return named_subscript(b, series, 0, 1, key->type.text).position;
+  if (key->type.text) return named_subscript(b, series, 0, 1, key->type).position;
   Node *number = only_element(b, key, REP_INT);
   const char *cause = "a subscript is out of bounds";
   build_check(b, BUILD(b, OP_LE, const_int(b->fn, 1), number), cause);

@@ -126,6 +126,8 @@ Lowering lower_complex, lower_imaginary, lower_unwrap, lower_rewrap, lower_compa
     lower_strings, lower_label_text, lower_as_labels, lower_made_labels;
 // A constant string as text.
 Parts *as_text(Builder *b, const Parts *string);
+// The R object of a constant string.
+Node *string_object(Func *fn, Type string);
 
 // boxes.c
 Lowering lower_input;

@@ -149,13 +149,15 @@ static Subscript lower_subscript(Builder *b, const Node *node, const Parts *give
   return s;
 }
 
-Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, const char *name) {
+Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, Type name) {
   Node *extent = rank == 1 ? length_of(x) : x->of[PART_EXTENT + dimension];
   Node *handle = BUILD(b, OP_SELECT, build_equals(b, x->of[PART_RANK], rank),
                        x->of[PART_LABELS + dimension], const_int(b->fn, 0));
-  Node *number = BUILD(b, OP_FIND_LABEL, handle, extent, const_r(b->fn, type_string(name)));
-  build_check(b, BUILD(b, OP_LE, const_int(b->fn, 1), number),
-              arena_format(b->fn->arena, "nothing is named \"%s\"", name));
+  Node *number = BUILD(b, OP_FIND_LABEL, handle, extent, string_object(b->fn, name));
+  const char *cause = name.input ? arena_format(b->fn->arena, "nothing has the name in `%s`",
+                                                name.input->node->name)
+                                 : arena_format(b->fn->arena, "nothing is named \"%s\"", name.text);
+  build_check(b, BUILD(b, OP_LE, const_int(b->fn, 1), number), cause);
   return (Subscript){.selection = SELECTS_ONE,
                      .extent = extent,
                      .count = const_int(b->fn, 1),
@@ -182,7 +184,7 @@ Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x) {
   for (int d = 0; d < all.count; d++) {
     const Parts *given = parts_of(b, arg(node, FIRST_SUBSCRIPT + d));
     Node *extent = all.count == 1 ? length_of(x) : x->of[PART_EXTENT + d];
-    all.of[d] = given->type.text ? named_subscript(b, x, d, all.count, given->type.text)
+    all.of[d] = given->type.text ? named_subscript(b, x, d, all.count, given->type)
                                  : lower_subscript(b, node, given, extent);
     all.total = BUILD(b, OP_MUL, all.total, all.of[d].count);
     if (d > 0) check_length(b, all.total);

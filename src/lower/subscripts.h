@@ -27,7 +27,7 @@ static inline bool has_one_subscript(const Node *node) {
 
 // Those of an r.subset or an r.assign on `x`.
 Subscripts lower_subscripts(Builder *b, const Node *node, const Parts *x);
-Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, const char *name);
+Subscript named_subscript(Builder *b, const Parts *x, int dimension, int rank, Type name);
 // The position of selected element `k`, both from 0.
 Node *position_at(Builder *b, const Subscript *subscript, Node *k);
 // Where the element with these positions is in the data.

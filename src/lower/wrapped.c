@@ -35,9 +35,14 @@ Parts *lower_imaginary(Builder *b, const Node *node) {
   return rewrapped(b, z, *node->type, unless_null(b, x, KIND_DOUBLE));
 }
 
+Node *string_object(Func *fn, Type string) {
+  return string.input ? string.input->node : const_r(fn, type_string(string.text));
+}
+
 Parts *as_text(Builder *b, const Parts *string) {
-  Builder top = outermost(b, const_int(b->fn, 0), const_int(b->fn, 0));
-  Node *codes = BUILD(&top, OP_NUMBERS, const_r(b->fn, type_string(string->type.text)));
+  Node *object = string_object(b->fn, string->type);
+  Builder top = outermost(b, object, object);
+  Node *codes = BUILD(&top, OP_NUMBERS, object);
   Parts *text =
       new_parts(b, type_as_text(string->type), build_part(&top, codes, PART_DATA, REP_INT), NULL);
   text->of[PART_TAG] = retagged(b, string, KIND_STRING, KIND_TEXT);
@@ -129,7 +134,9 @@ Parts *lower_label_text(Builder *b, const Node *node) {
 
 Parts *lower_as_labels(Builder *b, const Node *node) {
   const Parts *x = parts_of(b, arg(node, 0));
-  Node *handle = x->type.text ? constant_label(b->fn, x->type.text) : x->as_labels;
+  Node *handle = x->type.input  ? BUILD(b, OP_HANDLE, x->type.input->node)
+                 : x->type.text ? constant_label(b->fn, x->type.text)
+                                : x->as_labels;
   return new_parts(b, *node->type, handle ? handle : BUILD(b, OP_HANDLE, box(b, x)), NULL);
 }
 

@@ -67,7 +67,8 @@ int64_t gather_labels(Run *run, Buffer *handles, int64_t count) {
   return new_handle(run, labels);
 }
 
-int64_t find_label(Run *run, int64_t handle, int64_t count, const char *name) {
+int64_t find_label(Run *run, int64_t handle, int64_t count, SEXP string) {
+  const char *name = Rf_translateCharUTF8(STRING_ELT(string, 0));
   for (int64_t i = 0; handle && *name && i < count; i++) {
     SEXP label = label_text(run, handle + i);
     if (label != NA_STRING && !strcmp(Rf_translateCharUTF8(label), name)) return i + 1;

@@ -16,7 +16,7 @@ int64_t new_handle(Run *run, SEXP object);
 SEXP object_at(Run *run, int64_t handle);
 SEXP labels_from(Run *run, int64_t handle, int64_t count);
 int64_t gather_labels(Run *run, Buffer *handles, int64_t count);
-int64_t find_label(Run *run, int64_t handle, int64_t count, const char *name);
+int64_t find_label(Run *run, int64_t handle, int64_t count, SEXP string);
 SEXP codes_of(Run *run, SEXP strings);
 SEXP string_with(const Run *run, int code);
 

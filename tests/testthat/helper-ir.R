@@ -70,3 +70,5 @@ count_of <- function(op, ir) sum(ops_of(ir) == op)
 flags_of <- function(ir, name = "l") {
   strsplit(sub("^[^[]*(\\[([^]]*)\\])?.*$", "\\2", line_of(ir, name)), " ")[[1]]
 }
+
+compilations_during <- function(code) sum(names(stages_during(code)) == "read")

@@ -2,8 +2,6 @@ skip_without_device()
 
 always <- function(f, ...) gpuCompile(f, offload = "always", ...)
 
-compilations_during <- function(code) sum(names(stages_during(code)) == "read")
-
 replays_of <- function(g) sum(gpuExplain(g)$replays)
 
 test_that("a function is compiled once for each signature, and not for a size or a value", {
