@@ -8,16 +8,12 @@ base_packages <- c(
   "splines", "grid", "stats4"
 )
 
-# `name` is a symbol. NULL if the vocabulary lacks it.
-define_vocabulary <- function(name, report) {
+# `name` is a symbol, and `uses_stream` a flag for `rng = "R"`. NULL if the vocabulary lacks it.
+define_vocabulary <- function(name, uses_stream) {
   name <- as.character(name)
-  from_stream <- paste0(".stream_", name)
-  if (isFALSE(report$may_draw) && !is.null(vocabulary[[from_stream]])) name <- from_stream
-  packed <- vocabulary[[name]]
-  if (!is.null(packed) && is.null(the$definitions[[name]])) {
-    the$definitions[[name]] <- unserialize(memDecompress(packed, "gzip"))
-  }
-  the$definitions[[name]]
+  packed <- if (uses_stream) vocabulary[[paste0(".stream_", name)]]
+  if (is.null(packed)) packed <- vocabulary[[name]]
+  if (!is.null(packed)) unserialize(memDecompress(packed, "gzip"))
 }
 
 base_function <- function(name) {

@@ -48,23 +48,50 @@ static bool find_primitive(Function *function, const char *name) {
   return false;
 }
 
-Value find_builtin(Reader *r, const char *name) {
-  const Function *intrinsic = find_intrinsic(name);
-  if (intrinsic) return function_value(intrinsic);
-  Function *function = NEW(r->arena, Function, 1);
+Scope vocabulary_scope = {.is_vocabulary = true};
+
+static const Function no_function = {0};
+
+static const Function *make_builtin(Arena *arena, SEXP symbol, bool uses_stream) {
+  const char *name = symbol_text(symbol);
+  if (find_intrinsic(name)) return find_intrinsic(name);
+  Function *function = NEW(arena, Function, 1);
   *function = (Function){.name = name, .intrinsic = primitive};
-  if (find_primitive(function, name)) return function_value(function);
+  if (find_primitive(function, name)) return function;
   SEXP definition =
-      arena_keep(r->arena, CALL_PACKAGE("define_vocabulary", Rf_install(name), r->source->report));
-  if (definition == R_NilValue) return REFUSE(r, "`%s()` cannot be compiled", name);
+      arena_keep(arena, CALL_PACKAGE("define_vocabulary", symbol, Rf_ScalarLogical(uses_stream)));
   *function = (Function){.name = name,
-                         .code = member(definition, "code"),
+                         .code = decode(arena, member(definition, "code")),
                          .formals = member(definition, "formals"),
                          .order = member(definition, "order"),
-                         .scope = r->vocabulary,
+                         .scope = &vocabulary_scope,
                          .is_eager = Rf_asLogical(member(definition, "eager")),
                          .is_builtin = Rf_asLogical(member(definition, "builtin"))};
-  return function_value(function);
+  return function->code ? function : &no_function;
+}
+
+// Each is unpacked and decoded once in a session.
+const Function *builtin_named(const Reader *r, SEXP symbol) {
+  static Arena *arena;
+  static Map known[2];
+  if (!arena) {
+    Arena *fresh = arena_new();
+    R_PreserveObject(fresh->owner);
+    arena = fresh;
+  }
+  const bool uses_stream = r->frame && !r->source->may_draw; // a method has no frame
+  const Function *function = map_get(&known[uses_stream], address_key(symbol));
+  if (!function) {
+    function = make_builtin(arena, symbol, uses_stream);
+    map_put(arena, &known[uses_stream], address_key(symbol), (void *)function);
+  }
+  return function == &no_function ? NULL : function;
+}
+
+Value find_builtin(Reader *r, SEXP symbol) {
+  const Function *function = builtin_named(r, symbol);
+  return function ? function_value(function)
+                  : REFUSE(r, "`%s()` cannot be compiled", symbol_text(symbol));
 }
 
 Value identified_builtin(Reader *r, SEXP identity) {
@@ -74,5 +101,5 @@ Value identified_builtin(Reader *r, SEXP identity) {
   // The vocabulary's own .mean() and .names() have nothing to do with any that R may have.
   if (name[0] == '.') return REFUSE(r, "`%s()` cannot be compiled", name);
   add_function(r->arena, &r->reading.dispatch, identity);
-  return find_builtin(r, name);
+  return find_builtin(r, identity);
 }

@@ -22,7 +22,9 @@ Value activate(Reader *r, const Code *code, Scope *scope, const Call *call) {
   activation.is_unused = call && call->is_unused;
   r->activation = &activation;
   r->scope = scope;
+  r->activations++;
   read_range(r, code, CODE_START, code->end);
+  r->activations--;
   r->activation = outer;
   r->scope = outer_scope;
   r->b.origin = origin;
@@ -32,19 +34,19 @@ Value activate(Reader *r, const Code *code, Scope *scope, const Call *call) {
   return result;
 }
 
-Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope) {
-  if (TYPEOF(code) != VECSXP) return REFUSE(r, "R cannot compile `%s()` to bytecode", name);
+Value new_closure(Reader *r, const char *name, const Code *code, SEXP formals, Scope *scope) {
+  if (!code) return REFUSE(r, "R cannot compile `%s()` to bytecode that can be read", name);
   Function *function = NEW(r->arena, Function, 1);
   *function = (Function){.name = name, .code = code, .formals = formals, .scope = scope};
   return function_value(function);
 }
 
-static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
+static Scope *enter_scope(Reader *r, const Call *call) {
   const Function *function = call->function;
   Scope *scope = NEW(r->arena, Scope, 1);
   *scope = (Scope){.parent = function->scope,
                    .caller = r->scope,
-                   .code = function->code,
+                   .code = function->code->disassembly,
                    .call = call,
                    .is_vocabulary = function->scope->is_vocabulary};
   for (SEXP formal = function->formals; formal != R_NilValue; formal = CDR(formal))
@@ -55,17 +57,17 @@ static Scope *enter_scope(Reader *r, const Call *call, const Code *code) {
     formal->was_missing = formal->value.kind == VALUE_MISSING;
     if (formal->is_users) add_local_function(r->arena, &r->reading.dispatch, formal->symbol);
   }
-  Symbols locals = {0};
-  find_assigned(r->arena, code, CODE_START, code->end, &locals);
-  for (int i = 0; i < locals.count; i++)
-    if (!own_variable(scope, locals.at[i]))
-      new_variable(r, scope, locals.at[i], data(r_kind(r, KIND_UNSET)));
+  const Symbols *locals = &function->code->assigned;
+  for (int i = 0; i < locals->count; i++)
+    if (!own_variable(scope, locals->at[i]))
+      new_variable(r, scope, locals->at[i], data(r_kind(r, KIND_UNSET)));
   return scope;
 }
 
 static bool is_recursive(const Reader *r, const Function *function) {
+  if (function->scope->is_vocabulary) return false;
   for (const Scope *scope = r->scope; scope; scope = scope->caller)
-    if (scope->code == function->code && !scope->is_vocabulary) return true;
+    if (scope->code == function->code->disassembly) return true;
   return false;
 }
 
@@ -81,18 +83,16 @@ static bool names_second_first(const Call *call) {
 static Value call_closure(Reader *r, const Call *call) {
   const Function *function = call->function;
   if (is_recursive(r, function)) return REFUSE(r, "`%s()` is recursive", function->name);
-  const Code *code = decode(r->arena, function->code);
-  if (!code) return REFUSE(r, "the bytecode of `%s()` is of an unknown version", function->name);
   // R interprets the function that it applies, as it would the body of a loop.
   if (r->loop && r->scope->is_vocabulary && !function->scope->is_vocabulary)
     r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;
   int variable_count = r->variables.count;
-  Scope *scope = enter_scope(r, call, code);
+  Scope *scope = enter_scope(r, call);
   if (!scope || names_second_first(call))
     return REFUSE(r, "`%s()` is called with arguments that it does not take in compiled code",
                   function->name);
   if (function->order && !r->scope->is_vocabulary) evaluate_on_entry(r, scope);
-  Value result = activate(r, code, scope, call);
+  Value result = activate(r, function->code, scope, call);
   forget_variables(r, variable_count, result);
   return result;
 }

@@ -26,11 +26,21 @@ static bool closes_loop(const Code *code, int pc) {
   return code->at[jump->next].opcode == BC_LDNULL || code->at[jump->next].opcode == BC_ENDLOOPCNTXT;
 }
 
+static const Code *decode_inner(Arena *arena, const Code *code, const Instruction *instruction) {
+  switch (instruction->opcode) {
+  case BC_MAKEPROM: return decode(arena, code_constant(code, instruction, 0));
+  case BC_MAKECLOSURE: return decode(arena, VECTOR_ELT(code_constant(code, instruction, 0), 1));
+  default: return NULL;
+  }
+}
+
 const Code *decode(Arena *arena, SEXP disassembly) {
+  if (TYPEOF(disassembly) != VECSXP) return NULL;
   SEXP words = VECTOR_ELT(disassembly, 1);
   Code *code = NEW(arena, Code, 1);
   code->end = Rf_length(words);
   code->at = NEW(arena, Instruction, code->end + 1);
+  code->disassembly = disassembly;
   code->constants = VECTOR_ELT(disassembly, 2);
   for (int pc = CODE_START; pc < code->end; pc = code->at[pc].next) {
     Instruction *instruction = &code->at[pc];
@@ -40,10 +50,12 @@ const Code *decode(Arena *arena, SEXP disassembly) {
     if (instruction->next > code->end) return NULL;
     for (int i = 0; i < opcodes[instruction->opcode].operands; i++)
       instruction->operands[i] = Rf_asInteger(VECTOR_ELT(words, pc + 1 + i));
+    instruction->inner = decode_inner(arena, code, instruction);
     code->at[instruction->next].previous = pc;
   }
   for (int pc = CODE_START; pc < code->end; pc = code->at[pc].next)
     if (closes_loop(code, pc)) code->at[code->at[pc].operands[0]].loop_end = pc;
+  find_assigned(arena, code, CODE_START, code->end, &code->assigned);
   return code;
 }
 
@@ -71,9 +83,9 @@ void find_assigned(Arena *arena, const Code *code, int from, int to, Symbols *sy
     Opcode opcode = instruction->opcode;
     if (opcode == BC_SETVAR || opcode == BC_ENDASSIGN || opcode == BC_STARTFOR) {
       add_symbol(arena, symbols, code_constant(code, instruction, opcode == BC_STARTFOR));
-    } else if (opcode == BC_MAKEPROM && TYPEOF(code_constant(code, instruction, 0)) == VECSXP) {
-      const Code *promise = decode(arena, code_constant(code, instruction, 0));
-      if (promise) find_assigned(arena, promise, CODE_START, promise->end, symbols);
+    } else if (opcode == BC_MAKEPROM && instruction->inner) {
+      const Symbols *inner = &instruction->inner->assigned;
+      for (int i = 0; i < inner->count; i++) add_symbol(arena, symbols, inner->at[i]);
     }
   }
 }

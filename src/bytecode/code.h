@@ -80,25 +80,28 @@
 typedef enum { OPCODES(AS_OPCODE) BC_UNKNOWN } Opcode;
 #undef AS_OPCODE
 
+typedef struct Code Code;
+typedef LIST_OF(SEXP) Symbols;
+
 typedef struct {
   Opcode opcode;
   int operands[4];
-  int next;     // where the following instruction starts
-  int previous; // and the one before
-  int loop_end; // the closing jump of the outermost while or repeat that starts here, or 0
+  int next;          // where the following instruction starts
+  int previous;      // and the one before
+  int loop_end;      // the closing jump of the outermost while or repeat that starts here, or 0
+  const Code *inner; // of the promise or closure that it makes, if that can be read
 } Instruction;
 
-typedef struct {
+struct Code {
   Instruction *at; // by position; the first is at CODE_START
   int end;
-  SEXP constants;
-} Code;
+  SEXP disassembly, constants;
+  Symbols assigned; // see find_assigned()
+};
 
 enum { CODE_START = 1 };
 
-typedef LIST_OF(SEXP) Symbols;
-
-// NULL if the code has an opcode that the table lacks.
+// NULL if it is no disassembly, or has an opcode that the table lacks.
 const Code *decode(Arena *arena, SEXP disassembly);
 const char *opcode_name(Opcode opcode);
 

@@ -2,10 +2,14 @@
 #include "bytecode/describe.h"
 #include "bytecode/reader.h"
 
-Value no_value(Reader *r) { return data(const_r(r->b.fn, type_of(0, 0))); }
+void make_common_constants(Reader *r) {
+  r->nothing = const_r(r->b.fn, type_of(0, 0));
+  r->truth = const_r(r->b.fn, type_constant(KIND_LOGICAL, true));
+}
+
 Node *r_kind(Reader *r, Kind kind) { return const_r(r->b.fn, type_of(kind, 0)); }
 Node *r_logical(Reader *r, bool value) {
-  return const_r(r->b.fn, type_constant(KIND_LOGICAL, value));
+  return value ? r->truth : const_r(r->b.fn, type_constant(KIND_LOGICAL, false));
 }
 Node *r_integer(Reader *r, int value) {
   return const_r(r->b.fn, type_constant(KIND_INTEGER, value));

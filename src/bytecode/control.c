@@ -2,6 +2,8 @@
 //
 // `break`, `next` and `return` do not jump in the IR. They set the activation's flow variable, and
 // whatever follows runs under an if that tests it.
+#include <stdlib.h>
+
 #include "bytecode/reader.h"
 
 // A set with a bit for each Flow. The variable only ever holds constants, and phis of them.
@@ -17,24 +19,17 @@ static unsigned flows_now(const Reader *r) {
 bool may_flow(Reader *r, Flow flow) { return flows_now(r) >> flow & 1; }
 bool may_leave(Reader *r) { return flows_now(r) & ~(1U << FLOW_RUN); }
 bool has_left(Reader *r) { return !may_flow(r, FLOW_RUN); }
-void set_flow(Reader *r, Flow flow) { r->activation->flow->value = data(r_integer(r, flow)); }
+void set_flow(Reader *r, Flow flow) { set_value(r, r->activation->flow, data(r_integer(r, flow))); }
 
 Node *flow_is(Reader *r, Flow flow) {
   if (!may_flow(r, flow) || flows_now(r) == 1U << flow) return r_logical(r, may_flow(r, flow));
   return BUILD(&r->b, OP_R_EQ, r->activation->flow->value.node, r_integer(r, flow));
 }
 
-Value *save_variables(Reader *r) {
-  Value *saved = NEW(r->arena, Value, r->variables.count);
-  for (int i = 0; i < r->variables.count; i++) saved[i] = r->variables.at[i]->value;
-  return saved;
-}
-
 Fork begin_if(Reader *r, Node *condition, unsigned flags) {
   Fork fork = {.branch = build_if(&r->b, condition), .outside = r->b};
   fork.branch->flags = flags;
-  fork.saved = save_variables(r);
-  fork.variable_count = r->variables.count;
+  open_journal(r);
   r->b = build_in(&fork.outside, fork.branch->blocks[0]);
   return fork;
 }
@@ -43,10 +38,10 @@ void begin_else(Reader *r, Fork *fork, Value first_value) {
   fork->first_value = first_value;
   fork->first_is_dead = r->is_dead;
   fork->first_runs_on = !has_left(r);
-  for (int i = 0; i < fork->variable_count; i++) {
-    Value before = fork->saved[i];
-    fork->saved[i] = r->variables.at[i]->value;
-    r->variables.at[i]->value = before;
+  for (int i = 0; i < r->journal->changes.count; i++) {
+    Change *change = &r->journal->changes.at[i];
+    change->after = change->variable->value;
+    change->variable->value = change->before;
   }
   r->is_dead = false;
   r->b = build_in(&fork->outside, fork->branch->blocks[1]);
@@ -87,15 +82,26 @@ static Value join(Reader *r, const Fork *fork, Value values[2], const bool count
   return data(build_phi(r->b.fn, fork->branch, yes, no));
 }
 
+static int by_position(const void *a, const void *b) {
+  return ((const Change *)a)->variable->position - ((const Change *)b)->variable->position;
+}
+
 Value end_if(Reader *r, Fork *fork, Value second_value) {
   const bool is_alive[2] = {!fork->first_is_dead, !r->is_dead};
   const bool runs_on[2] = {fork->first_runs_on, !has_left(r)};
   r->is_dead = false;
-  Value *joined = save_variables(r);
-  for (int i = 0; i < fork->variable_count; i++)
-    joined[i] = join(r, fork, (Value[2]){fork->saved[i], joined[i]}, is_alive);
+  const Journal *journal = r->journal;
+  if (journal->changes.count > 1)
+    qsort(journal->changes.at, (size_t)journal->changes.count, sizeof(Change), by_position);
+  for (int i = 0; i < journal->changes.count; i++) {
+    Change change = journal->changes.at[i];
+    Value joined = join(r, fork, (Value[2]){change.after, change.variable->value}, is_alive);
+    journal->changes.at[i].after = joined;
+  }
   Value value = join(r, fork, (Value[2]){fork->first_value, second_value}, runs_on);
-  for (int i = 0; i < fork->variable_count; i++) r->variables.at[i]->value = joined[i];
+  close_journal(r);
+  for (int i = 0; i < journal->changes.count; i++)
+    set_value(r, journal->changes.at[i].variable, journal->changes.at[i].after);
   r->is_dead = !is_alive[0] && !is_alive[1];
   r->b = fork->outside;
   return value;

@@ -63,7 +63,8 @@ Value map_fields(Reader *r, const Call *call) {
 Value is_builtin(Reader *r, const Call *call) {
   const Function *function = function_argument(r, call, 0);
   bool is_one = false;
-  for (int i = 1; function && function->scope == r->vocabulary && i < call->arguments.count; i++)
+  for (int i = 1; function && function->scope == &vocabulary_scope && i < call->arguments.count;
+       i++)
     is_one |= r_string(r, function->name) == argument(call, i).node;
   return data(r_logical(r, is_one));
 }
@@ -115,7 +116,7 @@ static Value closure_over(Reader *r, const Call *call, SEXP formals) {
   Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
   if (written.kind != VALUE_PROMISE || written.promise->dot)
     return refuse(r, "the code to evaluate is a constant, or missing");
-  return new_closure(r, "expr", written.promise->disassembly, formals, written.promise->scope);
+  return new_closure(r, "expr", written.promise->code, formals, written.promise->scope);
 }
 
 // .as_function(x, model): a function whose body is what the caller wrote for argument x, and whose

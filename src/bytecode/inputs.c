@@ -145,7 +145,7 @@ Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol) {
   return variable;
 }
 
-static Value found_function(Reader *r, int at) {
+static Value define_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP function = r->found.at[at].value;
   const char *name = symbol_text(lookup->symbol);
@@ -160,7 +160,16 @@ static Value found_function(Reader *r, int at) {
   SEXP definition =
       arena_keep(r->arena, CALL_PACKAGE("define_helper", r->source->report, function));
   check_syntax(r, scope, definition);
-  return new_closure(r, name, member(definition, "code"), member(definition, "formals"), scope);
+  return new_closure(r, name, decode(r->arena, member(definition, "code")),
+                     member(definition, "formals"), scope);
+}
+
+static Value found_function(Reader *r, int at) {
+  const Function *known = map_get(&r->helpers, (uint64_t)at);
+  if (known) return function_value(known);
+  Value value = define_function(r, at);
+  if (!r->is_dead) map_put(r->arena, &r->helpers, (uint64_t)at, (void *)value.function);
+  return value;
 }
 
 static Value found_data(Reader *r, int at) {

@@ -2,6 +2,8 @@
 //
 // A range of code is always a whole expression, so it starts on an empty stack and leaves one
 // value.
+#include <R_ext/Utils.h>
+
 #include "bytecode/reader.h"
 
 // `detail` is the table's last column.
@@ -111,8 +113,8 @@ HANDLER(special) {
 }
 
 HANDLER(return ) {
-  r->activation->result->value = pop(c);
-  r->activation->visible->value = data(r->visible);
+  set_value(r, r->activation->result, pop(c));
+  set_value(r, r->activation->visible, data(r->visible));
   set_flow(r, FLOW_RETURN);
 }
 
@@ -152,11 +154,11 @@ HANDLER(get_function) {
 }
 
 HANDLER(closure) {
-  SEXP parts = operand(c, 0);
-  push(r, c, new_closure(r, "function", VECTOR_ELT(parts, 1), VECTOR_ELT(parts, 0), r->scope));
+  SEXP formals = VECTOR_ELT(operand(c, 0), 0);
+  push(r, c, new_closure(r, "function", c->instruction->inner, formals, r->scope));
 }
 
-HANDLER(promise) { pass(r, c, NULL, new_promise(r, operand(c, 0), peek(c, 0)->call)); }
+HANDLER(promise) { pass(r, c, NULL, new_promise(r, c->instruction->inner, peek(c, 0)->call)); }
 HANDLER(constant_argument) { pass(r, c, NULL, constant_of(r, c)); }
 HANDLER(missing_argument) { pass(r, c, NULL, (Value){.kind = VALUE_MISSING}); }
 
@@ -291,8 +293,10 @@ static void step(Reader *r, Cursor *c) {
 // After an `if (done) break`, the rest of the range goes inside an if of its own.
 static Value read_on(Reader *r, Cursor *c) {
   // OpenCL compilers give up at 256 nested braces.
-  enum { MAX_DEPTH = 200, MAX_NODES = 100000 };
-  if (r->depth >= MAX_DEPTH) return refuse(r, "the code is nested too deeply");
+  enum { MAX_NESTING = 200, MAX_ACTIVATIONS = 1000, MAX_NODES = 100000 };
+  if (r->depth - r->activations >= MAX_NESTING || r->activations >= MAX_ACTIVATIONS)
+    return refuse(r, "the code is nested too deeply");
+  R_CheckStack();
   r->depth++;
   while (c->pc < c->end && !r->is_dead && !may_leave(r)) {
     if (r->b.fn->node_count > MAX_NODES)

@@ -68,14 +68,13 @@ static Value is_function(Reader *r, const Call *call) {
 
 // .probe(x): a value with the type, length and labels of x, whose effects are undone.
 static Value probe(Reader *r, const Call *call) {
-  int variable_count = r->variables.count;
-  const Value *before = save_variables(r);
+  open_journal(r);
   Node *node = build_bare(&r->b, OP_R_PROBE, REP_R);
   Builder outside = r->b;
   r->b = build_in(&outside, node->blocks[0]);
   add_arg(outside.fn, node, as_data(r, argument(call, 0)));
   r->b = outside;
-  for (int i = 0; i < variable_count; i++) r->variables.at[i]->value = before[i];
+  close_journal(r);
   return data(node);
 }
 

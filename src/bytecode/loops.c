@@ -37,7 +37,7 @@ static void open_loop(Reader *r, OpenLoop *loop, Node *count, const Symbols *ass
     loop->carries[i] = build_carry(r->b.fn, loop->node, loop->carries[i]);
     if (variable->symbol && variable->is_users)
       loop->carries[i]->name = symbol_text(variable->symbol);
-    variable->value = data(loop->carries[i]);
+    set_value(r, variable, data(loop->carries[i]));
     variable->changed_at = ++r->clock;
   }
   loop->outer_next_label = r->activation->next_label;
@@ -64,11 +64,11 @@ static void close_loop(Reader *r, const OpenLoop *loop, Node *go, bool can_run_o
         close_carry(fn, build_carry(fn, loop->node, r_logical(r, false)), flow_is(r, FLOW_RETURN));
   for (int i = 0; i < loop->variable_count; i++) {
     if (!loop->carries[i]) continue;
-    Value *value = &r->variables.at[i]->value;
+    const Value *value = &r->variables.at[i]->value;
     Node *next = r->is_dead                  ? loop->carries[i]
                  : value->kind == VALUE_DATA ? resolve(value->node)
                                              : r_kind(r, KIND_ANY);
-    *value = data(close_carry(fn, loop->carries[i], next));
+    set_value(r, r->variables.at[i], data(close_carry(fn, loop->carries[i], next)));
   }
   r->activation->next_label = loop->outer_next_label;
   r->loop = loop->outer;
@@ -134,7 +134,7 @@ static Node *read_next_test(Reader *r, const Code *code, int from, int to) {
   Value flow = r->activation->flow->value;
   set_flow(r, FLOW_RUN); // so that this arm's value counts
   go = as_data(r, end_if(r, &fork, data(r_logical(r, false))));
-  r->activation->flow->value = flow;
+  set_value(r, r->activation->flow, flow);
   return go;
 }
 

@@ -15,14 +15,16 @@ static Value original_operation(Reader *r, const Call *call) {
   return value;
 }
 
-// The methods for `[[` and `[[<-` end in 2.
-static const char *method_name(Arena *arena, const char *class, const Node *node) {
-  return arena_format(arena, ".%s_%s%s", class, operation_name(node->op, node->which),
-                      node->flags & FLAG_EXACT ? "2" : "");
+static const Function *find_method_of(const Reader *r, const char *class, const char *name,
+                                      const char *suffix) {
+  return builtin_named(r, Rf_install(arena_format(r->arena, ".%s_%s%s", class, name, suffix)));
 }
 
-static bool is_defined(const char *name) {
-  return CALL_PACKAGE("define_vocabulary", Rf_install(name), R_NilValue) != R_NilValue;
+// The methods for `[[` and `[[<-` end in 2.
+static const Function *method_for(const Reader *r, const char *class, const Node *node) {
+  const Function *own = find_method_of(r, class, operation_name(node->op, node->which),
+                                       node->flags & FLAG_EXACT ? "2" : "");
+  return own || !has(node, VECTORISED) ? own : find_method_of(r, class, "other", "");
 }
 
 static void add_operands(Reader *r, Call *call, const Node *node) {
@@ -34,34 +36,27 @@ static void add_operands(Reader *r, Call *call, const Node *node) {
 }
 
 bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched) {
-  const char *name = method_name(fn->arena, class, node),
-             *dispatcher = arena_format(fn->arena, ".%s_dispatch", class);
-  if (!is_defined(name) && has(node, VECTORISED))
-    name = arena_format(fn->arena, ".%s_other", class);
-  if (!is_defined(name)) return false;
   const Source source = {.report = R_NilValue, .always_offloads = true};
   SharedVariables superassigned = {0};
-  Scope vocabulary = {.is_vocabulary = true};
   Reader reader = {.arena = fn->arena,
                    .source = &source,
                    .reading = {.fn = fn},
                    .b = build_before(fn, node),
                    .superassigned = &superassigned,
-                   .scope = &vocabulary,
-                   .vocabulary = &vocabulary};
+                   .scope = &vocabulary_scope};
+  const Function *method = method_for(&reader, class, node),
+                 *dispatcher = find_method_of(&reader, class, "dispatch", "");
+  if (!method) return false;
+  make_common_constants(&reader);
   node->dispatched = dispatched;
-  const Function operation = {.name = name,
+  const Function operation = {.name = method->name,
                               .intrinsic = original_operation,
                               .op = node->op,
                               .math = node->which,
                               .model = node};
-  Value method = find_builtin(&reader, name);
-  Call call = {.function = method.function};
+  Call call = {.function = dispatcher ? dispatcher : method};
   add_argument(&reader, &call, NULL, function_value(&operation));
-  if (is_defined(dispatcher)) {
-    call.function = find_builtin(&reader, dispatcher).function;
-    add_argument(&reader, &call, NULL, method);
-  }
+  if (dispatcher) add_argument(&reader, &call, NULL, function_value(method));
   add_operands(&reader, &call, node);
   Node *result = as_data(&reader, call_function(&reader, &call));
   replace(node, result);

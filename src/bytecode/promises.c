@@ -9,16 +9,11 @@
 
 #include "bytecode/reader.h"
 
-Value new_promise(Reader *r, SEXP disassembly, const Call *call) {
-  const Code *code = TYPEOF(disassembly) == VECSXP ? decode(r->arena, disassembly) : NULL;
+Value new_promise(Reader *r, const Code *code, const Call *call) {
   if (!code) return refuse(r, "an argument has no bytecode that can be read");
   Promise *promise = NEW(r->arena, Promise, 1);
-  *promise = (Promise){.disassembly = disassembly,
-                       .code = code,
-                       .scope = r->scope,
-                       .call = call,
-                       .origin = r->b.origin,
-                       .made_at = ++r->clock};
+  *promise = (Promise){
+      .code = code, .scope = r->scope, .call = call, .origin = r->b.origin, .made_at = ++r->clock};
   return (Value){VALUE_PROMISE, .promise = promise};
 }
 

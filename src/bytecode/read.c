@@ -2,15 +2,17 @@
 // and hands back what later code may want. It also keeps track of where each node comes from.
 #include "bytecode/reader.h"
 
+// Statements are read in order, so a marker is never wanted under an earlier one again.
 void set_origin(Reader *r, SEXP marker) {
   Reading *reading = &r->reading;
-  int at = 0;
-  while (at < reading->origins.count && (reading->origins.at[at].marker != marker ||
-                                         reading->origins.at[at].statement != r->statement))
-    at++;
-  if (at == reading->origins.count)
+  int *at = map_get(&r->origins, address_key(marker));
+  if (!at || reading->origins.at[*at].statement != r->statement) {
+    at = NEW(r->arena, int, 1);
+    *at = reading->origins.count;
+    map_put(r->arena, &r->origins, address_key(marker), at);
     PUSH(r->arena, reading->origins, (Origin){marker, r->statement});
-  r->b.origin = at;
+  }
+  r->b.origin = *at;
 }
 
 Node *blame(Reader *r, Node *node, SEXP call) {
@@ -28,8 +30,7 @@ static int statement_end(const Code *code, SEXP definition) {
 }
 
 static const Code *decode_statement(Reader *r, SEXP definition) {
-  SEXP code = member(definition, "code");
-  return code == R_NilValue ? NULL : decode(r->arena, code);
+  return decode(r->arena, member(definition, "code"));
 }
 
 static void declare(Reader *r, Scope *scope, const Symbols *symbols) {
@@ -111,8 +112,7 @@ static void add_outputs(Reader *r) {
 
 static Reading read_once(Arena *arena, const Source *source, SharedVariables *superassigned) {
   Func *fn = func_new(arena);
-  Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0},
-        vocabulary = {.is_vocabulary = true};
+  Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0};
   Reader reader = {.arena = arena,
                    .source = source,
                    .reading = {.fn = fn},
@@ -122,8 +122,8 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
                    .frame = &frame,
                    .enclosure = &enclosure,
                    .outer = &outer,
-                   .vocabulary = &vocabulary,
                    .may_force = FORCES_ALL};
+  make_common_constants(&reader);
   Activation activation = new_activation(&reader);
   reader.activation = &activation;
   reader.scratch = arena_new();

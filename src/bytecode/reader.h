@@ -16,6 +16,7 @@ typedef struct Scope Scope;
 typedef struct Function Function;
 typedef struct Promise Promise;
 typedef struct Call Call;
+typedef struct Journal Journal;
 
 typedef enum { VALUE_MISSING, VALUE_DATA, VALUE_FUNCTION, VALUE_PROMISE, VALUE_CALL } ValueKind;
 
@@ -51,10 +52,11 @@ struct Function {
   Intrinsic *intrinsic; // if the reader itself implements it
   Op op;                // of a primitive
   Math math;
-  const Node *model;  // the operation that a method stands in for, if this is that operation
-  const Call *bound;  // the call that it completes, if it does
-  SEXP code, formals; // of a closure
-  SEXP order;         // of a definition in the vocabulary: the formals that it evaluates on entry
+  const Node *model; // the operation that a method stands in for, if this is that operation
+  const Call *bound; // the call that it completes, if it does
+  const Code *code;  // of a closure
+  SEXP formals;
+  SEXP order; // of a definition in the vocabulary: the formals that it evaluates on entry
   Scope *scope;
   bool is_eager;   // its arguments are evaluated before the call
   bool is_builtin; // of R's, which are all eager
@@ -68,11 +70,25 @@ typedef struct {
   int changed_at; // or 0
   bool is_users;  // rather than the vocabulary's
   bool was_missing, is_assigned, is_superassigned;
-  bool held_function; // on some path
-  bool was_skipped;   // by a search for a function, since it held data
-  Node *entry;        // in the frame or beyond: the input that it holds until it is assigned
+  bool held_function;      // on some path
+  bool was_skipped;        // by a search for a function, since it held data
+  Node *entry;             // in the frame or beyond: the input that it holds until it is assigned
+  const Journal *noted_in; // the innermost that has its old value
 } Variable;
 typedef LIST_OF(Variable *) Variables;
+
+typedef struct {
+  Variable *variable;
+  const Journal *noted_before;
+  Value before, after; // the second is for whoever opened the journal
+} Change;
+
+// The changes to the reader's first so many variables, since the journal was opened.
+struct Journal {
+  Journal *outer;
+  int variable_count;
+  LIST_OF(Change) changes;
+};
 
 // The variables of an inlined call. A scope with no parent stands for one of R's environments.
 struct Scope {
@@ -85,7 +101,6 @@ struct Scope {
 };
 
 struct Promise {
-  SEXP disassembly;
   const Code *code;
   SEXP dot; // instead of code: which of R's own `..1`, `..2` and so on it is
   Scope *scope;
@@ -153,11 +168,15 @@ struct Reader {
   const Source *source;
   Reading reading;
   Builder b;
-  LIST_OF(Found) found; // by lookup
-  Nodes inputs;         // by lookup; NULL until wanted
+  LIST_OF(Found) found;  // by lookup
+  Nodes inputs;          // by lookup; NULL until wanted
+  Map helpers;           // by lookup: the Function that it found
+  Map origins;           // by marker: its last place among the origins
+  Node *nothing, *truth; // the commonest constants
+  Journal *journal;
   Variables variables;
   SharedVariables *superassigned;
-  Scope *scope, *frame, *enclosure, *vocabulary;
+  Scope *scope, *frame, *enclosure;
   Scope *outer; // the variables beyond the frame that `<<-` assigns
   Activation *activation;
   OpenLoop *loop;
@@ -167,6 +186,7 @@ struct Reader {
   int statement; // of the region
   int clock;
   int depth;         // of ranges within ranges
+  int activations;   // that are under way
   int handlers;      // how many tryCatch() and the like are around this point
   int drew_at;       // when R's stream was last drawn on
   bool has_assigned; // the statement has, so far, changed a variable of R's
@@ -180,7 +200,9 @@ static inline Value function_value(const Function *function) {
 }
 
 // constants.c
-Value no_value(Reader *r); // what a path gives that does not run on
+void make_common_constants(Reader *r);
+// What a path gives that does not run on.
+static inline Value no_value(const Reader *r) { return data(r->nothing); }
 Node *r_kind(Reader *r, Kind kind);
 Node *r_logical(Reader *r, bool value);
 Node *r_integer(Reader *r, int value);
@@ -203,13 +225,18 @@ Value pop(Cursor *c);
 Node *blame(Reader *r, Node *node, SEXP call);
 void set_origin(Reader *r, SEXP marker);
 
+// journal.c
+void open_journal(Reader *r);
+// For any variable that may be older than the innermost journal.
+void set_value(Reader *r, Variable *variable, Value value);
+// Puts the variables back as they were.
+void close_journal(Reader *r);
+
 // control.c
 // An if whose arms are being read: begin_if(), the first arm, begin_else(), the second, end_if().
 typedef struct {
   Node *branch;
   Builder outside;
-  Value *saved; // the variables before the if, and then after its first arm
-  int variable_count;
   Value first_value;
   bool first_is_dead, first_runs_on;
 } Fork;
@@ -217,7 +244,6 @@ typedef struct {
 Fork begin_if(Reader *r, Node *condition, unsigned flags);
 void begin_else(Reader *r, Fork *fork, Value first_value);
 Value end_if(Reader *r, Fork *fork, Value second_value);
-Value *save_variables(Reader *r);
 // What is known of the flow here. To leave is to have met `next`, `break` or `return`.
 bool may_flow(Reader *r, Flow flow);
 bool may_leave(Reader *r);
@@ -267,7 +293,7 @@ Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
 // promises.c
-Value new_promise(Reader *r, SEXP disassembly, const Call *call);
+Value new_promise(Reader *r, const Code *code, const Call *call);
 // Gives anything but a promise back as it is.
 Value force(Reader *r, Value value);
 // For a variable that is about to be joined or carried, though R would not force it yet.
@@ -298,7 +324,7 @@ void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 Activation new_activation(Reader *r);
 // `call` is NULL for a promise.
 Value activate(Reader *r, const Code *code, Scope *scope, const Call *call);
-Value new_closure(Reader *r, const char *name, SEXP code, SEXP formals, Scope *scope);
+Value new_closure(Reader *r, const char *name, const Code *code, SEXP formals, Scope *scope);
 Value call_function(Reader *r, const Call *call);
 
 // matching.c
@@ -330,7 +356,11 @@ Intrinsic primitive;
 // As the vocabulary spells it, after the dot. `math` matters only for r.math.
 const char *operation_name(Op op, Math math);
 // What a name means within the vocabulary.
-Value find_builtin(Reader *r, const char *name);
+Value find_builtin(Reader *r, SEXP symbol);
+// The same, or NULL.
+const Function *builtin_named(const Reader *r, SEXP symbol);
+// The scope that its definitions are made in.
+extern Scope vocabulary_scope;
 // The function of R's that identify_builtin() has named, or a refusal if it gave a reason instead.
 Value identified_builtin(Reader *r, SEXP identity);
 

@@ -66,7 +66,7 @@ Value get_variable(Reader *r, Scope *scope, SEXP symbol) {
     if (variable && !may_read(r, variable)) return no_value(r);
     if (!is_untouched(r, variable)) return get_own(r, scope, variable);
     if (scope->parent) continue;
-    if (scope->is_vocabulary) return find_builtin(r, symbol_text(symbol));
+    if (scope->is_vocabulary) return find_builtin(r, symbol);
     variable = outer_variable(r, scope, symbol);
     if (variable && !may_read(r, variable)) return no_value(r);
     return is_untouched(r, variable) ? get_input(r, scope, symbol, LOOKUP_VARIABLE)
@@ -86,8 +86,7 @@ Value get_function(Reader *r, Scope *scope, SEXP symbol) {
       variable->was_skipped = true;
     }
     if (scope->parent) continue;
-    if (scope->is_vocabulary || symbol == Rf_install("*default*"))
-      return find_builtin(r, symbol_text(symbol));
+    if (scope->is_vocabulary || symbol == Rf_install("*default*")) return find_builtin(r, symbol);
     return get_input(r, scope, symbol, LOOKUP_FUNCTION);
   }
 }
@@ -129,7 +128,7 @@ static void assign(Reader *r, Variable *variable, Value value) {
     REFUSE(r, "the loop redefines the function `%s`", name);
   if (value.kind == VALUE_DATA && !is_const(value.node) && !value.node->name && variable->is_users)
     value.node->name = name;
-  variable->value = value;
+  set_value(r, variable, value);
   variable->changed_at = ++r->clock;
   variable->is_assigned = true;
   variable->held_function |= value.kind == VALUE_FUNCTION;

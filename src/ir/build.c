@@ -19,23 +19,18 @@ Builder build_in(const Builder *b, Block *block) {
   return (Builder){b->fn, block, NULL, b->origin, b->site};
 }
 
-static Nodes *constants_like(Func *fn, Scalar value) {
-  return &fn->constants[(uint64_t)value.integer % CONSTANT_BUCKETS];
-}
-
-static Node *new_constant(Func *fn, Nodes *bucket, Rep rep) {
+static Node *new_constant(Func *fn, uint64_t hash, Rep rep) {
   Node *node = node_new(fn, OP_CONST, rep);
-  PUSH(fn->arena, *bucket, node);
+  node->next = map_get(&fn->constants, hash);
+  map_put(fn->arena, &fn->constants, hash, node);
   return node;
 }
 
 Node *const_scalar(Func *fn, Rep rep, Scalar value) {
-  Nodes *bucket = constants_like(fn, value);
-  for (int i = 0; i < bucket->count; i++) {
-    Node *known = bucket->at[i];
+  const uint64_t hash = (uint64_t)value.integer;
+  for (Node *known = map_get(&fn->constants, hash); known; known = known->next)
     if (known->rep == rep && known->value.integer == value.integer) return known;
-  }
-  Node *node = new_constant(fn, bucket, rep);
+  Node *node = new_constant(fn, hash, rep);
   node->value = value;
   node->range = (Range){value.integer, value.integer};
   return node;
@@ -47,14 +42,18 @@ Node *const_real(Func *fn, double value) {
   return const_scalar(fn, REP_REAL, (Scalar){.real = value});
 }
 
+static uint64_t hash_of(const Type *type) {
+  Scalar value = {.real = type->constant && !isnan(type->value) ? type->value : 0};
+  uint64_t hash = (uint64_t)value.integer ^ ((uint64_t)type->kinds + 1) << 16;
+  for (const char *c = type->text; c && *c; c++) hash = 31 * hash + (unsigned char)*c;
+  return hash;
+}
+
 Node *const_r(Func *fn, Type type) {
-  Nodes *bucket =
-      constants_like(fn, (Scalar){.real = type.constant && !isnan(type.value) ? type.value : 0});
-  for (int i = 0; i < bucket->count; i++) {
-    Node *known = bucket->at[i];
+  const uint64_t hash = hash_of(&type);
+  for (Node *known = map_get(&fn->constants, hash); known; known = known->next)
     if (known->rep == REP_R && type_equal(*known->type, type)) return known;
-  }
-  Node *node = new_constant(fn, bucket, REP_R);
+  Node *node = new_constant(fn, hash, REP_R);
   *node->type = type;
   return node;
 }

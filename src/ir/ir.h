@@ -6,6 +6,7 @@
 #ifndef GPUCOMPILE_IR_H
 #define GPUCOMPILE_IR_H
 
+#include "ir/map.h"
 #include "ir/ops.h"
 #include "ir/type.h"
 
@@ -172,14 +173,14 @@ typedef struct {
   Guess guess;
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
-enum { ANY_SITE = -1, CONSTANT_BUCKETS = 61 };
+enum { ANY_SITE = -1 };
 
 typedef struct {
   Arena *arena;
   Block body;
   int node_count;
   int last_mark;
-  Nodes constants[CONSTANT_BUCKETS];
+  Map constants;                // by a hash of the value; those that share one are linked by `next`
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
   bool has_long_vectors, awaits_promise;
