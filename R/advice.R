@@ -50,9 +50,8 @@ recurrence_advice <- paste(
 
 # By a pattern in the reason. The first match counts, and a reason that speaks for itself has none.
 advice_table <- c(
-  "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL" = "",
-  "too little work to pay" =
-    'larger data, more calls to repay the build, or `offload = "always"`.',
+  "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL|being built" = "",
+  "too little work to pay" = 'larger data, or `offload = "always"`.',
   "too little work" = "larger data, or one call on many problems rather than a call for each.",
   "whether it goes on" =
     "a `for` loop with a known count, or an outer loop over many independent problems.",

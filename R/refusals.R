@@ -111,10 +111,12 @@ refuse_if_strict <- function(report, marker) {
 
 translate_message <- function(message) gettext(message, domain = "R")
 
-record_fault <- function(report, fault) {
+record_fault <- function(report, fault, runs_in_r) {
   if (report$options$strict) {
     headline <- "Can't use the device, and `strict = TRUE`."
     abort(c(headline, x = fault), "gpucompile_unsupported")
   }
-  note_once(report, c("This function runs in R, because it can't use the device.", x = fault))
+  place <- if (runs_in_r) "in R" else "on one core, without kernels"
+  headline <- sprintf("This function runs %s, because it can't use the device.", place)
+  note_once(report, c(headline, x = fault))
 }

@@ -24,6 +24,8 @@ new_report <- function(options) {
   report$always_offloads <- options$offload == "always"
   # For tests of all but the emitter, which then wait for no build.
   report$interprets <- isTRUE(getOption("gpucompile.interpret"))
+  # For tests of the move from the host to a kernel, in the middle of every loop.
+  report$starts_on_host <- isTRUE(getOption("gpucompile.hand_over"))
   # A plain copy of the code would not draw from Philox, nor fail where it should.
   report$is_paced <- !report$always_offloads && !report$may_draw && !options$strict
   report$markers <- list()

@@ -14,6 +14,13 @@ static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
     PUSH(e->arena, k->scalars, operand);
 }
 
+bool combines_in_groups(const Target *target, const Node *loop) {
+  enum { MOST_CARRIES = 16 };
+  int carries = 0;
+  EACH_CARRY (carry, loop) carries++;
+  return target->lanes == 1 && loop->flags & FLAG_GRID && carries > 0 && carries <= MOST_CARRIES;
+}
+
 static KernelLayout lay_out(Emitter *e, Node *loop) {
   KernelLayout k = {
       .loop = loop,
@@ -25,8 +32,7 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
     if (node->op == OP_BUFFER) PUSH(e->arena, k.scratch, node);
   }
   EACH_CARRY (carry, loop) PUSH(e->arena, k.carries, carry);
-  k.combines_in_groups = is_gpu(e) && loop->flags & FLAG_GRID && k.carries.count > 0 &&
-                         k.carries.count <= MOST_CELLS_PER_ITEM;
+  k.combines_in_groups = combines_in_groups(e->target, loop);
   return k;
 }
 

@@ -67,6 +67,8 @@ typedef struct {
 
 // Numbers the nodes by `position`, which the function must keep from then on.
 Emitted emit_kernels(Func *fn, const Target *target);
+// Whether a grid's work-groups combine their items' carries, which takes room in local memory.
+bool combines_in_groups(const Target *target, const Node *loop);
 // Whether a kernel can be given just the part of a buffer that its iterations are numbered by.
 bool can_have_window(const Node *loop, const Node *buffer);
 

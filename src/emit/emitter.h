@@ -8,7 +8,7 @@
 #include "emit/emit.h"
 
 // What a work-group keeps in local memory: 30 KB at most, of the 32 that every device has.
-enum { MOST_CELLS_PER_ITEM = 16, LOCAL_BINS = 2560, LOCAL_ELEMENTS = 512 };
+enum { LOCAL_BINS = 2560, LOCAL_ELEMENTS = 512 };
 
 // A read that goes through local memory, and what its subscript follows.
 typedef struct {

@@ -1,4 +1,4 @@
-// What each scalar machine operation computes. Constant folding and the host share this.
+// The values of scalar machine operations, outside any loop of the host or kernel.
 #ifndef GPUCOMPILE_EVALUATE_H
 #define GPUCOMPILE_EVALUATE_H
 

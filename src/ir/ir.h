@@ -273,6 +273,8 @@ bool can_be_long(const Node *loop);
 // Such a loop must stay whole and in its place, and the host runs it.
 bool has_host_step(const Node *loop);
 bool writes_to(const Node *loop, const Node *buffer);
+// Whether each iteration fills the part of a buffer that it then accumulates into.
+bool starts_own_copy(const Node *loop, const Node *copies);
 // In any way, a change of size included. Needs `users`.
 bool is_changed_in(const Node *loop, const Node *buffer);
 // The node that stands directly in `owner` and is this one or holds it.

@@ -87,6 +87,12 @@ bool writes_to(const Node *loop, const Node *buffer) {
   return false;
 }
 
+bool starts_own_copy(const Node *loop, const Node *copies) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_WRITE && arg(node, 0) == copies) return true;
+  return false;
+}
+
 bool is_changed_in(const Node *loop, const Node *buffer) {
   for (int i = 0; i < buffer->users.count; i++)
     if (buffer->users.at[i]->op != OP_READ && is_within(buffer->users.at[i], loop)) return true;

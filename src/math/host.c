@@ -46,7 +46,7 @@
   static double plain_##name(double x, double y) { return CALL_##arity(r_##name); }                \
   WITH_FMA static double fused_##name(double x, double y) { return CALL_##arity(r_##name); }
 
-#define OPERATORS(X) X(min) X(max) X(quotient) X(mod) X(add_error) X(div_rest)
+#define OPERATORS(X) X(min) X(max) X(quotient) X(mod) X(div_rest)
 
 #define BUILD_MATH(id, name, arity, ...) BUILD_TWICE(name, arity)
 #define BUILD_OPERATOR(name) BUILD_TWICE(name, 2)

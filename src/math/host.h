@@ -12,7 +12,7 @@ typedef double (*RealFunction)(double x, double y);
 
 typedef struct {
   RealFunction math[MATH_COUNT];
-  RealFunction min, max, quotient, mod, add_error, div_rest; // the IR's operators of those names
+  RealFunction min, max, quotient, mod, div_rest; // the IR's operators of those names
 } HostLibrary;
 
 // The quickest build that this processor can run. A hot loop may keep the pointers.

@@ -1,9 +1,19 @@
 // Keeps what gpuExplain() shows: for each statement's marker, where it last ran and why.
 #include "bytecode/callback.h"
+#include "runtime/build.h"
 #include "runtime/run.h"
 
 // A marker's tally (R/mark.R), which is updated in place.
 enum { TALLY_WHERE, TALLY_LAUNCHES, TALLY_REPLAYS, TALLY_SECONDS };
+
+// What a region knows of one of its statements.
+struct Row {
+  double *tally;
+  const char *reason; // the last that it has published
+  // The loop that says most about the statement if the host runs it, or NULL.
+  const LoopCode *loop;
+  int weight;
+};
 
 // Whether the draws that a loop records decide what it draws next. Needs `users`.
 static bool draws_in_turn(const Node *loop) {
@@ -29,9 +39,13 @@ static Evidence evidence_of(const Node *node) {
 }
 
 // Between equal evidence, the more parallel place wins.
+static int weight_of(const Node *node, Where where) {
+  return (int)evidence_of(node) * (WHERE_PARALLEL + 1) + (int)where;
+}
+
 static void account(Run *run, const Node *node, Account seen) {
   Account *known = &run->accounts[node->origin];
-  int weight = (int)evidence_of(node) * (WHERE_PARALLEL + 1) + (int)seen.where;
+  int weight = weight_of(node, seen.where);
   if (weight > known->weight)
     *known = (Account){seen.where, seen.reason, weight, known->launches, known->seconds};
 }
@@ -46,14 +60,10 @@ static Account placement(const Node *loop, const Node *kernel) {
   return (Account){.where = WHERE_SERIAL, .reason = loop->text ? loop->text : inside};
 }
 
-void account_for_loop(Run *run, const Node *loop, bool is_launched) {
-  if (run->is_accounted[loop->position]) return;
-  run->is_accounted[loop->position] = true;
-  if (!is_launched) {
-    if (loop->flags & FLAG_KERNEL || has_host_step(loop))
-      account(run, loop, (Account){.where = WHERE_HOST, .reason = loop->text ? loop->text : ""});
-    return;
-  }
+void account_for_kernel(Run *run, const LoopCode *code) {
+  const Node *loop = code->node;
+  if (state_of(run, code)->is_launched) return;
+  state_of(run, code)->is_launched = true;
   account(run, loop, placement(loop, loop));
   EACH_NODE_WITHIN (node, loop)
     account(run, node, placement(node->op == OP_LOOP ? node : enclosing_loop(node), loop));
@@ -74,25 +84,85 @@ static void set_reason(const Region *region, int origin, const char *reason) {
   UNPROTECT(1);
 }
 
-static void set_where(const Region *region, int origin, Where where, const char *reason) {
-  double *tally = tally_of(region, origin);
-  if (tally[TALLY_WHERE] != where) set_reason(region, origin, reason);
-  tally[TALLY_WHERE] = where;
+static bool is_in_kernel(const LoopCode *loop) {
+  return loop && (loop->node->flags & FLAG_KERNEL || is_in_kernel(loop->outer));
 }
 
-void publish_accounts(const Run *run) {
-  for (int origin = 0; origin < run->region->reading.origins.count; origin++) {
-    Account account = run->accounts[origin];
-    if (!account.where || !(run->region->is_reported[origin] || account.launches)) continue;
-    set_where(run->region, origin, account.where, account.reason);
-    tally_of(run->region, origin)[TALLY_LAUNCHES] += account.launches;
-    tally_of(run->region, origin)[TALLY_SECONDS] += account.seconds;
+static void offer_loop(Row *rows, const Node *node, const LoopCode *loop) {
+  int weight = weight_of(node, WHERE_HOST);
+  if (weight <= rows[node->origin].weight) return;
+  rows[node->origin].loop = loop;
+  rows[node->origin].weight = weight;
+}
+
+static Row *new_rows(const Region *region) {
+  Row *rows = NEW(region->arena, Row, region->reading.origins.count);
+  for (int i = 0; i < region->reading.origins.count; i++) rows[i].tally = tally_of(region, i);
+  for (int i = 0; i < region->code->loops.count; i++) {
+    const LoopCode *loop = region->code->loops.at[i];
+    if (!is_in_kernel(loop) && !has_host_step(loop->node)) continue;
+    offer_loop(rows, loop->node, loop);
+    EACH_NODE_WITHIN (node, loop->node)
+      if (node->op != OP_LOOP && enclosing_loop(node) == loop->node) offer_loop(rows, node, loop);
+  }
+  return rows;
+}
+
+// The loop whose kernel would have run this one, or NULL if the host is meant to.
+static const LoopCode *kernel_around(const Run *run, const LoopCode *loop) {
+  const LoopCode *kernel = NULL;
+  for (; loop; loop = loop->outer)
+    if (loop->node->flags & FLAG_KERNEL && !state_of(run, loop)->is_stepped) kernel = loop;
+  return kernel;
+}
+
+static const char *why_on_host(const Run *run, const LoopCode *loop) {
+  Region *region = run->region;
+  const LoopCode *kernel = kernel_around(run, loop);
+  if (!kernel || region->is_interpreted) return loop->node->text ? loop->node->text : "";
+  if (run->wants_kernels && region->fault) return region->fault;
+  bool is_building = region->kernels[kernel->number].is_wanted &&
+                     kernel_state(region, kernel->node) == KERNEL_BUILDING;
+  if (is_building) return "its kernel was still being built";
+  return region->draws_on_stream
+             ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
+             : "too little work for a kernel";
+}
+
+static Account final_account(const Run *run, int origin) {
+  const Row *row = &run->region->rows[origin];
+  Account account = run->accounts[origin];
+  if (!row->loop || row->weight <= account.weight || !*register_at(run, row->loop->is_reached))
+    return account;
+  const LoopCode *kernel = kernel_around(run, row->loop);
+  if (kernel && state_of(run, kernel)->is_launched) return account;
+  return (Account){WHERE_HOST, why_on_host(run, row->loop), 0, account.launches, account.seconds};
+}
+
+void publish_accounts(Run *run) {
+  Region *region = run->region;
+  if (!region->rows) region->rows = new_rows(region);
+  for (int origin = 0; origin < region->reading.origins.count; origin++) {
+    if (!region->is_reported[origin] && !run->accounts[origin].launches) continue;
+    Account account = final_account(run, origin);
+    Row *row = &region->rows[origin];
+    if (!account.where) continue;
+    if (row->tally[TALLY_WHERE] != account.where || (row->reason && row->reason != account.reason))
+      set_reason(region, origin, account.reason);
+    row->reason = account.reason;
+    row->tally[TALLY_WHERE] = account.where;
+    row->tally[TALLY_LAUNCHES] += account.launches;
+    row->tally[TALLY_SECONDS] += account.seconds;
   }
 }
 
 void publish_left_to_r(const Region *region, const char *reason) {
-  for (int origin = 0; origin < region->reading.origins.count; origin++)
-    if (region->is_reported[origin]) set_where(region, origin, WHERE_R, reason);
+  for (int origin = 0; origin < region->reading.origins.count; origin++) {
+    if (!region->is_reported[origin]) continue;
+    double *tally = tally_of(region, origin);
+    if (tally[TALLY_WHERE] != WHERE_R) set_reason(region, origin, reason);
+    tally[TALLY_WHERE] = WHERE_R;
+  }
 }
 
 // It counts against the statement of the region under which the trap happened, whose origin is the

@@ -6,7 +6,6 @@
 #include "bytecode/callback.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
-#include "runtime/foresight.h"
 #include "runtime/pace.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
@@ -38,11 +37,27 @@ static Attempt give_up(Region *region, const Site *site, const Node *trap, const
   return decline(region, site, trap, reason);
 }
 
+static void report_fault(const Region *region, const char *fault, bool runs_in_r) {
+  CALL_PACKAGE("record_fault", region->report, PROTECT(utf8_string(fault)),
+               Rf_ScalarLogical(runs_in_r));
+  UNPROTECT(1);
+}
+
 static Attempt device_failed(const Region *region, const char *fault) {
   publish_left_to_r(region, fault);
-  CALL_PACKAGE("record_fault", region->report, PROTECT(utf8_string(fault)));
-  UNPROTECT(1);
+  report_fault(region, fault, true);
   return ends(ATTEMPT_LEFT_TO_R);
+}
+
+// The host runs the start of the region, for so many additions. The caller protects the run's
+// arena.
+static Run *rehearse(Region *region, const Found *found, int64_t additions) {
+  Run *run = run_new(region, found);
+  PROTECT(run->arena->owner);
+  run->poll_limit = additions / FUEL_BETWEEN_POLLS;
+  run_region(run, LAUNCH_NEVER);
+  UNPROTECT(1);
+  return run;
 }
 
 // The pending promise that a trap is for, or -1.
@@ -81,8 +96,8 @@ static Attempt force_promise(const Run *run, int at) {
 
 // The host runs the start of the region in R's order, to see which pending promise R wants first.
 static bool scout(Region *region, const Found *found, Attempt *attempt) {
-  enum { MAX_STEPS = 100000 };
-  Run *run = rehearse(region, found, MAX_STEPS);
+  enum { MOST_ADDITIONS = 200000 };
+  Run *run = rehearse(region, found, MOST_ADDITIONS);
   PROTECT(run->arena->owner);
   int promise = wanted_promise(region, run->trap);
   if (promise >= 0) *attempt = force_promise(run, promise);
@@ -90,22 +105,45 @@ static bool scout(Region *region, const Found *found, Attempt *attempt) {
   return promise >= 0;
 }
 
+// A gap stands for code that cannot be compiled, such as `cat()` under an `if`. The region is kept
+// for inputs that do not lead there, for as long as they make up for the time lost on the others.
+static Attempt meet_gap(const Run *run, const Site *site, Forecast forecast) {
+  const double tolerated_share = 0.1, tolerated_seconds = 1e-3;
+  Region *region = run->region;
+  if (run->status && !(fraction_done(run) < tolerated_share) &&
+      region->reading.origins.at[run->trap->origin].statement == 0)
+    publish_replay(run);
+  region->lost_on_gaps += fmax(run->seconds - tolerated_share * forecast.compiled, 0);
+  bool loses = region->lost_on_gaps > tolerated_seconds + region->successes * forecast.compiled;
+  return (loses ? give_up : decline)(region, site, run->trap, run->fault);
+}
+
+// A condition that the code is ready for is no rarity, and R must be the one to signal it. Once the
+// function has met one, the regions that R then comes to expect it too, for a while.
+static bool is_expected_condition(const Region *region, const Node *trap) {
+  enum { WARY_RUNS = 8 };
+  SEXP has_met = Rf_install("has_met_condition");
+  if (trap->op != OP_CHECK || trap->which != GUESS_NONE || !trap->text) return false;
+  if (region->successes >= WARY_RUNS) return false;
+  if (region->reading.expects_conditions && !region->successes)
+    Rf_defineVar(has_met, Rf_ScalarLogical(true), region->report);
+  return R_existsVarInFrame(region->report, has_met);
+}
+
 // A region that keeps trapping gives way to the ones inside it. If the replay would be slow, R is
 // left only the statement that trapped.
-static Attempt replay(const Run *run, const Site *site) {
+static Attempt replay(const Run *run, const Site *site, Forecast forecast) {
   enum { TOLERATED_REPLAYS = 3 };
   const double slow_seconds = 0.5;
   Region *region = run->region;
   const Node *trap = run->trap;
   Origin origin = region->reading.origins.at[trap->origin];
-  bool is_slow = estimate_for(region, run->found).in_r > slow_seconds;
-  if (origin.statement > 0 && (is_slow || trap->flags & FLAG_UNSUPPORTED))
-    return shorten_to(origin.statement);
+  bool is_slow = forecast.in_r > slow_seconds;
+  if (origin.statement > 0 && is_slow) return shorten_to(origin.statement);
   publish_replay(run);
   region->replays++;
-  if ((trap->flags & FLAG_UNSUPPORTED || has(trap, HOST)) && region->replays > region->successes)
+  if (has(trap, HOST) && region->replays > region->successes)
     return give_up(region, site, trap, run->fault);
-  if (trap->flags & FLAG_UNSUPPORTED) return ends(ATTEMPT_DECLINED);
   if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = run->fault;
   if (!is_slow) return ends(ATTEMPT_LEFT_TO_R);
   CALL_PACKAGE("note_slow_replay", region->report, origin.marker, PROTECT(utf8_string(run->fault)));
@@ -113,17 +151,25 @@ static Attempt replay(const Run *run, const Site *site) {
   return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = 1};
 }
 
+static bool checks_a_guess(const Region *region, const Node *node) {
+  return node->op == OP_CHECK && node->which != GUESS_NONE &&
+         trusts(region->reading.fn, node->site, node->which);
+}
+
 static Attempt misguessed(const Node *check) {
   return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {check->site, check->which}};
 }
 
-static Attempt after_trap(const Run *run, const Site *site) {
+static Attempt after_trap(const Run *run, const Site *site, Forecast forecast) {
   Region *region = run->region;
   const Node *trap = run->trap;
   // Among several, a parallel loop does not say which R would have forced first.
   int promise = count_pending(region) == 1 ? wanted_promise(region, trap) : -1;
   if (promise >= 0) return force_promise(run, promise);
-  return checks_a_guess(region, trap) ? misguessed(trap) : replay(run, site);
+  if (checks_a_guess(region, trap)) return misguessed(trap);
+  if (trap->flags & FLAG_UNSUPPORTED) return meet_gap(run, site, forecast);
+  if (is_expected_condition(region, trap)) return give_up(region, site, trap, run->fault);
+  return replay(run, site, forecast);
 }
 
 // The host raises warnings once all the work is done, which is too late for a handler that looks at
@@ -137,36 +183,57 @@ static void check_warnings(Run *run, SEXP frame) {
   }
 }
 
-static Attempt run_region(Region *region, const Site *site, const Found *found,
-                          bool always_offloads) {
-  for (;;) {
-    Run *run = run_new(region, found, always_offloads);
+// Gives false if the region has to start again.
+static bool run_once(Run *run, const Site *site, Launching launching, Forecast forecast,
+                     Attempt *attempt) {
+  Region *region = run->region;
+  run_region(run, launching);
+  if (run->state == RUN_GOING) check_warnings(run, site->frame);
+  if (run->state == RUN_GOING || run->status) publish_accounts(run);
+  if (run->state == RUN_MUST_RESTART) return false;
+  *attempt = run->state == RUN_GOING    ? commit(run, site->frame)
+             : run->state == RUN_FAILED ? device_failed(region, run->fault)
+                                        : after_trap(run, site, forecast);
+  if (run->wants_kernels && region->fault) report_fault(region, region->fault, false);
+  return true;
+}
+
+static Attempt run_to_an_end(Run *first, const Site *site, Launching launching, Forecast forecast) {
+  Attempt attempt = {0};
+  for (Run *run = first;; run = run_new(first->region, first->found)) {
     PROTECT(run->arena->owner);
-    run_plan(run);
-    if (run->state == RUN_GOING) check_warnings(run, site->frame);
-    publish_accounts(run);
-    bool must_restart = run->state == RUN_MUST_RESTART;
-    Attempt attempt = {0};
-    if (run->state == RUN_GOING)
-      attempt = commit(run, site->frame);
-    else if (run->state == RUN_FAILED)
-      attempt = device_failed(region, run->fault);
-    else if (!must_restart)
-      attempt = after_trap(run, site);
+    bool has_ended = run_once(run, site, launching, forecast, &attempt);
     arena_release(run->arena);
     UNPROTECT(1);
-    if (!must_restart) return attempt;
+    if (has_ended) return attempt;
   }
 }
 
-static const char *build_kernels(Region *region, const Found *found) {
-  if (!region->is_specialised) {
-    Run *run = run_new(region, found, false);
-    PROTECT(run->arena->owner);
-    specialise_region(region, is_mostly_serial(run));
-    UNPROTECT(1);
-  }
-  return await_kernels(region);
+// Saves waiting for a build of code that will end in R, or whose guess the sizes already refute.
+static bool fails_in_rehearsal(Region *region, const Site *site, const Found *found,
+                               Forecast forecast, Attempt *attempt) {
+  enum { MOST_ADDITIONS = 2000000 }; // a small part of the time of a build
+  if (region->is_rehearsed) return false;
+  const Run *run = rehearse(region, found, MOST_ADDITIONS);
+  PROTECT(run->arena->owner);
+  const Node *trap = run->trap;
+  bool fails = trap && (checks_a_guess(region, trap) ? !enclosing_loop(trap)
+                                                     : trap->flags & FLAG_UNSUPPORTED ||
+                                                           is_expected_condition(region, trap));
+  if (fails) *attempt = after_trap(run, site, forecast);
+  region->is_rehearsed = !fails;
+  UNPROTECT(1);
+  return fails;
+}
+
+// The host has no single precision, so there the choice of a kernel has to rest on counts too.
+static Launching launching_for(const Region *region, Forecast forecast, bool always_offloads) {
+  const double worth_waiting = 5e-3;
+  if (region->is_interpreted) return LAUNCH_NEVER;
+  if (region->starts_on_host) return LAUNCH_PARTWAY;
+  if (always_offloads) return LAUNCH_ALWAYS;
+  if (!region->target.is_single) return LAUNCH_WHEN_BUILT;
+  return forecast.in_r > worth_waiting ? LAUNCH_ALWAYS : LAUNCH_NEVER;
 }
 
 // An inlined helper would find methods from its own environment.
@@ -194,22 +261,30 @@ static Attempt keep_all_variables(const Region *region, const Site *site) {
   return shorten_to(region->statement_count);
 }
 
-static Attempt offload(Region *region, const Site *site, const Found *found, bool always_offloads) {
-  SEXP method = method_in_the_way(region, site->frame, found);
+static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool always_offloads) {
+  Region *region = run->region;
+  SEXP method = method_in_the_way(region, site->frame, run->found);
   if (method) return yield_to_method(region, site, method);
-  if (region->reading.drops_variables && is_frame_exposed(region, site, found))
+  if (region->reading.drops_variables && is_frame_exposed(region, site, run->found))
     return keep_all_variables(region, site);
-  const Node *trap = rehearsed_gap(region, found);
-  if (trap) return give_up(region, site, trap, trap->text);
-  trap = region->device ? NULL : foreseen_wrong_guess(region, found);
-  if (trap) return misguessed(trap);
-  const char *fault = region->is_interpreted ? NULL : build_kernels(region, found);
-  if (fault) return device_failed(region, fault);
-  region->is_refusal_known = false;
-  double started = seconds_now();
-  Attempt attempt = run_region(region, site, found, always_offloads);
-  *(seconds_now() - started < SHORT_RUN ? &ledger.short_runs : &ledger.prospects) += 1;
+  if (!region->is_specialised) specialise_region(region, forecast.is_mostly_serial);
+  Launching launching = launching_for(region, forecast, always_offloads);
+  Attempt attempt;
+  if (launching == LAUNCH_ALWAYS &&
+      fails_in_rehearsal(region, site, run->found, forecast, &attempt))
+    return attempt;
+  attempt = run_to_an_end(run, site, launching, forecast);
+  if (attempt.outcome == ATTEMPT_DONE || attempt.outcome == ATTEMPT_RETURNED) {
+    region->is_refusal_known = false;
+    ledger.prospects++;
+  }
   return attempt;
+}
+
+// Compiled code rounds sums and math functions differently from R, so only counts may decide this.
+static bool pays(Forecast forecast) {
+  const double entry_seconds = 5e-6;
+  return forecast.in_r > forecast.compiled + entry_seconds;
 }
 
 // What lies behind a gap was not read, and may be work for the guards inside.
@@ -217,22 +292,25 @@ static Attempt leave_to_r(const Region *region) {
   return ends(region->has_gaps ? ATTEMPT_DECLINED : ATTEMPT_LEFT_TO_R);
 }
 
-Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
-  Attempt forcing;
-  if (count_pending(region) && scout(region, found, &forcing)) return forcing;
-  const Node *gap = region->has_gaps ? foreseen_gap(region, found) : NULL;
-  if (gap) return decline(region, site, gap, gap->text);
-  if (region->draws_on_stream && estimate_for(region, found).draws > MAX_TAPE) {
-    publish_left_to_r(region, TOO_MANY_DRAWS);
-    return ends(ATTEMPT_DECLINED);
-  }
+static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) {
+  Region *region = run->region;
+  Forecast forecast = forecast_run(run);
+  if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
-  // Which stream a seed gives must not depend on the calls before.
-  if (always_offloads || region->reading.draw_count || pays(region, found))
-    return offload(region, site, found, always_offloads);
-  publish_left_to_r(region,
-                    region->draws_on_stream
-                        ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
-                        : "too little work to pay for a kernel");
+  // With a parallel stream, R would draw other numbers.
+  if (always_offloads || region->reading.draw_count || pays(forecast))
+    return run_compiled(run, site, forecast, always_offloads);
+  publish_left_to_r(region, "too little work to pay for compiled code");
   return leave_to_r(region);
+}
+
+Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
+  Attempt attempt;
+  if (count_pending(region) && scout(region, found, &attempt)) return attempt;
+  if (!region->forecast_code) return leave_to_r(region);
+  Run *run = run_new(region, found);
+  PROTECT(run->arena->owner);
+  attempt = run_if_it_pays(run, site, always_offloads);
+  UNPROTECT(1);
+  return attempt;
 }

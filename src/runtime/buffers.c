@@ -81,6 +81,7 @@ void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
   if (size <= data->size || run->state != RUN_GOING) return;
   if (size < 2 * data->size) size = 2 * data->size;
   if (buffer->is_in_use) finish_launches(run);
+  buffer->readable = buffer->writable = 0;
   buffer_to_host(run, buffer);
   buffer_release(buffer);
   if (!buffer->holder) buffer->holder = arena_keep(run->arena, Rf_allocVector(VECSXP, 1));
@@ -103,6 +104,7 @@ void buffer_to_host(Run *run, Buffer *buffer) {
 
 Memory *buffer_to_device(Run *run, Buffer *buffer) {
   const Region *region = run->region;
+  buffer->readable = buffer->writable = 0;
   Memory *memory = refresh_device(buffer->data, region->device, region->shares_memory,
                                   region->target.is_single && !buffer->holds_words);
   device_did(run, memory);
@@ -120,12 +122,20 @@ void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t coun
     device_did(run, send_elements(data, 0, count));
 }
 
+static int64_t put_at_hand(Buffer *buffer) {
+  buffer->ints = (int *)buffer->data->host;
+  return buffer->data->size;
+}
+
 // The subscript may be outside, since the host runs ahead of the checks in queued kernels.
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at) {
   const Copies *data = buffer->data;
   if (at < 0 || at >= data->size) return (Scalar){0};
   if (buffer->is_being_written) finish_launches(run);
-  if (data->host_is_stale) device_did(run, fetch_elements(data, at, 1));
+  if (data->host_is_stale)
+    device_did(run, fetch_elements(data, at, 1));
+  else
+    buffer->readable = put_at_hand(buffer);
   return data->rep == REP_REALS ? (Scalar){.real = ((double *)data->host)[at]}
                                 : (Scalar){((int *)data->host)[at]};
 }
@@ -138,10 +148,12 @@ void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value) {
     ((double *)data->host)[at] = value.real;
   else
     ((int *)data->host)[at] = (int)value.integer;
-  if (data->host_is_stale)
+  if (data->host_is_stale) {
     device_did(run, send_elements(data, at, 1));
-  else
+  } else {
     data->device_is_stale = true;
+    buffer->writable = put_at_hand(buffer);
+  }
 }
 
 SEXP buffer_as_result(Run *run, Buffer *buffer) {

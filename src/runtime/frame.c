@@ -1,43 +1,36 @@
 // Prepares a launch: the sizes of its buffers, its grid and its frame.
 #include "runtime/launch.h"
 
-static int64_t round_up(int64_t n, int64_t unit) { return (n + unit - 1) / unit * unit; }
-
 // The size that a kernel will want of a buffer. If it falls short, the kernel says so.
-static int64_t expected_size(Run *run, const Node *loop, const Node *buffer) {
-  enum { MARGIN = 64 };
-  int64_t size = run->region->wanted[buffer->position];
-  for (int i = 0; i < buffer->users.count; i++) {
-    const Node *user = buffer->users.at[i];
-    if ((user->op != OP_RESERVE && user->op != OP_MOVE) || arg(user, 0) != buffer ||
-        !is_within(user, loop))
-      continue;
-    const Node *length = arg(user, user->args.count - 1);
-    int64_t guess = is_within(length, loop) ? 2 * estimate_integer(run, loop, length) + MARGIN
-                                            : integer_of(run, length);
-    size = most(size, least(guess, MAX_LENGTH));
+static int64_t expected_size(const Run *run, const LoopCode *loop, const Node *buffer) {
+  const Buffer *on_host = buffer_of(run, buffer); // which may have run some of the iterations
+  int64_t size = most(run->region->wanted[buffer->position], on_host ? on_host->data->size : 0);
+  for (int i = 0; i < loop->forecast.rooms.count; i++) {
+    Room room = loop->forecast.rooms.at[i];
+    if (room.buffer == buffer) size = most(size, least(integer_of(run, room.length), MAX_LENGTH));
   }
   return size;
 }
 
-void reserve_for_kernel(Run *run, const KernelLayout *k) {
-  for (int i = 0; i < k->shared.count; i++)
-    buffer_reserve(run, buffer_of(run, k->shared.at[i]),
-                   expected_size(run, k->loop, k->shared.at[i]));
+void reserve_for_kernel(Run *run, const Launch *l) {
+  const Nodes *shared = &l->kernel->shared;
+  for (int i = 0; i < shared->count; i++)
+    buffer_reserve(run, buffer_of(run, shared->at[i]), expected_size(run, l->loop, shared->at[i]));
 }
 
-static void plan_grid(const Region *region, Launch *l, int64_t item_bytes) {
+static void plan_grid(const Run *run, Launch *l, int64_t item_bytes) {
   enum { SCRATCH_BYTES = 1 << 28 };
-  int64_t count = l->to - l->from, lanes = region->target.lanes, chunks = most_chunks(region);
+  const Region *region = run->region;
+  int64_t count = l->to - l->from;
   unsigned flags = l->kernel->loop->flags;
   l->chunks = l->items = l->group = 1;
-  if (flags & FLAG_GRID && lanes == 1) {
-    l->chunks = least(count, chunks);
+  if (flags & FLAG_GRID && region->target.lanes == 1) {
+    l->chunks = least(count, most_chunks(region));
     // The group hardly ever changes, because PoCL compiles again for each size.
     l->group = item_bytes > SCRATCH_BYTES / GPU_GROUP ? 1 : GPU_GROUP;
     l->items = round_up(most(least(l->chunks, SCRATCH_BYTES / most(item_bytes, 1)), 1), l->group);
   } else if (flags & FLAG_GRID) {
-    l->chunk_size = round_up((count + chunks - 1) / chunks, flags & FLAG_LANES ? lanes : 1);
+    l->chunk_size = segment_length(run, l->loop);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
     l->items = least(l->chunks, region->device_info->compute_units);
   }
@@ -45,12 +38,13 @@ static void plan_grid(const Region *region, Launch *l, int64_t item_bytes) {
 }
 
 // Lays out one work-item's scratch memory in the frame, and gives its size.
-static int64_t plan_scratch(Run *run, const KernelLayout *k, int64_t *frame) {
+static int64_t plan_scratch(const Run *run, const Launch *l, int64_t *frame) {
   enum { CACHE_LINE = 64 };
+  const KernelLayout *k = l->kernel;
   int64_t bytes = 0;
   for (int i = 0; i < k->scratch.count; i++) {
     const Node *buffer = k->scratch.at[i];
-    int64_t size = most(expected_size(run, k->loop, buffer), 1),
+    int64_t size = most(expected_size(run, l->loop, buffer), 1),
             copies = buffer->variance == VARYING ? run->region->target.lanes : 1;
     frame[scratch_word(k, i)] = size;
     frame[scratch_word(k, i) + 1] = bytes;
@@ -81,8 +75,8 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
 }
 
 void fill_frame(Run *run, Launch *l) {
-  int64_t item_bytes = l->frame[FRAME_ITEM_BYTES] = plan_scratch(run, l->kernel, l->frame);
-  plan_grid(run->region, l, item_bytes);
+  int64_t item_bytes = l->frame[FRAME_ITEM_BYTES] = plan_scratch(run, l, l->frame);
+  plan_grid(run, l, item_bytes);
   write_arguments(run, l, l->frame);
   if (!run->scratch) run->scratch = buffer_of_words(run);
   buffer_reserve(run, run->scratch, l->items * item_bytes / (int64_t)sizeof(int64_t));

@@ -3,7 +3,6 @@
 // All the launches of a run share one status, so a trap also stops those queued behind it.
 #include "runtime/launch.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -75,31 +74,21 @@ static void note_trap(Run *run, int position) {
   if (run->state == RUN_GOING) run->state = RUN_MUST_RESTART;
 }
 
-// Never 0, although the sizes may have changed since the launch.
-static double estimated_seconds(Run *run, const Node *loop) {
-  return fmax(seconds_per_iteration(run, loop) * (double)integer_of(run, arg(loop, 0)), DBL_MIN);
+// Only the last launch is seen to end, so they share the time by their forecasts.
+static void share_out_time(Run *run, double seconds) {
+  double total = 0;
+  for (int i = 0; i < run->queued.count; i++) total += run->queued.at[i].work;
+  for (int i = 0; i < run->queued.count; i++)
+    run->accounts[run->queued.at[i].loop->origin].seconds +=
+        seconds * run->queued.at[i].work / total;
 }
 
-// Only the last launch is seen to end. They share the time by their estimates, or equally if it is
-// too short to be worth estimating.
-static void share_out_time(Run *run, const Queued *queue, int count, double seconds) {
-  const double long_launch = 1e-3;
-  bool is_weighed = count > 1 && seconds > long_launch * count;
-  double weights[LONGEST_QUEUE], total = 0;
-  for (int i = 0; i < count; i++)
-    total += weights[i] = is_weighed ? estimated_seconds(run, queue[i].loop) : 1;
-  for (int i = 0; i < count; i++)
-    run->accounts[queue[i].loop->origin].seconds += seconds * (weights[i] / total);
-}
-
-// An estimate may read a buffer, so it comes last.
 static void forget_queue(Run *run) {
-  int count = run->queued.count;
+  share_out_time(run, seconds_now() - run->launched_at);
   for (int i = 0; i < run->buffers.count; i++)
     run->buffers.at[i]->is_in_use = run->buffers.at[i]->is_being_written = false;
   run->queued.count = 0;
   run->queued_seconds = 0;
-  share_out_time(run, run->queued.at, count, seconds_now() - run->launched_at);
 }
 
 // Then reads the status, with this many words of results.
@@ -186,7 +175,9 @@ void launch_once(Run *run, Launch *l) {
   double now = seconds_now();
   if (run->state != RUN_GOING || !start(run, l)) return;
   if (!run->queued.count) run->launched_at = now;
-  Queued queued = {k->loop, run->tickets, k->loop->flags & FLAG_GRID ? (uint32_t)l->chunks : 0};
+  double work = scalar_of(run, l->loop->forecast.work).real * (double)(l->to - l->from);
+  Queued queued = {k->loop, work + PER_LAUNCH / ON_CPU, run->tickets,
+                   k->loop->flags & FLAG_GRID ? (uint32_t)l->chunks : 0};
   PUSH(run->arena, run->queued, queued);
   run->tickets += queued.tickets;
   run->accounts[k->loop->origin].launches++;

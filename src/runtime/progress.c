@@ -2,17 +2,11 @@
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
-void note_progress(Run *run, const Node *loop, int64_t issued) {
-  if (enclosing_loop(loop)) return;
-  run->progress.loop = loop;
-  run->progress.issued = issued;
-}
-
-// NA where the end is not in sight.
-static double fraction_done(const Run *run) {
-  const Node *loop = run->progress.loop;
-  if (!loop || !is_counted(loop)) return NA_REAL;
-  return share_done(run) * (double)run->progress.issued / (double)integer_of(run, arg(loop, 0));
+double fraction_done(const Run *run) {
+  const LoopCode *loop = run->progress.loop;
+  if (!loop || !is_counted(loop->node)) return NA_REAL;
+  return share_done(run) * (double)*register_at(run, loop->index) /
+         (double)*register_at(run, loop->count);
 }
 
 void take_a_break(Run *run) {

@@ -37,12 +37,6 @@ static bool must_start_region(const Region *region, const Node *warning) {
   return false;
 }
 
-// The host would have to interpret it, where R's vector arithmetic or an inner region is quicker.
-static bool decides_draws(const Node *node) {
-  return node->flags & FLAG_KERNEL && enclosing_loop(node) &&
-         contains_op(enclosing_loop(node), OP_RECORD);
-}
-
 static bool always_gives_up(const Node *node) {
   return node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED && !owner_of(node) &&
          is_bool(arg(node, 0), false) && is_bool(arg(node, 1), true);
@@ -57,18 +51,15 @@ static bool recurses(const Region *region, const Site *site, const Node *node) {
 // Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
 static const Node *survey(Region *region, const Site *site) {
   EACH_NODE_OF (node, region->reading.fn) {
-    region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO;
+    region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO ||
+                        (is_host_step(node) && enclosing_loop(node));
     region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
     region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
     if (node->flags & FLAG_UNSUPPORTED && recurses(region, site, node)) return node;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (always_gives_up(node)) return node;
-    if (decides_draws(node))
-      node->text = "what it draws cannot be known beforehand; try `rng = \"parallel\"`";
-    else if (has(node, HOST) && !is_host_step(node) && enclosing_loop(node))
-      node->text = "names are selected or combined inside a loop";
-    else
-      continue;
+    if (!has(node, HOST) || is_host_step(node) || !enclosing_loop(node)) continue;
+    node->text = "names are selected or combined inside a loop";
     return node;
   }
   return NULL;
@@ -110,10 +101,9 @@ static void number_nodes(Region *region) {
   region->wanted = NEW(region->arena, int64_t, region->node_count);
 }
 
-// With no device to ask, the option alone says which shape the passes are to give it.
-static void prepare_to_interpret(Region *region) {
-  region->target.lanes = Rf_asLogical(CALL_PACKAGE("forces_gpu_shape", R_NilValue)) ? 1 : 8;
-  specialise(region->reading.fn, &region->target, observe);
+static void prepare_forecast(Region *region) {
+  region->forecast = forecast_region(region->reading.fn);
+  region->forecast_code = flatten(region->forecast.fn, NULL, FOR_HOST);
 }
 
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
@@ -124,9 +114,10 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
     *region = (Region){
         .arena = arena, .report = member(site->stretch, "report"), .statement_count = limit};
     region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
+    region->starts_on_host = Rf_asLogical(member(region->report, "starts_on_host"));
     const Node *blocker = translate(region, site, wrong);
-    if (!blocker && region->is_interpreted) prepare_to_interpret(region);
     number_nodes(region);
+    if (!blocker && (region->has_work || region->has_gaps)) prepare_forecast(region);
     UNPROTECT(1);
     if (blocker) limit = region->reading.origins.at[blocker->origin].statement;
     if (blocker && limit > 0) continue;
@@ -142,4 +133,20 @@ void specialise_region(Region *region, bool is_mostly_serial) {
   if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
   number_nodes(region);
   region->is_specialised = true;
+  region->code = NULL;
+  list_region(region);
+}
+
+static Purpose purpose_of(const Region *region) {
+  if (!region->is_specialised) return FOR_HOST;
+  bool waits = Rf_asLogical(member(region->report, "always_offloads")) || region->target.is_single;
+  return waits && !region->is_interpreted && !region->starts_on_host ? FOR_LAUNCHING : FOR_EITHER;
+}
+
+const HostCode *code_of(Region *region) {
+  if (region->code) return region->code;
+  const HostCode *code = flatten(region->reading.fn, &region->target, purpose_of(region));
+  region->kernels = NEW(region->arena, KernelDemand, code->loops.count);
+  region->rows = NULL;
+  return region->code = code;
 }

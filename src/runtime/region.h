@@ -5,6 +5,7 @@
 #include "bytecode/read.h"
 #include "device/device.h"
 #include "emit/emit.h"
+#include "host/code.h"
 
 // Statements that follow one another in a block, each with a guard (R/guard.R).
 typedef struct {
@@ -14,6 +15,12 @@ typedef struct {
 } Site;
 
 typedef struct Builds Builds;
+typedef struct Row Row;
+
+typedef struct {
+  double host_seconds; // spent in its place
+  bool is_wanted;
+} KernelDemand;
 
 typedef struct {
   Arena *arena;
@@ -22,13 +29,17 @@ typedef struct {
   int statement_count;
   const char *refusal;                  // why the first statement stays in R, or NULL
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
-  bool has_work;                        // some loop is worth a kernel
+  bool has_work;                        // a loop, or a call of BLAS
   bool draws_on_stream;                 // R's own
   bool has_gaps;                        // paths that lead to code that cannot be compiled
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic
-  bool is_interpreted; // the host runs the kernels' code itself, so nothing is built
   bool is_specialised;
+  bool is_interpreted, starts_on_host; // for tests: nothing is built, or every loop is handed over
   int node_count;
+
+  RegionForecast forecast; // if it has work or gaps
+  const HostCode *forecast_code, *code;
+  Row *rows; // by origin: kept by accounts.c
 
   // From choose_shape():
   Target target;
@@ -43,13 +54,18 @@ typedef struct {
   // What running it has taught:
   int64_t *wanted; // by position: the size that a kernel has needed of a buffer
   int64_t fuel;    // how often an inner while loop may go round, on a device that cannot be stopped
-  double seconds_left_to_r;
+  KernelDemand *kernels; // by a loop's number
+  double host_seconds;   // in all those
+  double lost_on_gaps;   // seconds
   int successes, replays;
+  bool is_rehearsed;
 } Region;
 
 // The longest run of at most `limit` statements that can be typed. The caller protects its arena.
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
 // Runs the passes that depend on the shape.
 void specialise_region(Region *region, bool is_mostly_serial);
+// For the function as it now stands.
+const HostCode *code_of(Region *region);
 
 #endif

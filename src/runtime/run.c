@@ -1,17 +1,54 @@
-// The start of a run, and the ways in which it can end early.
-#include "runtime/run.h"
+// The start of a run, and the ways in which it can end.
+#include "runtime/execute.h"
 
-Run *run_new(Region *region, const Found *found, bool always_offloads) {
+Run *run_new(Region *region, const Found *found) {
   Arena *arena = arena_new();
   PROTECT(arena->owner);
   Run *run = NEW(arena, Run, 1);
-  *run =
-      (Run){.arena = arena, .region = region, .found = found, .always_offloads = always_offloads};
-  run->slots = NEW(arena, Slot, region->node_count);
-  run->is_accounted = NEW(arena, bool, region->node_count);
-  run->accounts = NEW(arena, Account, region->reading.origins.count);
+  *run = (Run){.arena = arena, .region = region, .found = found};
   UNPROTECT(1);
   return run;
+}
+
+static void load(Run *run, const HostCode *code) {
+  run->code = code;
+  run->slots = NEW(run->arena, Slot, code->registers.count);
+  for (int i = 0; i < code->registers.count; i++) run->slots[i].scalar = code->registers.at[i];
+  run->states = NEW(run->arena, LoopState, code->loops.count);
+}
+
+Forecast forecast_run(Run *run) {
+  const RegionForecast *forecast = &run->region->forecast;
+  load(run, run->region->forecast_code);
+  execute(run);
+  return (Forecast){scalar_of(run, forecast->in_r).real, scalar_of(run, forecast->compiled).real,
+                    scalar_of(run, forecast->serial_excess).real > 0};
+}
+
+static SEXP run_to_the_end(void *data) {
+  execute(data);
+  finish_launches(data);
+  return R_NilValue;
+}
+
+static void clean_up(void *data) {
+  Run *run = data;
+  abandon_launches(run);
+  for (int i = 0; i < run->buffers.count; i++) {
+    Buffer *buffer = run->buffers.at[i];
+    buffer_release(buffer);
+    if (buffer->holder) SET_VECTOR_ELT(buffer->holder, 0, R_NilValue);
+  }
+  hide_progress(run);
+}
+
+void run_region(Run *run, Launching launching) {
+  load(run, code_of(run->region));
+  run->launching = launching;
+  run->accounts = NEW(run->arena, Account, run->region->reading.origins.count);
+  double started_at = seconds_now();
+  R_ExecWithCleanup(run_to_the_end, run, clean_up, run);
+  run->seconds += seconds_now() - started_at;
 }
 
 void fail(Run *run, const char *fault) {

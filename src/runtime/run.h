@@ -10,6 +10,12 @@
 
 // An array of the run, which is an R vector from the start.
 typedef struct {
+  // So many elements are at hand, for the host executor to take without asking.
+  int64_t readable, writable;
+  union {
+    double *reals;
+    int *ints;
+  };
   SEXP vector;                      // NULL while the size is 0
   SEXP holder;                      // a list of one, which keeps a vector of our own alive
   Copies own, *data;                // which are its own, unless they are those of a gpuArray()
@@ -51,18 +57,51 @@ typedef struct {
   double seconds;
 } Account;
 
-// Of the outermost loop that the host is at.
 typedef struct {
-  const Node *loop;
-  int64_t issued; // iterations
+  const LoopCode *loop; // the outermost that the host is at
   double started_at;
   int updates; // of the bar
 } Progress;
+
+// An accumulation that waits for the other lanes.
+typedef struct {
+  bool is_due;
+  int64_t at;
+  double term;
+} Postponed;
+
+// What the host knows of a loop that runs in segments.
+typedef struct {
+  bool is_stepped, is_launched;
+  int64_t from;            // the segment's first iteration
+  int64_t mask;            // an iteration's lane is its distance from that, under this mask
+  int64_t width, capacity; // the lanes in use, and those that there is room for
+  Scalar *totals;          // of the ordered carries, before the segment
+  Scalar *partials;        // theirs, lane by lane
+  Postponed *postponed;    // likewise
+} LoopState;
+
+// The loop that the host is running in place of its kernel, if any.
+typedef struct {
+  const LoopCode *loop;
+  double polled_at, seconds;
+  bool hands_over; // at the end of the segment
+} StandIn;
+
+typedef enum {
+  LAUNCH_NEVER,
+  LAUNCH_WHEN_BUILT,
+  LAUNCH_ALWAYS, // waiting for the build
+  LAUNCH_PARTWAY // as well, but the host starts each loop: for tests
+} Launching;
+
+enum { FUEL_BETWEEN_POLLS = 1 << 15 };
 
 typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
 
 typedef struct {
   const Node *loop;
+  double work;                    // additions, by the forecast
   uint32_t first_ticket, tickets; // one for each chunk, on a processor
 } Queued;
 
@@ -70,8 +109,12 @@ typedef struct {
   Arena *arena;
   Region *region;
   const Found *found;
-  bool always_offloads;
-  Slot *slots; // by position
+  const HostCode *code;
+  Slot *slots;       // its registers
+  LoopState *states; // by a loop's number
+  Launching launching;
+  bool wants_kernels;
+  StandIn stand_in;
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
   SEXP strings; // those that have codes, or NULL
@@ -81,19 +124,31 @@ typedef struct {
   bool has_drawn; // from R's stream
   Buffer *frame, *status, *scratch;
   Account *accounts;                  // by origin
-  bool *is_accounted;                 // by position
-  int64_t steps, step_limit;          // with a limit, the host runs the kernels' code itself
+  int64_t polls, poll_limit;          // only a rehearsal has a limit
   LIST_OF(Queued) queued;             // kernels that have not been waited for
   double launched_at, queued_seconds; // when the first of them was, and how long they should take
   bool turn;                          // of the last launch
   uint32_t tickets;                   // that they will have taken
   RunState state;
+  double seconds; // that it took, without waiting for builds
   const Node *trap;
   const char *fault; // or the cause of the trap
 } Run;
 
 static inline Slot *slot_of(const Run *run, const Node *node) {
-  return &run->slots[node->position];
+  return &run->slots[run->code->register_of[node->id]];
+}
+static inline int64_t *register_at(const Run *run, int number) {
+  return &run->slots[number].scalar.integer;
+}
+static inline LoopState *state_of(const Run *run, const LoopCode *loop) {
+  return &run->states[loop->number];
+}
+static inline Scalar *partials_of(const LoopState *state, int ordered_carry) {
+  return state->partials + ordered_carry * state->capacity;
+}
+static inline int64_t lane_of(const Run *run, const LoopCode *loop) {
+  return (*register_at(run, loop->index) - state_of(run, loop)->from) & state_of(run, loop)->mask;
 }
 static inline Scalar scalar_of(const Run *run, const Node *node) {
   return is_const(node) ? node->value : slot_of(run, node)->scalar;
@@ -107,16 +162,20 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
 
 // run.c
 // The caller protects the run's arena.
-Run *run_new(Region *region, const Found *found, bool always_offloads);
+Run *run_new(Region *region, const Found *found);
+typedef struct {
+  double in_r, compiled; // seconds
+  bool is_mostly_serial;
+} Forecast;
+Forecast forecast_run(Run *run);
+// Runs the region's code, and then releases its buffers, even if an R error unwinds.
+void run_region(Run *run, Launching launching);
 // The device or the memory has let the run down.
 void fail(Run *run, const char *fault);
 // The node has met something that compiled code does not handle.
 void trap_at(Run *run, const Node *node, const char *cause);
 // Notes a failure of the device unless `succeeded`, which it returns.
 bool device_did(Run *run, bool succeeded);
-
-// plan.c: runs the region, and then releases its buffers, even if an R error unwinds.
-void run_plan(Run *run);
 
 // buffers.c
 Buffer *buffer_new(Run *run, Rep rep);
@@ -147,16 +206,14 @@ SEXP tape_vector(Run *run, const Node *node);
 void run_call(Run *run, const Node *call);
 
 // progress.c
-void note_progress(Run *run, const Node *loop, int64_t issued);
+// Of the outermost loop; NA where the end is not in sight.
+double fraction_done(const Run *run);
 // Lets R look for an interrupt, and shows a long run's progress.
 void take_a_break(Run *run);
 void hide_progress(Run *run);
 
-// fill.c: whether the host has done the loop itself.
-bool fills_on_host(Run *run, const Node *loop);
-
-// slices.c
-void launch(Run *run, const Node *loop);
+// slices.c: from the iteration that its index has come to.
+void launch(Run *run, const LoopCode *loop);
 
 // launch.c
 void finish_launches(Run *run);
@@ -165,27 +222,10 @@ double share_done(const Run *run);
 // Stops them instead.
 void abandon_launches(Run *run);
 
-// estimate.c
-typedef struct {
-  double in_r, on_device;
-  double draws; // the most that one loop nest takes from R's stream
-} Seconds;
-Seconds estimate_region(Run *run);
-// For a run that was seen to take this many steps on the host.
-Seconds estimate_steps(int64_t steps);
-// False unless the node is a number that can be had from the inputs before the run.
-bool peek_input(Run *run, const Node *node, Scalar *value);
-double seconds_per_iteration(Run *run, const Node *loop);
-// Whether a processor would be quicker than a graphics card, whatever the overall size.
-bool is_mostly_serial(Run *run);
-bool stepping_pays(Run *run, const Node *loop);
-// A value that is computed within the loop, before the loop has run.
-int64_t estimate_integer(Run *run, const Node *loop, const Node *value);
-
 // accounts.c
-void account_for_loop(Run *run, const Node *loop, bool is_launched);
+void account_for_kernel(Run *run, const LoopCode *loop);
 void account_for_call(Run *run, const Node *call, double seconds);
-void publish_accounts(const Run *run);
+void publish_accounts(Run *run);
 void publish_left_to_r(const Region *region, const char *reason);
 void publish_replay(const Run *run);
 

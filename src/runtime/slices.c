@@ -29,7 +29,9 @@ static int64_t open_windows(Run *run, Launch *l) {
     l->windows[i] = buffer_new(run, buffer->rep);
     limit = most_elements(run, REP_REALS) / WINDOW_FRACTION;
   }
-  return limit;
+  if (limit == UNBOUNDED || !(k->loop->flags & FLAG_GRID)) return limit;
+  int64_t segment = segment_length(run, l->loop); // whole ones keep the order of sums
+  return limit < segment ? limit : limit / segment * segment;
 }
 
 static void launch_through_windows(Run *run, Launch *l) {
@@ -50,11 +52,26 @@ static void launch_through_windows(Run *run, Launch *l) {
   }
 }
 
+// A grid is taken to be no quicker than on a processor, which may well be the device.
+static double seconds_per_iteration(const Run *run, const LoopCode *loop) {
+  double work = scalar_of(run, loop->forecast.work).real + 1;
+  return work * (loop->node->flags & FLAG_GRID ? ON_CPU / ASSUMED_CORES : ON_GPU);
+}
+
 // A grid's slices must not depend on the clock, or neither would its sums repeat.
-static int64_t first_slice(const Run *run, const Node *loop, double seconds_each) {
-  if (seconds_each == 0) return UNBOUNDED;
-  double iterations = fmin(SLICE_SECONDS / seconds_each, (double)UNBOUNDED);
-  return most((int64_t)iterations, loop->flags & FLAG_GRID ? most_chunks(run->region) : 1);
+static int64_t first_slice(const Run *run, const LoopCode *loop) {
+  if (run->region->shares_memory) return UNBOUNDED;
+  return most((int64_t)(SLICE_SECONDS / seconds_per_iteration(run, loop)),
+              loop->node->flags & FLAG_GRID ? most_chunks(run->region) : 1);
+}
+
+int64_t segment_length(const Run *run, const LoopCode *loop) {
+  const Region *region = run->region;
+  if (region->target.lanes == 1) return first_slice(run, loop);
+  int64_t chunks = most_chunks(region),
+          share = (*register_at(run, loop->count) + chunks - 1) / chunks;
+  return round_up(most(share, loop->least_chunk),
+                  loop->node->flags & FLAG_LANES ? region->target.lanes : 1);
 }
 
 static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
@@ -63,22 +80,23 @@ static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
   return (int64_t)fmax(fmin((double)slice * scale, (double)UNBOUNDED), 1);
 }
 
-void launch(Run *run, const Node *loop) {
-  const KernelLayout *k = layout_of(run->region, loop);
+void launch(Run *run, const LoopCode *loop) {
+  const KernelLayout *k = layout_of(run->region, loop->node);
+  int64_t count = *register_at(run, loop->count), *issued = register_at(run, loop->index);
+  account_for_kernel(run, loop);
+  if (count <= 0) return;
   Buffer *windows[k->shared.count + 1];
-  Launch l = {.kernel = k, .windows = windows};
-  reserve_for_kernel(run, k);
+  Launch l = {.loop = loop, .kernel = k, .to = *issued, .windows = windows};
+  reserve_for_kernel(run, &l);
   double seconds_each = run->region->shares_memory ? 0 : seconds_per_iteration(run, loop);
-  int64_t count = integer_of(run, arg(loop, 0)), limit = open_windows(run, &l),
-          slice = first_slice(run, loop, seconds_each);
+  int64_t limit = open_windows(run, &l), slice = first_slice(run, loop);
   while (l.to < count && !l.has_ended && run->state == RUN_GOING) {
-    if (l.to > 0) take_a_break(run);
     l.from = l.to;
-    l.to += least(least(slice, limit), count - l.from);
+    *issued = l.to += least(least(slice, limit), count - l.from);
     run->queued_seconds += seconds_each * (double)(l.to - l.from);
-    note_progress(run, loop, l.to);
     launch_through_windows(run, &l);
     if (l.to < count || run->queued_seconds > SLICE_SECONDS) finish_launches(run);
-    slice = next_slice(run, loop, slice);
+    if (l.to < count && !l.has_ended) take_a_break(run);
+    slice = next_slice(run, loop->node, slice);
   }
 }

@@ -18,12 +18,6 @@ static bool has_parallel_work(const Node *loop) {
   return false;
 }
 
-static bool starts_own_copy(const Node *loop, const Node *copies) {
-  EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_WRITE && arg(node, 0) == copies) return true;
-  return false;
-}
-
 // Lanes may add into one element, but work-items only into copies of their own (privatise.c), or by
 // a graphics card's atomics, which are for integers.
 static bool can_be_grid(const Context *context, const Node *loop) {

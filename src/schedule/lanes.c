@@ -66,6 +66,16 @@ static bool accumulates_privately(const Node *loop) {
   return false;
 }
 
+// Lanes that went round an inner loop together would add their doubles in an order that the host
+// cannot follow. That does not arise if each has a copy of its own to add into.
+static bool accumulates_out_of_order(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_ACCUMULATE && arg(node, 0)->rep == REP_REALS &&
+        enclosing_loop(node) != loop && !starts_own_copy(loop, arg(node, 0)))
+      return true;
+  return false;
+}
+
 static int depth_of_ifs(const Block *block) {
   int deepest = 0;
   EACH_NODE (node, block)
@@ -83,7 +93,7 @@ static bool branches_too_deeply(const Node *loop) {
 static bool choose_lanes(const Context *context, Node *loop) {
   int lanes = context->target->lanes;
   if (lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      accumulates_privately(loop) || branches_too_deeply(loop))
+      accumulates_privately(loop) || accumulates_out_of_order(loop) || branches_too_deeply(loop))
     return false;
   if (cost_with_lanes(loop, lanes) >= count_of(loop) * cost_as_chosen(loop->blocks[0], lanes))
     return false;

@@ -29,6 +29,15 @@ expect_on_device <- function(g, wholly = TRUE) {
   invisible(g)
 }
 
+# A function reads these options when its report is made.
+compile_with <- function(f, options, ...) {
+  g <- gpuCompile(f, offload = "always", ...)
+  withr::with_options(options, report_of(state_of(g)))
+  g
+}
+compile_for_host <- function(f, ...) compile_with(f, list(gpucompile.interpret = TRUE), ...)
+compile_for_handover <- function(f, ...) compile_with(f, list(gpucompile.hand_over = TRUE), ...)
+
 expect_parallel <- function(g) expect_equal(gpuExplain(g)$where[[1]], "parallel")
 
 # Runs `code` with the device's own lane count, and again with a GPU's single lane.

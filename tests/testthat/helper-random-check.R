@@ -8,20 +8,41 @@ check_case <- function(case, shape) {
   )
   f <- case_function(case)
   g <- gpuCompile(f, offload = "always")
-  checks <- lapply(case$inputs, check_call, f = f, g = g)
+  checks <- lapply(case$inputs, check_call, f = f, g = g, hosted = hosted_versions(f))
   field <- function(name) unlist(lapply(checks, `[[`, name))
   list(wrong = field("wrong"), on_device = field("on_device"), reasons = field("reasons"))
 }
 
-check_call <- function(input, f, g) {
+# The host alone, and the host that hands each loop over partway, owe the kernels every bit.
+hosted_versions <- function(f) {
+  if (isTRUE(getOption("gpucompile.interpret"))) {
+    return(list())
+  }
+  c(host = compile_for_host(f), if (!is_simulated()) c(handover = compile_for_handover(f)))
+}
+
+watch_call <- function(g, input) {
   replays <- sum(gpuExplain(g)$replays)
-  want <- observe_call(f, input)
-  wrong <- differences(want, observe_call(g, input), tolerance = 1e-12)
+  seen <- observe_call(g, input)
   report <- gpuExplain(g)
   on_device <- sum(report$replays) == replays && !any(report$where == "R")
+  list(seen = seen, report = report, on_device = on_device)
+}
+
+check_call <- function(input, f, g, hosted) {
+  want <- observe_call(f, input)
+  got <- watch_call(g, input)
+  report <- got$report
+  on_device <- got$on_device
+  wrong <- differences(want, got$seen, tolerance = 1e-12)
+  for (name in names(hosted)) {
+    other <- watch_call(hosted[[name]], input)
+    tolerance <- if (on_device && other$on_device) 0 else 1e-12
+    wrong <- c(wrong, sprintf("%s: %s", name, differences(got$seen, other$seen, tolerance)))
+  }
   if (length(c(want$error, want$conditions)) > 0) on_device <- NA
   reasons <- if (isFALSE(on_device)) unique(report$reason[report$where == "R"])
-  # R gives the right answer in place of a kernel that does not build, which hides the fault.
+  # The host gives the right answer in place of a kernel that does not build, which hides the fault.
   wrong <- c(wrong, unique(grep("could not build", report$reason, value = TRUE, fixed = TRUE)))
   list(wrong = wrong, on_device = on_device, reasons = reasons)
 }

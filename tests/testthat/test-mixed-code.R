@@ -205,9 +205,11 @@ test_that("output in an outer loop costs neither the inner work nor a replay", {
     expect_identical(c(sum(report$replays), report$where[2]), c("0", "parallel"))
     report$where[1] == "R"
   }
-  in_r <- c(outer_place(), outer_place(verbose = TRUE), outer_place(), outer_place(every = 100))
-  expect_identical(in_r, c(FALSE, TRUE, FALSE, TRUE))
+  in_r <- c(outer_place(), outer_place(verbose = TRUE), outer_place())
+  expect_identical(in_r, c(FALSE, TRUE, FALSE))
   expect_true(outer_place(bar = function() txtProgressBar(max = 120, style = 3)))
+  g <- gpuCompile(smooth, offload = "always")
+  expect_true(outer_place(every = 10))
 })
 
 test_that("work behind a branch that R must take is still found", {

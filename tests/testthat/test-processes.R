@@ -44,7 +44,7 @@ test_that("a function saved in a later format asks for an update", {
   expect_error(g(c(3, 4)), "saved by a newer gpucompile", class = "gpucompile_error")
 })
 
-test_that("without a driver a function runs in R with one note, unless it is strict", {
+test_that("without a driver a function runs on the host with one note, unless it is strict", {
   skip_if(Sys.info()[["sysname"]] == "Darwin", "Apple's framework has no list of drivers")
   no_drivers <- c(OCL_ICD_VENDORS = withr::local_tempdir(), OCL_ICD_FILENAMES = NA)
   ran <- in_new_process(f = sum_of_squares, variables = no_drivers, {
@@ -59,6 +59,6 @@ test_that("without a driver a function runs in R with one note, unless it is str
   expect_identical(lapply(ran$calls, `[[`, "result"), list(50, 10))
   expect_match(ran$calls[[1]]$messages, install_advice(), fixed = TRUE)
   expect_length(ran$calls[[2]]$messages, 0)
-  expect_identical(ran$report$where, "R")
+  expect_identical(ran$report$where, "host")
   expect_s3_class(ran$error, "gpucompile_unsupported")
 })

@@ -1,0 +1,234 @@
+// Builds forecasts: the cost of each node, times a guess at the trips of each loop around it.
+#include "host/forecast.h"
+
+#include "host/guess.h"
+
+static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.3e-9,
+                    PER_VECTOR_OPERATION = 100e-9, PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9,
+                    PER_DRAWING_CALL = 1e-6;
+
+// Most of a sum is known beforehand, and that part needs no nodes.
+typedef struct {
+  double known;
+  Node *rest; // or NULL
+} Amount;
+
+typedef struct {
+  Guesser guesser;
+  const Target *target; // NULL until the function is specialised
+} Forecaster;
+
+static Builder *builder(Forecaster *f) { return &f->guesser.builder; }
+static Amount known(double value) { return (Amount){value, NULL}; }
+static Amount amount_of(Node *real) {
+  return is_const(real) ? known(real->value.real) : (Amount){0, real};
+}
+
+static Node *node_of(Forecaster *f, Amount x) {
+  Node *known = const_real(builder(f)->fn, x.known);
+  return !x.rest ? known : x.known == 0 ? x.rest : BUILD(builder(f), OP_ADD, x.rest, known);
+}
+
+static Amount plus(Forecaster *f, Amount x, Amount y) {
+  Node *rest = !x.rest ? y.rest : !y.rest ? x.rest : BUILD(builder(f), OP_ADD, x.rest, y.rest);
+  return (Amount){x.known + y.known, rest};
+}
+
+static Amount apply(Forecaster *f, Op op, Amount x, Amount y) {
+  return amount_of(BUILD(builder(f), op, node_of(f, x), node_of(f, y)));
+}
+
+static Amount times(Forecaster *f, Amount x, Amount y) {
+  if (!y.rest && y.known == 0) return y;
+  return x.rest || y.rest ? apply(f, OP_MUL, x, y) : known(x.known * y.known);
+}
+
+static Amount guess_count(Forecaster *f, Node *integer) {
+  return amount_of(build_as_real(builder(f), guess_length(&f->guesser, integer)));
+}
+
+static Amount trips(Forecaster *f, const Node *loop) {
+  return amount_of(build_as_real(builder(f), guess_trips(&f->guesser, loop)));
+}
+
+typedef Amount Timing(Forecaster *f, const Node *node);
+
+static Amount block_total(Forecaster *f, const Block *block, Timing *timing) {
+  Amount total = {0};
+  EACH_NODE (node, block) total = plus(f, total, timing(f, node));
+  return total;
+}
+
+// Of what a loop or an if holds, over all its trips.
+static Amount contents(Forecaster *f, const Node *node, Timing *timing) {
+  Amount total = {0};
+  for (int i = node->flags & FLAG_RARE ? 1 : 0; i < 2 && node->blocks[i]; i++)
+    total = plus(f, total, block_total(f, node->blocks[i], timing));
+  return node->op == OP_LOOP ? times(f, trips(f, node), total) : total;
+}
+
+static Amount work(Forecaster *f, const Node *node) {
+  return plus(f, known(node_cost(node)), contents(f, node, work));
+}
+
+// What R itself does for compiled code. A call is taken to be a product of square matrices.
+static Amount step_seconds(Forecaster *f, const Node *node) {
+  if (node->op == OP_DRAW) return known(PER_DRAW);
+  if (node->op == OP_RECORD) return times(f, guess_count(f, arg(node, 4)), known(PER_DRAW));
+  if (node->op != OP_CALL_INTO) return known(0);
+  Amount cells = guess_count(f, arg(node, 3));
+  Amount side = amount_of(BUILD_MATH(builder(f), MATH_SQRT, node_of(f, cells)));
+  return times(f, times(f, cells, side), known(ON_CPU));
+}
+
+static Amount repetitions_in_r(Forecaster *f, const Node *node) {
+  const Node *loop = node->flags & FLAG_HOISTED ? node : NULL;
+  while (loop && (loop->op != OP_LOOP || loop->flags & FLAG_HOISTED)) loop = loop->next;
+  return loop ? trips(f, loop) : known(1);
+}
+
+static Amount seconds_in_r(Forecaster *f, const Node *node) {
+  const Node *loop = enclosing_loop(node);
+  bool is_interpreted = !loop || loop->flags & FLAG_WRITTEN;
+  double own = is_interpreted ? INTERPRETED : IN_VECTORS * node_cost(node);
+  if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
+  if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
+  Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
+  if (node->flags & FLAG_APPLIES)
+    all = plus(f, all, times(f, trips(f, node), known(PER_CLOSURE_CALL)));
+  return plus(f, known(own), times(f, repetitions_in_r(f, node), all));
+}
+
+static bool runs_in_strips(const Node *loop) {
+  return loop->op == OP_LOOP && loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_LOOP) &&
+         !contains_op(loop, OP_IF);
+}
+
+static Amount own_seconds_on_host(Forecaster *f, const Node *node) {
+  int cost = node_cost(node);
+  return plus(f, known(cost ? ON_HOST + (cost - 1) * IN_STRIPS : 0), step_seconds(f, node));
+}
+
+static Amount seconds_on_host(Forecaster *f, const Node *node) {
+  if (runs_in_strips(node)) return times(f, contents(f, node, work), known(IN_STRIPS));
+  return plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_on_host));
+}
+
+static bool has_gpu_shape(const Forecaster *f) { return f->target && f->target->lanes == 1; }
+
+// Until the function is specialised, a loop that could have lanes is taken to.
+static Amount seconds_in_one_item(Forecaster *f, const Node *node) {
+  enum { GAIN_FROM_LANES = 3 };
+  bool has_lanes = node->flags & (f->target ? FLAG_LANES : FLAG_GRID);
+  Amount inside = contents(f, node, seconds_in_one_item);
+  return plus(f, known(node_cost(node) * (has_gpu_shape(f) ? ON_GPU : ON_CPU)),
+              has_lanes ? times(f, inside, known(1.0 / GAIN_FROM_LANES)) : inside);
+}
+
+static Amount seconds_launched(Forecaster *f, const Node *loop) {
+  enum { GPU_THREADS = 16384 };
+  Amount seconds = seconds_in_one_item(f, loop);
+  if (loop->flags & FLAG_GRID) {
+    Amount threads = apply(f, OP_MIN, plus(f, trips(f, loop), known(1)),
+                           known(has_gpu_shape(f) ? GPU_THREADS : ASSUMED_CORES));
+    seconds = apply(f, OP_DIV, seconds, threads);
+  }
+  return plus(f, seconds, known(PER_LAUNCH));
+}
+
+// With every loop launched that can be.
+static Amount seconds_launching(Forecaster *f, const Node *node) {
+  if (!(node->flags & FLAG_KERNEL))
+    return plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_launching));
+  Amount launched = seconds_launched(f, node);
+  return node->flags & FLAG_STEPPED
+             ? apply(f, OP_MIN, launched, contents(f, node, seconds_launching))
+             : launched;
+}
+
+// The host has to do the work until a kernel is built, so a kernel counts only for a clear gain.
+static Amount seconds_compiled(Forecaster *f, const Node *node) {
+  const double clear_gain = 2;
+  Amount on_host = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED)
+                       ? seconds_on_host(f, node)
+                       : plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_compiled));
+  if (!(node->flags & FLAG_KERNEL)) return on_host;
+  return apply(f, OP_MIN, on_host, times(f, seconds_launched(f, node), known(clear_gain)));
+}
+
+static Amount work_in_serial_kernels(Forecaster *f, const Node *node) {
+  if (node->flags & FLAG_GRID) return known(0);
+  bool is_serial = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED);
+  return is_serial ? work(f, node) : contents(f, node, work_in_serial_kernels);
+}
+
+// A graphics card's thread is so much slower that a small share of serial work decides it.
+static Amount serial_excess(Forecaster *f, const Node *node) {
+  return apply(f, OP_SUB, times(f, work_in_serial_kernels(f, node), known(ON_GPU / ON_CPU)),
+               contents(f, node, work));
+}
+
+static Amount serial_excess_of_loops(Forecaster *f, const Node *node) {
+  return node->blocks[0] ? serial_excess(f, node) : known(0);
+}
+
+static Node *is_reached(Forecaster *f, const Node *node) {
+  const Node *owner = owner_of(node);
+  Builder *b = builder(f);
+  if (!owner) return const_bool(b->fn, true);
+  Node *enters = owner->op == OP_IF
+                     ? is_certainly(&f->guesser, arg(owner, 0), node->parent == owner->blocks[0])
+                     : BUILD(b, OP_LT, const_int(b->fn, 0), guess_trips(&f->guesser, owner));
+  return is_bool(enters, false) ? enters : BUILD(b, OP_AND, enters, is_reached(f, owner));
+}
+
+// As in `if (verbose) message(...)`.
+static void foresee_gap(Forecaster *f, const Node *gap) {
+  Builder *b = builder(f);
+  Node *fails = is_certainly(&f->guesser, arg(gap, 0), false),
+       *applies = is_certainly(&f->guesser, arg(gap, 1), true);
+  Node *is_met = BUILD(b, OP_AND, BUILD(b, OP_AND, fails, applies), is_reached(f, gap));
+  Node *check = build_check(b, BUILD(b, OP_NOT, is_met), gap->text);
+  if (check) check->origin = gap->origin;
+}
+
+RegionForecast forecast_region(Func *fn) {
+  Func *own = func_new(fn->arena);
+  own->has_long_vectors = fn->has_long_vectors;
+  Forecaster f = {.guesser = {{.fn = own, .block = &own->body}, NULL, new_mark(fn)}};
+  RegionForecast forecast = {.fn = own};
+  EACH_NODE_OF (node, fn)
+    if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
+  forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));
+  forecast.compiled = node_of(&f, block_total(&f, &fn->body, seconds_compiled));
+  forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
+  return forecast;
+}
+
+// If the guess falls short, the kernel says so and the region starts again.
+static Node *ample_length(Forecaster *f, const Node *loop, Node *length) {
+  enum { MARGIN = 64, MAX_GUESS = 1 << 24 };
+  if (!is_within(length, loop)) return length;
+  Builder *b = builder(f);
+  Node *guess = BUILD(b, OP_MIN, guess_length(&f->guesser, length), const_int(b->fn, MAX_GUESS));
+  return build_plus(b, BUILD(b, OP_ADD, guess, guess), MARGIN);
+}
+
+// Stepping leaves short loops to the host, so it may cost less than it seems to. And it shows a
+// user who asks for launches which loops are parallel.
+static Node *stepping_gain(Forecaster *f, const Node *loop) {
+  const double allowance = 2e-3;
+  Amount whole = plus(f, seconds_launched(f, loop), known(allowance));
+  return node_of(f, apply(f, OP_SUB, whole, contents(f, loop, seconds_launching)));
+}
+
+LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop) {
+  Forecaster f = {{build_before(fn, loop), loop, new_mark(fn)}, target};
+  LoopForecast forecast = {.work = node_of(&f, block_total(&f, loop->blocks[0], work))};
+  if (loop->flags & FLAG_STEPPED) forecast.stepping_gain = stepping_gain(&f, loop);
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_RESERVE || node->op == OP_MOVE)
+      PUSH(fn->arena, forecast.rooms,
+           (Room){arg(node, 0), ample_length(&f, loop, arg(node, node->args.count - 1))});
+  return forecast;
+}

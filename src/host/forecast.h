@@ -1,0 +1,40 @@
+// Guesses how long loops will take, from the sizes at hand.
+//
+// A forecast is a few more nodes, which the host runs like any others. It depends on the inputs
+// alone, so a choice that changes the last bits may rest on it.
+#ifndef GPUCOMPILE_FORECAST_H
+#define GPUCOMPILE_FORECAST_H
+
+#include "passes/pass.h"
+
+// Seconds, for one addition or the like unless the name says otherwise. They are from bench/sweep.R
+// on one machine, and only their rough proportions matter.
+static const double ON_HOST = 1e-9, ON_CPU = 0.3e-9, ON_GPU = 3e-9, PER_LAUNCH = 25e-6;
+// Counting the real cores would make a sum's order depend on them.
+enum { ASSUMED_CORES = 2 };
+
+// A function of its own, which has the region's inputs. It traps if they are sure to lead to code
+// that cannot be compiled.
+typedef struct {
+  Func *fn;
+  Node *in_r;          // seconds
+  Node *compiled;      // seconds, once any kernels are built
+  Node *serial_excess; // positive if a processor would be quicker than a graphics card
+} RegionForecast;
+
+RegionForecast forecast_region(Func *fn);
+
+typedef struct {
+  const Node *buffer, *length;
+} Room;
+
+// These nodes stand before the loop.
+typedef struct {
+  Node *work;          // additions in one iteration
+  Node *stepping_gain; // seconds, if the host could launch the loops inside instead; or NULL
+  LIST_OF(Room) rooms; // that the loop will ask for
+} LoopForecast;
+
+LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop);
+
+#endif

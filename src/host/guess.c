@@ -1,0 +1,88 @@
+// Guesses a value by computing it for the middle iteration of each loop.
+#include "host/guess.h"
+
+#include "ir/evaluate.h"
+
+enum { UNKNOWN_VALUE = 32, UNKNOWN_TRIPS = 30, UNKNOWN_OUTERMOST_TRIPS = 100000 };
+
+static Node *guess(Guesser *g, Node *node);
+
+Node *guess_length(Guesser *g, Node *integer) {
+  Builder *b = &g->builder;
+  return BUILD(b, OP_MIN, BUILD(b, OP_MAX, guess(g, integer), const_int(b->fn, 0)),
+               const_int(b->fn, MAX_LONG_LENGTH));
+}
+
+// Only running a `while` loop tells how long it is, and the host should be the one to try.
+Node *guess_trips(Guesser *g, const Node *loop) {
+  if (!is_int(arg(loop, 0), UNBOUNDED)) return guess_length(g, arg(loop, 0));
+  return const_int(g->builder.fn, enclosing_loop(loop) ? UNKNOWN_TRIPS : UNKNOWN_OUTERMOST_TRIPS);
+}
+
+static Node *half_the_trips(Guesser *g, const Node *loop) {
+  return BUILD(&g->builder, OP_QUOTIENT, guess_trips(g, loop), const_int(g->builder.fn, 2));
+}
+
+// Whether it can be had from an input at no cost.
+static bool is_of_input(const Node *node) {
+  if (node->op == OP_INPUT) return true;
+  return (node->op == OP_PART || (node->op == OP_ELEMENT && is_const(arg(node, 1)))) &&
+         is_of_input(arg(node, 0));
+}
+
+static Node *copy_with_guesses(Guesser *g, const Node *node) {
+  Node *operands[MAX_SCALAR_OPERANDS + 1] = {NULL};
+  for (int i = 0; i < node->args.count; i++) operands[i] = guess(g, arg(node, i));
+  if (is_scalar_op(node->op)) return build_op(&g->builder, node->op, node->which, operands);
+  Node *copy = build_bare(&g->builder, node->op, node->rep);
+  for (int i = 0; i < node->args.count; i++) add_arg(g->builder.fn, copy, operands[i]);
+  copy->which = node->which;
+  copy->range = node->range;
+  copy->flags = node->flags | (node->op == OP_READ ? FLAG_SPECULATED : 0);
+  return copy;
+}
+
+static Node *guess_afresh(Guesser *g, const Node *node) {
+  Builder *b = &g->builder;
+  switch (node->op) {
+  case OP_INDEX: return half_the_trips(g, arg(node, 0));
+  case OP_BY_DEVICE:
+  case OP_CARRY: return guess(g, arg(node, 0));
+  case OP_PHI: {
+    Node *condition = guess(g, arg(arg(node, 0), 0)), *yes = guess(g, arg(node, 1));
+    return BUILD(b, OP_SELECT, condition, yes, guess(g, arg(node, 2)));
+  }
+  case OP_EXIT: // probably a count of some of the iterations
+    if (node->rep == REP_INT) return half_the_trips(g, arg(node, 0));
+    break;
+  case OP_READ:
+    if (is_of_input(arg(node, 0))) return copy_with_guesses(g, node);
+    break;
+  default:
+    if (is_scalar_op(node->op) || is_of_input(node)) return copy_with_guesses(g, node);
+  }
+  if (node->rep == REP_BOOL) return const_bool(b->fn, true);
+  return node->rep == REP_REAL ? const_real(b->fn, UNKNOWN_VALUE) : const_int(b->fn, UNKNOWN_VALUE);
+}
+
+static Node *guess(Guesser *g, Node *node) {
+  if (is_const(node)) return const_scalar(g->builder.fn, node->rep, node->value);
+  if (g->root && !is_within(node, g->root)) return node;
+  if (node->mark != g->mark) set_copy(node, guess_afresh(g, node), g->mark);
+  return resolve(node->copy);
+}
+
+static bool follows_from_inputs(const Node *node, int depth) {
+  if (is_const(node) || is_of_input(node)) return true;
+  if (depth == 0 || !(is_scalar_op(node->op) || node->op == OP_PHI || node->op == OP_IF))
+    return false;
+  for (int i = 0; i < node->args.count; i++)
+    if (!follows_from_inputs(arg(node, i), depth - 1)) return false;
+  return true;
+}
+
+Node *is_certainly(Guesser *g, Node *condition, bool value) {
+  enum { MAX_DEPTH = 8 };
+  if (!follows_from_inputs(condition, MAX_DEPTH)) return const_bool(g->builder.fn, false);
+  return value ? guess(g, condition) : BUILD(&g->builder, OP_NOT, guess(g, condition));
+}

@@ -1,0 +1,146 @@
+// The host executor: runs register code (host/code.h) on R's own thread.
+//
+// Each instruction ends by jumping straight to the next one's handler, as in R's own interpreter,
+// so that the processor predicts each such jump apart.
+#include "runtime/execute.h"
+
+#define R(operand) registers[at->operand].scalar
+#define DISPATCH() __extension__({ goto *handlers[at->opcode]; })
+#define GO_ON() (at++, DISPATCH())
+#define JUMP_IF(condition)                                                                         \
+  if (condition) at = start + at->a, DISPATCH();                                                   \
+  GO_ON()
+#define UNLESS_STOPPED()                                                                           \
+  if (__builtin_expect(run->state != RUN_GOING, 0)) return
+#define NODE code->nodes.at[at - start]
+#define LOOP code->loops.at[at->b]
+
+#define SPEND(cost)                                                                                \
+  if (__builtin_expect((fuel -= (cost)) < 0, 0)) {                                                 \
+    fuel = poll_host(run);                                                                         \
+    UNLESS_STOPPED();                                                                              \
+  }
+
+#define COMPUTING(op, rep, ...)                                                                    \
+  op##_##rep : R(a) = compute_##op##_##rep(R(b), R(c), R(d));                                      \
+  GO_ON();
+
+#define JUMPING(op, rep, ...)                                                                      \
+  IF_##op##_##rep : JUMP_IF(compute_##op##_##rep(R(b), R(c), R(c)).integer);                       \
+  UNLESS_##op##_##rep : JUMP_IF(!compute_##op##_##rep(R(b), R(c), R(c)).integer);
+
+// `limit` says how many elements can be had at once.
+#define ACCESSING(limit, quick, slow)                                                              \
+  {                                                                                                \
+    Buffer *buffer = registers[at->b].buffer;                                                      \
+    int64_t i = compute_ADD_INT(R(c), R(d), R(d)).integer;                                         \
+    if (__builtin_expect((uint64_t)i < (uint64_t)buffer->limit, 1)) (quick), GO_ON();              \
+    (slow);                                                                                        \
+    UNLESS_STOPPED();                                                                              \
+    GO_ON();                                                                                       \
+  }
+
+#define HANDLER(name) __extension__ &&name,
+#define COMPUTING_HANDLER(op, rep, ...) HANDLER(op##_##rep)
+#define JUMPING_HANDLERS(op, rep, ...) HANDLER(IF_##op##_##rep) HANDLER(UNLESS_##op##_##rep)
+
+// clang-format off
+// NOLINTNEXTLINE(readability-function-size, readability-function-cognitive-complexity): a table
+void execute(Run *run) {
+  static const void *const handlers[] = {
+      MEANINGS(COMPUTING_HANDLER) COMPARISONS(JUMPING_HANDLERS) INSTRUCTIONS(HANDLER)};
+  const HostCode *code = run->code;
+  const HostInstruction *const start = code->instructions.at, *at = start;
+  const RealFunction *math = host_library()->math;
+  Slot *const registers = run->slots;
+  Wide wide[WIDE_REGISTERS];
+  int64_t fuel = fuel_between_polls(run);
+  DISPATCH();
+
+  MEANINGS(COMPUTING)
+  COMPARISONS(JUMPING)
+MATH:
+  R(a).real = math[at->d](R(b).real, R(c).real);
+  GO_ON();
+MOVE:
+  R(a) = R(b);
+  R(c) = R(d);
+  GO_ON();
+JUMP:
+  JUMP_IF(true);
+IF:
+  JUMP_IF(R(b).integer);
+UNLESS:
+  JUMP_IF(!R(b).integer);
+
+READ_REAL:
+  ACCESSING(readable, R(a).real = buffer->reals[i], R(a) = read_slowly(run, NODE, buffer, i));
+READ_INT:
+  ACCESSING(readable, R(a).integer = buffer->ints[i], R(a) = read_slowly(run, NODE, buffer, i));
+WRITE_REAL:
+  ACCESSING(writable, buffer->reals[i] = R(a).real, write_slowly(run, NODE, buffer, i, R(a)));
+WRITE_INT:
+  ACCESSING(writable, buffer->ints[i] = (int)R(a).integer, write_slowly(run, NODE, buffer, i, R(a)));
+BUFFER:
+  if (!registers[at->a].buffer) registers[at->a].buffer = buffer_new(run, NODE->rep);
+  GO_ON();
+RESERVE:
+  if (R(b).integer <= registers[at->a].buffer->data->size) GO_ON();
+  buffer_reserve(run, registers[at->a].buffer, R(b).integer);
+  UNLESS_STOPPED();
+  GO_ON();
+SWAP: {
+  Slot spare = registers[at->a];
+  registers[at->a] = registers[at->b];
+  registers[at->b] = spare;
+  GO_ON();
+}
+STEP:
+  SPEND(run_step(run, NODE));
+  UNLESS_STOPPED();
+  GO_ON();
+
+ENTER:
+  R(b).integer = 0;
+  R(d).integer = true;
+  JUMP_IF(R(c).integer <= 0);
+NEXT:
+  R(b).integer++;
+REPEAT:
+  SPEND(at->d);
+  JUMP_IF(R(b).integer < R(c).integer);
+BEGIN:
+  if (begin_loop(run, LOOP)) GO_ON();
+  UNLESS_STOPPED();
+  JUMP_IF(true);
+ADVANCE:
+  if (advance_loop(run, LOOP)) at = start + at->a, DISPATCH();
+  UNLESS_STOPPED();
+  GO_ON();
+LOAD_LANE:
+  load_lane(run, LOOP);
+  GO_ON();
+STORE_LANE:
+  store_lane(run, LOOP);
+  GO_ON();
+POSTPONE:
+  postpone(run, LOOP, at->a, R(c).integer, R(d).real);
+  GO_ON();
+
+BROADCAST:
+  broadcast(run, LOOP, wide);
+  GO_ON();
+STRIP:
+  run_strip(run, LOOP, wide);
+  UNLESS_STOPPED();
+  GO_ON();
+ELEMENT:
+  R(a) = wide[at->b].of[R(c).integer - R(d).integer];
+  GO_ON();
+
+TRAP:
+  trap_at(run, NODE, NODE->text);
+RETURN:
+  return;
+}
+// clang-format on

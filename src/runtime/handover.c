@@ -1,0 +1,90 @@
+// Chooses between the host and a kernel. Both give the same bits, so this may go by the clock.
+//
+// The host starts every loop whose kernel is not ready. Its polls show which loops it spends time
+// in, and only those are built. A kernel that is ready takes over in the middle of its loop.
+#include "runtime/build.h"
+#include "runtime/execute.h"
+
+// Seconds that the host has spent.
+static const double BEFORE_BUILDING = 10e-3, // in all the loops of a region
+    BEFORE_BUILDING_ONE = 0.5e-3,            // in one of them
+    BEFORE_HANDING_OVER = 200e-6;            // in one pass through a loop; several launches' worth
+
+static void request(Run *run, const LoopCode *loop) {
+  run->region->kernels[loop->number].is_wanted = run->wants_kernels = true;
+  request_kernel(run->region, loop->node);
+}
+
+static bool is_ready(Run *run, const LoopCode *loop) {
+  return run->region->kernels[loop->number].is_wanted &&
+         kernel_state(run->region, loop->node) == KERNEL_READY;
+}
+
+// If they cannot be built, the host does all the work.
+static bool wait_for_kernels(Run *run) {
+  if (run->wants_kernels && run->status) return true;
+  run->wants_kernels = true;
+  double started_at = seconds_now();
+  if (await_kernels(run->region)) run->launching = LAUNCH_NEVER;
+  run->seconds -= seconds_now() - started_at;
+  return run->launching != LAUNCH_NEVER;
+}
+
+// A loop that may end early has to show that it is long.
+static bool is_long(const Run *run, const LoopCode *loop) {
+  const double launches_worth = 100000; // additions
+  return !can_end_early(loop->node) &&
+         (double)*register_at(run, loop->count) * scalar_of(run, loop->forecast.work).real >
+             launches_worth;
+}
+
+bool launches_at_once(Run *run, const LoopCode *loop) {
+  // To run a loop on the host, data that are on a card would have to come back.
+  bool has_memory_apart = !run->region->shares_memory;
+  if (run->launching == LAUNCH_WHEN_BUILT && has_memory_apart && run->has_resident_input)
+    run->launching = LAUNCH_ALWAYS;
+  switch (run->launching) {
+  case LAUNCH_NEVER: return false;
+  case LAUNCH_ALWAYS: return wait_for_kernels(run);
+  case LAUNCH_PARTWAY: return wait_for_kernels(run), false;
+  case LAUNCH_WHEN_BUILT: break;
+  }
+  if (has_memory_apart && run->status) request(run, loop);
+  return ((has_memory_apart && run->status) || is_long(run, loop)) && is_ready(run, loop);
+}
+
+// With ordered carries, only the end of a chunk will do.
+static void hand_over(Run *run, const LoopCode *loop) {
+  run->stand_in.hands_over = true;
+  if (!loop->ordered.count && !loop->postponed.count) *register_at(run, loop->end) = 0;
+}
+
+// A pass through a loop that sees only one poll is too short to launch, so it does not count.
+static void attend_to_kernel(Run *run, const LoopCode *loop) {
+  StandIn *stand_in = &run->stand_in;
+  double now = seconds_now(), seconds = stand_in->polled_at > 0 ? now - stand_in->polled_at : 0;
+  double own = run->region->kernels[loop->number].host_seconds += seconds;
+  stand_in->polled_at = now;
+  stand_in->seconds += seconds;
+  run->region->host_seconds += seconds;
+  if (stand_in->seconds < BEFORE_HANDING_OVER / 4) return;
+  if (own > BEFORE_BUILDING_ONE && run->region->host_seconds > BEFORE_BUILDING) request(run, loop);
+  if (stand_in->seconds > BEFORE_HANDING_OVER && is_ready(run, loop)) hand_over(run, loop);
+}
+
+// About 30 microseconds.
+int64_t fuel_between_polls(const Run *run) {
+  return run->launching == LAUNCH_PARTWAY ? 100 : FUEL_BETWEEN_POLLS;
+}
+
+int64_t poll_host(Run *run) {
+  enum { POLLS_BETWEEN_BREAKS = 64 };
+  const LoopCode *loop = run->stand_in.loop;
+  if (++run->polls == run->poll_limit && run->state == RUN_GOING) run->state = RUN_OUT_OF_STEPS;
+  if (run->polls % POLLS_BETWEEN_BREAKS == 0) take_a_break(run);
+  if (!loop || run->stand_in.hands_over) return fuel_between_polls(run);
+  finish_launches(run); // one of them may have a trap that ends this loop
+  if (run->launching == LAUNCH_PARTWAY) hand_over(run, loop);
+  if (run->launching == LAUNCH_WHEN_BUILT) attend_to_kernel(run, loop);
+  return fuel_between_polls(run);
+}

@@ -1,0 +1,213 @@
+// Runs wide instructions, each on a whole strip of iterations.
+//
+// Arithmetic goes in blocks, which a C compiler turns into vector instructions. So whatever fills a
+// wide register fills it to the end of a block.
+#include <string.h>
+
+#include "runtime/execute.h"
+
+enum { BLOCK = 4 };
+
+typedef struct {
+  Run *run;
+  const LoopCode *loop;
+  Wide *wide;
+  int length, padded;
+} Strip;
+
+#define EACH_IN_BLOCKS(k, padded)                                                                  \
+  for (int block = 0; block < (padded); block += BLOCK)                                            \
+  _Pragma("GCC unroll 4") for (int k = block, left = BLOCK; left > 0; left--, (k)++)
+
+static int padded_length(int64_t length) { return (int)(length + BLOCK - 1) / BLOCK * BLOCK; }
+
+static void ramp(Scalar *to, int padded, Scalar first, int64_t stride) {
+  EACH_IN_BLOCKS(k, padded)
+  to[k].integer = (int64_t)(WRAPPED(first) + (uint64_t)stride * (unsigned)k);
+}
+
+void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
+  int padded = padded_length(least(*register_at(run, loop->count), STRIP_LENGTH));
+  for (int i = 0; i < loop->broadcasts.count; i++) {
+    Scalar *to = wide[loop->broadcasts.at[i].wide].of,
+           value = run->slots[loop->broadcasts.at[i].plain].scalar;
+    EACH_IN_BLOCKS(k, padded) to[k] = value;
+  }
+}
+
+#define COMPUTING(op, rep, member, ...)                                                            \
+  static void wide_##op##_##rep(Scalar *restrict to, const Scalar *x, const Scalar *y,             \
+                                const Scalar *z, int padded) {                                     \
+    EACH_IN_BLOCKS(k, padded) to[k].member = compute_##op##_##rep(x[k], y[k], z[k]).member;        \
+  }
+MEANINGS(COMPUTING)
+
+static void compute(const Strip *s, const WideInstruction *at) {
+#define AS_ENTRY(op, rep, ...) wide_##op##_##rep,
+  static void (*const functions[])(Scalar *, const Scalar *, const Scalar *, const Scalar *,
+                                   int) = {MEANINGS(AS_ENTRY)};
+  functions[at->meaning](s->wide[at->a].of, s->wide[at->b].of, s->wide[at->c].of, s->wide[at->d].of,
+                         s->padded);
+}
+
+static void pad(const Strip *s, Scalar *values) {
+  for (int k = s->length; k < s->padded; k++) values[k] = values[0];
+}
+
+static void call_library(const Strip *s, const WideInstruction *at) {
+  RealFunction function = host_library()->math[at->node->which];
+  Scalar *to = s->wide[at->a].of;
+  const Scalar *x = s->wide[at->b].of, *y = s->wide[at->c].of;
+  for (int k = 0; k < s->length; k++) to[k].real = function(x[k].real, y[k].real);
+  pad(s, to);
+}
+
+static void gather(const Strip *s, const WideInstruction *at, const Scalar *places) {
+  Buffer *buffer = s->run->slots[at->d].buffer;
+  Scalar *to = s->wide[at->a].of;
+  bool is_real = at->node->rep == REP_REAL;
+  for (int k = 0; k < s->length; k++) {
+    int64_t i = places[k].integer;
+    if ((uint64_t)i >= (uint64_t)buffer->readable)
+      to[k] = read_slowly(s->run, at->node, buffer, i);
+    else
+      to[k] = is_real ? (Scalar){.real = buffer->reals[i]} : (Scalar){buffer->ints[i]};
+  }
+  pad(s, to);
+}
+
+static void scatter(const Strip *s, const WideInstruction *at, const Scalar *places) {
+  Buffer *buffer = s->run->slots[at->d].buffer;
+  const Scalar *from = s->wide[at->a].of;
+  bool is_real = buffer->data->rep == REP_REALS;
+  for (int k = 0; k < s->length; k++) {
+    int64_t i = places[k].integer;
+    if ((uint64_t)i >= (uint64_t)buffer->writable)
+      write_slowly(s->run, at->node, buffer, i, from[k]);
+    else if (is_real)
+      buffer->reals[i] = from[k].real;
+    else
+      buffer->ints[i] = (int)from[k].integer;
+  }
+}
+
+static bool is_ramp_below(const Strip *s, int64_t first, int64_t stride, int64_t limit) {
+  return (uint64_t)first < (uint64_t)limit && stride > -limit && stride < limit &&
+         (uint64_t)(first + stride * (s->length - 1)) < (uint64_t)limit;
+}
+
+static void read_ramp(Scalar *restrict to, const Buffer *buffer, int64_t first, int64_t stride,
+                      int length) {
+  if (buffer->data->rep != REP_REALS)
+    for (int k = 0; k < length; k++) to[k].integer = buffer->ints[first + stride * k];
+  else if (stride != 1)
+    for (int k = 0; k < length; k++) to[k].real = buffer->reals[first + stride * k];
+  else
+    memcpy(to, buffer->reals + first, (size_t)length * sizeof *to);
+}
+
+static void write_ramp(const Scalar *from, const Buffer *buffer, int64_t first, int64_t stride,
+                       int length) {
+  if (buffer->data->rep != REP_REALS)
+    for (int k = 0; k < length; k++) buffer->ints[first + stride * k] = (int)from[k].integer;
+  else if (stride != 1)
+    for (int k = 0; k < length; k++) buffer->reals[first + stride * k] = from[k].real;
+  else
+    memcpy(buffer->reals + first, from, (size_t)length * sizeof *from);
+}
+
+static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) {
+  const Buffer *buffer = s->run->slots[at->d].buffer;
+  int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
+  Scalar *values = s->wide[at->a].of;
+  if (!is_ramp_below(s, first, stride, writes ? buffer->writable : buffer->readable)) {
+    Wide places;
+    ramp(places.of, s->padded, (Scalar){first}, stride);
+    (writes ? scatter : gather)(s, at, places.of);
+  } else if (writes) {
+    write_ramp(values, buffer, first, stride, s->length);
+  } else {
+    read_ramp(values, buffer, first, stride, s->length);
+    pad(s, values);
+  }
+}
+
+static void check(const Strip *s, const WideInstruction *at) {
+  const Scalar *holds = s->wide[at->b].of, *applies = s->wide[at->c].of;
+  int64_t fails = 0;
+  for (int k = 0; k < s->length; k++) fails |= applies[k].integer & ~holds[k].integer;
+  if (fails) trap_at(s->run, at->node, at->node->text);
+}
+
+// The iterations take turns at `mask` + 1 lanes, starting with `first`.
+typedef struct {
+  Scalar *totals, *errors;
+  int64_t first, mask;
+} Turns;
+
+static Turns turns_of(const Strip *s, const WideInstruction *at) {
+  const LoopState *state = state_of(s->run, s->loop);
+  if (!at->d) return (Turns){&s->run->slots[at->a].scalar, &s->run->slots[at->c].scalar, 0, 0};
+  return (Turns){partials_of(state, at->a), partials_of(state, at->c), lane_of(s->run, s->loop),
+                 state->mask};
+}
+
+// `steps` are statements that change `total` and `error` by `term`. A lone lane stays in registers.
+#define REDUCING(name, steps)                                                                      \
+  static void name(Turns turns, const Scalar *terms, int length) {                                 \
+    for (int k = 0; k < length;) {                                                                 \
+      int64_t lane = (turns.first + k) & turns.mask;                                               \
+      Scalar total = turns.totals[lane], error = turns.errors[lane];                               \
+      do {                                                                                         \
+        const Scalar term = terms[k++];                                                            \
+        steps;                                                                                     \
+      } while (!turns.mask && k < length);                                                         \
+      turns.errors[lane] = error;                                                                  \
+      turns.totals[lane] = total;                                                                  \
+    }                                                                                              \
+  }
+
+#define REDUCING_BY(op, rep, ...)                                                                  \
+  REDUCING(reduce_##op##_##rep, total = compute_##op##_##rep(total, term, term))
+REDUCERS(REDUCING_BY)
+REDUCING(sum_with_errors, error.real += rounding_error(total.real, term.real);
+         total.real += term.real)
+REDUCING(sum_from_offset, error.real += term.real - ((total.real + term.real) - total.real);
+         total.real += term.real)
+
+static void reduce(const Strip *s, const WideInstruction *at) {
+#define AS_REDUCER(op, rep, ...) [MEANS_##op##_##rep] = reduce_##op##_##rep,
+  static void (*const reducers[])(Turns, const Scalar *, int) = {REDUCERS(AS_REDUCER)};
+  (at->opcode == WIDE_COMPENSATED ? sum_with_errors
+   : at->opcode == WIDE_OFFSET_SUM
+       ? sum_from_offset
+       : reducers[at->meaning])(turns_of(s, at), s->wide[at->b].of, s->length);
+}
+
+static void run_instruction(const Strip *s, const WideInstruction *at) {
+  switch (at->opcode) {
+  case WIDE_COMPUTE: compute(s, at); break;
+  case WIDE_MATH: call_library(s, at); break;
+  case WIDE_RAMP:
+    ramp(s->wide[at->a].of, s->padded, s->run->slots[at->b].scalar, *register_at(s->run, at->c));
+    break;
+  case WIDE_READ_RAMP: access_ramp(s, at, false); break;
+  case WIDE_WRITE_RAMP: access_ramp(s, at, true); break;
+  case WIDE_GATHER: gather(s, at, s->wide[at->b].of); break;
+  case WIDE_SCATTER: scatter(s, at, s->wide[at->b].of); break;
+  case WIDE_CHECK: check(s, at); break;
+  case WIDE_REDUCE:
+  case WIDE_COMPENSATED:
+  case WIDE_OFFSET_SUM: reduce(s, at); break;
+  }
+}
+
+void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
+  int64_t start = *register_at(run, loop->index);
+  int length = (int)least(*register_at(run, loop->end) - start, run->code->strip_length);
+  const Strip strip = {run, loop, wide, length, padded_length(length)};
+  *register_at(run, loop->strip_start) = start;
+  *register_at(run, loop->strip_end) = start + length;
+  for (int i = 0; i < loop->strip.count && run->state == RUN_GOING; i++)
+    run_instruction(&strip, &loop->strip.at[i]);
+}
