@@ -8,7 +8,6 @@ enum { TALLY_WHERE, TALLY_LAUNCHES, TALLY_REPLAYS, TALLY_SECONDS };
 
 // What a region knows of one of its statements.
 struct Row {
-  double *tally;
   const char *reason; // the last that it has published
   // The loop that says most about the statement if the host runs it, or NULL.
   const LoopCode *loop;
@@ -97,7 +96,6 @@ static void offer_loop(Row *rows, const Node *node, const LoopCode *loop) {
 
 static Row *new_rows(const Region *region) {
   Row *rows = NEW(region->arena, Row, region->reading.origins.count);
-  for (int i = 0; i < region->reading.origins.count; i++) rows[i].tally = tally_of(region, i);
   for (int i = 0; i < region->code->loops.count; i++) {
     const LoopCode *loop = region->code->loops.at[i];
     if (!is_in_kernel(loop) && !has_host_step(loop->node)) continue;
@@ -147,12 +145,13 @@ void publish_accounts(Run *run) {
     Account account = final_account(run, origin);
     Row *row = &region->rows[origin];
     if (!account.where) continue;
-    if (row->tally[TALLY_WHERE] != account.where || (row->reason && row->reason != account.reason))
+    double *tally = tally_of(region, origin);
+    if (tally[TALLY_WHERE] != account.where || (row->reason && row->reason != account.reason))
       set_reason(region, origin, account.reason);
     row->reason = account.reason;
-    row->tally[TALLY_WHERE] = account.where;
-    row->tally[TALLY_LAUNCHES] += account.launches;
-    row->tally[TALLY_SECONDS] += account.seconds;
+    tally[TALLY_WHERE] = account.where;
+    tally[TALLY_LAUNCHES] += account.launches;
+    tally[TALLY_SECONDS] += account.seconds;
   }
 }
 
