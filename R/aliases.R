@@ -6,7 +6,7 @@
 
 # Guards are woven into the user's own calls of these, so they must not be other functions.
 structural_words <- c("{", "if", "$")
-guard_words <- c(structural_words, "switch", "return", ".External2", ".Call")
+guard_words <- c(structural_words, "switch", "return", "break", ".External2", ".Call")
 
 # A call that means base R's function `name`, whatever variables there are.
 own_call <- function(name, ...) structure(as.call(list(as.name(name), ...)), gpucompile_own = TRUE)

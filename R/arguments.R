@@ -16,8 +16,7 @@ guard_call <- function(code, marked, place) {
   bodies <- body_positions(code)
   is_loop <- calls(code, loop_words)
   place$may_repeat <- place$may_repeat || is_loop
-  inside <- if (is_loop) at_value(place, "unused") else place
-  for (i in bodies) parts[i] <- list(guard_block(code[[i]], marked[[i]], inside))
+  for (i in if (!is_loop) bodies) parts[i] <- list(guard_block(code[[i]], marked[[i]], place))
   target <- if (calls(code, assignment_words)) 2
   quoted <- quoted_position(code, place)
   for (i in setdiff(nested_calls(code), c(bodies, target, quoted))) {
@@ -33,10 +32,9 @@ guard_call <- function(code, marked, place) {
   } else {
     twin_callee(parts[[1]], code, place)
   }
-  if (identical(parts, as.list(code))) {
-    return(code)
-  }
-  if (is_loop) paced_loop(as.call(parts), code, place) else as.call(parts)
+  guarded <- if (identical(parts, as.list(code))) code else as.call(parts)
+  is_whole_loop <- is_loop && identical(bodies, as.numeric(length(code)))
+  if (is_whole_loop) guard_loop(guarded, code, marked[[bodies]], place) else guarded
 }
 
 guard_argument <- function(code, marked, parent, place) {

@@ -1,14 +1,12 @@
-# The body that a compiled function really runs: the original, with a guard at each statement.
+# The code that a compiled function really runs: the original, with a guard at each statement.
 #
-#   switch(.External2(C_guard, guards, 2L), <statement>, <statement with guards inside it>)
-#
-# The guard (src/runtime/guard.c) tries to run a region that starts there. If it did, it selects no
-# arm. A statement that can return from the function, or whose value is used, has two more arms for
-# the region's result.
+# A block of statements becomes `.External2(C_run_block, block)`, and src/runtime/block.c goes
+# through it. The rest is made only as it is asked for from there: a plan of the statements when the
+# block is first reached, and the guards inside a statement when R has to run one that has work.
 #
 # Code is walked beside its `marked` copy. A `place` is a list that says where it stands: in which
 # function (see function_place(), and `marked`) and `statement`, whether its `value` is "unused",
-# "used" or "returned", and whether it `may_repeat`.
+# "used" or "returned", whether it `may_repeat`, and which `jumps` its block can follow itself.
 
 guard_code <- function(code, marked, place) {
   if (!is.call(code) || calls(code, quoting_words)) {
@@ -22,57 +20,103 @@ guard_code <- function(code, marked, place) {
   }
 }
 
-guard_block <- function(block, marked, place) {
-  markers <- markers_of(marked)
-  places <- lapply(seq_along(markers), function(i) {
-    at <- replace(place, "statement", markers[i])
-    if (i == length(markers)) at else at_value(at, "unused")
-  })
-  is_guarded <- as.logical(Map(takes_guard, markers, places, may_return(block)))
-  code <- Map(guard_inside, markers, places, is_guarded)
-  for (members in split(which(is_guarded), cumsum(!is_guarded)[is_guarded])) {
-    code[members] <- guard_stretch(markers[members], code[members], places[members])
+guard_block <- function(code, marked, place) {
+  if (!any(vapply(code_of(markers_of(marked)), may_hold_work, NA))) {
+    return(code)
   }
-  if (identical(code, code_of(markers))) {
-    return(block)
-  }
-  guarded <- as.call(c(quote(`{`), code))
-  if (calls(block, "{")) attributes(guarded) <- attributes(block) # the lines, for tracebacks
-  disguised(guarded, block)
+  block <- new_block(code, marked, place)
+  disguised(call("{", routine_call(".External2", "C_run_block", block, list(code))), code)
 }
 
-# Any other statement must know its guarded parts by the time that it is refused (refusals.R).
-guard_inside <- function(marker, place, is_guarded) {
-  code <- marker$code
-  defers <- is_guarded && is_worth_deferring(code, place)
-  if (defers && calls(code, c("if", loop_words))) {
-    return(deferred(code, place, marked = marker$marked))
-  }
-  guarded <- guard_code(code, marker$marked, place)
-  if (defers && !identical(guarded, code)) deferred(code, place, guarded = guarded) else guarded
+# `plain` is code or bytecode that does the same.
+new_block <- function(code, marked, place, plain = code) {
+  place$environment <- NULL # which may be a frame that is soon done with
+  recipe <- list(
+    report = place$report, code = code, marked = marked, place = place, plain = plain,
+    is_urgent = is_urgent(all.names(code)), follows_return = "return" %in% place$jumps
+  )
+  .Call(C_new_block, list2env(recipe, parent = emptyenv()))
 }
 
-plain_arm <- function(code, place) {
-  if (is_worth_deferring(code, place)) deferred(code, place) else code
+# A block of one expression that is not a statement, and has a guard only if it deserves one.
+expression_block <- function(code, marked, place) {
+  place[c("value", "jumps", "expression")] <- list("used", NULL, list(code = code, marked = marked))
+  new_block(code, NULL, place)
 }
+
+# Whether code with these names would be slow in R's interpreter even once.
+is_urgent <- function(names) any(c(loop_words, "function") %in% names)
 
 at_value <- function(place, value) replace(place, "value", value)
 
 code_of <- function(markers) lapply(markers, function(marker) marker$code)
 
-# R makes the closures, and only R can leave a loop that it is running. A region has one result, so
-# it cannot both give a value and return.
-takes_guard <- function(marker, place, block_returns) {
-  code <- marker$code
-  !calls(code, c("function", "{")) && !defines_function(code) &&
-    !contains_call(code, c("break", "next"), loop_words) &&
-    (place$value != "used" || calls(code, loop_words) || !block_returns)
+may_hold_work <- function(code) {
+  is.call(code) && !(calls(code, c("<-", "=", "return")) && !length(nested_calls(code)))
 }
 
-may_return <- function(code) contains_call(code, "return")
+# A list for each statement of a block, as src/runtime/block.c reads it.
+plan_block <- function(recipe, frame) {
+  place <- c(recipe$place, environment = frame)
+  markers <- if (is.null(recipe$marked)) list(place$expression) else markers_of(recipe$marked)
+  plans <- lapply(markers, plan_statement, place)
+  returns <- vapply(plans, function(plan) plan$returns, NA)
+  is_guarded <- vapply(plans, function(plan) plan$takes_guard && is_marker(plan$marker), NA)
+  last <- length(plans)
+  # A region has one result, so it cannot both give a value and return.
+  if (place$value == "used" && any(returns) && !calls(plans[[last]]$code, loop_words)) {
+    is_guarded[last] <- FALSE
+  }
+  for (members in split(which(is_guarded), cumsum(!is_guarded)[is_guarded])) {
+    value <- if (last %in% members) place$value else "unused"
+    plans[members] <- in_stretch(plans[members], any(returns[members]), at_value(place, value))
+  }
+  recipe$plans <- plans
+}
+
+# In the order of Syntax in src/runtime/statement.h.
+forms <- c("other", "{", "if", "break", "next", "return", "loop", "apply")
+
+plan_statement <- function(marker, place) {
+  code <- marker$code
+  names <- all.names(code)
+  form <- if (is_marker(marker)) form_of(code, place) else "other"
+  jumps <- any(loop_jumps %in% names) && contains_call(code, loop_jumps, loop_words)
+  plain <- with_srcref(if (form == "return") code[[2]] else code, marker$srcref)
+  list(
+    marker = marker, code = code, plain = plain, form = match(form, forms), size = length(names),
+    is_urgent = is_urgent(names), returns = "return" %in% names && contains_call(code, "return"),
+    jumps = jumps && form %in% c("{", "if") && "break" %in% place$jumps,
+    takes_guard = !jumps && !calls(code, c("function", "{")) && !defines_function(code)
+  )
+}
+
+loop_jumps <- c("break", "next")
+
+form_of <- function(code, place) {
+  word <- if (is.call(code) && is.name(code[[1]])) as.character(code[[1]]) else ""
+  is_jump <- function(length) word %in% place$jumps && length(code) == length
+  switch(word,
+    "{" = "{",
+    "if" = if (length(code) %in% 3:4) "if" else "other",
+    "break" = ,
+    "next" = if (is_jump(1)) word else "other",
+    "return" = if (is_jump(2) && !identical(code[[2]], quote(...))) word else "other",
+    "for" = ,
+    "while" = ,
+    "repeat" = "loop",
+    if (word %in% apply_family && word != "Reduce") "apply" else "other" # whose value is visible
+  )
+}
+
+# For tracebacks.
+with_srcref <- function(code, srcref) {
+  if (is.null(srcref)) code else `attr<-`(call("{", code), "srcref", list(srcref, srcref))
+}
 
 defines_function <- function(code) {
-  calls(code, c("<-", "=")) && is.name(code[[2]]) && calls(code[[3]], "function")
+  calls(code, c("<-", "=")) && length(code) == 3 && is.name(code[[2]]) &&
+    calls(code[[3]], "function")
 }
 
 # Without looking inside function literals or the calls named in `opaque`.
@@ -83,44 +127,83 @@ contains_call <- function(code, names, opaque = NULL) {
   calls(code, names) || any(vapply(as.list(code), contains_call, NA, names, opaque))
 }
 
-# A stretch is a run of guarded statements, any part of which may become one region.
-guard_stretch <- function(markers, guarded_code, places) {
-  plain_code <- code_of(markers)
-  if (!any(vapply(plain_code, may_hold_work, NA))) {
-    return(guarded_code)
+# A stretch is a run of guarded statements, any part of which may become one region. Gives their
+# plans, each with its `position` there and the `extent` that its region may have.
+in_stretch <- function(plans, returns, place) {
+  code <- code_of(plans)
+  if (!any(vapply(code, may_hold_work, NA))) {
+    return(plans)
   }
-  last <- length(markers)
-  place <- places[[last]]
-  has_result <- vapply(plain_code, may_return, NA)
-  is_operand <- place$value == "used" && !any(has_result)
-  gives_value <- is_operand || place$value == "returned"
-  has_result[last] <- has_result[last] || gives_value
-  needs_watching <- gives_value && calls(plain_code[[last]], setdiff(apply_family, "Reduce"))
-  has_inside <- !mapply(identical, plain_code, guarded_code)
-  has_inside[last] <- has_inside[last] || needs_watching
   stretch <- list2env(place[c("report", "marked", "may_repeat")], parent = emptyenv())
-  stretch$markers <- markers
-  stretch$gives_value <- gives_value
+  stretch$markers <- lapply(plans, function(plan) plan$marker)
+  stretch$gives_value <- place$value == "returned" || (place$value == "used" && !returns)
   stretch$ends_function <- place$value == "returned"
-  stretch$recurses <- vapply(plain_code, contains_call, NA, place$own_names)
-  guards <- .Call(C_new_guards, stretch, has_result, has_inside)
-  if (needs_watching) { # no guard may come after it to notice that it was slow
-    guarded_code[[last]] <- routine_call(".Call", "C_note_if_slow", guards, guarded_code[[last]])
-  }
-  lapply(seq_along(markers), function(i) {
-    arms <- list(plain_arm(plain_code[[i]], places[[i]]), if (has_inside[i]) guarded_code[[i]])
-    if (has_result[i]) arms <- c(arms, result_arms(guards, is_operand))
-    guard <- routine_call(".External2", "C_guard", guards, i)
-    do.call(own_call, c("switch", guard, arms), quote = TRUE)
+  stretch$recurses <- vapply(code, contains_call, NA, place$own_names)
+  extents <- extents_of(vapply(plans, function(plan) plan$size, 0), place$report$is_paced)
+  lapply(seq_along(plans), function(i) {
+    c(plans[[i]], stretch = stretch, position = i, extent = extents[[i]])
   })
 }
 
-result_arms <- function(guards, is_operand) {
-  result <- routine_call(".Call", "C_take_result", guards)
-  arms <- list(result, as.call(c(invisible, result)))
-  if (is_operand) arms else lapply(arms, function(arm) own_call("return", arm))
+# Where compilation has to pay, a statement is not made to pay for a great deal that follows it.
+extents_of <- function(sizes, is_paced) {
+  most_names <- if (is_paced) 300 else Inf
+  ends <- cumsum(sizes)
+  pmax(findInterval(ends - sizes + most_names, ends) - seq_along(sizes) + 1, 1)
 }
 
-may_hold_work <- function(code) {
-  is.call(code) && !(calls(code, c("<-", "=", "return")) && !length(nested_calls(code)))
+place_of <- function(recipe, position, frame) {
+  place <- c(recipe$place, environment = frame)
+  marker <- if (position > 0) recipe$plans[[position]]$marker
+  if (is_marker(marker)) place$statement <- marker
+  if (position %in% c(0, length(recipe$plans))) place else at_value(place, "unused")
 }
+
+# For a statement of a block: the blocks of its braces or its `if`, or else bytecode with guards
+# inside it. NULL if it has no place for any.
+guard_inside <- function(recipe, position, frame) {
+  plan <- recipe$plans[[position]]
+  place <- place_of(recipe, position, frame)
+  code <- plan$code
+  marked <- plan$marker$marked
+  form <- if (is_marker(plan$marker)) forms[[plan$form]] else "expression"
+  if (form == "{") {
+    return(list(new_block(code, marked, place)))
+  }
+  if (form == "if") {
+    arms <- lapply(body_positions(code), function(i) new_block(code[[i]], marked[[i]], place))
+    return(c(expression_block(code[[2]], marked[[2]], place), arms))
+  }
+  place$jumps <- NULL
+  compile_or_leave(code, place, {
+    guarded <- switch(form,
+      "expression" = guard_argument(code, marked, NULL, place),
+      "return" = guard_argument(code[[2]], marked[[2]], code, place),
+      guard_code(code, marked, place)
+    )
+    is_same <- identical(guarded, if (form == "return") code[[2]] else code)
+    if (!is_same) compile_statement(guarded, place)
+  })
+}
+
+# A statement of a block as it is, or with `position` 0 the body of a function.
+compile_plain <- function(recipe, position, frame) {
+  place <- place_of(recipe, position, frame)
+  code <- if (position == 0) recipe$plain else recipe$plans[[position]]$plain
+  compile <- if (position == 0) compile_piece else compile_statement
+  bytecode <- compile_or_leave(code, place, compile(code, place))
+  if (is.null(bytecode)) code else bytecode
+}
+
+# Code that tests `condition` as the `if` in `statement` would, errors included.
+compile_test <- function(condition, statement) {
+  test <- call("if", enquote(condition), TRUE, FALSE)
+  compile_disguised(NULL, disguised(test, statement), .BaseNamespaceEnv)
+}
+
+returning <- function(value, is_visible) {
+  given <- as.call(list(quote, value))
+  as.call(list(base::return, if (is_visible) given else as.call(list(invisible, given))))
+}
+
+active_frames <- function() sys.frames()

@@ -17,6 +17,19 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
   !isTRUE(report$has_noted)
 }
 
+# No region has been tried for a statement of a block (guard.R). Returns as record_refusal() does.
+record_untried <- function(recipe, position, has_work, frame) {
+  marker <- recipe$plans[[position]]$marker
+  if (marker$tally[[1]] > 0) { # it has been part of another's
+    return(FALSE)
+  }
+  reason <- paste("too little work", if (has_work) "in sight to pay for compiling it" else "to pay for compiled code")
+  refused <- recipe$report$refused
+  deserves_note <- record_refusal(recipe$report, marker, reason, FALSE, frame)
+  if (!has_work) recipe$report$refused <- refused
+  deserves_note
+}
+
 # Outside the `parts` that have guards, and so rows, of their own.
 has_apply_call <- function(code, parts) {
   if (!contains_call(code, apply_family, c("{", "if", loop_words)) || is_among(code, parts)) {

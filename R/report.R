@@ -11,7 +11,6 @@ report_of <- function(state) {
     }
     report <- new_report(state$options)
     report$state <- state
-    cache$in_r_since <- report$in_r_since
     cache$report <- report # last, in case of an interrupt
   }
   cache$report
@@ -30,10 +29,10 @@ new_report <- function(options) {
   report$is_paced <- !report$always_offloads && !report$may_draw && !options$strict
   report$markers <- list()
   report$functions <- list()
+  report$budget <- .Call(C_new_budget, report)
   report$twins <- .Call(C_new_twins, report)
   report$helpers <- list()
   report$regions <- list()
-  report$in_r_since <- numeric(1) # the guards update this in place
   report
 }
 

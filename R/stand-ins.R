@@ -17,10 +17,12 @@ quoting_stand_in <- function(code, position, marked, place) {
   name <- callee_name(code)
   expr <- code[[position]]
   place$may_repeat <- TRUE
-  guarded <- guard_argument(expr, marked, code, place)
-  if (name == "replicate") {
-    repeated <- paced(guarded, expr, loop_pace(), place)
-    guarded <- call("function", formals(function(...) NULL), repeated)
+  guarded <- if (name == "with") {
+    guard_argument(expr, marked, code, place)
+  } else {
+    place$own_names <- NULL
+    repeated <- entering_block(expression_block(expr, marked, place), expr, place)
+    call("function", formals(function(...) NULL), repeated)
   }
   stand_in_call(code, with_substitute(name, compile_piece(guarded, place)), place)
 }

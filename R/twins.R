@@ -17,12 +17,20 @@ functionals <- c(matching_functionals, list(
   optimise = "f", nlminb = c("objective", "gradient", "hessian"), uniroot = "f"
 ))
 
-# Called on the first entry to a compiled function, or to a function literal within one.
+# Called on the first entry to a compiled function. Gives its block, or a list of its plain body.
 guard_function <- function(state, frame) {
-  place <- function_place(state$fun, parent.env(frame), report_of(state))
-  reason <- why_unguardable(body(state$fun), place)
-  if (!is.null(reason)) record_unguarded(place$report, body(state$fun), reason)
-  assign("guarded", guarded_body(state$fun, place), cache_of(state))
+  fun <- state$fun
+  place <- function_place(fun, parent.env(frame), report_of(state))
+  reason <- why_unguardable(body(fun), place)
+  if (!is.null(reason)) record_unguarded(place$report, body(fun), reason)
+  guarded <- compile_or_leave(body(fun), place, {
+    if (can_guard(body(fun), place)) {
+      function_block(fun, place)
+    } else {
+      list(compile_disguised(formals(fun), body(fun), place$environment))
+    }
+  })
+  assign("guarded", if (is.null(guarded)) list(body(fun)) else guarded, cache_of(state))
 }
 
 # The body for the twin of `fun`, or NULL if it is to be called as it is.
@@ -32,46 +40,41 @@ guard_helper <- function(report, fun) {
     return(NULL)
   }
   place <- function_place(fun, environment(fun), report)
-  if (can_guard(body(fun), place) && may_gain(body(fun), place)) guarded_body(fun, place)
+  if (can_guard(body(fun), place) && may_gain(body(fun), place)) {
+    compile_or_leave(body(fun), place, twin_body(fun, place))
+  }
 }
 
 is_left_alone <- function(fun, report) {
   is_foreign(fun, report) || !is.null(state_of(fun)) || isS4(fun) || isdebugged(fun)
 }
 
-guarded_body <- function(fun, place) {
-  compile_or_leave(body(fun), place, {
-    if (can_guard(body(fun), place)) {
-      compile_guarded(fun, place)
-    } else {
-      compile_disguised(formals(fun), body(fun), place$environment)
-    }
-  })
-}
-
-compile_guarded <- function(fun, place) {
+twin_body <- function(fun, place) {
   record <- record_of(fun, place$report)
-  if (is.null(record$guarded)) {
-    code <- body(fun)
-    place$marked <- record$marked
-    guarded <- guard_block(code, record$marked, place)
-    plain <- if (can_defer(code, place)) deferred(code, place) else code
-    guarded <- paced(guarded, code, call_pace(formals(fun)), place, plain)
-    record$guarded <- compile_piece(guarded, place)
+  if (is.null(record$twin)) {
+    record$twin <- compile_piece(entering_block(function_block(fun, place), body(fun), place), place)
   }
-  record$guarded
+  record$twin
 }
 
+# `masked` has the names that R's compiler must not take for base R's.
 function_place <- function(fun, environment, report) {
+  variables <- c(names(formals(fun)), assigned_names(body(fun)))
   is_itself <- function(name) {
     callee <- peek_function(name, environment)
     typeof(callee) == "closure" && identical(body(original_function(callee)), body(fun))
   }
   list(
     report = report, environment = environment, value = "returned", may_repeat = FALSE,
-    variables = c(names(formals(fun)), assigned_names(body(fun))),
-    own_names = Filter(is_itself, unique(all.names(body(fun)))) # by which it recurses
+    variables = variables, masked = union(variables, setdiff(all.vars(body(fun)), syntax_names)),
+    own_names = Filter(is_itself, bound_nearby(all.names(body(fun)), environment)) # it recurses by
   )
+}
+
+# Those of the names that an environment has, or those around it within its package.
+bound_nearby <- function(names, environment) {
+  is_top <- identical(environment, topenv(environment)) || identical(environment, emptyenv())
+  union(intersect(names, names(environment)), if (!is_top) bound_nearby(names, parent.env(environment)))
 }
 
 # Those that are assigned whole.
@@ -170,18 +173,4 @@ function_positions <- function(code, place) {
 twin_argument <- function(guarded, code, functional, place) {
   name <- if (is.name(code) && functional %in% names(matching_functionals)) code
   disguised(call("{", twin_call(guarded, name, place)), code)
-}
-
-# A function literal may be called from anywhere, even after the compiled function has returned, so
-# it becomes a compiled function itself. It reports to the same place.
-guard_literal <- function(code, place) {
-  state <- new_state(eval(code, baseenv()), place$report$options)
-  place$variables <- c(place$variables, names(code[[2]]))
-  if (!may_gain(code[[3]], place) || !can_guard(code[[3]], place)) {
-    return(code)
-  }
-  assign("report", place$report, cache_of(state))
-  entry <- routine_call(".External2", "C_enter", state)
-  if (".External2" %in% names(code[[2]])) entry[[1]] <- .External2
-  disguised(`[[<-`(code, 3, disguised(call("{", entry), code[[3]])), code)
 }

@@ -6,7 +6,6 @@
 #include "bytecode/callback.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
-#include "runtime/pace.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
@@ -274,10 +273,8 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
       fails_in_rehearsal(region, site, run->found, forecast, &attempt))
     return attempt;
   attempt = run_to_an_end(run, site, launching, forecast);
-  if (attempt.outcome == ATTEMPT_DONE || attempt.outcome == ATTEMPT_RETURNED) {
+  if (attempt.outcome == ATTEMPT_DONE || attempt.outcome == ATTEMPT_RETURNED)
     region->is_refusal_known = false;
-    ledger.prospects++;
-  }
   return attempt;
 }
 

@@ -71,7 +71,6 @@ const char *await_kernels(Region *region) {
   enum { MAX_DOUBLINGS = 30 };
   Builds *builds = builds_of(region);
   if (builds->program || ledger.entries < builds->retry_at) return region->fault;
-  ledger.prospects++;
   if (builds->faults || !region->fault) region->fault = build(region); // else choose_shape() failed
   if (region->fault)
     builds->retry_at = ledger.entries + (1 << least(builds->faults++, MAX_DOUBLINGS));

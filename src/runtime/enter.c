@@ -4,8 +4,7 @@
 
 #include "bytecode/callback.h"
 #include "bytecode/lookup.h"
-#include "runtime/handle.h"
-#include "runtime/pace.h"
+#include "runtime/body.h"
 
 // These are read on every call, when finding the symbol would take longer than the rest.
 static SEXP quick_member(SEXP environment, SEXP *symbol, const char *name) {
@@ -27,41 +26,15 @@ SEXP ffi_cache(SEXP state) {
 
 SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
-  static SEXP guarded_symbol, since_symbol;
+  static SEXP guarded_symbol;
   SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
        guarded = quick_member(cache, &guarded_symbol, "guarded");
   if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
   PROTECT(guarded);
-  SEXP in_r_since = quick_member(cache, &since_symbol, "in_r_since"); // NULL in a function literal
-  if (in_r_since != R_NilValue) {
-    REAL(in_r_since)[0] = 0;
-    ledger.entries++;
-  }
-  SEXP value = Rf_eval(guarded, frame);
+  SEXP value = TYPEOF(guarded) == EXTPTRSXP ? run_compiled(R_ExternalPtrAddr(guarded), frame)
+                                            : Rf_eval(VECTOR_ELT(guarded, 0), frame);
   UNPROTECT(2);
   return value;
-}
-
-enum { DEFERRED_RECIPE, DEFERRED_BYTECODE, DEFERRED_PARTS };
-
-SEXP ffi_new_deferred(SEXP recipe) {
-  SEXP deferred = PROTECT(Rf_allocVector(VECSXP, DEFERRED_PARTS));
-  SET_VECTOR_ELT(deferred, DEFERRED_RECIPE, recipe);
-  SEXP handle = owning_pointer(deferred, deferred);
-  UNPROTECT(1);
-  return handle;
-}
-
-SEXP ffi_run_deferred(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
-  (void)call, (void)op;
-  SEXP deferred = R_ExternalPtrAddr(CADR(arguments));
-  if (!deferred) return Rf_eval(VECTOR_ELT(CADDR(arguments), 0), frame); // saved and loaded
-  if (VECTOR_ELT(deferred, DEFERRED_BYTECODE) == R_NilValue) {
-    SEXP recipe = VECTOR_ELT(deferred, DEFERRED_RECIPE);
-    SET_VECTOR_ELT(deferred, DEFERRED_BYTECODE, CALL_PACKAGE("compile_deferred", recipe, frame));
-    ledger.prospects++;
-  }
-  return Rf_eval(VECTOR_ELT(deferred, DEFERRED_BYTECODE), frame);
 }
 
 SEXP ffi_peek(SEXP symbol, SEXP environment, SEXP as_function) {

@@ -1,4 +1,4 @@
-// The way into a compiled function, and into the parts of it that are compiled late.
+// The way into a compiled function.
 #ifndef GPUCOMPILE_ENTER_H
 #define GPUCOMPILE_ENTER_H
 
@@ -12,11 +12,5 @@ SEXP ffi_cache(SEXP state);
 // What a symbol means in an environment, as data or, if the flag says so, as a function. NULL if
 // finding out would run code.
 SEXP ffi_peek(SEXP symbol, SEXP environment, SEXP as_function);
-
-// An external pointer to code that is still to be compiled from `recipe`, a list (R/defer.R).
-SEXP ffi_new_deferred(SEXP recipe);
-// .External2(C_run_deferred, deferred, code): evaluates it in the caller's frame. The list `code`
-// holds its plain form.
-SEXP ffi_run_deferred(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 
 #endif

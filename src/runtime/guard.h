@@ -1,16 +1,27 @@
-// The guards of statements. R/guard.R shows the code that they appear in.
+// The guard of a statement, which finds or compiles the region that starts there.
 #ifndef GPUCOMPILE_GUARD_H
 #define GPUCOMPILE_GUARD_H
 
-#include <Rinternals.h>
+#include "runtime/attempt.h"
+#include "runtime/budget.h"
 
-// .External2(C_guard, guards, position): an Answer for the statement at that integer, from 1.
-SEXP ffi_guard(SEXP call, SEXP op, SEXP arguments, SEXP frame);
-// The value that a region has returned. `guards` is an external pointer from ffi_new_guards().
-SEXP ffi_take_result(SEXP guards);
-// Gives the note about slow work in R if it is due, and returns `value`.
-SEXP ffi_note_if_slow(SEXP guards, SEXP value);
-// `stretch` is an environment. The others are logicals that say which arms each statement has.
-SEXP ffi_new_guards(SEXP stretch, SEXP has_result, SEXP has_inside);
+enum { MAX_REGIONS = 24 }; // for one statement; further combinations of types stay in R
+
+typedef struct {
+  SEXP stretch; // the statements that have guards, one after another (R/guard.R)
+  int position; // of this one among them
+  int extent;   // how many a region may take
+  SEXP kept;    // a list of the regions' arenas
+  Region *regions[MAX_REGIONS];
+  int count;
+  int64_t call;  // of the budget, in which the regions
+  uint32_t used; // with these bits have fitted
+} Guard;
+
+// How many regions have fitted the frame's values in this call.
+int regions_used(Guard *guard, const Budget *budget);
+// Runs the region that fits the values in the frame. Unless it `may_add` to those that this call
+// has used, it is false if none of them fits. The caller protects the attempt's value at once.
+bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt);
 
 #endif

@@ -9,10 +9,12 @@
 #include "bytecode/callback.h"
 #include "bytecode/compat.h"
 #include "ir/arena.h"
+#include "runtime/budget.h"
 #include "runtime/handle.h"
-#include "runtime/pace.h"
 
 enum { MAX_TWINS = 128 }; // further helpers run as they are
+
+static const double PER_TWIN = 0.2; // in the units of the budget
 
 typedef struct {
   SEXP body, formals;
@@ -21,7 +23,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  SEXP report;
+  Budget *budget;
   Twin at[MAX_TWINS];
   int count;
 } Twins;
@@ -31,7 +33,7 @@ SEXP ffi_new_twins(SEXP report) {
   PROTECT(arena->owner);
   Twins *twins = NEW(arena, Twins, 1);
   twins->arena = arena;
-  twins->report = arena_keep(arena, report);
+  twins->budget = budget_of(arena_keep(arena, report));
   SEXP handle = owning_pointer(twins, arena->owner);
   UNPROTECT(1);
   return handle;
@@ -39,15 +41,22 @@ SEXP ffi_new_twins(SEXP report) {
 
 SEXP ffi_body_of(SEXP closure) { return R_ClosureBody(closure); }
 
+SEXP ffi_promise_in(SEXP bytecode) {
+  SEXP constants = TYPEOF(bytecode) == BCODESXP ? CDR(bytecode) : R_NilValue;
+  for (int i = 0; i < Rf_length(constants); i++)
+    if (TYPEOF(VECTOR_ELT(constants, i)) == BCODESXP) return VECTOR_ELT(constants, i);
+  return R_NilValue;
+}
+
 static SEXP guarded_bytecode(Twins *twins, SEXP closure) {
   SEXP body = R_ClosureExpr(closure), formals = R_ClosureFormals(closure);
   for (int i = 0; i < twins->count; i++)
     if (twins->at[i].body == body && twins->at[i].formals == formals) return twins->at[i].bytecode;
   if (twins->count == MAX_TWINS) return R_NilValue;
   Twin twin = {arena_keep(twins->arena, body), arena_keep(twins->arena, formals), NULL};
-  twin.bytecode = arena_keep(twins->arena, CALL_PACKAGE("guard_helper", twins->report, closure));
+  twin.bytecode =
+      arena_keep(twins->arena, CALL_PACKAGE("guard_helper", twins->budget->report, closure));
   if (twins->count < MAX_TWINS) twins->at[twins->count++] = twin; // a note's handler may add some
-  ledger.prospects++;
   return twin.bytecode;
 }
 
@@ -65,8 +74,8 @@ static SEXP with_body(SEXP closure, SEXP body) {
 
 static SEXP twin_of(SEXP handle, SEXP object) {
   Twins *twins = R_ExternalPtrAddr(handle); // NULL after being saved and loaded
-  ledger.seconds += PER_ARRIVAL;
   if (!twins || TYPEOF(object) != CLOSXP) return object;
+  twins->budget->balance -= PER_TWIN;
   SEXP bytecode = guarded_bytecode(twins, PROTECT(object));
   SEXP twin = bytecode == R_NilValue ? object : with_body(object, bytecode);
   UNPROTECT(1);

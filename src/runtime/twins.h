@@ -16,5 +16,7 @@ SEXP ffi_callee(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 SEXP ffi_undisguise(SEXP code);
 // The body of a closure as eval() can run it, which is bytecode if it has been compiled.
 SEXP ffi_body_of(SEXP closure);
+// The bytecode of the first promise that some bytecode makes, or NULL.
+SEXP ffi_promise_in(SEXP bytecode);
 
 #endif

@@ -6,19 +6,32 @@ closures_of <- function(package) {
   Filter(function(object) typeof(object) == "closure", objects)
 }
 
+# Makes the guards of every statement, as if each had been reached.
+guard_everywhere <- function(f, place) {
+  twin_body(f, place)
+  place$marked <- mark_function(f, place$report)
+  for (marker in markers_within(place$marked)) {
+    place$statement <- marker
+    plan_statement(marker, place)
+    compile_statement(guard_code(marker$code, marker$marked, place), place)
+  }
+}
+
 # Takes `f` as far as can be done without running it: its guards are placed, and a call of it with
 # a vector for each argument is read, typed and, if it can be, lowered.
 read_closure <- function(f) {
   place <- function_place(f, environment(f), report_of(state_of(gpuCompile(f))))
-  if (can_guard(body(f), place)) compile_guarded(f, place)
+  if (can_guard(body(f), place)) guard_everywhere(f, place)
   required <- Filter(function(default) is.name(default) && !nzchar(default), as.list(formals(f)))
   arguments <- rep(list(quote(x)), length(setdiff(names(required), "...")))
   caller <- function(x, n) NULL
   body(caller) <- bquote(for (i in seq_len(n)) x <- .(as.call(c(quote(f), arguments))))
   environment(caller) <- list2env(list(f = f), parent = globalenv())
   was_read <- FALSE
-  withr::local_options(gpucompile.observe = function(stage, ir) was_read <<- TRUE)
-  gpuCompile(caller)(c(1, 2), 0L)
+  withr::local_options(
+    gpucompile.interpret = TRUE, gpucompile.observe = function(stage, ir) was_read <<- TRUE
+  )
+  suppressMessages(gpuCompile(caller, offload = "always")(c(1, 2), 0L))
   stopifnot(was_read)
 }
 

@@ -121,7 +121,7 @@ test_that("a time limit that passes during compilation is raised, and compilatio
     }
     compile(fun)
   }))
-  for (failing in 1:3) {
+  for (failing in 1:2) {
     count <- 0
     twice <- function(x) 2 * x
     g <- gpuCompile(function(x) sum(twice(x)), offload = "always")

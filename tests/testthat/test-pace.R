@@ -36,9 +36,9 @@ test_that("a loop that stays in R skips its guards until its work grows", {
     seen$total
   }
   g <- gpuCompile(f)
-  sizes <- c(rep(2, 50000), rep(2e4, 60))
-  expect_lt(arrivals_during(total <- g(sizes)), length(sizes))
-  expect_equal(total, f(2e4))
+  sizes <- c(rep(2, 20000), rep(2000, 1000))
+  expect_lt(arrivals_during(total <- g(sizes)), length(sizes) / 4)
+  expect_equal(total, f(2000))
   expect_length(gpuSource(g), 1)
 })
 
@@ -56,6 +56,114 @@ test_that("a tiny loop drops its guards for good, until it is next started", {
   expect_identical(y, f(0.5, 1))
   suppressMessages(g(sin(1:1e6), 50))
   expect_length(gpuSource(g), 1)
+})
+
+stages_during <- function(code) {
+  count <- 0
+  withr::local_options(gpucompile.observe = function(stage, ir) count <<- count + (stage == "read"))
+  suppressMessages(code)
+  count
+}
+
+test_that("code that has no work, or is not reached, is never read", {
+  long <- function(v) NULL
+  body(long) <- as.call(c(quote(`{`), lapply(1:500, function(k) bquote(v <- v * 0.999 + .(k)))))
+  branching <- function(x, method) {
+    if (method == "loop") for (i in seq_along(x)) x[i] <- sqrt(x[i]) * 2
+    paste(length(x), method)
+  }
+  expect_identical(stages_during(value <- gpuCompile(long)(0.5)), 0)
+  expect_identical(value, long(0.5))
+  expect_identical(stages_during(gpuCompile(branching)(1:1e5, "none")), 0)
+})
+
+test_that("reading that comes to nothing is limited by the work in sight", {
+  refused <- function(x) NULL
+  body(refused) <- as.call(c(quote(`{`), rep(list(quote(y <- nchar(x * 2 + 1 > 5))), 400)))
+  expect_lt(stages_during(gpuCompile(refused)(runif(1000))), 40)
+})
+
+test_that("work is found from counts, fields and arguments that are still to be computed", {
+  by_field <- function(settings) {
+    size <- 10^settings$digits
+    total <- 0
+    for (i in 1:size) total <- total + sqrt(i) * cos(i)
+    total
+  }
+  g <- gpuCompile(by_field)
+  few <- list(digits = 1)
+  many <- list(digits = 4)
+  expect_identical(stages_during(g(few)), 0)
+  expect_gt(stages_during(g(many)), 0)
+  norm <- function(x) sqrt(sum(x^2))
+  expect_identical(stages_during(gpuCompile(norm)(seq(0, 1, length.out = 5))), 0)
+  expect_gt(stages_during(gpuCompile(norm)(Reduce(c, list(1:1e4, 1)))), 0)
+})
+
+test_that("guards do the same in a call whatever the calls before it", {
+  spread <- function(v) sum((v - sum(v) / length(v))^2)
+  f <- function(x, sizes) {
+    seen <- new.env()
+    for (n in sizes) {
+      seen$all <- c(seen$all, spread(x[seq_len(n)]))
+      if (n < 0) return(stop("negative"))
+    }
+    seen$all
+  }
+  g <- gpuCompile(f)
+  x <- runif(5000)
+  sizes <- c(rep(3, 50), 4901:5000, rep(3, 200))
+  deeper <- function(code) vapply(1, function(i) code, 0)
+  arrivals <- arrivals_during(first <- g(x, sizes))
+  for (other in list(rep(3, 2000), rep(5000, 40), c(3, 3, 3, -1))) {
+    try(suppressMessages(g(x, other)), silent = TRUE)
+    expect_identical(deeper(arrivals_during(again <- g(x, sizes))), arrivals)
+    expect_identical(again, first)
+  }
+})
+
+test_that("recursion that stays in R soon leaves its guards, and goes as deep as R's", {
+  count <- function(n) if (n < 2) nchar(n) else count(n - 1) + count(n - 2)
+  want <- count(18)
+  count <- gpuCompile(count)
+  expect_lt(arrivals_during(expect_identical(count(18), want)), 500)
+  depth <- function(n) if (n == 0) nchar("a") else 1 + depth(n - 1)
+  depth <- gpuCompile(depth, offload = "always")
+  expect_identical(depth(300), 301)
+})
+
+test_that("a jump finds its loop from wherever it is made", {
+  f <- function(x, how) {
+    total <- 0
+    for (v in x) {
+      total <- total + nchar(sum(x * v))
+      if (v > 3) switch(how, eval(quote(break)), identity(next), (break), return(-total))
+      if ({
+        if (v == 2) next
+        v == 5
+      }) break
+      total <- total * 2
+    }
+    total
+  }
+  for (offload in c("auto", "always")) {
+    g <- gpuCompile(f, offload = offload)
+    for (how in 1:5) {
+      args <- list(rep_len(c(1, 2, 3, 4, 5), 3000), how)
+      expect_identical(observe_call(g, args), observe_call(f, args))
+    }
+  }
+})
+
+test_that("an `if` that R cannot decide fails in its own name", {
+  f <- function(x, test) {
+    if (test) cat(sum(x * 2)) else cat(sum(x / 2))
+  }
+  g <- gpuCompile(f)
+  outcome <- function(f, test) tryCatch(capture_output(f(1:1e4 + 0, test)), error = identity)
+  for (test in list(NA, NULL, "maybe", "true", 1:2, 0.5, as.raw(0), list(TRUE), sum)) {
+    expect_identical(outcome(g, test), outcome(f, test))
+  }
 })
 
 pick <- function(v, limit) {

@@ -1,0 +1,73 @@
+# Guards in the bodies of loops and functions. With `offload = "auto"` these keep their plain form
+# too, for when their guards do not pay, and src/runtime/body.c chooses between the two each time.
+
+# `guarded` is `loop` with guards in all but its body, whose marked copy is `marked`.
+guard_loop <- function(guarded, loop, marked, place) {
+  at <- length(loop)
+  body <- loop[[at]]
+  if (!any(vapply(code_of(markers_of(marked)), may_hold_work, NA))) {
+    return(guarded)
+  }
+  place$jumps <- if (!any(loop_jumps %in% place$masked)) loop_jumps
+  block <- new_block(body, marked, at_value(place, "unused"))
+  pass <- call("if", routine_call(".External2", "C_run_pass", block), own_call("break"))
+  # A jump from other bytecode needs R to keep track of the loop, as it does for one with eval().
+  if (jumps_from_afar(body, place$jumps)) pass <- call("{", pass, quote(if (FALSE) eval()))
+  if (!place$report$is_paced) {
+    return(`[[<-`(guarded, at, disguised(pass, body)))
+  }
+  # C changes this constant. R's compiler would fold a logical, and would merge equal ones.
+  asks <- structure(1L, block = block)
+  is_awake <- call("if", asks, routine_call(".Call", "C_is_awake", block, asks), FALSE)
+  guarded[[at]] <- disguised(call("if", is_awake, pass, body), body)
+  call("{", routine_call(".Call", "C_start_loop", block, asks), disguised(guarded, loop))
+}
+
+# Whether a loop's body may leave it by any jump but those that its block follows.
+jumps_from_afar <- function(code, followed) {
+  words <- c(loop_jumps, "eval", "evalq", "eval.parent")
+  if (!any(words %in% all.names(code)) || (calls(code, followed) && length(code) == 1)) {
+    return(FALSE)
+  }
+  if (!calls(code, c("{", "if"))) {
+    return(contains_call(code, words, loop_words))
+  }
+  is_test <- calls(code, "if") & seq_along(code) == 2
+  any(unlist(Map(jumps_from_afar, as.list(code), ifelse(is_test, list(NULL), list(followed)))))
+}
+
+# The block of a function's body, which is made once whether it is met as a literal or as a closure.
+function_block <- function(fun, place) {
+  record <- record_of(fun, place$report)
+  if (is.null(record$block)) {
+    place$marked <- record$marked
+    place$jumps <- if (!is_redefined("return", place)) "return"
+    record$block <- new_block(body(fun), record$marked, place, .Call(C_body_of, fun))
+  }
+  record$block
+}
+
+# Code that runs the `block` of a body. The way through C to its plain copy would be felt in a short
+# one, and would take room on the stack in one that recurses.
+entering_block <- function(block, code, place) {
+  guarded <- routine_call(".External2", "C_run_body", block, list(code))
+  is_short <- place$report$is_paced && length(all.names(code)) <= 40
+  if (is_short || length(place$own_names)) {
+    guarded <- call("if", routine_call(".Call", "C_is_awake", block, NULL), guarded, code)
+  }
+  disguised(call("{", guarded), code)
+}
+
+# A function literal may be called from anywhere, even after the compiled function has returned.
+guard_literal <- function(code, place) {
+  fun <- eval(code, baseenv())
+  outer <- place
+  place <- function_place(fun, place$environment, place$report)
+  place$variables <- c(place$variables, outer$variables)
+  place$masked <- union(place$masked, outer$masked)
+  masks_entry <- any(c(".External2", ".Call") %in% names(code[[2]]))
+  if (masks_entry || !may_gain(code[[3]], place) || !can_guard(code[[3]], place)) {
+    return(code)
+  }
+  disguised(`[[<-`(code, 3, entering_block(function_block(fun, place), code[[3]], place)), code)
+}

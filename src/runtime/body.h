@@ -1,0 +1,20 @@
+// The bodies of functions and of loops that R runs, each with a plain copy (R/bodies.R).
+#ifndef GPUCOMPILE_BODY_H
+#define GPUCOMPILE_BODY_H
+
+#include "runtime/block.h"
+
+// Runs the body of a compiled function.
+SEXP run_compiled(GuardedBlock *block, SEXP frame);
+
+// .External2(C_run_body, block, code): as C_run_block, for a helper or a function literal.
+SEXP ffi_run_body(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+// .External2(C_run_pass, block): runs an iteration of a loop. TRUE if the loop is to end.
+SEXP ffi_run_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+// FALSE if this pass of a body is to be plain. `asks` is NULL for a function. For a loop it is an
+// integer flag, which is cleared in place once the loop need not ask any more.
+SEXP ffi_is_awake(SEXP block, SEXP asks);
+// Sets that flag, at the start of the loop.
+SEXP ffi_start_loop(SEXP block, SEXP asks);
+
+#endif

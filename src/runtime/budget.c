@@ -1,0 +1,86 @@
+// Decides what compilation is worth.
+//
+// It pays for itself if it costs a small share of the work in sight. Less work may still be worth
+// it, since the function may be called again and again, and the first call must do as the later
+// ones will. Such bets come from an allowance, which is about all that a first call can lose.
+#include "runtime/budget.h"
+
+#include "bytecode/callback.h"
+#include "runtime/clock.h"
+#include "runtime/handle.h"
+
+static const double SHARE = 0.25;
+static const double ALLOWANCE = 50e3, LOOP_ALLOWANCE = 100e3; // the best bets are on loops
+static const double LONGEST_ODDS = 300; // how often the work would have to come to repay a bet
+
+SEXP ffi_new_budget(SEXP report) {
+  Arena *arena = arena_new();
+  PROTECT(arena->owner);
+  Budget *budget = NEW(arena, Budget, 1);
+  *budget = (Budget){.arena = arena,
+                     .report = arena_keep(arena, report),
+                     .is_paced = Rf_asLogical(member(report, "is_paced")),
+                     .always_offloads = Rf_asLogical(member(report, "always_offloads"))};
+  SEXP handle = budget_handle(budget, budget);
+  UNPROTECT(1);
+  return handle;
+}
+
+Budget *budget_of(SEXP report) { return R_ExternalPtrAddr(member(report, "budget")); }
+
+SEXP budget_handle(const Budget *budget, void *data) {
+  return owning_pointer(data, budget->arena->owner);
+}
+
+static int stack_height(void) {
+  PROTECT_INDEX height;
+  PROTECT_WITH_INDEX(R_NilValue, &height);
+  UNPROTECT(1);
+  return height;
+}
+
+void open_accounts(Budget *budget, SEXP frame) {
+  *budget = (Budget){.arena = budget->arena,
+                     .report = budget->report,
+                     .is_paced = budget->is_paced,
+                     .always_offloads = budget->always_offloads,
+                     .call = budget->call + 1,
+                     .is_running = true,
+                     .frame = frame,
+                     .stack = stack_height()};
+}
+
+// A call that ends in a jump leaves its accounts open. Nothing can catch that unseen, since any
+// context of R's would show in error messages. So R is asked for its frames, once in each call.
+bool is_nested(Budget *budget, SEXP frame) {
+  if (!budget->is_running || stack_height() <= budget->stack) return false;
+  if (budget->is_reentered) return true;
+  for (SEXP cell = CALL_PACKAGE("active_frames", NULL); cell != R_NilValue; cell = CDR(cell))
+    budget->is_reentered |= CAR(cell) == budget->frame && CAR(cell) != frame;
+  return budget->is_reentered;
+}
+
+bool affords(Budget *budget, double cost, const Workload *workload, double *work) {
+  if (cost <= SHARE * *work) {
+    *work -= cost / SHARE;
+    return true;
+  }
+  bool may_be_more = may_be_long(workload) || (workload->is_guess && workload->has_parts);
+  if (cost > LONGEST_ODDS * *work && !may_be_more) return false;
+  double bet = cost - SHARE * *work;
+  if (budget->spent + bet > (workload->has_loop ? LOOP_ALLOWANCE : ALLOWANCE)) return false;
+  budget->spent += bet;
+  *work = 0;
+  return true;
+}
+
+void start_slow_work(Budget *budget) {
+  if (budget->in_r_since == 0) budget->in_r_since = seconds_now();
+}
+
+void note_if_slow(Budget *budget) {
+  const double slow_seconds = 0.1;
+  if (budget->in_r_since <= 0 || seconds_now() - budget->in_r_since < slow_seconds) return;
+  budget->in_r_since = -1;
+  CALL_PACKAGE("note_slow_work", budget->report);
+}

@@ -1,0 +1,77 @@
+// The names of the functions that have each habit. A name that is missing only makes a workload
+// less sure.
+#include "runtime/habits.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const char *const names[HABIT_COUNT] = {
+    [HABIT_IDLE] = "quote bquote substitute expression ~ :: ::: missing nargs stop on.exit break "
+                   "next is.null is.numeric is.logical is.integer is.character is.complex "
+                   "is.function is.list is.vector is.matrix is.array is.factor is.data.frame "
+                   "inherits match.arg match.call",
+    [HABIT_PASSES] = "{ ( return invisible identity force stopifnot isTRUE isFALSE",
+    [HABIT_ASSIGNS] = "<- = <<-",
+    [HABIT_CHOOSES] = "if switch && ||",
+    [HABIT_FOR] = "for",
+    [HABIT_WHILE] = "while repeat",
+    [HABIT_REPLICATE] = "replicate",
+    [HABIT_FIELD] = "$",
+    [HABIT_FUNCTION] = "function",
+    [HABIT_ARITHMETIC] = "+ - * / ^ %/%",
+    [HABIT_KEEPS_VALUE] = "abs floor ceiling trunc round as.integer as.numeric as.double as.vector",
+    [HABIT_ELEMENTWISE] = "== != < <= > >= & | ! xor sqrt sign is.na is.nan is.finite is.infinite "
+                          "as.logical as.matrix drop t rev which cumsum cumprod cummin cummax "
+                          "unname Re Im Conj",
+    [HABIT_COSTLY] = "%% exp expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh "
+                     "tanh gamma lgamma beta lbeta choose lchoose factorial lfactorial Mod Arg "
+                     "ifelse pmin pmax diff sort order rank %in% match rowSums colSums rowMeans "
+                     "colMeans dnorm pnorm qnorm dlnorm dexp dgamma dbeta dt dunif dbinom dpois "
+                     "dnbinom dweibull dlogis plogis qlogis",
+    [HABIT_SUMMARY] = "sum prod min max mean var sd median any all anyNA which.min which.max",
+    [HABIT_LENGTH] = "length",
+    [HABIT_ROWS] = "nrow NROW",
+    [HABIT_COLUMNS] = "ncol NCOL",
+    [HABIT_ELEMENT] = "[[",
+    [HABIT_ALONG] = "seq_along",
+    [HABIT_COLON] = ":",
+    [HABIT_COUNTED] = "seq_len numeric double integer logical character",
+    [HABIT_DRAWS] = "runif rnorm rlnorm rexp rgamma rbeta rt rchisq rbinom rpois rgeom",
+    [HABIT_SHAPED] = "matrix array vector rep rep_len rep.int seq seq.int sample sample.int",
+    [HABIT_JOINS] = "c cbind rbind",
+    [HABIT_SUBSET] = "[",
+    [HABIT_PAIRS] = "outer %o% dist tcrossprod",
+    [HABIT_PRODUCT] = "%*% crossprod solve",
+    [HABIT_APPLY] = "sapply lapply vapply mapply Map Reduce Filter",
+    [HABIT_APPLY_MARGIN] = "apply",
+};
+
+// An open hash table. R never frees or moves a symbol.
+enum { SLOTS = 1021 };
+typedef struct {
+  SEXP symbol;
+  Habit habit;
+} Entry;
+static Entry table[SLOTS];
+
+static Entry *entry_for(SEXP symbol) {
+  uintptr_t at = (uintptr_t)symbol % SLOTS;
+  while (table[at].symbol && table[at].symbol != symbol) at = (at + 1) % SLOTS;
+  return &table[at];
+}
+
+static void enter_names(Habit habit) {
+  for (const char *word = names[habit]; *word; word += strspn(word, " ")) {
+    int length = (int)strcspn(word, " ");
+    SEXP symbol = Rf_installTrChar(PROTECT(Rf_mkCharLen(word, length)));
+    UNPROTECT(1);
+    *entry_for(symbol) = (Entry){symbol, habit};
+    word += length;
+  }
+}
+
+Habit habit_of(SEXP name) {
+  static int entered = HABIT_UNKNOWN;
+  while (entered + 1 < HABIT_COUNT) enter_names((Habit)++entered);
+  return entry_for(name)->habit;
+}

@@ -1,0 +1,95 @@
+// Reads the sizes of variables. No object is kept, and code is only compared, by its address.
+#include "runtime/sizes.h"
+
+#include <math.h>
+
+#include "bytecode/lookup.h"
+
+static Size size_of_list(SEXP list) {
+  enum { SAMPLED = 4 };
+  double rows = 1;
+  for (int i = 0; i < SAMPLED && i < XLENGTH(list); i++)
+    if (Rf_isVector(VECTOR_ELT(list, i))) rows = fmax(rows, (double)XLENGTH(VECTOR_ELT(list, i)));
+  return (Size){rows * (double)XLENGTH(list), rows, NAN, .is_list = true};
+}
+
+Size size_of(SEXP object) {
+  if (TYPEOF(object) == VECSXP) return size_of_list(object);
+  if (!Rf_isVectorAtomic(object)) return (Size){1, 1, NAN, .is_guess = object != R_NilValue};
+  Size size = {.length = (double)XLENGTH(object), .value = NAN};
+  size.rows = Rf_isArray(object) ? Rf_nrows(object) : size.length;
+  if (size.length == 1 && (TYPEOF(object) == REALSXP || TYPEOF(object) == INTSXP))
+    size.value = Rf_asReal(object);
+  return size;
+}
+
+static Found find_field(SEXP holder, SEXP symbol) {
+  if (TYPEOF(holder) == ENVSXP) {
+    Binding binding = peek_binding(holder, symbol);
+    if (binding.state == BINDING_VALUE) return (Found){FOUND_VALUE, .value = binding.value};
+  }
+  enum { MAX_FIELDS = 64 };
+  SEXP names = TYPEOF(holder) == VECSXP ? Rf_getAttrib(holder, R_NamesSymbol) : R_NilValue;
+  for (int i = 0; i < MAX_FIELDS && i < Rf_xlength(names); i++)
+    if (STRING_ELT(names, i) == PRINTNAME(symbol))
+      return (Found){FOUND_VALUE, .value = VECTOR_ELT(holder, i)};
+  return (Found){.state = FOUND_NOTHING};
+}
+
+static Found find(const Sighting *sighting, SEXP holder) {
+  if (holder && sighting->look == SEE_FIELD) return find_field(holder, sighting->symbol);
+  if (!holder || TYPEOF(holder) != ENVSXP) return (Found){.state = FOUND_NOTHING};
+  Lookup lookup = {.mode = sighting->look == SEE_FUNCTION ? LOOKUP_FUNCTION : LOOKUP_VARIABLE,
+                   .from = FROM_FRAME,
+                   .symbol = sighting->symbol};
+  return look_up(&lookup, holder, NULL);
+}
+
+// Fills in what is there now.
+static void look_again(const Sightings *seen, Sighting *sighting, SEXP frame) {
+  int from = sighting->from;
+  Found found = find(sighting, from == SEEN_FROM_FRAME ? frame : seen->list.at[from].holder);
+  sighting->size = (Size){1, 1, NAN, .is_guess = true};
+  sighting->code = sighting->closure = sighting->holder = NULL;
+  if (found.state == FOUND_PENDING) {
+    sighting->code = found.value;
+    sighting->holder = peek_variable(found.environment, sighting->symbol).environment;
+  } else if (found.state == FOUND_VALUE && TYPEOF(found.value) == CLOSXP) {
+    sighting->code = R_ClosureExpr(found.value);
+    sighting->closure = found.value;
+    sighting->holder = R_ClosureEnv(found.value);
+  } else if (found.state == FOUND_VALUE) {
+    sighting->size = size_of(found.value);
+    sighting->holder = found.value;
+  }
+}
+
+int sight(Arena *arena, Sightings *seen, Look look, SEXP symbol, int from, SEXP frame) {
+  for (int i = 0; i < seen->list.count; i++) {
+    const Sighting *known = &seen->list.at[i];
+    if (known->symbol == symbol && known->look == look && known->from == from) return i;
+  }
+  if (seen->list.count == MAX_SIGHTINGS) return -1;
+  Sighting sighting = {look, symbol, .from = from};
+  look_again(seen, &sighting, frame);
+  PUSH(arena, seen->list, sighting);
+  return seen->list.count - 1;
+}
+
+static bool is_same_size(Size a, Size b, bool is_counted) {
+  return a.length == b.length && a.rows == b.rows && a.is_list == b.is_list &&
+         a.is_guess == b.is_guess &&
+         (!is_counted || a.value == b.value || (isnan(a.value) && isnan(b.value)));
+}
+
+bool are_seen_again(Sightings *seen, SEXP frame) {
+  for (int i = 0; i < seen->list.count; i++) {
+    Sighting *sighting = &seen->list.at[i];
+    Size size = sighting->size;
+    SEXP code = sighting->code;
+    look_again(seen, sighting, frame);
+    if (sighting->code != code || !is_same_size(size, sighting->size, seen->counted >> i & 1))
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,147 @@
+// Looks for work before anything is typed or compiled, and keeps the budget's accounts.
+#include "runtime/statement.h"
+
+#include <math.h>
+
+#include "bytecode/callback.h"
+#include "runtime/block.h"
+
+// In the units of a workload, as measured on a processor of 3 GHz.
+static const double PER_ARRIVAL = 0.15, PER_STEP = 0.01, PER_ATTEMPT = 1;
+static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_INSIDE = 2000;
+// A region needs this much work, and its first statement needs some of it.
+static const double LEAST_WORK = 4, LEAST_START = 1.5;
+// Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
+// to be worth while it saves up for its compilation.
+static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.2;
+
+static Choice one(Way way) { return (Choice){way, .count = 1}; }
+
+static Choice choice_of(Attempt attempt) {
+  switch (attempt.outcome) {
+  case ATTEMPT_DONE: return (Choice){WAY_DONE, .count = attempt.statement_count};
+  case ATTEMPT_RETURNED:
+    return (Choice){WAY_RETURNED, attempt.statement_count, attempt.value, attempt.is_visible};
+  case ATTEMPT_LEFT_TO_R: return (Choice){WAY_PLAIN, .count = attempt.statement_count};
+  default: return one(WAY_INSIDE);
+  }
+}
+
+static bool has_run(Choice choice) { return choice.way == WAY_DONE || choice.way == WAY_RETURNED; }
+
+static void renew(Statement *statement, const Budget *budget) {
+  if (statement->so_far.call == budget->call) return;
+  statement->so_far.call = budget->call;
+  statement->so_far.work = statement->so_far.inside_work = 0;
+  statement->so_far.is_read = statement->so_far.is_inside_made = statement->so_far.has_run = false;
+}
+
+static const Workload *gauge_anew(Statement *statement, Budget *budget, SEXP frame) {
+  Workload *workload = &statement->so_far.workload;
+  int count = statement->guard.stretch ? statement->guard.extent : 1;
+  *workload = gauge_statements(budget->arena, &statement->gauge, statement->code, count,
+                               LEAST_START, frame);
+  budget->balance -= PER_STEP * workload->steps;
+  return workload;
+}
+
+// R's own compiler takes most of it, but only once for each statement.
+static bool affords_region(Statement *statement, Budget *budget) {
+  const Workload *workload = &statement->so_far.workload;
+  double cost = PER_REGION + PER_NAME * workload->callee_size + PER_READ_NAME * workload->steps;
+  for (int i = 0; i < statement->guard.extent; i++) {
+    renew(&statement[i], budget);
+    if (!statement[i].so_far.is_read) cost += PER_NAME * statement[i].size;
+  }
+  if (!affords(budget, cost, workload, &statement->so_far.work)) return false;
+  for (int i = 0; i < statement->guard.extent; i++) statement[i].so_far.is_read = true;
+  return true;
+}
+
+// A statement that no region has been tried for still has its row in gpuExplain().
+static void explain(GuardedBlock *block, Statement *statement, bool has_work, SEXP frame) {
+  const Workload *workload = &statement->so_far.workload;
+  if (!workload->has_loop && !workload->has_vector) return;
+  if (!statement->is_explained && statement->guard.count == 0) {
+    SEXP position = PROTECT(Rf_ScalarInteger(statement->position));
+    statement->deserves_note = Rf_asLogical(
+        CALL_PACKAGE("record_untried", block->recipe, position, Rf_ScalarLogical(has_work), frame));
+    UNPROTECT(1);
+  }
+  statement->is_explained = true;
+  if (statement->deserves_note && has_work) start_slow_work(block->budget);
+}
+
+static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEXP frame) {
+  Budget *budget = block->budget;
+  Guard *guard = &statement->guard;
+  double work = statement->so_far.workload.together;
+  Attempt attempt;
+  statement->so_far.work += work;
+  int used = regions_used(guard, budget);
+  if (!(used && attempt_guard(guard, budget, frame, false, &attempt))) {
+    if (!affords_region(statement, budget)) {
+      budget->balance += HOPED_SHARE * work;
+      explain(block, statement, true, frame);
+      return one(WAY_INSIDE);
+    }
+    attempt_guard(guard, budget, frame, true, &attempt);
+  }
+  Choice choice = choice_of(attempt);
+  budget->balance += has_run(choice) ? GAINED_SHARE * work : -PER_ATTEMPT;
+  return choice;
+}
+
+static bool has_work(const Workload *workload) {
+  return (workload->work >= LEAST_START && workload->together >= LEAST_WORK) ||
+         may_be_long(workload);
+}
+
+static Choice attempt_if_worth(GuardedBlock *block, Statement *statement, SEXP frame) {
+  Budget *budget = block->budget;
+  if (budget->is_too_small || !has_work(&statement->so_far.workload)) {
+    explain(block, statement, false, frame);
+    return one(WAY_INSIDE);
+  }
+  if (is_resting(&statement->guard_pace, budget)) return one(WAY_INSIDE);
+  begin_pass(&statement->guard_pace, budget);
+  Choice choice = attempt_if_afforded(block, statement, frame);
+  end_pass(&statement->guard_pace, budget);
+  return choice;
+}
+
+static bool affords_inside(Statement *statement, Budget *budget) {
+  const Workload *workload = &statement->so_far.workload;
+  if (budget->is_too_small) return false;
+  if (workload->part < LEAST_WORK && !(workload->is_guess && workload->has_parts)) return false;
+  statement->so_far.inside_work += workload->work;
+  if (!statement->so_far.is_inside_made)
+    statement->so_far.is_inside_made =
+        affords(budget, PER_INSIDE, workload, &statement->so_far.inside_work);
+  if (!statement->so_far.is_inside_made) budget->balance += HOPED_SHARE * workload->work;
+  budget->patience = TOLERATED_SHARE * workload->work;
+  return statement->so_far.is_inside_made;
+}
+
+// An `if` starts no region, since the arm that is not taken would be compiled for nothing.
+static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP frame) {
+  Budget *budget = block->budget;
+  budget->balance -= PER_ARRIVAL;
+  if (statement->syntax == SYNTAX_IF || statement->syntax == SYNTAX_BRACES) return one(WAY_INSIDE);
+  renew(statement, budget);
+  // A region that has just run judges its own work.
+  if (!statement->so_far.has_run) gauge_anew(statement, budget, frame);
+  Choice choice =
+      statement->guard.stretch ? attempt_if_worth(block, statement, frame) : one(WAY_INSIDE);
+  statement->so_far.has_run = has_run(choice);
+  return choice.way != WAY_INSIDE || affords_inside(statement, budget) ? choice : one(WAY_PLAIN);
+}
+
+Choice choose_way(GuardedBlock *block, Statement *statement, SEXP frame) {
+  ledger.arrivals++;
+  if (block->budget->is_paced) return choose_by_budget(block, statement, frame);
+  if (!statement->guard.stretch) return one(WAY_INSIDE);
+  Attempt attempt;
+  attempt_guard(&statement->guard, block->budget, frame, true, &attempt);
+  return choice_of(attempt);
+}

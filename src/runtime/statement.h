@@ -1,0 +1,66 @@
+// A statement of a block, and the choice of how it is to be run.
+#ifndef GPUCOMPILE_STATEMENT_H
+#define GPUCOMPILE_STATEMENT_H
+
+#include "runtime/guard.h"
+#include "runtime/pace.h"
+#include "runtime/piece.h"
+
+typedef struct GuardedBlock GuardedBlock;
+
+typedef enum { JUMP_NONE, JUMP_BREAK, JUMP_NEXT, JUMP_RETURN } Jump;
+
+// In the order of `forms` in R/guard.R.
+typedef enum {
+  SYNTAX_OTHER,
+  SYNTAX_BRACES,
+  SYNTAX_IF,
+  SYNTAX_BREAK,
+  SYNTAX_NEXT,
+  SYNTAX_RETURN,
+  SYNTAX_LOOP,
+  SYNTAX_APPLY
+} Syntax;
+
+typedef struct {
+  int position; // in its block, from 1
+  Syntax syntax;
+  bool jumps;       // it holds a `break` or a `next` that only its block can follow
+  int size;         // in names
+  const SEXP *code; // its own, and then that of the statements after it
+  Guard guard;      // whose `stretch` is NULL if there is none
+  Piece plain;      // of a `return()` that its block follows, only the argument
+  // What R runs if the guard does not. It is made when first needed, and then is bytecode, a list
+  // of the blocks of an `if` or of braces, or R's NULL if there are no guards inside.
+  SEXP inside;
+  Gauge gauge;
+  bool is_explained, deserves_note; // what gpuExplain() is to say of it, until it is tried
+
+  // In the budget's current call:
+  Pace pace, guard_pace;
+  struct {
+    int64_t call;
+    double work, inside_work; // foreseen so far, and not yet spent on compilation
+    bool is_read, is_inside_made, has_run;
+    Workload workload;
+  } so_far;
+} Statement;
+
+typedef enum {
+  WAY_PLAIN,    // R is to run the statements as they are
+  WAY_INSIDE,   // R is to run the first, with the guards inside it
+  WAY_DONE,     // a region has run them
+  WAY_RETURNED, // and the function, or the block if its value is used, gives `value`
+} Way;
+
+typedef struct {
+  Way way;
+  int count;  // of statements
+  SEXP value; // unprotected
+  bool is_visible;
+} Choice;
+
+// Runs the region that starts at the statement, if there is one and it is worth looking for.
+Choice choose_way(GuardedBlock *block, Statement *statement, SEXP frame);
+
+#endif

@@ -1,0 +1,35 @@
+// How much work R code is about to do, judged from its syntax and the sizes of its variables.
+#ifndef GPUCOMPILE_WORKLOAD_H
+#define GPUCOMPILE_WORKLOAD_H
+
+#include "runtime/sizes.h"
+
+// Work is counted in about the microseconds that R would take, and never read from a clock.
+typedef struct {
+  double work;
+  double part;     // the same, but with only one iteration if the code is a loop
+  double together; // with the statements that follow
+  int steps;       // that gauging it took
+  int callee_size; // about how many names there are in the user's functions that they call
+  bool is_guess;   // some length or count that matters is not known yet
+  bool has_loop, has_vector, has_unknown_call;
+  bool has_parts; // a loop, a block or a function of the user's, which could have guards
+} Workload;
+
+// The last workload found for some code, which holds for as long as the same sizes are seen.
+typedef struct {
+  bool is_made;
+  Sightings seen;
+  Workload workload;
+} Gauge;
+
+// Whether it is a loop that may take any time at all.
+bool may_be_long(const Workload *workload);
+// For the first of `count` statements that are to run in `frame`. Only if that has at least `least`
+// work does `together` include the others.
+Workload gauge_statements(Arena *arena, Gauge *gauge, const SEXP *statements, int count,
+                          double least, SEXP frame);
+// Whether `code` is sure to do less than `limit` work.
+bool is_surely_below(Arena *arena, Gauge *gauge, SEXP code, double limit, SEXP frame);
+
+#endif
