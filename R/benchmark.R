@@ -71,13 +71,15 @@ time_original <- function(run, seed, long = 5) {
   timing
 }
 
-# Small work is left to R until enough calls have shown that a kernel pays, so any call may be the
-# one that builds it. The timing then starts again.
-time_compiled <- function(run, seed, g, rounds = 3) {
-  built <- length(gpuSource(g))
+# A kernel is built in the background once the host has spent time in its loop, so any call may be the
+# one that asks for it. The timing then starts again, when it is ready.
+time_compiled <- function(run, seed, g, rounds = 4) {
+  build_count <- function() .Call(C_traffic)[["builds"]]
+  .Call(C_finish_builds)
+  built <- build_count()
   launched <- launch_count(g)
   timing <- time_calls(run, seed)
-  if (length(gpuSource(g)) > built && rounds > 1) {
+  if (build_count() > built && rounds > 1) {
     return(time_compiled(run, seed, g, rounds - 1))
   }
   c(timing, launches = (launch_count(g) - launched) / length(timing$seconds))

@@ -1,38 +1,62 @@
 # Starting the drivers, and what to do when there is no usable device.
 
-# `load_faults` is set once the drivers have been started.
+# `process` is the one that has been configured. `load_faults` is set once it has listed the devices.
 drivers <- new.env(parent = emptyenv())
 
 # The columns of gpuDevices().
 list_devices <- function() {
-  if (is.null(drivers$load_faults)) start_drivers() else .Call(C_devices)
+  configure_drivers()
+  columns <- .Call(C_devices)
+  if (is.null(drivers$load_faults)) drivers$load_faults <- load_faults(driver_libraries())
+  threads <- c(threads_option(), drivers$default_threads)[1]
+  columns$units <- ifelse(columns$type == "cpu", pmin(columns$units, threads), columns$units)
+  columns
 }
 
-# PoCL offers no device, or builds nothing, if it cannot write to its cache. It reads the folder's
-# name as it starts, so the processes that R starts later need not inherit the stand-in.
-start_drivers <- function() {
-  cache <- pocl_cache()
-  is_blocked <- !can_write_in(cache)
-  if (is_blocked) {
-    old <- Sys.getenv("POCL_CACHE_DIR", NA)
-    on.exit(if (is.na(old)) Sys.unsetenv("POCL_CACHE_DIR") else Sys.setenv(POCL_CACHE_DIR = old))
-    Sys.setenv(POCL_CACHE_DIR = file.path(tempdir(check = TRUE), "pocl"))
+# Fills in the Settings of src/device/device.h. PoCL starts its threads once, so it starts all that
+# are allowed, and the option decides how many of them a launch uses.
+configure_drivers <- function() {
+  if (identical(drivers$process, Sys.getpid())) {
+    return(invisible())
   }
-  columns <- .Call(C_devices)
-  drivers$load_faults <- load_faults(driver_libraries())
-  if (is_blocked && "Portable Computing Language" %in% columns$platform) {
+  drivers$default_threads <- allowed_threads()
+  threads <- max(threads_option(), drivers$default_threads)
+  if (is.null(drivers$cache)) choose_cache()
+  .Call(C_configure, list(
+    builder = builder_file(), cache = drivers$cache, threads = threads,
+    default_threads = drivers$default_threads, may_pin = !isTRUE(threads_option() < threads)
+  ))
+  drivers$process <- Sys.getpid()
+}
+
+# "" if there is none, as on Windows. Simulators are best run without.
+builder_file <- function() {
+  if (isFALSE(getOption("gpucompile.builder"))) {
+    return("")
+  }
+  system.file("bin", "gpucompile-builder", package = "gpucompile")
+}
+
+# Kernels reach R's process through PoCL's cache, so there must be one that can be written.
+choose_cache <- function() {
+  cache <- pocl_cache()
+  is_wanted <- Sys.getenv("POCL_KERNEL_CACHE") != "0"
+  is_blocked <- is_wanted && !can_write_in(cache)
+  drivers$cache <- if (is_wanted && !is_blocked) cache else file.path(tempdir(check = TRUE), "pocl")
+  if (is_blocked && any(startsWith(basename(driver_libraries()), "libpocl"))) {
     note(c(
       sprintf("PoCL's cache folder, %s, cannot be written.", cache),
       i = "Kernels are built again in each R session. To keep them, set POCL_CACHE_DIR."
     ))
   }
-  columns
 }
 
+# Where PoCL itself would put it, as a full path.
 pocl_cache <- function() {
   roots <- Sys.getenv(c("POCL_CACHE_DIR", "XDG_CACHE_HOME", "HOME"))
   folders <- paste0(roots, c("", "/pocl/kcache", "/.cache/pocl/kcache"))
-  c(folders[nzchar(roots)], "/tmp/pocl/kcache")[1]
+  folder <- c(folders[nzchar(roots)], "/tmp/pocl/kcache")[1]
+  if (grepl("^(/|[A-Za-z]:)", folder)) folder else file.path(getwd(), folder)
 }
 
 # Only a trial tells, since root has every permission. It leaves nothing behind.
@@ -60,13 +84,16 @@ driver_libraries <- function() {
     }
     if (file.access(entry, 4) == 0 && !dir.exists(entry)) trimws(readLines(entry, 1, warn = FALSE))
   }
-  as.character(unlist(lapply(entries, named_by)))
+  named <- strsplit(Sys.getenv("OCL_ICD_FILENAMES"), ":", fixed = TRUE)
+  as.character(unlist(c(named, lapply(entries, named_by))))
 }
 
-# Whether every driver that is installed is known by its name to be a processor's.
+# Whether every driver that is installed is known by its name to be a processor's. Only Linux has a
+# list of them.
 has_only_processors <- function() {
   if (is.null(drivers$are_processors)) {
-    drivers$are_processors <- all(grepl("^lib(pocl|intelocl)[.]", basename(driver_libraries())))
+    drivers$are_processors <- grepl("linux", R.version$os, fixed = TRUE) &&
+      all(grepl("^lib(pocl|intelocl)[.]", basename(driver_libraries())))
   }
   drivers$are_processors
 }

@@ -10,7 +10,8 @@ run_kernel <- function(state) {
   values <- Map(checked, parameters$name, parameters$type)
   is_result <- parameters$space == "writable"
   size <- work_items(frame$.size, values[is_result], call)
-  group <- work_group(frame$.group, size, kernel$largest_group, call)
+  group <- work_group(frame$.group, size, kernel, call)
+  if (kernel$compiles_at_launch) prepare_launch(kernel, size, group, call)
   outcome <- .Call(C_launch_own, kernel$program, kernel$name, values, parameters, size, group)
   results <- unless_fault(outcome, call)[is_result]
   if (length(results) == 1) results[[1]] else results
@@ -30,13 +31,43 @@ work_items <- function(size, results, call) {
 # PoCL counts work-groups in 32 bits, and aborts the process when there are more.
 most_groups <- 2^32 - 1
 
+# PoCL compiles a kernel for each size of group, and again from this many work-items on.
+large_grid <- 65535
+
+# The builder does that first, where it can be interrupted and can do R no harm.
+prepare_launch <- function(kernel, size, group, call) {
+  launch <- paste(group, size >= large_grid)
+  if (size > 0 && !launch %in% kernel$launches) {
+    unless_fault(.Call(C_prepare_own, kernel$source, kernel$device, size, group), call)
+    kernel$launches <- c(kernel$launches, launch)
+  }
+}
+
 # 0 leaves the choice to the driver, as long as none that it could make would give too many groups.
-work_group <- function(group, size, largest, call) {
+# PoCL's own choice would differ from one size to the next, and cost a build each time.
+default_group <- function(size, kernel) {
+  largest_divisor <- function(groups) max(groups[size %% groups == 0])
+  groups <- seq_len(kernel$limits[["group"]])
+  if (kernel$limits[["required_group"]] > 0) {
+    kernel$limits[["required_group"]]
+  } else if (size > most_groups) {
+    largest_divisor(groups)
+  } else if (!kernel$compiles_at_launch) {
+    0
+  } else if (size < large_grid) {
+    1
+  } else {
+    largest_divisor(intersect(c(1, 8, 64), groups))
+  }
+}
+
+work_group <- function(group, size, kernel, call) {
+  largest <- kernel$limits[["group"]]
   if (is.null(group)) {
-    if (size <= most_groups) {
+    group <- default_group(size, kernel)
+    if (group == 0) {
       return(0)
     }
-    group <- max(which(size %% seq_len(largest) == 0))
   }
   if (!is_whole_in(group, c(1, 2^31)) || size %% group != 0) {
     bad_argument(call, "`.group` must be one count that divides `.size`, which is %.0f.", size)

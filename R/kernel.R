@@ -24,8 +24,8 @@
 #'
 #' @returns A function. After the kernel's parameters it takes `.size`, the number of work-items, by
 #'   default the length of the first vector that the kernel may write, and `.group`, the number in a
-#'   work-group, by default the driver's choice. It returns the vector that the kernel may write, or
-#'   a named list if there are several.
+#'   work-group, by default one that suits the device and divides `.size`. It returns the vector
+#'   that the kernel may write, or a named list if there are several.
 #'
 #'   A program that does not build is an error of class `gpucompile_build_error`, with the log.
 #' @export
@@ -68,12 +68,14 @@ built_kernel <- function(state, call) {
   if (is.null(cache$parameters)) {
     device <- choose_device(state$device, call, may_be_single = TRUE)
     if (is.na(device)) unless_fault(c("There is no OpenCL device.", i = no_device_advice()), call)
-    built <- .Call(C_build_own, enc2utf8(paste(state$source, collapse = "\n")), device)
+    cache$source <- enc2utf8(paste(state$source, collapse = "\n"))
+    cache$device <- device
+    built <- .Call(C_build_own, cache$source, device)
     cache$program <- unless_fault(without_advice(built), call, "gpucompile_build_error")[[1]]
     cache$name <- choose_kernel(state$name, strsplit(built[[2]], ";", fixed = TRUE)[[1]], call)
-    limits <- unless_fault(.Call(C_own_limits, cache$program, cache$name), call)
-    check_local_memory(limits, call)
-    cache$largest_group <- limits[["group"]]
+    cache$compiles_at_launch <- built[[3]]
+    cache$limits <- unless_fault(.Call(C_own_limits, cache$program, cache$name), call)
+    check_local_memory(cache$limits, call)
     described <- unless_fault(.Call(C_own_parameters, cache$program, cache$name), call)
     cache$parameters <- as_parameters(described, call)
   }

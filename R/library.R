@@ -1,7 +1,7 @@
-# Puts a region's kernels together with the files of inst/opencl that they call.
+# Puts a kernel together with the files of inst/opencl that it calls.
 #
 # Every file is parsed at each build, so the others are left out. A file is written once for any
-# number of lanes, and is included for one lane and again for the kernels' own number.
+# number of lanes, and is included for one lane and again for the kernel's own number.
 
 captures <- function(pattern, lines) {
   sub(pattern, "\\1", grep(pattern, lines, value = TRUE, perl = TRUE), perl = TRUE)
@@ -11,7 +11,7 @@ read_library <- function(folder) {
   sapply(list.files(folder), simplify = FALSE, function(name) {
     lines <- readLines(file.path(folder, name))
     list(
-      text = paste(lines, collapse = "\n"),
+      text = paste(grep("^ *//", lines, value = TRUE, invert = TRUE), collapse = "\n"),
       defines = captures("^(?:INLINE|SHARED|static)[^(]*FN\\((\\w+)\\).*", lines),
       needs = captures("^// Needs: (.*)", lines)
     )
@@ -39,6 +39,6 @@ library_for <- function(kernels, lanes, is_single) {
 # `kernels` is a string, `lanes` an integer and `is_single` a flag.
 link_library <- function(kernels, lanes, is_single) {
   library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels, is_single))
-  preamble <- c(if (is_single) "#define SINGLE", device_library$kernel.cl$text)
-  paste(c(preamble, library, kernels), collapse = "\n")
+  preamble <- c(device_library$builtins.cl$text, device_library$kernel.cl$text)
+  paste(c(if (is_single) "#define SINGLE", preamble, library, kernels), collapse = "\n")
 }

@@ -59,24 +59,35 @@ forces_gpu_shape <- function(call = NULL) {
 
 # What decides the shape of a function's kernels. Unless it `asks_device`, no driver need start.
 shape_wishes <- function(report) {
-  options <- report$options
+  threads_option()
   list(
-    may_be_single = options$precision == "single", forces_gpu_shape = forces_gpu_shape(),
-    asks_device = report$always_offloads || names_device(options) || !has_only_processors()
+    may_be_single = report$options$precision == "single", forces_gpu_shape = forces_gpu_shape(),
+    asks_device = asks_device(report)
   )
+}
+
+asks_device <- function(report) {
+  !report$interprets &&
+    (report$always_offloads || names_device(report$options) || !has_only_processors())
 }
 
 names_device <- function(options) {
   !is.null(options$device) || !is.null(getOption("gpucompile.device"))
 }
 
-# The device for a function's regions, or a string that says why there is none as yet. Unless the
-# user chose it, the `processor` takes the regions that a graphics card is no good for.
+# The device for a function's regions, or a string that says why there is none as yet. It is NA for
+# whichever processor the builder finds. Unless the user chose it, the `processor` takes the regions
+# that a graphics card is no good for.
 choose_target <- function(report) {
-  if (!is.list(report$target)) {
-    report$target <- tryCatch(new_target(report$options), gpucompile_bad_device = conditionMessage)
+  configure_drivers()
+  if (is.list(report$target)) {
+    return(report$target)
   }
-  report$target
+  report$target <- if (!asks_device(report) && length(driver_libraries()) > 0) {
+    list(device = NA, processor = NA)
+  } else {
+    tryCatch(new_target(report$options), gpucompile_bad_device = conditionMessage)
+  }
 }
 
 new_target <- function(options, devices = gpuDevices()) {

@@ -26,6 +26,10 @@ run_blocks <- function(blocks, job) {
   neighbours <- job$workers$pid[job$workers$host == Sys.info()[["nodename"]]]
   rank <- match(Sys.getpid(), neighbours, nomatch = 1)
   job$options["device"] <- list(device_for_worker(job$options$device, rank))
+  if (is.null(threads_option())) {
+    old <- options(gpucompile.threads = max(allowed_threads() %/% max(length(neighbours), 1), 1))
+    on.exit(options(old))
+  }
   compiled <- compiled_sapply(job$fun, job$options, simplify = FALSE, use_names = FALSE)
   lapply(blocks, function(block) {
     arguments <- c(list(X = block$x, FUN = job$fun), job$arguments)

@@ -55,6 +55,7 @@ check_driver <- function() {
 }
 
 check_oclgrind <- function() {
+  options(gpucompile.builder = FALSE) # which would empty the log
   stopifnot(identical(gpucompile::gpuDevices()$platform, "Oclgrind"))
   all_pass(edges_on_device(), helpers$expect_case)
 }

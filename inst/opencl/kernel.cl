@@ -2,12 +2,17 @@
 // src/emit/emit.h. A kernel has a label, `stopped`, to leave by, since it may owe its group a
 // barrier.
 
-#ifndef SINGLE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
 #pragma OPENCL FP_CONTRACT OFF
 
 enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_BEHIND = 3, STATUS_TICKET = 8, FRAME_TURN = 0 };
+
+// Marks the function that does a kernel's work on a processor. PoCL 3 compiles three copies of what
+// is inlined into a kernel, and other drivers are quicker to build it inlined.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define WORK static __attribute__((noinline))
+#else
+#define WORK static inline __attribute__((always_inline))
+#endif
 
 #define STATUS_WORD(word) ((volatile __global uint *)(status + (word)))
 
@@ -58,10 +63,11 @@ enum { STATUS_TRAP = 0, STATUS_WANTED = 1, STATUS_BEHIND = 3, STATUS_TICKET = 8,
 // Claims the next chunks, as [x, y). A thread takes less of what is left each time, so that it has
 // long stretches of memory to itself and yet all end together. The tickets run on from one launch
 // to the next, so that the host need not reset them.
-static inline uint2 claim_chunks(__global long *status, uint first_ticket, uint chunks) {
+static inline uint2 claim_chunks(__global long *status, uint first_ticket, uint chunks,
+                                 uint items) {
   for (;;) {
     uint ticket = *STATUS_WORD(STATUS_TICKET), next = ticket - first_ticket;
-    uint share = (chunks - next + 3 * get_global_size(0) - 1) / (3 * get_global_size(0));
+    uint share = (chunks - next + 3 * items - 1) / (3 * items);
     if (!share || atomic_cmpxchg(STATUS_WORD(STATUS_TICKET), ticket, ticket + share) == ticket)
       return (uint2)(next, next + share);
   }

@@ -45,13 +45,14 @@ static bool ask_of_group(const Kernel *kernel, cl_kernel_work_group_info what, s
 
 bool kernel_limits(const Kernel *kernel, KernelLimits *limits) {
   cl_ulong needed, room;
-  size_t group;
+  size_t group, required[3];
   if (!ask_of_group(kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed, &needed) ||
       !ask_of_group(kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group) ||
+      !ask_of_group(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required) ||
       !succeeded(
           clGetDeviceInfo(kernel->device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL),
           action))
     return false;
-  *limits = (KernelLimits){needed, room, group};
+  *limits = (KernelLimits){needed, room, group, required[0]};
   return true;
 }

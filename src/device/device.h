@@ -12,6 +12,7 @@ typedef struct Device Device;
 typedef struct Program Program;
 typedef struct Kernel Kernel;
 typedef struct Memory Memory;
+typedef struct Job Job;
 
 typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_OTHER } DeviceKind;
 
@@ -20,11 +21,25 @@ typedef struct {
   DeviceKind kind;
   bool has_doubles;
   int compute_units;
-  int vector_width; // doubles in one hardware register
+  bool compiles_at_launch; // as PoCL does, for each size of work-group, and again for a large grid
   size_t memory_bytes, largest_buffer;
 } DeviceInfo;
 
+enum { NAME_BYTES = 256, PATH_BYTES = 4096, LARGE_GRID = 65535 };
+
+// To be filled in before a driver or the builder starts.
+typedef struct {
+  char builder[PATH_BYTES]; // its file, or nothing if R's process is to build
+  char cache[PATH_BYTES];   // PoCL's folder
+  int threads;              // that PoCL starts
+  bool may_pin;             // each of them to a core
+  int default_threads;      // that a launch uses
+} Settings;
+extern Settings settings;
+
 const char *device_fault(void);
+// False in a child that was forked after a driver had started.
+bool require_own_process(void);
 
 // Every device of every platform, in a fixed order. No driver means no devices.
 int device_count(void);
@@ -32,19 +47,47 @@ const DeviceInfo *device_info(int index);
 // Why the system cannot load a driver's library, which OpenCL's loader keeps to itself, or NULL.
 const char *driver_load_fault(const char *library);
 
-// Sets the device up on first use and proves with a probe kernel that it works.
-Device *device_open(int index);
+const DeviceInfo *info_of(const Device *device);
 // True if the host and a running kernel see each other's writes to wrapped memory.
 bool device_shares_memory(const Device *device);
 
-Program *program_build(Device *device, const char *source);
-// For source that a user wrote: the program can then describe its kernels.
-Program *program_build_described(Device *device, const char *source);
+// In place of an index: the first processor that has doubles, which is found without a driver in
+// R's process.
+enum { ANY_PROCESSOR = -1 };
+
+// With no source, the device is only set up and probed. A user's program can describe its kernels.
+typedef enum { SOURCE_NONE, SOURCE_OURS, SOURCE_USERS } SourceKind;
+
+typedef struct {
+  int device;
+  SourceKind kind;
+  bool is_awaited; // or else R has work to do meanwhile, and comes first
+
+  // A launch that is then to need no compiler, unless it has no items:
+  char kernel[NAME_BYTES];
+  size_t items, group;
+  size_t frame_bytes; // of one of ours (src/emit/emit.h)
+  bool is_frame_an_argument;
+} Order;
+
+// Has the source built in another process, the builder.
+Job *job_start(const Order *order, const char *source);
+// Sleeps until the job ends, which it tells, or for about this long at most.
+bool job_wait(Job *job, int milliseconds);
+// Does the same for all jobs.
+bool serve_queue(int milliseconds);
+// Of a job that has ended. These may start the driver, and the job owns the program.
+Device *job_device(const Job *job);
+Program *job_program(Job *job);
+// Stops the build, if it has not ended. To wait for it starts it again.
+void job_cancel(Job *job);
+void job_release(Job *job);
+// It is started again when a job is waited for.
+void stop_builder(void);
+
 // The program owns its kernels.
 Kernel *program_kernel(Program *program, const char *name);
-void program_release(Program *program);
 
-enum { NAME_BYTES = 256 };
 typedef enum { SPACE_PRIVATE, SPACE_READ_ONLY, SPACE_WRITABLE, SPACE_LOCAL } Space;
 typedef struct {
   char name[NAME_BYTES], type[NAME_BYTES];
@@ -61,6 +104,7 @@ bool kernel_parameter(const Kernel *kernel, int position, Parameter *parameter);
 typedef struct {
   size_t local_bytes, local_room; // what the kernel needs, and what the device has
   size_t largest_group;
+  size_t required_group; // or 0
 } KernelLimits;
 bool kernel_limits(const Kernel *kernel, KernelLimits *limits);
 

@@ -12,6 +12,7 @@
 #endif
 
 #include <pthread.h>
+#include <time.h>
 
 #include "device/device.h"
 
@@ -30,10 +31,10 @@ struct Device {
   cl_device_id id;
   bool has_own_memory;
 
-  bool is_set_up;
   cl_context context;
-  cl_command_queue queue;
-  bool shares_memory;
+  cl_command_queue queue; // NULL until it is opened
+  bool is_proved, shares_memory;
+  bool has_built_nothing; // a program without kernels, as PoCL does from an empty file in its cache
 
   cl_event last_launch; // NULL once it has been seen to end
   bool last_launch_rings;
@@ -68,14 +69,24 @@ void *allocate(size_t bytes);
 // list.c. NULL, with a fault, when there is no such device.
 Device *device_at(int index);
 
-// probe.c. Also finds whether the device shares memory.
+// open.c. Gives the device a context and a queue, unless it has them.
+Device *device_open(int index);
+
+// probe.c. Proves that an open device works, once, and finds whether it shares memory.
 bool probe(Device *device);
 
-// process.c. A require_ function sets the fault when it returns false.
+// program.c. A binary is what the same driver has made of a source of that kind.
+Program *program_build(Device *device, SourceKind kind, const char *source);
+Program *program_load(Device *device, SourceKind kind, const char *binary, size_t bytes);
+void program_release(Program *program);
+
+// process.c. The first pair goes around calls that may start a driver, and the second around those
+// that may start only its compiler. A require_ function sets the fault when it returns false.
 void driver_setup_begin(void);
 void driver_setup_end(void);
+void save_signal_handlers(void);
+void restore_signal_handlers(void);
 bool in_forked_child(void);
-bool require_own_process(void);
 bool require_linker(const Device *device);
 
 #endif

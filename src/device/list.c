@@ -4,6 +4,7 @@
 // included. A platform or device that does not answer is left out, so that one broken driver does
 // not hide the others.
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/driver.h"
 
@@ -42,16 +43,16 @@ static DeviceKind kind_of(cl_device_type type) {
 static bool read_processor(Device *device) {
   cl_device_type type;
   cl_device_fp_config doubles;
-  cl_uint units, width;
+  cl_uint units;
   if (!query(device, CL_DEVICE_TYPE, sizeof type, &type) ||
       !query(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles) ||
-      !query(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units) ||
-      !query(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, sizeof width, &width))
+      !query(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units))
     return false;
   device->info.kind = kind_of(type);
   device->info.has_doubles = doubles != 0;
   device->info.compute_units = (int)units;
-  device->info.vector_width = width > 1 ? (int)width : 1;
+  device->info.compiles_at_launch = device->info.kind == DEVICE_CPU &&
+                                    !strcmp(device->info.platform, "Portable Computing Language");
   return true;
 }
 
@@ -119,13 +120,19 @@ int device_count(void) {
   return entry_count;
 }
 
+static int first_processor(int count) {
+  int at = 0;
+  while (at < count &&
+         (entries[at]->device.info.kind != DEVICE_CPU || !entries[at]->device.info.has_doubles))
+    at++;
+  return at;
+}
+
 Device *device_at(int index) {
   int count = device_count();
+  if (index == ANY_PROCESSOR) index = first_processor(count);
   if (index >= 0 && index < count) return &entries[index]->device;
-  if (count == 0)
-    fault_set("No OpenCL device was found. gpuDevices() says which driver to install.");
-  else
-    fault_set("There is no such OpenCL device. Choose one of the %d in gpuDevices().", count);
+  fault_set("There is no usable OpenCL device. gpuDevices() says what to do.");
   return NULL;
 }
 
@@ -133,3 +140,5 @@ const DeviceInfo *device_info(int index) {
   const Device *device = device_at(index);
   return device ? &device->info : NULL;
 }
+
+const DeviceInfo *info_of(const Device *device) { return &device->info; }

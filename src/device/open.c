@@ -1,4 +1,4 @@
-// Sets a device up on its first use: a context, a queue, and a probe kernel.
+// Sets a device up on its first use: a context and a queue.
 //
 // A failure may pass, so it is not kept; the caller decides how soon to try again.
 #include "device/driver.h"
@@ -14,10 +14,9 @@ static bool create_queue(Device *device) {
 static bool set_up(Device *device) {
   device->bell = (Bell){.lock = PTHREAD_MUTEX_INITIALIZER, .rung = PTHREAD_COND_INITIALIZER};
   driver_setup_begin();
-  device->is_set_up = create_queue(device) && probe(device);
+  bool is_set_up = create_queue(device);
   driver_setup_end();
-  if (device->is_set_up) return true;
-  if (device->queue) clReleaseCommandQueue(device->queue);
+  if (is_set_up) return true;
   if (device->context) clReleaseContext(device->context);
   device->queue = NULL;
   device->context = NULL;
@@ -25,8 +24,8 @@ static bool set_up(Device *device) {
 }
 
 Device *device_open(int index) {
-  Device *device = device_at(index);
-  return device && require_own_process() && (device->is_set_up || set_up(device)) ? device : NULL;
+  Device *device = require_own_process() ? device_at(index) : NULL;
+  return device && (device->queue || set_up(device)) ? device : NULL;
 }
 
 bool device_shares_memory(const Device *device) { return device->shares_memory; }

@@ -1,4 +1,4 @@
-// Proves that a device works, by one launch of one small kernel, which every first call pays for.
+// Proves that a device works, by one launch of one small kernel, in the builder if there is one.
 //
 // A driver can report success and run nothing, run part of a loop's body twice (PoCL 7, if the
 // kernel lacks its first test), or end a loop after 65,535 rounds (rusticl on llvmpipe). The kernel
@@ -20,6 +20,9 @@ typedef struct {
 
 // The time loop has the shape of a serial kernel of src/emit: `x <- x + sum(x)`, with ways out.
 static const char source[] =
+    "#ifdef SKIPS_HEADER\n"
+    "size_t __attribute__((overloadable, const)) get_global_id(uint);\n"
+    "#endif\n"
     "typedef struct {\n"
     "  uint sum, term, items, is_stopped, steps, length, rounds;\n"
     "  uint hash, state[20], next[20];\n"
@@ -91,13 +94,15 @@ static bool ask(Device *device, Kernel *kernel, Probe *answer) {
 }
 
 bool probe(Device *device) {
-  Program *program = program_build(device, source);
+  if (device->is_proved) return true;
+  Program *program = program_build(device, SOURCE_OURS, source);
   Kernel *kernel = program ? program_kernel(program, "probe") : NULL;
   Probe answer;
   bool ran = kernel && ask(device, kernel, &answer);
   program_release(program);
   if (!ran) return false;
   const char *defect = defect_in(&answer);
+  device->is_proved = !defect;
   return !defect ||
          fault_set("\"%s\" is not used, since a test kernel shows that its driver (%s %s) %s. "
                    "Install another version of the driver, or choose another device from "

@@ -7,6 +7,16 @@
 // No fast-math, so that arithmetic is R's. Without -w a driver prints to R's console.
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w"
 
+// Defining the guard of clang's opencl-c.h takes a build of a small kernel from 160 ms to 40, and a
+// load from the cache from 30 ms to 10. Our source then declares what it calls (builtins.cl).
+// Before PoCL 3 that header also held the types.
+static const char *options_for(const Device *device, SourceKind kind) {
+  if (kind == SOURCE_USERS) return BUILD_OPTIONS " -cl-kernel-arg-info";
+  return device->info.compiles_at_launch && strtol(device->info.driver, NULL, 10) >= 3
+             ? BUILD_OPTIONS " -D_OPENCL_H_ -DSKIPS_HEADER"
+             : BUILD_OPTIONS;
+}
+
 // The caller frees the log. NULL when the driver has none to give.
 static char *build_log(const Program *program) {
   cl_device_id id = program->device->id;
@@ -21,13 +31,22 @@ static char *build_log(const Program *program) {
   return log;
 }
 
-static bool compile(Program *program, const char *source, const char *options) {
-  const Device *device = program->device;
-  cl_int status;
-  program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
-  if (!succeeded(status, "load a program")) return false;
-  status = clBuildProgram(program->handle, 1, &device->id, options, NULL, NULL);
-  if (status == CL_SUCCESS) return true;
+static bool has_no_kernels(const Program *program) {
+  size_t count;
+  return !clGetProgramInfo(program->handle, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) &&
+         count == 0;
+}
+
+static bool compile(Program *program, SourceKind kind) {
+  Device *device = program->device;
+  save_signal_handlers();
+  cl_int status =
+      clBuildProgram(program->handle, 1, &device->id, options_for(device, kind), NULL, NULL);
+  restore_signal_handlers();
+  if (status == CL_SUCCESS) {
+    device->has_built_nothing |= has_no_kernels(program);
+    return true;
+  }
   char *log = build_log(program);
   succeeded(status, "build a program");
   if (log && *log) fault_append_line(log);
@@ -35,23 +54,35 @@ static bool compile(Program *program, const char *source, const char *options) {
   return false;
 }
 
-static Program *build(Device *device, const char *source, const char *options) {
-  if (!require_own_process() || !require_linker(device)) return NULL;
-  Program *program = allocate(sizeof *program);
-  if (!program) return NULL;
-  program->device = device;
-  traffic.builds++;
-  if (compile(program, source, options)) return program;
+static Program *new_program(Device *device) {
+  Program *program =
+      require_own_process() && require_linker(device) ? allocate(sizeof *program) : NULL;
+  if (program) program->device = device;
+  return program;
+}
+
+// `status` is that of creating it.
+static Program *built(Program *program, SourceKind kind, cl_int status) {
+  if (succeeded(status, "load a program") && compile(program, kind)) return program;
   program_release(program);
   return NULL;
 }
 
-Program *program_build(Device *device, const char *source) {
-  return build(device, source, BUILD_OPTIONS);
+Program *program_build(Device *device, SourceKind kind, const char *source) {
+  Program *program = new_program(device);
+  if (!program) return NULL;
+  cl_int status;
+  program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+  return built(program, kind, status);
 }
 
-Program *program_build_described(Device *device, const char *source) {
-  return build(device, source, BUILD_OPTIONS " -cl-kernel-arg-info");
+Program *program_load(Device *device, SourceKind kind, const char *binary, size_t bytes) {
+  Program *program = new_program(device);
+  if (!program) return NULL;
+  cl_int status;
+  program->handle = clCreateProgramWithBinary(device->context, 1, &device->id, &bytes,
+                                              (const unsigned char **)&binary, NULL, &status);
+  return built(program, kind, status);
 }
 
 static Kernel *add_kernel(Program *program, const char *name) {

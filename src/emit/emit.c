@@ -46,12 +46,15 @@ bool can_have_window(const Node *loop, const Node *buffer) {
   return loop->flags & FLAG_GRID;
 }
 
-static void emit_signature(Emitter *e, const KernelLayout *k) {
-  bool is_argument = is_frame_an_argument(k);
-  if (is_argument) LINE(e, "typedef struct { long words[%d]; } Frame_%s;", frame_size(k), k->name);
-  LINE(e, "__kernel void %s(", k->name);
-  LINE(e, "    %s, __global long *status, __global char *restrict scratch%s",
-       is_argument ? FORMAT(e, "const Frame_%s passed", k->name) : "__global const long *frame",
+static const char *frame_parameter(const KernelLayout *k) {
+  return is_frame_an_argument(k) ? "const Frame passed" : "__global const long *frame";
+}
+
+// Opens a function that takes `first`, and then the kernel's parameters but for its frame.
+static void emit_signature(Emitter *e, const char *name, const char *first) {
+  const KernelLayout *k = e->kernel;
+  LINE(e, "%s(", name);
+  LINE(e, "    %s, __global long *status, __global char *restrict scratch%s", first,
        k->shared.count ? "," : ") {");
   for (int i = 0; i < k->shared.count; i++) {
     const Node *buffer = k->shared.at[i];
@@ -78,7 +81,7 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
 
 static void emit_scratch(Emitter *e, const KernelLayout *k) {
   if (k->scratch.count && !is_gpu_grid(e))
-    LINE(e, "scratch += get_global_id(0) * frame[%d];", FRAME_ITEM_BYTES);
+    LINE(e, "scratch += %s * frame[%d];", item_number(e), FRAME_ITEM_BYTES);
   for (int i = 0; i < k->scratch.count; i++) {
     const char *name = variable_of(e, k->scratch.at[i]),
                *type = type_name(e, k->scratch.at[i]->rep, false);
@@ -90,28 +93,50 @@ static void emit_scratch(Emitter *e, const KernelLayout *k) {
   }
 }
 
-static void emit_kernel(Emitter *e, const KernelLayout *k) {
-  e->kernel = k;
-  emit_signature(e, k);
-  emit_unpacking(e, k);
-  emit_scratch(e, k);
+static void emit_function(Emitter *e, const char *name, const char *first) {
+  emit_signature(e, name, first);
+  emit_unpacking(e, e->kernel);
+  emit_scratch(e, e->kernel);
   emit_work(e);
   LINE(e, "}");
-  emit_line(e, "");
 }
 
-Emitted emit_kernels(Func *fn, const Target *target) {
-  Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
-  Emitted emitted = {0};
+static void emit_call_of_work(Emitter *e, const KernelLayout *k) {
+  Text buffers = text_new(e->arena);
+  for (int i = 0; i < k->shared.count; i++)
+    text_add(&buffers, ", %s", variable_of(e, k->shared.at[i]));
+  LINE(e, "work(get_global_id(0), get_global_size(0), %s, status, scratch%s);",
+       is_frame_an_argument(k) ? "passed" : "frame", buffers.chars);
+}
+
+// A processor's kernel only calls a function, for the reason that kernel.cl gives at WORK.
+static void emit_kernel(Emitter *e, const KernelLayout *k) {
+  const char *name = FORMAT(e, "__kernel void %s", k->name), *frame = frame_parameter(k);
+  if (is_frame_an_argument(k)) LINE(e, "typedef struct { long words[%d]; } Frame;", frame_size(k));
+  if (is_gpu(e)) {
+    emit_function(e, name, frame);
+    return;
+  }
+  emit_function(e, "WORK void work", FORMAT(e, "size_t item, uint items, %s", frame));
+  emit_line(e, "");
+  emit_signature(e, name, frame);
+  emit_call_of_work(e, k);
+  LINE(e, "}");
+}
+
+KernelLayouts emit_kernels(Func *fn, const Target *target) {
+  KernelLayouts layouts = {0};
   find_users(fn);
   EACH_NODE_OF (node, fn)
     if (node->flags & FLAG_LANES) find_variance(node);
   EACH_NODE_OF (node, fn) {
     if (!(node->flags & FLAG_KERNEL)) continue;
+    Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
     KernelLayout layout = lay_out(&e, node);
+    e.kernel = &layout;
     emit_kernel(&e, &layout);
-    PUSH(fn->arena, emitted.kernels, layout);
+    layout.source = e.out.chars;
+    PUSH(fn->arena, layouts, layout);
   }
-  emitted.source = e.out.chars;
-  return emitted;
+  return layouts;
 }

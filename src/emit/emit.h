@@ -33,6 +33,7 @@ enum { ARGUMENTS_BEFORE_SHARED = 3, GPU_GROUP = 128 };
 
 typedef struct {
   const char *name;
+  const char *source; // a program of its own, but for the library that it calls
   Node *loop;
   Nodes scalars;           // computed outside the loop
   Nodes shared;            // buffers from outside it
@@ -60,13 +61,10 @@ static inline bool is_frame_an_argument(const KernelLayout *k) {
   return frame_size(k) + ARGUMENTS_BEFORE_SHARED + k->shared.count <= 1024 / 8;
 }
 
-typedef struct {
-  const char *source; // without the library that it calls
-  LIST_OF(KernelLayout) kernels;
-} Emitted;
+typedef LIST_OF(KernelLayout) KernelLayouts;
 
 // Numbers the nodes by `position`, which the function must keep from then on.
-Emitted emit_kernels(Func *fn, const Target *target);
+KernelLayouts emit_kernels(Func *fn, const Target *target);
 // Whether a grid's work-groups combine their items' carries, which takes room in local memory.
 bool combines_in_groups(const Target *target, const Node *loop);
 // Whether a kernel can be given just the part of a buffer that its iterations are numbered by.

@@ -45,6 +45,9 @@ static inline bool is_gpu(const Emitter *e) { return e->target->lanes == 1; }
 static inline bool is_gpu_grid(const Emitter *e) {
   return is_gpu(e) && e->kernel->loop->flags & FLAG_GRID;
 }
+static inline const char *item_number(const Emitter *e) {
+  return is_gpu(e) ? "get_global_id(0)" : "item";
+}
 
 #define FORMAT(e, ...) arena_format((e)->arena, __VA_ARGS__)
 // A line that ends with `{` indents what follows, up to a line that starts with `}`.

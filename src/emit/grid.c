@@ -21,7 +21,7 @@ static void leave_results(Emitter *e, const char *part) {
 // barriers into that loop, and then miscompiles the ways out of it. Any test of the work-item's
 // number spoils the proof.
 static void dismiss_spare_items(Emitter *e) {
-  LINE(e, "if (get_global_id(0) >= frame[%d]) goto stopped;", FRAME_CHUNKS);
+  LINE(e, "if (%s >= frame[%d]) goto stopped;", item_number(e), FRAME_CHUNKS);
 }
 
 static void emit_serial(Emitter *e) {
@@ -38,7 +38,7 @@ static void emit_claimed_chunks(Emitter *e) {
   LINE(e, "const uint first_ticket = frame[%d];", FRAME_FIRST_TICKET);
   LINE(e, "for (uint2 own = 0;; own.x++) {");
   LINE(e, "LEAVE_IF_STOPPED();");
-  LINE(e, "if (own.x == own.y) own = claim_chunks(status, first_ticket, chunks);");
+  LINE(e, "if (own.x == own.y) own = claim_chunks(status, first_ticket, chunks, items);");
   LINE(e, "if (own.x == own.y) break;");
   LINE(e, "const long from = first + own.x * chunk_size, to = min(from + chunk_size, last);");
   emit_loop(e, e->kernel->loop, (Span){"from", "to", "1", CARRIES_START_AFRESH});

@@ -1,15 +1,26 @@
-// Emits a region's kernels, and has them built.
+// Emits a region's kernels, and follows their builds.
+//
+// Each kernel is a program of its own, so that only those that are wanted are compiled. A failure
+// is the whole region's: its builds are tried again in the next call, and then ever more seldom.
 #include "runtime/build.h"
+
+#include <stdio.h>
 
 #include "bytecode/callback.h"
 #include "ir/text.h"
+#include "runtime/job.h"
 #include "runtime/pace.h"
 #include "runtime/target.h"
 
+typedef struct {
+  KernelLayout layout;
+  SEXP job;       // NULL until it is wanted, and after a failure
+  Kernel *kernel; // once it is ready
+} Build;
+
 struct Builds {
-  Emitted emitted;
-  Program *program;
-  bool is_listed;
+  Build **by_position; // of their loops; NULL until the kernels are emitted
+  bool is_listed, is_awaited;
   int faults;
   int64_t retry_at; // the count of calls (Ledger) at which to build again
 };
@@ -19,10 +30,18 @@ static Builds *builds_of(Region *region) {
   return region->builds;
 }
 
-static const Emitted *emit_once(Region *region) {
+static Build *build_of(Region *region, const Node *loop) {
   Builds *builds = builds_of(region);
-  if (!builds->emitted.source) builds->emitted = emit_kernels(region->reading.fn, &region->target);
-  return &builds->emitted;
+  if (!builds->by_position) {
+    KernelLayouts layouts = emit_kernels(region->reading.fn, &region->target);
+    Build *all = NEW(region->arena, Build, layouts.count);
+    builds->by_position = NEW(region->arena, Build *, region->node_count);
+    for (int i = 0; i < layouts.count; i++) {
+      all[i].layout = layouts.at[i];
+      builds->by_position[layouts.at[i].loop->position] = &all[i];
+    }
+  }
+  return builds->by_position[loop->position];
 }
 
 void list_region(Region *region) {
@@ -35,64 +54,114 @@ void list_region(Region *region) {
 
 SEXP ffi_region_source(SEXP handle) {
   Region *region = R_ExternalPtrAddr(handle);
+  Text kernels = text_new(region->arena);
+  EACH_NODE_OF (node, region->reading.fn)
+    if (node->flags & FLAG_KERNEL) text_add(&kernels, "%s\n", layout_of(region, node)->source);
   SEXP texts = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"opencl", "ir", ""}));
-  SET_VECTOR_ELT(texts, 0, utf8_string(emit_once(region)->source));
+  SET_VECTOR_ELT(texts, 0, utf8_string(kernels.chars));
   SET_VECTOR_ELT(texts, 1, utf8_string(print_func(region->reading.fn)));
   UNPROTECT(1);
   return texts;
 }
 
-void release_program(SEXP handle) { program_release(R_ExternalPtrAddr(handle)); }
+static bool is_resting(const Builds *builds) { return ledger.entries < builds->retry_at; }
 
-static const char *build(Region *region) {
-  Device *device;
-  const DeviceInfo *info;
-  const char *fault = open_target(region, &device, &info);
-  if (fault) return fault;
-  list_region(region);
-  SEXP kernels = PROTECT(utf8_string(emit_once(region)->source));
-  SEXP source =
-      PROTECT(CALL_PACKAGE("link_library", kernels, PROTECT(Rf_ScalarInteger(region->target.lanes)),
-                           Rf_ScalarLogical(region->target.is_single)));
-  SEXP handle = arena_keep(region->arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
-  R_RegisterCFinalizer(handle, release_program);
-  Program *program = program_build(device, CHAR(STRING_ELT(source, 0)));
-  R_SetExternalPtrAddr(handle, program);
-  UNPROTECT(3);
-  if (!program) return arena_format(region->arena, "%s", device_fault());
-  region->builds->program = program;
-  region->device = device;
-  region->device_info = info;
-  return NULL;
+static void rest_after_failure(Builds *builds) {
+  enum { MAX_DOUBLINGS = 30 };
+  builds->retry_at = ledger.entries + (1 << least(builds->faults++, MAX_DOUBLINGS));
 }
 
-// A build that failed is tried again in the next call, and then ever more seldom.
-const char *await_kernels(Region *region) {
-  enum { MAX_DOUBLINGS = 30 };
+// Whether to try a build now. A fault that choose_shape() has met counts as the first failure.
+static bool is_due(Region *region) {
   Builds *builds = builds_of(region);
-  if (builds->program || ledger.entries < builds->retry_at) return region->fault;
-  if (builds->faults || !region->fault) region->fault = build(region); // else choose_shape() failed
-  if (region->fault)
-    builds->retry_at = ledger.entries + (1 << least(builds->faults++, MAX_DOUBLINGS));
-  return region->fault;
+  if (region->fault && !builds->faults) rest_after_failure(builds);
+  if (is_resting(builds)) return false;
+  region->fault = NULL;
+  return true;
+}
+
+static Order order_for(const Region *region, const KernelLayout *k, int device) {
+  bool has_groups = region->target.lanes == 1 && k->loop->flags & FLAG_GRID;
+  Order order = {.device = device,
+                 .kind = SOURCE_OURS,
+                 .is_awaited = region->builds->is_awaited,
+                 .frame_bytes = (size_t)frame_size(k) * sizeof(int64_t),
+                 .is_frame_an_argument = is_frame_an_argument(k)};
+  order.items = order.group = has_groups ? GPU_GROUP : 1;
+  snprintf(order.kernel, sizeof order.kernel, "%s", k->name);
+  return order;
+}
+
+static void start_build(Region *region, Build *build) {
+  int device;
+  if (!find_device(region, &device)) {
+    rest_after_failure(region->builds);
+    return;
+  }
+  SEXP kernel = PROTECT(utf8_string(build->layout.source)),
+       lanes = PROTECT(Rf_ScalarInteger(region->target.lanes));
+  SEXP source = PROTECT(
+      CALL_PACKAGE("link_library", kernel, lanes, Rf_ScalarLogical(region->target.is_single)));
+  Order order = order_for(region, &build->layout, device);
+  build->job = arena_keep(region->arena, PROTECT(start_job(&order, CHAR(STRING_ELT(source, 0)))));
+  UNPROTECT(4);
+}
+
+// Of a job that has ended.
+static void load_kernel(Region *region, Build *build) {
+  Job *job = R_ExternalPtrAddr(build->job);
+  if (adopt_device(region, job_device(job))) {
+    Program *program = job_program(job);
+    build->kernel = program ? program_kernel(program, build->layout.name) : NULL;
+    if (build->kernel) return;
+    keep_fault(region);
+  }
+  release_job(build->job);
+  build->job = NULL;
+  rest_after_failure(region->builds);
 }
 
 void request_kernel(Region *region, const Node *loop) {
-  (void)loop;
-  await_kernels(region);
+  if (!is_due(region)) return;
+  Build *build = build_of(region, loop);
+  if (!build->job) start_build(region, build);
 }
 
 KernelState kernel_state(Region *region, const Node *loop) {
-  (void)loop;
-  return region->device ? KERNEL_READY : region->fault ? KERNEL_FAILED : KERNEL_UNWANTED;
+  const Builds *builds = region->builds;
+  if (!builds) return KERNEL_UNWANTED;
+  Build *build = builds->by_position ? builds->by_position[loop->position] : NULL;
+  if (build && build->job && !build->kernel && !builds->is_awaited) {
+    if (!job_wait(R_ExternalPtrAddr(build->job), 0)) return KERNEL_BUILDING;
+    load_kernel(region, build);
+  }
+  if (!(build && build->kernel) && (is_resting(builds) || !builds->is_awaited || !region->device))
+    return is_resting(builds) ? KERNEL_FAILED : KERNEL_UNWANTED;
+  if (require_own_process()) return KERNEL_READY;
+  if (!region->fault) keep_fault(region);
+  return KERNEL_FAILED;
 }
 
-const KernelLayout *layout_of(const Region *region, const Node *loop) {
-  const KernelLayout *k = region->builds->emitted.kernels.at;
-  while (k->loop != loop) k++;
-  return k;
+const char *await_kernels(Region *region) {
+  if (!is_due(region)) return region->fault;
+  list_region(region);
+  region->builds->is_awaited = true;
+  if (!region->device && !await_device(region)) rest_after_failure(region->builds);
+  return region->fault;
 }
 
-Kernel *kernel_of(const Region *region, const Node *loop) {
-  return program_kernel(region->builds->program, layout_of(region, loop)->name);
+const KernelLayout *layout_of(Region *region, const Node *loop) {
+  return &build_of(region, loop)->layout;
+}
+
+bool is_built(Region *region, const Node *loop) { return build_of(region, loop)->kernel; }
+
+Kernel *kernel_of(Region *region, const Node *loop) {
+  Build *build = build_of(region, loop);
+  if (build->kernel) return build->kernel;
+  request_kernel(region, loop);
+  if (!build->job) return NULL;
+  await_job(build->job);
+  load_kernel(region, build);
+  return build->kernel;
 }

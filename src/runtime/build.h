@@ -13,24 +13,27 @@ void choose_shape(Region *region, bool is_mostly_serial);
 
 typedef enum { KERNEL_UNWANTED, KERNEL_BUILDING, KERNEL_READY, KERNEL_FAILED } KernelState;
 
-// Quick, and raises no R error. Once a kernel is ready the region has its `device`, and a launch
-// waits for no compiler. After a failure the region's `fault` says why.
+// Takes microseconds, but for some 10 ms to load a kernel that has just been built, and 30 more to
+// start the driver for the first. Once a kernel is ready the region has its `device`. After a
+// failure the region's `fault` says why, and the kernel is unwanted again when a retry is due.
 KernelState kernel_state(Region *region, const Node *loop);
-// Starts a build of one kernel, and of the driver if need be, in the background.
+// Starts a build of one kernel in the background.
 void request_kernel(Region *region, const Node *loop);
-// Builds them all, and waits in a way that can be interrupted. Returns why that failed, or NULL.
+// Waits for the device, after which every kernel counts as ready, and is built when kernel_of() is
+// first asked for it. Returns why that failed, or NULL.
 const char *await_kernels(Region *region);
 
-// Of a loop whose kernel is ready.
-const KernelLayout *layout_of(const Region *region, const Node *loop);
-Kernel *kernel_of(const Region *region, const Node *loop);
+const KernelLayout *layout_of(Region *region, const Node *loop);
+// Whether kernel_of() will give it without waiting.
+bool is_built(Region *region, const Node *loop);
+// Of a loop whose kernel is ready. An interrupt may unwind. If it is NULL, the `fault` says why.
+Kernel *kernel_of(Region *region, const Node *loop);
+// target.c. How many work-items share a loop on the region's device, if that is a processor.
+int64_t thread_count(const Region *region);
 
 // Lets gpuSource() show a region that is about to run. Its kernels are emitted only if it does.
 void list_region(Region *region);
 // The IR and the kernels, as two strings, of a region that list_region() has handed to R.
 SEXP ffi_region_source(SEXP handle);
-
-// The finalizer of an external pointer to a Program.
-void release_program(SEXP handle);
 
 #endif

@@ -1,6 +1,9 @@
-// Copies what the drivers say about their devices into R vectors. No device is set up for this.
+// Hands the drivers their settings, and copies what they say about their devices into R vectors.
 #include "runtime/devices.h"
 
+#include <stdio.h>
+
+#include "bytecode/callback.h"
 #include "device/device.h"
 
 typedef enum {
@@ -41,6 +44,24 @@ static void fill_row(SEXP table, int row, const DeviceInfo *info) {
   REAL(VECTOR_ELT(table, COLUMN_LARGEST_BUFFER))[row] = (double)info->largest_buffer;
   set_text(table, COLUMN_PLATFORM, row, info->platform);
   set_text(table, COLUMN_DRIVER, row, info->driver);
+}
+
+static void copy_path(char *to, SEXP path) {
+  snprintf(to, PATH_BYTES, "%s", Rf_translateChar(STRING_ELT(path, 0)));
+}
+
+SEXP ffi_configure(SEXP values) {
+  copy_path(settings.builder, member(values, "builder"));
+  copy_path(settings.cache, member(values, "cache"));
+  settings.threads = Rf_asInteger(member(values, "threads"));
+  settings.may_pin = Rf_asLogical(member(values, "may_pin"));
+  settings.default_threads = Rf_asInteger(member(values, "default_threads"));
+  return R_NilValue;
+}
+
+SEXP ffi_stop_builder(void) {
+  stop_builder();
+  return R_NilValue;
 }
 
 SEXP ffi_devices(void) {

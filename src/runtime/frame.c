@@ -32,7 +32,7 @@ static void plan_grid(const Run *run, Launch *l, int64_t item_bytes) {
   } else if (flags & FLAG_GRID) {
     l->chunk_size = segment_length(run, l->loop);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
-    l->items = least(l->chunks, region->device_info->compute_units);
+    l->items = least(l->chunks, thread_count(region));
   }
   l->parts = l->kernel->combines_in_groups ? round_up(l->chunks, l->group) / l->group : l->chunks;
 }

@@ -4,26 +4,45 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "runtime/build.h"
+#include "runtime/job.h"
 #include "runtime/resident.h"
 
 static SEXP fault(void) { return Rf_mkString(device_fault()); }
 static const char *text_at(SEXP strings, int i) { return CHAR(STRING_ELT(strings, i)); }
-static Device *open_row(SEXP row) { return device_open(Rf_asInteger(row) - 1); }
+
+static Kernel *kernel_named(SEXP job, SEXP name) {
+  return program_kernel(job_program(R_ExternalPtrAddr(job)), text_at(name, 0));
+}
+
+static Order users_order(SEXP row) {
+  return (Order){.device = Rf_asInteger(row) - 1, .kind = SOURCE_USERS, .is_awaited = true};
+}
 
 SEXP ffi_build_own(SEXP source, SEXP device) {
   enum { NAMES_BYTES = 1 << 14 };
   char names[NAMES_BYTES] = "";
-  SEXP built = PROTECT(Rf_allocVector(VECSXP, 2));
-  SEXP handle = SET_VECTOR_ELT(built, 0, R_MakeExternalPtr(NULL, device, R_NilValue));
-  R_RegisterCFinalizer(handle, release_program);
-  Device *opened = open_row(device);
-  Program *program = opened ? program_build_described(opened, text_at(source, 0)) : NULL;
-  R_SetExternalPtrAddr(handle, program);
+  Order order = users_order(device);
+  SEXP built = PROTECT(Rf_allocVector(VECSXP, 3));
+  Job *job = await_job(SET_VECTOR_ELT(built, 0, start_job(&order, text_at(source, 0))));
+  const Program *program = job_program(job);
   bool is_built = program && program_kernel_names(program, names, sizeof names);
-  if (is_built) SET_VECTOR_ELT(built, 1, Rf_mkString(names));
+  if (is_built) {
+    SET_VECTOR_ELT(built, 1, Rf_mkString(names));
+    SET_VECTOR_ELT(built, 2, Rf_ScalarLogical(device_info(order.device)->compiles_at_launch));
+  }
   UNPROTECT(1);
   return is_built ? built : fault();
+}
+
+SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP size, SEXP group) {
+  Order order = users_order(device);
+  order.items = (size_t)Rf_asReal(size);
+  order.group = (size_t)Rf_asReal(group);
+  SEXP job = PROTECT(start_job(&order, text_at(source, 0)));
+  bool is_prepared = job_device(await_job(job));
+  release_job(job);
+  UNPROTECT(1);
+  return is_prepared ? R_NilValue : fault();
 }
 
 SEXP ffi_own_parameters(SEXP program, SEXP name) {
@@ -31,7 +50,7 @@ SEXP ffi_own_parameters(SEXP program, SEXP name) {
                                        [SPACE_READ_ONLY] = "read-only",
                                        [SPACE_WRITABLE] = "writable",
                                        [SPACE_LOCAL] = "local"};
-  const Kernel *kernel = program_kernel(R_ExternalPtrAddr(program), text_at(name, 0));
+  const Kernel *kernel = kernel_named(program, name);
   int count = kernel ? kernel_parameter_count(kernel) : -1, done = 0;
   if (count < 0) return fault();
   SEXP parameters = PROTECT(Rf_allocVector(VECSXP, count));
@@ -45,13 +64,15 @@ SEXP ffi_own_parameters(SEXP program, SEXP name) {
 }
 
 SEXP ffi_own_limits(SEXP program, SEXP name) {
-  const Kernel *kernel = program_kernel(R_ExternalPtrAddr(program), text_at(name, 0));
+  const Kernel *kernel = kernel_named(program, name);
   KernelLimits limits;
   if (!kernel || !kernel_limits(kernel, &limits)) return fault();
-  SEXP sizes = Rf_mkNamed(REALSXP, (const char *[]){"local_bytes", "local_room", "group", ""});
+  SEXP sizes = Rf_mkNamed(
+      REALSXP, (const char *[]){"local_bytes", "local_room", "group", "required_group", ""});
   REAL(sizes)[0] = (double)limits.local_bytes;
   REAL(sizes)[1] = (double)limits.local_room;
   REAL(sizes)[2] = (double)limits.largest_group;
+  REAL(sizes)[3] = (double)limits.required_group;
   return sizes;
 }
 
@@ -125,8 +146,8 @@ static bool fetch_results(const Device *device, SEXP values, SEXP parameters, bo
 }
 
 SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP size, SEXP group) {
-  Device *device = open_row(R_ExternalPtrTag(program));
-  Kernel *kernel = device ? program_kernel(R_ExternalPtrAddr(program), text_at(name, 0)) : NULL;
+  Device *device = job_device(R_ExternalPtrAddr(program));
+  Kernel *kernel = device ? kernel_named(program, name) : NULL;
   if (!kernel) return fault();
   bool has_resident = false;
   for (int i = 0; i < LENGTH(values); i++) has_resident |= is_resident(VECTOR_ELT(values, i));

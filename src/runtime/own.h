@@ -5,8 +5,10 @@
 #include <Rinternals.h>
 
 // `source` is a string and `device` a row of gpuDevices(). Gives a list: the program, as an
-// external pointer, and its kernels' names.
+// external pointer, its kernels' names, and whether the driver compiles them at their launch.
 SEXP ffi_build_own(SEXP source, SEXP device);
+// Has that done ahead for a launch of `size` work-items in groups of `group`. Gives NULL.
+SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP size, SEXP group);
 // For each parameter of the kernel with this name, three strings: its name, type and Space.
 SEXP ffi_own_parameters(SEXP program, SEXP name);
 // The KernelLimits of the kernel with this name, as named numbers.

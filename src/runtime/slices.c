@@ -80,11 +80,20 @@ static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
   return (int64_t)fmax(fmin((double)slice * scale, (double)UNBOUNDED), 1);
 }
 
+// The queue is emptied before a build, which would otherwise count as its kernels' time. If the
+// build fails, the region starts again on the host.
+static bool have_kernel(Run *run, const Node *loop) {
+  if (is_built(run->region, loop)) return true;
+  finish_launches(run);
+  if (run->state == RUN_GOING && !kernel_of(run->region, loop)) run->state = RUN_MUST_RESTART;
+  return run->state == RUN_GOING;
+}
+
 void launch(Run *run, const LoopCode *loop) {
   const KernelLayout *k = layout_of(run->region, loop->node);
   int64_t count = *register_at(run, loop->count), *issued = register_at(run, loop->index);
   account_for_kernel(run, loop);
-  if (count <= 0) return;
+  if (count <= 0 || !have_kernel(run, loop->node)) return;
   Buffer *windows[k->shared.count + 1];
   Launch l = {.loop = loop, .kernel = k, .to = *issued, .windows = windows};
   reserve_for_kernel(run, &l);

@@ -4,7 +4,15 @@
 
 #include "runtime/region.h"
 
-// Opens a device that can run the region's shape. Returns why that failed, or NULL.
-const char *open_target(Region *region, Device **device, const DeviceInfo **info);
+// Each returns false after setting the region's `fault`.
+
+// Gives the index of the region's device, or ANY_PROCESSOR if no driver has had to start.
+bool find_device(Region *region, int *index);
+// Gives it the device, which has been opened and probed, if that can run the region's shape.
+bool adopt_device(Region *region, Device *device);
+// Does both, and waits for the probe.
+bool await_device(Region *region);
+// Takes the fault from device_fault().
+bool keep_fault(Region *region);
 
 #endif

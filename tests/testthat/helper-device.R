@@ -13,3 +13,10 @@ traffic_of <- function(code) {
   force(code)
   as.list(.Call(C_traffic) - before)
 }
+
+# Calls `g` until the host has asked for its kernels and they have been built, and then once more.
+call_when_built <- function(g, ...) {
+  for (i in 1:1000) if (traffic_of(g(...))$builds > 0) break
+  .Call(C_finish_builds)
+  g(...)
+}

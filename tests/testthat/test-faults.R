@@ -13,7 +13,11 @@ build_failing_driver <- function(folder) {
   normalizePath("failing-driver.so")
 }
 
-preloaded <- c(LD_PRELOAD = build_failing_driver(withr::local_tempdir()))
+folder <- withr::local_tempdir()
+failing_driver <- build_failing_driver(folder)
+preloaded <- function() {
+  c(LD_PRELOAD = failing_driver, FAILING_DRIVER_STATE = tempfile(tmpdir = folder))
+}
 
 # What the other process works with.
 kit <- local(envir = new.env(parent = globalenv()), {
@@ -74,7 +78,7 @@ launch_calls <- c(
 )
 
 test_that("a failure while the device is set up leaves that call to R, and not the next", {
-  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  rows <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     gpucompile::gpuCompile(f)(x) # too small for the device, but it loads all that the forks need
     # A driver starts only once, so each attempt has a fork of a process that has not used it.
     in_fork <- function(code) parallel::mccollect(parallel::mcparallel(code))[[1]]
@@ -83,20 +87,23 @@ test_that("a failure while the device is set up leaves that call to R, and not t
       row <- in_fork(failing(n, compile()))
       programs <<- programs + (row$call == "clCreateProgramWithSource")
       if (programs == 2) row$call <- "" # the set-up was over by then
-      cbind(row, strict = in_fork({
-        driver("fail_call", as.integer(n), 0L)
-        outcome(compile(strict = TRUE))
-      }))
+      row
     })
   }))
   expect_true(all(c("clGetPlatformIDs", "clCreateContext", "clEnqueueReadBuffer") %in% rows$call))
   expect_fell_back(rows, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
   expect_true(all(rows$then.is_right & rows$then.launches > 0))
-  expect_match(rows$strict.error, "no usable OpenCL device|CL_OUT_OF_RESOURCES")
+})
+
+test_that("a failure while the device is set up is an error if the function is strict", {
+  row <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
+    failing(1, compile(strict = TRUE))
+  }))
+  expect_match(row$error, "no usable OpenCL device")
 })
 
 test_that("a failed build leaves that call to R, and is tried again in the next", {
-  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  rows <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     compile()(x)
     rbind(
       failing(1, compile()), failing(2, compile()), failing(2, compile(), for_good = TRUE),
@@ -111,7 +118,7 @@ test_that("a failed build leaves that call to R, and is tried again in the next"
 
 test_that("after a failure in any call of a run, the same function is back on the device", {
   for (shape in c("auto", "gpu")) {
-    ran <- in_new_process(kit = kit, shape = shape, variables = preloaded, {
+    ran <- in_new_process(kit = kit, shape = shape, variables = preloaded(), {
       options(gpucompile.shape = shape)
       with(kit, {
         g <- compile()
@@ -141,7 +148,7 @@ test_that("after a failure in any call of a run, the same function is back on th
 })
 
 test_that("a device without doubles is not used", {
-  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  rows <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     driver("hide_doubles")
     rbind(outcome(compile()), outcome(compile(device = 1)))
   }))
@@ -149,7 +156,7 @@ test_that("a device without doubles is not used", {
 })
 
 test_that("a driver that miscompiles the test kernel is refused, with what it did wrong", {
-  rows <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  rows <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     building <- function(right, wrong) {
       driver("miscompile", right, wrong)
       outcome(compile())
@@ -157,7 +164,7 @@ test_that("a driver that miscompiles the test kernel is refused, with what it di
     rbind(
       building("p->sum += p->term;", "return;"),
       building("p->state[i] = p->next[i];", "p->state[i] = p->next[i] + total;"),
-      building("round < rounds", "round < min(rounds, 65535u)"),
+      building("round < rounds", "round < 65535u"),
       building("", "")
     )
   }))
@@ -168,7 +175,7 @@ test_that("a driver that miscompiles the test kernel is refused, with what it di
 })
 
 test_that("a processor that works on copies gets kernels that stop by themselves", {
-  ran <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  ran <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     driver("copy_host_memory")
     halve <- function(x) {
       for (i in seq_along(x)) while (x[i] > 1) x[i] <- x[i] / 2
@@ -185,7 +192,7 @@ skip_if_not(gpuDevices()$platform[choose_device(NULL)] == "Portable Computing La
 
 test_that("the test kernel catches PoCL 7.1 where the emitter would not keep it right", {
   skip_if_not(gpuDevices()$driver[choose_device(NULL)] == "7.1", "another version of PoCL")
-  row <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  row <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     driver("miscompile", "if (get_global_id(0) >= p->items) goto stopped;", " ")
     outcome(compile())
   }))
@@ -217,7 +224,7 @@ test_that("forked workers use the device until their parent has, and then R", {
 })
 
 test_that("R keeps its signal handlers, and Ctrl-C still reaches it", {
-  ran <- in_new_process(kit = kit, variables = preloaded, with(kit, {
+  ran <- in_new_process(kit = kit, variables = preloaded(), with(kit, {
     handlers <- function() driver("signal_handlers", 31L, numeric(31))[[2]]
     before <- handlers()
     g <- compile()

@@ -56,7 +56,8 @@ test_that("sizes beyond the device's are refused before a driver can abort on th
   expect_bad(twice(1, .size = 2^53), "work-groups of")
   expect_bad(twice(1, .size = 4294967311), "work-groups of 1,") # a prime
   expect_bad(twice(1, .size = 2^20, .group = 2^20), "`.group` is 1048576, but")
-  expect_identical(work_group(NULL, 3 * 2^32, 1000, NULL), 768L)
+  kernel <- list(limits = c(group = 1000, required_group = 0))
+  expect_identical(default_group(3 * 2^32, kernel), 768L)
 })
 
 test_that("a kernel's results can be read in a forked process", {

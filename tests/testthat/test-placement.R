@@ -108,7 +108,7 @@ test_that("`offload = \"auto\"` leaves small work in R, and builds nothing for i
   expect_match(gpuExplain(g)$reason, "too little work")
   expect_length(gpuSource(g), 0)
   large <- rep(x, 1000)
-  expect_equal(g(large), f(large))
+  expect_equal(call_when_built(g, large), f(large))
   expect_identical(gpuExplain(g)$where, "parallel")
 })
 
@@ -122,6 +122,8 @@ test_that("short fills and copies take no launch", {
   }
   g <- gpuCompile(f)
   args <- list(sin(1:2000), c(4L, 5L, NA), 0.5)
-  expect_length(differences(observe_call(f, args), observe_call(g, args), 1e-9), 0)
-  expect_identical(sum(gpuExplain(g)$launches), 1)
+  do.call(call_when_built, c(g, args))
+  traffic <- traffic_of(seen <- observe_call(g, args))
+  expect_length(differences(observe_call(f, args), seen, 1e-9), 0)
+  expect_identical(traffic$launches, 1)
 })
