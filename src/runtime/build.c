@@ -64,7 +64,7 @@ SEXP ffi_region_source(SEXP handle) {
   return texts;
 }
 
-static bool is_resting(const Builds *builds) { return ledger.entries < builds->retry_at; }
+static bool has_just_failed(const Builds *builds) { return ledger.entries < builds->retry_at; }
 
 static void rest_after_failure(Builds *builds) {
   enum { MAX_DOUBLINGS = 30 };
@@ -75,7 +75,7 @@ static void rest_after_failure(Builds *builds) {
 static bool is_due(Region *region) {
   Builds *builds = builds_of(region);
   if (region->fault && !builds->faults) rest_after_failure(builds);
-  if (is_resting(builds)) return false;
+  if (has_just_failed(builds)) return false;
   region->fault = NULL;
   return true;
 }
@@ -135,8 +135,9 @@ KernelState kernel_state(Region *region, const Node *loop) {
     if (!job_wait(R_ExternalPtrAddr(build->job), 0)) return KERNEL_BUILDING;
     load_kernel(region, build);
   }
-  if (!(build && build->kernel) && (is_resting(builds) || !builds->is_awaited || !region->device))
-    return is_resting(builds) ? KERNEL_FAILED : KERNEL_UNWANTED;
+  if (!(build && build->kernel) &&
+      (has_just_failed(builds) || !builds->is_awaited || !region->device))
+    return has_just_failed(builds) ? KERNEL_FAILED : KERNEL_UNWANTED;
   if (require_own_process()) return KERNEL_READY;
   if (!region->fault) keep_fault(region);
   return KERNEL_FAILED;
