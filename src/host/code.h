@@ -68,6 +68,8 @@ typedef enum {
   WIDE_WRITE_RAMP, // and the reverse
   WIDE_GATHER,     // a = elements of the buffer d, at b
   WIDE_SCATTER,    // and the reverse
+  WIDE_ACCUMULATE, // the same, adding to what is there
+  WIDE_SKIP,       // on to the a'th instruction, if the mask holds nowhere
   WIDE_CHECK,      // traps unless b, where c
   // In these, a and c are carries: plain registers, or places among the ordered ones if d is true.
   WIDE_REDUCE,      // a = meaning(a, b), for each iteration in turn
@@ -79,7 +81,8 @@ typedef struct {
   WideOpcode opcode;
   int a, b, c, d;
   Meaning meaning;
-  const Node *node; // of a reduction: the carry
+  const Node *node;
+  int mask; // 1 + the register that says which iterations take part, or 0 for all
 } WideInstruction;
 
 typedef LIST_OF(WideInstruction) WideInstructions;

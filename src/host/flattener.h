@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
   int copies; // how many of its users' instructions compute it for themselves; 0 if it has its own
   Placement placement;
+  bool is_pinned;    // an if that has to be in scalar code
   int wide;          // 1 + its wide register, or 0
   int first, stride; // of a ramp: registers
   int uses_left;     // by wide instructions

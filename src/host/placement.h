@@ -4,21 +4,39 @@
 
 #include "host/flattener.h"
 
-// A carry that one wide instruction can take through a strip.
-typedef struct {
-  WideOpcode opcode;
-  const Node *carry, *error, *term; // `error` is another carry, or NULL
-  const Node *nodes[6];             // all that the instruction stands for
-  int node_count;
-} Reduction;
-
 // Sets each node's `placement`, and gives the number of scalar instructions that this saves.
 int place_nodes(Flattener *f, const Node *loop);
-// These three are for a loop whose nodes are placed.
-bool find_reduction(const Flattener *f, const Node *carry, Reduction *reduction);
-// Whether scalar code wants a value that is computed ahead of it.
+// Whether a value is there before the scalar code runs.
+bool is_ahead(const Flattener *f, const Node *loop, const Node *value);
+// Whether scalar code wants such a value.
 bool is_fetched(const Flattener *f, const Node *node);
 // Whether anything is left to do for each iteration of a strip.
 bool has_scalar_code(const Flattener *f, const Node *loop);
+
+// reductions.c
+
+typedef struct {
+  const Node *condition;
+  bool value;
+} Proviso;
+
+enum { MAX_PROVISOS = 4 };
+
+// The one step that changes a carry, and what must hold for an iteration to take it.
+typedef struct {
+  const Node *carry, *step, *term;
+  Proviso provisos[MAX_PROVISOS]; // outermost first
+  int proviso_count;
+} Update;
+
+// A carry that one wide instruction can take through a strip.
+typedef struct {
+  WideOpcode opcode;
+  Update update;
+  const Node *error;           // the carry that collects a sum's rounding errors, or NULL
+  LIST_OF(const Node *) nodes; // all that the instruction stands for
+} Reduction;
+
+bool find_reduction(const Flattener *f, const Node *carry, Reduction *reduction);
 
 #endif

@@ -1,42 +1,47 @@
 // Writes the wide instructions of a loop whose nodes are placed (placement.c).
 #include "host/placement.h"
+#include "ir/tokens.h"
 
 typedef struct {
   Flattener *f;
   LoopCode *loop;
+  int mask;                  // as in an instruction
   int used;                  // wide registers
   LIST_OF(int) free;         // those of them whose values are dead
   LIST_OF(const Node *) own; // the nodes from outside that have one
 } Strip;
 
 static void add(Strip *s, WideInstruction instruction) {
+  instruction.mask = s->mask;
   PUSH(s->f->fn->arena, s->loop->strip, instruction);
 }
 
-static int give_wide_register(Strip *s, const Node *node) {
-  int wide = s->free.count ? s->free.at[--s->free.count] : s->used++;
-  facts_of(s->f, node)->wide = 1 + wide;
-  facts_of(s->f, node)->uses_left = node->users.count;
-  return wide;
+static int take_register(Strip *s) {
+  return s->free.count ? s->free.at[--s->free.count] : s->used++;
 }
 
-// A value from outside is broadcast once, so its register is never used for another.
+static int give_register(Strip *s, const Node *node) {
+  facts_of(s->f, node)->wide = 1 + take_register(s);
+  facts_of(s->f, node)->uses_left = node->users.count;
+  return facts_of(s->f, node)->wide - 1;
+}
+
+// That is done once for all the strips, so the register is never used for another value.
+static int broadcast(Strip *s, int plain) {
+  PUSH(s->f->fn->arena, s->loop->broadcasts, (Broadcast){s->used, plain});
+  return s->used++;
+}
+
 static int wide_operand(Strip *s, const Node *node) {
   Facts *facts = facts_of(s->f, node);
-  if (!facts->wide && !is_within(node, s->loop->node)) {
-    facts->wide = 1 + s->used++;
-    PUSH(s->f->fn->arena, s->own, node);
-    PUSH(s->f->fn->arena, s->loop->broadcasts,
-         (Broadcast){facts->wide - 1, register_for(s->f, node)});
-  } else if (!facts->wide) {
-    add(s, (WideInstruction){WIDE_RAMP, give_wide_register(s, node), facts->first,
-                             .c = facts->stride});
-  }
+  if (facts->wide) return facts->wide - 1;
+  PUSH(s->f->fn->arena, s->own, node);
+  facts->wide = 1 + broadcast(s, register_for(s->f, node));
   return facts->wide - 1;
 }
 
 static void release_operands(Strip *s, const Node *node) {
-  for (int i = 0; i < node->args.count; i++) {
+  for (int i = node->op == OP_PHI; i < node->args.count; i++) {
     Facts *facts = facts_of(s->f, arg(node, i));
     if (is_within(arg(node, i), s->loop->node) && facts->placement == IN_STRIP &&
         --facts->uses_left == 0)
@@ -44,57 +49,134 @@ static void release_operands(Strip *s, const Node *node) {
   }
 }
 
+static int compute(Strip *s, Meaning meaning, int x, int y, int z) {
+  int result = take_register(s);
+  add(s, (WideInstruction){WIDE_COMPUTE, result, x, y, z, .meaning = meaning});
+  return result;
+}
+
+static bool takes_ramp(const Node *user, const Node *node) {
+  return user->op == OP_READ || (user->op == OP_WRITE && arg(user, 2) != node);
+}
+
 static void add_access(Strip *s, const Node *access) {
   const Node *at = arg(access, 1);
-  bool writes = access->op == OP_WRITE, is_inside = is_within(at, s->loop->node);
-  WideInstruction wide = {writes ? WIDE_WRITE_RAMP : WIDE_READ_RAMP,
+  bool reads = access->op == OP_READ, is_inside = is_within(at, s->loop->node);
+  WideInstruction wide = {reads ? WIDE_READ_RAMP : WIDE_WRITE_RAMP,
                           .d = register_for(s->f, arg(access, 0)), .node = access};
-  if (is_inside && facts_of(s->f, at)->placement == IN_STRIP) {
-    wide.opcode = writes ? WIDE_SCATTER : WIDE_GATHER;
+  if (access->op == OP_ACCUMULATE || (is_inside && facts_of(s->f, at)->placement == IN_STRIP)) {
+    wide.opcode = reads ? WIDE_GATHER : access->op == OP_WRITE ? WIDE_SCATTER : WIDE_ACCUMULATE;
     wide.b = wide_operand(s, at);
   } else {
     wide.b = is_inside ? facts_of(s->f, at)->first : register_for(s->f, at);
     wide.c = is_inside ? facts_of(s->f, at)->stride : ZERO;
   }
-  wide.a = writes ? wide_operand(s, arg(access, 2)) : give_wide_register(s, access);
+  wide.a = reads ? give_register(s, access) : wide_operand(s, arg(access, 2));
   add(s, wide);
+}
+
+static const Node *operand_of(const Node *node, int i) {
+  if (node->op == OP_PHI && i == 0) return arg(arg(node, 0), 0);
+  return arg(node, i < node->args.count ? i : 0);
 }
 
 static void add_operation(Strip *s, const Node *node) {
   int of[MAX_SCALAR_OPERANDS];
-  for (int i = 0; i < MAX_SCALAR_OPERANDS; i++)
-    of[i] = wide_operand(s, arg(node, i < node->args.count ? i : 0));
+  for (int i = 0; i < MAX_SCALAR_OPERANDS; i++) of[i] = wide_operand(s, operand_of(node, i));
   WideInstruction wide = {WIDE_CHECK, .b = of[0], .c = of[1], .d = of[2], .node = node};
   if (node->op != OP_CHECK) {
-    wide.meaning = meaning_of(node);
+    wide.meaning = node->op == OP_PHI ? MEANS_SELECT_BOOL : meaning_of(node);
     wide.opcode = wide.meaning == MEANS_CALL_OF_LIBRARY ? WIDE_MATH : WIDE_COMPUTE;
-    wide.a = give_wide_register(s, node);
+    wide.a = give_register(s, node);
   }
   add(s, wide);
 }
 
+static void add_ramp(Strip *s, const Node *node) {
+  Facts *facts = facts_of(s->f, node);
+  bool is_index = node->op == OP_INDEX, is_wanted_whole = is_fetched(s->f, node);
+  facts->first = is_index ? s->loop->index : new_register(s->f, (Scalar){0});
+  facts->stride = new_register(s->f, (Scalar){is_index});
+  for (int i = 0; i < node->users.count; i++) {
+    Placement placement = facts_of(s->f, node->users.at[i])->placement;
+    is_wanted_whole |= placement == BY_REDUCTION ||
+                       (placement == IN_STRIP && !takes_ramp(node->users.at[i], node));
+  }
+  if (is_wanted_whole)
+    add(s, (WideInstruction){WIDE_RAMP, give_register(s, node), facts->first, .c = facts->stride});
+}
+
+static void add_block(Strip *s, const Block *block);
+
+// An arm may hold only the step of a reduction.
+static bool has_wide_work(const Strip *s, const Block *block) {
+  EACH_NODE (node, block)
+    if (facts_of(s->f, node)->placement != BY_REDUCTION) return true;
+  return false;
+}
+
+static void add_arm(Strip *s, const Node *branch, int arm) {
+  if (!has_wide_work(s, branch->blocks[arm])) return;
+  int outer = s->mask, mask = wide_operand(s, arg(branch, 0));
+  if (arm == 1) mask = compute(s, MEANS_NOT_BOOL, mask, mask, mask);
+  if (outer) mask = compute(s, MEANS_AND_BOOL, mask, outer - 1, mask);
+  s->mask = 1 + mask;
+  int skip = s->loop->strip.count;
+  add(s, (WideInstruction){.opcode = WIDE_SKIP});
+  add_block(s, branch->blocks[arm]);
+  s->loop->strip.at[skip].a = s->loop->strip.count;
+  s->mask = outer;
+}
+
+static void add_block(Strip *s, const Block *block) {
+  EACH_NODE (node, block) {
+    Placement placement = facts_of(s->f, node)->placement;
+    if (placement == AS_RAMP) add_ramp(s, node);
+    if (placement != IN_STRIP) continue;
+    if (node->op == OP_IF) {
+      add_arm(s, node, 0);
+      add_arm(s, node, 1);
+    } else {
+      (is_access(node) ? add_access : add_operation)(s, node);
+      release_operands(s, node);
+    }
+  }
+}
+
+// A term that changes nothing.
+static Scalar neutral_term(const Reduction *r) {
+  switch (r->opcode == WIDE_REDUCE ? meaning_of(r->update.step) : MEANS_ADD_REAL) {
+  case MEANS_MIN_INT: return (Scalar){INT64_MAX};
+  case MEANS_MAX_INT: return (Scalar){INT64_MIN};
+  case MEANS_ADD_REAL: return (Scalar){.real = -0.0};
+  case MEANS_MUL_REAL: return (Scalar){.real = 1};
+  case MEANS_MIN_REAL: return (Scalar){.real = INFINITY};
+  case MEANS_MAX_REAL: return (Scalar){.real = -INFINITY};
+  default: return (Scalar){0};
+  }
+}
+
+static int provided_term(Strip *s, const Reduction *r) {
+  const Update *u = &r->update;
+  int term = wide_operand(s, u->term);
+  int neutral = u->proviso_count ? broadcast(s, new_register(s->f, neutral_term(r))) : 0;
+  for (int i = u->proviso_count - 1; i >= 0; i--) {
+    Proviso p = u->provisos[i];
+    term = compute(s, MEANS_SELECT_BOOL, wide_operand(s, p.condition), p.value ? term : neutral,
+                   p.value ? neutral : term);
+  }
+  return term;
+}
+
 static void add_reduction(Strip *s, const Reduction *r) {
-  bool has_lanes = place_among_ordered(s->loop, r->carry) >= 0;
-  const Node *carries[] = {r->carry, r->error ? r->error : r->carry};
+  const Node *carries[] = {r->update.carry, r->error ? r->error : r->update.carry};
+  bool has_lanes = place_among_ordered(s->loop, carries[0]) >= 0;
   int places[2];
   for (int i = 0; i < 2; i++)
     places[i] =
         has_lanes ? place_among_ordered(s->loop, carries[i]) : register_for(s->f, carries[i]);
-  add(s, (WideInstruction){r->opcode, places[0], wide_operand(s, r->term), places[1], has_lanes,
-                           meaning_of(arg(r->carry, 1)), r->carry});
-}
-
-static void add_node(Strip *s, const Node *node) {
-  Facts *facts = facts_of(s->f, node);
-  if (facts->placement == AS_RAMP) {
-    bool is_index = node->op == OP_INDEX;
-    facts->first = is_index ? s->loop->index : new_register(s->f, (Scalar){0});
-    facts->stride = new_register(s->f, (Scalar){is_index});
-    if (is_fetched(s->f, node)) wide_operand(s, node);
-  } else if (facts->placement == IN_STRIP) {
-    (node->op == OP_READ || node->op == OP_WRITE ? add_access : add_operation)(s, node);
-    release_operands(s, node);
-  }
+  add(s, (WideInstruction){r->opcode, places[0], provided_term(s, r), places[1], has_lanes,
+                           .meaning = meaning_of(r->update.step)});
 }
 
 // A pending promise has to be met in R's order.
@@ -105,7 +187,7 @@ bool plan_strips(Flattener *f, LoopCode *code) {
   Strip s = {f, code, .used = 0};
   bool pays = place_nodes(f, loop) > (has_scalar_code(f, loop) ? LEAST_SAVING : 0);
   if (pays) {
-    EACH_NODE (node, loop->blocks[0]) add_node(&s, node);
+    add_block(&s, loop->blocks[0]);
     Reduction r;
     EACH_CARRY (carry, loop)
       if (find_reduction(f, carry, &r)) add_reduction(&s, &r);
@@ -120,7 +202,7 @@ static void emit_linear_op(Flattener *f, const Node *node, int to, const int *op
 
 // The stride of a sum is the sum of the strides, and a factor from outside stays as it is.
 void emit_strides(Flattener *f, const LoopCode *loop) {
-  EACH_NODE (node, loop->node->blocks[0]) {
+  EACH_NODE_WITHIN (node, loop->node) {
     if (placement_of(f, node) != AS_RAMP || node->op == OP_INDEX) continue;
     int operands[MAX_SCALAR_OPERANDS] = {ZERO};
     for (int i = 0; i < node->args.count; i++) {
@@ -134,7 +216,7 @@ void emit_strides(Flattener *f, const LoopCode *loop) {
 }
 
 void emit_ramp_starts(Flattener *f, const LoopCode *loop) {
-  EACH_NODE (node, loop->node->blocks[0]) {
+  EACH_NODE_WITHIN (node, loop->node) {
     if (placement_of(f, node) != AS_RAMP || node->op == OP_INDEX) continue;
     int operands[MAX_SCALAR_OPERANDS] = {ZERO};
     for (int i = 0; i < node->args.count; i++)

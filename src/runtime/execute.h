@@ -13,6 +13,7 @@ int64_t run_step(Run *run, const Node *node);
 // For an element that is not at hand.
 Scalar read_slowly(Run *run, const Node *access, Buffer *buffer, int64_t at);
 void write_slowly(Run *run, const Node *access, Buffer *buffer, int64_t at, Scalar value);
+void accumulate_slowly(Run *run, const Node *access, int64_t at, Scalar term);
 
 // segments.c
 // Both give true if they have opened a segment for the host to run.

@@ -118,22 +118,17 @@ void postpone(Run *run, const LoopCode *loop, int accumulation, int64_t at, doub
       (Postponed){true, at, term};
 }
 
-static void add_to_element(Run *run, const Node *accumulation, int64_t at, double term) {
-  Buffer *buffer = buffer_of(run, arg(accumulation, 0));
-  Scalar total = {.real = read_slowly(run, accumulation, buffer, at).real + term};
-  write_slowly(run, accumulation, buffer, at, total);
-}
-
 static void accumulate(Run *run, Accumulation accumulation, Postponed *lanes, int64_t width) {
   Postponed together = {.term = -0.0};
   for (Postponed *lane = lanes; lane < lanes + width; lane++) {
     if (lane->is_due && accumulation.is_uniform)
       together = (Postponed){true, lane->at, together.term + lane->term};
     else if (lane->is_due)
-      add_to_element(run, accumulation.node, lane->at, lane->term);
+      accumulate_slowly(run, accumulation.node, lane->at, (Scalar){.real = lane->term});
     lane->is_due = false;
   }
-  if (together.is_due) add_to_element(run, accumulation.node, together.at, together.term);
+  if (together.is_due)
+    accumulate_slowly(run, accumulation.node, together.at, (Scalar){.real = together.term});
 }
 
 void store_lane(Run *run, const LoopCode *loop) {

@@ -44,3 +44,11 @@ void write_slowly(Run *run, const Node *access, Buffer *buffer, int64_t at, Scal
   prepare_access(run, access, buffer, at);
   buffer_write(run, buffer, at, value);
 }
+
+void accumulate_slowly(Run *run, const Node *access, int64_t at, Scalar term) {
+  Buffer *buffer = buffer_of(run, arg(access, 0));
+  Scalar old = read_slowly(run, access, buffer, at);
+  write_slowly(
+      run, access, buffer, at,
+      (buffer->data->rep == REP_REALS ? compute_ADD_REAL : compute_ADD_INT)(old, term, term));
+}

@@ -22,8 +22,8 @@ typedef struct {
 static int padded_length(int64_t length) { return (int)(length + BLOCK - 1) / BLOCK * BLOCK; }
 
 static void ramp(Scalar *to, int padded, Scalar first, int64_t stride) {
-  EACH_IN_BLOCKS(k, padded)
-  to[k].integer = (int64_t)(WRAPPED(first) + (uint64_t)stride * (unsigned)k);
+  EACH_IN_BLOCKS (k, padded)
+    to[k].integer = (int64_t)(WRAPPED(first) + (uint64_t)stride * (unsigned)k);
 }
 
 void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
@@ -31,14 +31,14 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
   for (int i = 0; i < loop->broadcasts.count; i++) {
     Scalar *to = wide[loop->broadcasts.at[i].wide].of,
            value = run->slots[loop->broadcasts.at[i].plain].scalar;
-    EACH_IN_BLOCKS(k, padded) to[k] = value;
+    EACH_IN_BLOCKS (k, padded) to[k] = value;
   }
 }
 
 #define COMPUTING(op, rep, member, ...)                                                            \
   static void wide_##op##_##rep(Scalar *restrict to, const Scalar *x, const Scalar *y,             \
                                 const Scalar *z, int padded) {                                     \
-    EACH_IN_BLOCKS(k, padded) to[k].member = compute_##op##_##rep(x[k], y[k], z[k]).member;        \
+    EACH_IN_BLOCKS (k, padded) to[k].member = compute_##op##_##rep(x[k], y[k], z[k]).member;       \
   }
 MEANINGS(COMPUTING)
 
@@ -50,6 +50,28 @@ static void compute(const Strip *s, const WideInstruction *at) {
                          s->padded);
 }
 
+// NULL if every iteration takes part.
+static const Scalar *mask_of(const Strip *s, const WideInstruction *at) {
+  return at->mask ? s->wide[at->mask - 1].of : NULL;
+}
+
+// Lists the iterations that take part, without a branch to mispredict. Gives their number.
+static int list_active(const Strip *s, const WideInstruction *at, unsigned char *active) {
+  const Scalar *mask = mask_of(s, at);
+  int count = 0;
+  for (int k = 0; k < s->length; k++) {
+    active[count] = (unsigned char)k;
+    count += !mask || mask[k].integer;
+  }
+  return count;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
+#define EACH_ACTIVE(k, s, at)                                                                      \
+  unsigned char active[STRIP_LENGTH];                                                              \
+  for (int k, n = 0, count = list_active(s, at, active); n < count && (k = active[n], true); n++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 static void pad(const Strip *s, Scalar *values) {
   for (int k = s->length; k < s->padded; k++) values[k] = values[0];
 }
@@ -58,6 +80,11 @@ static void call_library(const Strip *s, const WideInstruction *at) {
   RealFunction function = host_library()->math[at->node->which];
   Scalar *to = s->wide[at->a].of;
   const Scalar *x = s->wide[at->b].of, *y = s->wide[at->c].of;
+  if (at->mask) {
+    ramp(to, s->padded, (Scalar){0}, 0);
+    EACH_ACTIVE (k, s, at) to[k].real = function(x[k].real, y[k].real);
+    return;
+  }
   for (int k = 0; k < s->length; k++) to[k].real = function(x[k].real, y[k].real);
   pad(s, to);
 }
@@ -65,13 +92,14 @@ static void call_library(const Strip *s, const WideInstruction *at) {
 static void gather(const Strip *s, const WideInstruction *at, const Scalar *places) {
   Buffer *buffer = s->run->slots[at->d].buffer;
   Scalar *to = s->wide[at->a].of;
+  const Scalar *mask = mask_of(s, at);
   bool is_real = at->node->rep == REP_REAL;
   for (int k = 0; k < s->length; k++) {
     int64_t i = places[k].integer;
-    if ((uint64_t)i >= (uint64_t)buffer->readable)
-      to[k] = read_slowly(s->run, at->node, buffer, i);
-    else
+    if ((uint64_t)i < (uint64_t)buffer->readable)
       to[k] = is_real ? (Scalar){.real = buffer->reals[i]} : (Scalar){buffer->ints[i]};
+    else
+      to[k] = !mask || mask[k].integer ? read_slowly(s->run, at->node, buffer, i) : (Scalar){0};
   }
   pad(s, to);
 }
@@ -80,7 +108,7 @@ static void scatter(const Strip *s, const WideInstruction *at, const Scalar *pla
   Buffer *buffer = s->run->slots[at->d].buffer;
   const Scalar *from = s->wide[at->a].of;
   bool is_real = buffer->data->rep == REP_REALS;
-  for (int k = 0; k < s->length; k++) {
+  EACH_ACTIVE (k, s, at) {
     int64_t i = places[k].integer;
     if ((uint64_t)i >= (uint64_t)buffer->writable)
       write_slowly(s->run, at->node, buffer, i, from[k]);
@@ -88,6 +116,21 @@ static void scatter(const Strip *s, const WideInstruction *at, const Scalar *pla
       buffer->reals[i] = from[k].real;
     else
       buffer->ints[i] = (int)from[k].integer;
+  }
+}
+
+static void accumulate(const Strip *s, const WideInstruction *at) {
+  Buffer *buffer = s->run->slots[at->d].buffer;
+  const Scalar *terms = s->wide[at->a].of, *places = s->wide[at->b].of;
+  bool is_real = buffer->data->rep == REP_REALS;
+  EACH_ACTIVE (k, s, at) {
+    int64_t i = places[k].integer;
+    if ((uint64_t)i >= (uint64_t)buffer->writable)
+      accumulate_slowly(s->run, at->node, i, terms[k]);
+    else if (is_real)
+      buffer->reals[i] += terms[k].real;
+    else
+      buffer->ints[i] = (int)(buffer->ints[i] + terms[k].integer);
   }
 }
 
@@ -120,7 +163,8 @@ static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) 
   const Buffer *buffer = s->run->slots[at->d].buffer;
   int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
   Scalar *values = s->wide[at->a].of;
-  if (!is_ramp_below(s, first, stride, writes ? buffer->writable : buffer->readable)) {
+  if ((writes && at->mask) ||
+      !is_ramp_below(s, first, stride, writes ? buffer->writable : buffer->readable)) {
     Wide places;
     ramp(places.of, s->padded, (Scalar){first}, stride);
     (writes ? scatter : gather)(s, at, places.of);
@@ -133,10 +177,19 @@ static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) 
 }
 
 static void check(const Strip *s, const WideInstruction *at) {
-  const Scalar *holds = s->wide[at->b].of, *applies = s->wide[at->c].of;
+  const Scalar *holds = s->wide[at->b].of, *applies = s->wide[at->c].of,
+               *mask = at->mask ? mask_of(s, at) : applies;
   int64_t fails = 0;
-  for (int k = 0; k < s->length; k++) fails |= applies[k].integer & ~holds[k].integer;
+  for (int k = 0; k < s->length; k++)
+    fails |= mask[k].integer & applies[k].integer & ~holds[k].integer;
   if (fails) trap_at(s->run, at->node, at->node->text);
+}
+
+static bool is_any_active(const Strip *s, const WideInstruction *at) {
+  const Scalar *mask = mask_of(s, at);
+  int64_t any = 0;
+  for (int k = 0; k < s->length; k++) any |= mask[k].integer;
+  return any;
 }
 
 // The iterations take turns at `mask` + 1 lanes, starting with `first`.
@@ -184,8 +237,11 @@ static void reduce(const Strip *s, const WideInstruction *at) {
        : reducers[at->meaning])(turns_of(s, at), s->wide[at->b].of, s->length);
 }
 
-static void run_instruction(const Strip *s, const WideInstruction *at) {
+// Gives the next.
+static const WideInstruction *run_instruction(const Strip *s, const WideInstruction *at) {
   switch (at->opcode) {
+  case WIDE_SKIP: return is_any_active(s, at) ? at + 1 : s->loop->strip.at + at->a;
+  case WIDE_ACCUMULATE: accumulate(s, at); break;
   case WIDE_COMPUTE: compute(s, at); break;
   case WIDE_MATH: call_library(s, at); break;
   case WIDE_RAMP:
@@ -200,6 +256,7 @@ static void run_instruction(const Strip *s, const WideInstruction *at) {
   case WIDE_COMPENSATED:
   case WIDE_OFFSET_SUM: reduce(s, at); break;
   }
+  return at + 1;
 }
 
 void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
@@ -208,6 +265,6 @@ void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
   const Strip strip = {run, loop, wide, length, padded_length(length)};
   *register_at(run, loop->strip_start) = start;
   *register_at(run, loop->strip_end) = start + length;
-  for (int i = 0; i < loop->strip.count && run->state == RUN_GOING; i++)
-    run_instruction(&strip, &loop->strip.at[i]);
+  const WideInstruction *at = loop->strip.at, *end = at + loop->strip.count;
+  while (at != end && run->state == RUN_GOING) at = run_instruction(&strip, at);
 }
