@@ -12,6 +12,28 @@ can_rewind_stream <- function() {
   kinds[[1]] != "user-supplied" && !kinds[[2]] %in% c("user-supplied", "Box-Muller")
 }
 
+# Sets `.Random.seed`, or with NULL removes it, and gives what it was.
+swap_seed <- function(seed) {
+  global <- globalenv()
+  old <- global$.Random.seed
+  if (!is.null(seed)) {
+    global$.Random.seed <- seed
+  } else if (!is.null(old)) {
+    rm(list = ".Random.seed", envir = global)
+  }
+  old
+}
+
+# These two give the `.Random.seed` that they replace.
+start_from_seed <- function(seed) {
+  old <- globalenv()$.Random.seed
+  set.seed(seed)
+  old
+}
+recall_seed <- function(number) swap_seed(the$marked_seeds[[number]])
+
+mark_seed <- function(number) the$marked_seeds[number] <- list(globalenv()$.Random.seed)
+
 undrawing_functions <- c(
   "(", "+", "-", "*", "/", "^", "%%", "%/%", "%*%", ":", "[", "[[", "<", ">", "==", "!", "c",
   "list", "abs", "sqrt", "exp", "log", "floor", "ceiling", "round", "min", "max", "sum", "mean",

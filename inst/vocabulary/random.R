@@ -1,19 +1,24 @@
 # Random variates for `rng = "parallel"`, built on `.uniform()`. They have R's distributions, but
 # not its algorithms or its numbers.
 
-# `n` values of `draw`, with its parameters in `...` recycled.
-.draws <- function(n, draw, ...) {
+# `n` values of `draw`, with its parameters in `...` recycled and passed through `prepare`.
+.for_parameters <- function(n, draw, prepare, ...) {
   is_one <- .is_constant(n) && n == 1L
-  n <- .size(n)
+  n <- if (.is_scalar(n) || .expect(length(n) == 1L)) .size(n) else length(.not_null(.atoms(n)))
   .fold(function(fits, x) .assume(length(.numbers(x)) > 0L, "a parameter is empty"), TRUE, ...)
-  parameter <- function(x, i) {
-    x <- .as_double(.recycled_at(x, i, n))
-    .assume(abs(x) < Inf, "a parameter is NA or infinite")
-    x
-  }
-  at <- function(i) .map(draw, function(x) parameter(x, i), ...)
+  at <- function(i) .map(draw, function(x) prepare(.recycled_at(x, i, n)), ...)
   if (is_one) at(1L) else .generate(n, at)
 }
+
+.draws <- function(n, draw, ...) .for_parameters(n, draw, .finite_parameter, ...)
+
+.finite_parameter <- function(x) {
+  x <- .as_double(x)
+  .assume(abs(x) < Inf, "a parameter is NA or infinite")
+  x
+}
+
+set.seed <- function(seed) .unsupported("`set.seed()` cannot be compiled with parallel streams")
 
 # Continuous distributions
 
@@ -109,6 +114,29 @@ rhyper <- function(nn, m, n, k) {
     for (drawn in .offsets(k)) white <- white + (.uniform() * (m + n - drawn) < m - white)
     white
   }, m, n, k)
+}
+
+# The ranks of a sample of `m` among `m + n`, less the least that they could add up to.
+rwilcox <- function(nn, m, n) {
+  .draws(nn, function(m, n) {
+    .check_urn(m, n, 0)
+    chosen <- total <- 0L
+    for (seen in .offsets(m + n)) {
+      is_chosen <- .uniform() * (m + n - seen) < m - chosen
+      total <- total + is_chosen * (seen - chosen)
+      chosen <- chosen + is_chosen
+    }
+    total
+  }, m, n)
+}
+
+rsignrank <- function(nn, n) {
+  .draws(nn, function(n) {
+    .check_urn(n, 0, 0)
+    total <- 0L
+    for (rank in seq_len(n)) total <- total + rank * (.uniform() < 0.5)
+    total
+  }, n)
 }
 
 # Each count is binomial, given those before it.

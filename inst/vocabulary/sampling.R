@@ -1,29 +1,28 @@
 # sample(). The `.stream_` functions are for `rng = "R"`, and take what R would from its stream.
 
 sample <- function(x, size, replace = FALSE, prob = NULL) {
-  if (.is_scalar(x)) {
-    .assume(is.numeric(x) && x >= 1, "`sample()` is given one value that is not a count")
-    return(sample.int(x, if (missing(size)) x else size, replace, prob))
-  }
-  .assume(length(x) != 1L, "`sample()` is given one value")
-  x[sample.int(length(x), if (missing(size)) length(x) else size, replace, prob)]
+  is_count <- is.numeric(x) && (.is_scalar(x) || !.expect(length(x) != 1L)) &&
+    .expect(is.finite(x[[1L]]) && x[[1L]] >= 1)
+  n <- if (is_count) x[[1L]] else length(x)
+  at <- sample.int(n, if (missing(size)) n else size, replace, prob)
+  if (is_count) at else x[at]
 }
 
 sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
-  population <- .population(n)
+  population <- .population(n, size, replace)
   is_one <- .is_constant(size) && size == 1L
-  .assume(replace || size <= population, "a sample is larger than its population")
   if (is.null(prob)) {
     draw <- function() .one_of(population)
-    if (is_one || replace) .draws(size, draw) else .shuffled(population, size)
+    if (is_one || replace) .draws(.scalar(size), draw) else .shuffled(population, size)
   } else {
     weights <- .weights(prob, population)
     if (is_one || replace) .weighted_draws(weights, size) else .weighted_without(weights, size)
   }
 }
 
-.population <- function(n) {
-  .assume(n >= 1 && n == floor(n), "there is nothing to sample, or a fraction")
+.population <- function(n, size, replace) {
+  .assume(n == floor(n), "the size of a population is a fraction")
+  .assume(replace && n > 0 || size <= n, "a sample is larger than its population")
   .size(n)
 }
 
@@ -47,7 +46,7 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
 
 .weighted_draws <- function(weights, size) {
   totals <- cumsum(weights)
-  .draws(size, function() .weighted_one(totals))
+  .draws(.scalar(size), function() .weighted_one(totals))
 }
 
 # By bisection: the first position whose running total reaches a uniform share of the whole.
@@ -74,16 +73,25 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
 # From R's stream
 
 .stream_sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
-  population <- .population(n)
+  population <- .population(n, size, replace)
   is_one <- .is_constant(size) && size == 1L
-  .assume(replace || size <= population, "a sample is larger than its population")
   if (is.null(prob)) {
-    .assume(replace || population <= 1e7, "R samples from so many in another way")
-    draw <- function() .stream_one_of(population)
-    if (is_one || replace) .draws(size, draw) else .stream_without(population, .size(size))
+    if (is_one || replace) {
+      .draws(.scalar(size), function() .stream_one_of(population))
+    } else if (.expect(population <= 1e7 | size > population / 2)) {
+      .stream_without(population, .size(size))
+    } else {
+      .stream_distinct(population, .size(size))
+    }
   } else {
-    ranked <- .by_weight(.weights(prob, population))
-    if (is_one || replace) .stream_weighted(ranked, size) else .stream_exhausting(ranked, size)
+    shares <- .shares(.weights(prob, population))
+    if (!is_one && !replace) {
+      .stream_exhausting(.ranked(shares), size)
+    } else if (.expect(!replace || sum(population * shares > 0.1) <= 200L)) {
+      .stream_weighted(.ranked(shares), .scalar(size))
+    } else {
+      .stream_aliased(.alias_table(shares), .scalar(size))
+    }
   }
 }
 
@@ -101,21 +109,44 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   chosen
 }
 
-# The shares from the largest down, with their positions. Ties fall as a heapsort leaves them.
-.by_weight <- function(weights) {
+# For a few out of very many: a repeat is drawn again. `seen` is a hash table with linear probing.
+.stream_distinct <- function(n, size) {
+  seen <- integer(2L * size + 1L)
+  chosen <- .blank(size)
+  count <- 0L
+  while (count < size) {
+    drawn <- .stream_one_of(n)
+    at <- drawn %% length(seen) + 1L
+    while (seen[[at]] != 0L && seen[[at]] != drawn) at <- at %% length(seen) + 1L
+    if (seen[[at]] == 0L) {
+      count <- count + 1L
+      chosen[[count]] <- seen[[at]] <- drawn
+    }
+  }
+  chosen
+}
+
+# The total is rounded at each step, unlike that of sum().
+.shares <- function(weights) {
   total <- 0
   for (weight in weights) total <- total + weight
-  shares <- weights / .positive(total)
+  weights / .positive(total)
+}
+
+# The shares from the largest down, with their positions. Ties fall as a heapsort leaves them.
+.ranked <- function(shares) {
   at <- seq_along(shares)
   n <- length(at)
+  depth <- as.integer(log2(n + 0.5))
   # The first half of the steps build the heap, and each of the rest takes its least out.
   for (step in seq_len(n %/% 2L + n - 1L)) {
     hole <- max(n %/% 2L + 1L - step, 1L)
     last <- min(n %/% 2L + n - step, n)
     sinking <- at[[if (last < n) last + 1L else hole]]
     if (last < n) at[[last + 1L]] <- at[[1L]]
-    while (2L * hole <= last) {
+    for (level in seq_len(depth)) {
       child <- 2L * hole
+      if (child > last) break
       if (child < last && shares[[at[[child + 1L]]]] < shares[[at[[child]]]]) child <- child + 1L
       if (shares[[sinking]] <= shares[[at[[child]]]]) break
       at[[hole]] <- at[[child]]
@@ -131,8 +162,9 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   force(target)
   k <- 1L
   reached <- shares[[1L]]
-  while (k < n && reached < target) {
-    k <- k + 1L
+  for (step in seq_len(n - 1L)) {
+    if (reached >= target) break
+    k <- step + 1L
     reached <- reached + shares[[k]]
   }
   k
@@ -140,8 +172,38 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
 
 .stream_weighted <- function(ranked, size) {
   n <- length(ranked$at)
-  .assume(sum(n * ranked$shares > 0.1) <= 200L, "R samples from so many weights in another way")
   .draws(size, function() ranked$at[[.reaching(ranked$shares, n, .draw("uniform"))]])
+}
+
+# Walker (1977), set up as in Ripley (1987). Each position has a slot of width 1, and fills what its
+# own share leaves of that from one `alias`. `queue` has the poor at its front and the rich behind.
+.alias_table <- function(shares) {
+  n <- length(shares)
+  widths <- shares * n
+  queue <- c(which(widths < 1), rev(which(widths >= 1)))
+  rich <- sum(widths < 1) + 1L
+  alias <- seq_len(n)
+  for (k in seq_len(if (rich > 1L) n - 1L else 0L)) {
+    if (rich > n) break
+    donor <- queue[[rich]]
+    alias[[queue[[k]]]] <- donor
+    widths[[donor]] <- widths[[donor]] + (widths[[queue[[k]]]] - 1)
+    if (widths[[donor]] < 1) rich <- rich + 1L
+  }
+  list(ends = widths + .offsets(n), alias = alias)
+}
+
+# With `sample.kind = "Rounding"`, one uniform gives both the slot and the place within it.
+.stream_aliased <- function(table, size) {
+  n <- length(table$ends)
+  rejects <- .expect(.draw("rejects") == 1)
+  .draws(size, function() {
+    point <- if (rejects) .draw("index", n) else .draw("uniform") * n
+    slot <- as.integer(point) + 1L
+    end <- table$ends[[slot]]
+    is_own <- if (rejects) .draw("uniform") < end - point else point < end
+    if (is_own) slot else table$alias[[slot]]
+  })
 }
 
 .stream_exhausting <- function(ranked, size) {

@@ -23,50 +23,24 @@ bool is_probing(const Reader *r) {
   return false;
 }
 
-// .draw(distribution, a, b): the next variate from R's stream.
+// .draw(distribution, a, b, c): the next variate from R's stream.
 Value draw_from_stream(Reader *r, const Call *call) {
   const char *name = as_data(r, call->arguments.at[0].value)->type->text;
-  Node *parameters[2];
-  for (int i = 0; i < 2; i++)
+  Node *parameters[3];
+  for (int i = 0; i < COUNT_OF(parameters); i++)
     parameters[i] = i + 1 < call->arguments.count ? as_data(r, call->arguments.at[i + 1].value)
                                                   : r_integer(r, 0);
   if (!may_affect(r, NULL)) return no_value(r);
-  Node *draw = BUILD(&r->b, OP_R_DRAW, parameters[0], parameters[1]);
+  Node *draw = BUILD(&r->b, OP_R_DRAW, parameters[0], parameters[1], parameters[2]);
   while (strcmp(distribution_names[draw->which], name) != 0) draw->which++;
-  if (is_probing(r))
-    draw->flags = FLAG_TRIAL;
-  else
-    r->drew_at = ++r->clock;
+  if (!is_probing(r)) r->drew_at = ++r->clock;
   r->may_force = FORCES_NONE; // a promise that is forced from here on might draw too
   return data(draw);
 }
 
-// Base R evaluates the arguments of its closures in an order of its own: cor(x, y) starts with y.
-static bool evaluates_in_order(const Function *function) {
-  static const char *const names[] = {"cbind", "rbind", "ifelse", "pmin", "pmax", "t.test"};
-  for (int i = 0; i < COUNT_OF(names); i++)
-    if (!strcmp(function->name, names[i])) return true;
-  return function->is_eager;
-}
-
-static bool may_be_out_of_order(const Promise *promise) {
-  const Call *call = promise->call;
-  const Scope *home = call->function->scope;
-  if (promise->scope->is_vocabulary || !home || !home->is_vocabulary) return false;
-  for (int i = 0; i < call->arguments.count; i++) {
-    Value other = call->arguments.at[i].value;
-    if (other.kind != VALUE_PROMISE || other.promise == promise || !other.promise->has_drawn)
-      continue;
-    if (!evaluates_in_order(call->function) || other.promise->made_at > promise->made_at)
-      return true;
-  }
-  return false;
-}
-
 // The vocabulary uses all its arguments, so it may evaluate one early if no draw is overtaken.
 void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before) {
-  promise->has_drawn = true;
   bool is_timely = !is_early || (r->scope->is_vocabulary && drew_before < promise->made_at);
-  if (promise->was_repeated || !is_timely || may_be_out_of_order(promise))
+  if (promise->was_repeated || !is_timely)
     refuse(r, "a lazy argument draws random numbers at an uncertain time" WITHOUT_PARALLEL);
 }

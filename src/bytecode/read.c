@@ -112,6 +112,7 @@ static void add_outputs(Reader *r) {
 
 static Reading read_once(Arena *arena, const Source *source, SharedVariables *superassigned) {
   Func *fn = func_new(arena);
+  fn->always_offloads = source->always_offloads;
   Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0};
   Reader reader = {.arena = arena,
                    .source = source,

@@ -109,8 +109,7 @@ struct Promise {
   Block *block; // where it was last evaluated, or NULL
   int forced_at;
   bool was_repeated; // it has been read twice along one path
-  bool has_drawn;
-  const Call *call; // that it is an argument of
+  const Call *call;  // that it is an argument of
 };
 
 // A variable that `<<-` assigns: in the function with this code, or if NULL, in the frame or

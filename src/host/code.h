@@ -26,6 +26,7 @@
   X(BUFFER)      /* a is a buffer, unless it is one already */ \
   X(RESERVE)     /* a has room for b */ \
   X(SWAP)        /* a and b */ \
+  X(DRAW)        /* a = a variate of its node's distribution, given b, c and d */ \
   X(STEP)        /* the runtime does what its node says */ \
   X(ENTER)       /* to, if count c is 0 or less; index b = 0, d = true */ \
   X(NEXT)        /* to, if ++b < c; d is the cost of the round */ \

@@ -133,6 +133,10 @@ static void flatten_node(Flattener *f, const Node *node) {
   case OP_WRITE: emit_access(f, node, true, operand(f, node, 2)); break;
   case OP_ACCUMULATE: flatten_accumulation(f, node); break;
   case OP_BUFFER: EMIT(f, node, .opcode = DO_BUFFER, .a = register_for(f, node)); break;
+  case OP_DRAW:
+    EMIT(f, node, DO_DRAW, register_for(f, node), operand(f, node, 0), operand(f, node, 1),
+         operand(f, node, 2));
+    break;
   case OP_RESERVE:
   case OP_MOVE:
     EMIT(f, node, node->op == OP_MOVE ? DO_SWAP : DO_RESERVE, .a = operand(f, node, 0),

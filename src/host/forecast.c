@@ -74,7 +74,7 @@ static Amount work(Forecaster *f, const Node *node) {
 // What R itself does for compiled code. A call is taken to be a product of square matrices.
 static Amount step_seconds(Forecaster *f, const Node *node) {
   if (node->op == OP_DRAW) return known(PER_DRAW);
-  if (node->op == OP_RECORD) return times(f, guess_count(f, arg(node, 4)), known(PER_DRAW));
+  if (node->op == OP_DRAW_INTO) return times(f, guess_count(f, arg(node, 2)), known(PER_DRAW));
   if (node->op != OP_CALL_INTO) return known(0);
   Amount cells = guess_count(f, arg(node, 3));
   Amount side = amount_of(BUILD_MATH(builder(f), MATH_SQRT, node_of(f, cells)));
@@ -94,7 +94,9 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
   if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
   Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
-  if (node->flags & FLAG_APPLIES)
+  if (node->flags & FLAG_APPLIES && node->op == OP_DRAW_INTO)
+    all = plus(f, all, times(f, guess_count(f, arg(node, 2)), known(PER_DRAWING_CALL)));
+  else if (node->flags & FLAG_APPLIES)
     all = plus(f, all, times(f, trips(f, node), known(PER_CLOSURE_CALL)));
   return plus(f, known(own), times(f, repetitions_in_r(f, node), all));
 }

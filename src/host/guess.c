@@ -14,9 +14,14 @@ Node *guess_length(Guesser *g, Node *integer) {
 }
 
 // Only running a `while` loop tells how long it is, and the host should be the one to try.
-Node *guess_trips(Guesser *g, const Node *loop) {
+static Node *all_trips(Guesser *g, const Node *loop) {
   if (!is_int(arg(loop, 0), UNBOUNDED)) return guess_length(g, arg(loop, 0));
   return const_int(g->builder.fn, enclosing_loop(loop) ? UNKNOWN_TRIPS : UNKNOWN_OUTERMOST_TRIPS);
+}
+
+// A loop over blocks is taken to have just one, with room for everything.
+Node *guess_trips(Guesser *g, const Node *loop) {
+  return loop->flags & FLAG_BLOCKS ? const_int(g->builder.fn, 1) : all_trips(g, loop);
 }
 
 static Node *half_the_trips(Guesser *g, const Node *loop) {
@@ -46,8 +51,9 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
   Builder *b = &g->builder;
   switch (node->op) {
   case OP_INDEX: return half_the_trips(g, arg(node, 0));
-  case OP_BY_DEVICE:
-  case OP_CARRY: return guess(g, arg(node, 0));
+  case OP_BY_DEVICE: return guess(g, arg(node, 0));
+  case OP_CARRY:
+    return node->flags & FLAG_BLOCKS ? all_trips(g, owner_of(node)) : guess(g, arg(node, 0));
   case OP_PHI: {
     Node *condition = guess(g, arg(arg(node, 0), 0)), *yes = guess(g, arg(node, 1));
     return BUILD(b, OP_SELECT, condition, yes, guess(g, arg(node, 2)));

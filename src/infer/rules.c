@@ -68,6 +68,11 @@ RULE(is_scalar) {
 RULE(is_constant) { return gives_logical(operand(node, 0).constant); }
 RULE(uniform) { return gives(type_of(KIND_DOUBLE, SHAPE_SCALAR)); }
 
+RULE(draw) {
+  bool is_vector = node->which == DISTRIBUTION_MULTINOMIAL;
+  return gives(type_of(KIND_DOUBLE, is_vector ? SHAPE_VECTOR : SHAPE_SCALAR));
+}
+
 // The last operands are to be numbers, and the first may be R code.
 RULE(numbers) {
   return takes_numbers(node, node->op == OP_R_IN_R) ? gives(type_of(KIND_DOUBLE, SHAPE_VECTOR))

@@ -42,8 +42,10 @@ typedef enum {
   FLAG_LONG = 1 << 12,        // part: of a vector that may be long
   FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
   FLAG_HOISTED = 1 << 14,     // loop, if: R would repeat it in each iteration of the next loop
-  FLAG_APPLIES = 1 << 15,     // loop: R would call a closure in each iteration
-  FLAG_TRIAL = 1 << 16 // r.draw, call: made ahead of its turn, and dropped if nothing uses it
+  FLAG_APPLIES = 1 << 15,     // loop, draws: R would call a closure for each
+  FLAG_TRIAL = 1 << 16,       // call, loop: made ahead of its turn, and dropped if nothing uses it
+  FLAG_BLOCKS = 1 << 17,      // loop: goes over blocks of `count` iterations; carry: a block's room
+  FLAG_DONE = 1 << 18         // carry: the iterations in the blocks so far
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -67,6 +69,7 @@ typedef enum {
   GUESS_FORGETS,     // a recurrence forgets its start everywhere, if it does at first
   GUESS_APART,       // no comparison hangs on the last digits of a sum
   GUESS_ENTERED,     // a loop runs at least once
+  GUESS_FEW_DRAWS,   // the draws of many iterations fit in a block
   GUESS_COUNT
 } Guess;
 
@@ -183,7 +186,7 @@ typedef struct {
   Map constants;                // by a hash of the value; those that share one are linked by `next`
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
-  bool has_long_vectors, awaits_promise;
+  bool has_long_vectors, awaits_promise, always_offloads;
   bool has_small_blocks; // see block_size()
 } Func;
 

@@ -25,13 +25,13 @@ const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
                                   "independent", "kernel",   "grid",     "stepped",    "lanes",
                                   "unsupported", "may_warn", "long",     "rare",       "hoisted",
-                                  "applies",     "trial",    NULL};
+                                  "applies",     "trial",    "blocks",   "done",       NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {
       "replay",     "same_length", "positive", "within",   "direction", "whole",      "whole_start",
       "not_na",     "finite",      "counting", "disjoint", "usual",     "no_warning", "even",
-      "fits_float", "forgets",     "apart",    "entered",  NULL};
+      "fits_float", "forgets",     "apart",    "entered",  "few_draws", NULL};
   static const char *const combines[] = {"ordered", "sum",  "product", "min",
                                          "max",     "last", "partner", NULL};
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",
@@ -47,7 +47,8 @@ const char *const *which_names(Op op) {
   case OP_MATH: return math_names;
   case OP_R_DRAW:
   case OP_DRAW:
-  case OP_RECORD: return distribution_names;
+  case OP_DRAWS:
+  case OP_DRAW_INTO: return distribution_names;
   case OP_CHECK: return guesses;
   case OP_CARRY: return combines;
   case OP_PART: return parts;

@@ -96,8 +96,8 @@ typedef enum {
   X(R_ALL,         "r.all",         "rr*>r",  PRIMITIVE | VECTORISED, summary,     summary) \
   /* a draw from (0, 1); the operand tells it from the region's other draws */ \
   X(R_UNIFORM,     "r.uniform",     "r>r",    0,                      uniform,     uniform) \
-  /* the next from R's stream, with two parameters */ \
-  X(R_DRAW,        "r.draw",        "rr>r",   0,                      uniform,     draw) \
+  /* the next from R's stream, with three parameters */ \
+  X(R_DRAW,        "r.draw",        "rrr>r",  0,                      draw,        draw) \
   /* R code about matrices a and b, the length of its value, a, b */ \
   X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, numbers,     call) \
   /* of doubles, without names */ \
@@ -212,19 +212,18 @@ typedef enum {
   X(STORE,      "store",      "aie>a", ACCESSES) \
   /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
   X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
+  /* draws for so many elements from this one, with three parameters */ \
+  X(DRAWS,      "draws",      "aiiddd>a", HOST | EFFECT) \
   /* ...and end as buffers that do. */ \
   X(BUFFER,     "buffer",     ">?",    0) \
   X(RESERVE,    "reserve",    "ai>-",  EFFECT) /* room for this many, keeping what is there */ \
   X(READ,       "read",       "ai>e",  ACCESSES) \
   X(WRITE,      "write",      "aie>-", ACCESSES | EFFECT) \
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
+  X(DRAW_INTO,  "draw_into",  "aiiddd>-", HOST | EFFECT) \
   X(ACCUMULATE, "accumulate", "aiei>-", ACCESSES | EFFECT) /* adds to an element; the last is a spare one */ \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \
-  /* R's stream is drawn on by the host, and kept for kernels on numbered tapes (passes/tape.c). */ \
-  X(DRAW,       "draw",       "dd>d",  HOST | EFFECT) \
-  X(RECORD,     "record",     "ddiii>d", HOST | EFFECT) /* then tape, first cell, count */ \
-  X(CLAIM,      "claim",      "iii>i", HOST | EFFECT) /* tape, cell to note the first in, count */ \
-  X(TAPE,       "tape",       "i>r",   HOST | EFFECT) \
+  X(DRAW,       "draw",       "ddd>d", HOST | EFFECT) /* the next from R's stream */ \
   /* R objects are taken apart on the way in and put together on the way out. */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(BY_DEVICE,  "by_device",  "ii>i",  HOST | PURE) /* the first on a CPU, the second on a GPU */ \
@@ -246,15 +245,16 @@ typedef enum {
   X(BOX_ROWS,   "box_rows",   "irr>r", HOST | BOXES) /* count, tags, a record of lists */ \
   X(BOX_WHOLE,  "box_whole",  "irii>r", HOST | BOXES) /* tag, contents, names and extras */
 
-// What can be drawn from R's stream, and how, given the parameters a and b.
+// What can be drawn from R's stream, and how (runtime/stream.c), given the parameters a, b and c.
 #define DISTRIBUTIONS(X) \
-  X(UNIFORM,     "uniform",     Rf_runif(0, 1)) \
+  X(UNIFORM,     "uniform",     unif_rand()) \
   X(NORMAL,      "normal",      norm_rand()) \
   X(EXPONENTIAL, "exponential", exp_rand()) \
-  X(INDEX,       "index",       R_unif_index(a)) \
+  X(INDEX,       "index",       random_index(a)) \
   X(GAMMA,       "gamma",       Rf_rgamma(a, b)) \
   X(BETA,        "beta",        Rf_rbeta(a, b)) \
   X(CHISQ,       "chisq",       Rf_rchisq(a)) \
+  X(NCHISQ,      "nchisq",      Rf_rnchisq(a, b)) \
   X(T,           "t",           Rf_rt(a)) \
   X(F,           "f",           Rf_rf(a, b)) \
   X(WEIBULL,     "weibull",     Rf_rweibull(a, b)) \
@@ -264,7 +264,16 @@ typedef enum {
   X(POISSON,     "poisson",     Rf_rpois(a)) \
   X(GEOMETRIC,   "geometric",   Rf_rgeom(a)) \
   X(NBINOM,      "nbinom",      Rf_rnbinom(a, b)) \
-  X(NBINOM_MEAN, "nbinom_mean", Rf_rnbinom_mu(a, b))
+  X(NBINOM_MEAN, "nbinom_mean", Rf_rnbinom_mu(a, b)) \
+  X(HYPER,       "hyper",       Rf_rhyper(a, b, c)) \
+  X(WILCOX,      "wilcox",      are_few(a + b) ? Rf_rwilcox(a, b) : R_NaN) \
+  X(SIGNRANK,    "signrank",    are_few(a) ? Rf_rsignrank(a) : R_NaN) \
+  X(MULTINOMIAL, "multinomial", R_NaN) /* only for `draws`, whose array holds the probabilities */ \
+  /* These draw nothing, but keep their turns among the draws. */ \
+  X(SEED,        "seed",        reseed(a)) \
+  X(MARK,        "mark",        mark_stream(a)) \
+  X(REWIND,      "rewind",      rewind_stream(a)) /* to the last mark with this number */ \
+  X(REJECTS,     "rejects",     R_sample_kind() == REJECTION)
 
 // clang-format on
 

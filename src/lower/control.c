@@ -114,7 +114,7 @@ Parts *lower_probe(Builder *b, const Node *probe) {
   if (is_scalar(*probe->type) && !wants_labels(probe)) return placeholder(b, *probe->type);
   int first_id = b->fn->node_count, mark = new_mark(b->fn);
   Node *last_before = b->before ? b->before->prev : b->block->last;
-  lower_block(b, probe->blocks[0]);
+  lower_undrawn(b, probe);
   Parts *shape = coerce(b, parts_of(b, arg(probe, 0)), *probe->type);
   shape->of[PART_TAG] = placeholder(b, *probe->type)->of[PART_TAG];
   for (Part part = PART_LENGTH; part < PART_COUNT; part++)

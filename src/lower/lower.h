@@ -114,7 +114,12 @@ Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
 
 // The files that offer nothing else
 Lowering lower_select, lower_summary, lower_cumsum, lower_colon, lower_count_to, lower_combine,
-    lower_subset, lower_assign, lower_uniform, lower_draw, lower_call;
+    lower_subset, lower_assign, lower_call;
+
+// random.c
+Lowering lower_uniform, lower_draw;
+// Lowers the block of a probe, and then takes back what it has drawn from R's stream.
+void lower_undrawn(Builder *b, const Node *probe);
 
 // lists.c
 Lowering lower_list, lower_field, lower_set_field, lower_new_series;

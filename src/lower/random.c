@@ -25,12 +25,36 @@ Parts *lower_uniform(Builder *b, const Node *node) {
   return new_parts(b, *node->type, BUILD(b, OP_TO_UNIT, bits), NULL);
 }
 
-// A probe must leave R's stream alone, and wants only the shape of what it computes.
+static Node *parameter(Builder *b, const Node *draw, int i) {
+  return only_element(b, parts_of(b, arg(draw, i)), REP_REAL);
+}
+
+// The operands are the size and the probabilities.
+static Parts *lower_multinomial(Builder *b, const Node *node) {
+  const Parts *shares = coerce(b, parts_of(b, arg(node, 1)), *node->type);
+  Node *unused = const_real(b->fn, 0);
+  Node *counts =
+      build_op(b, OP_DRAWS, node->which,
+               (Node *const[]){shares->of[PART_DATA], const_int(b->fn, 0), length_of(shares),
+                               parameter(b, node, 0), unused, unused, NULL});
+  return new_parts(b, *node->type, counts, length_of(shares));
+}
+
 Parts *lower_draw(Builder *b, const Node *node) {
-  Node *first = only_element(b, parts_of(b, arg(node, 0)), REP_REAL),
-       *second = only_element(b, parts_of(b, arg(node, 1)), REP_REAL);
-  Node *value = node->flags & FLAG_TRIAL
-                    ? const_real(b->fn, node->which == DISTRIBUTION_INDEX ? 0 : 1)
-                    : build_op(b, OP_DRAW, node->which, (Node *const[]){first, second, NULL});
-  return new_parts(b, *node->type, value, NULL);
+  if (node->which == DISTRIBUTION_MULTINOMIAL) return lower_multinomial(b, node);
+  Node *parameters[4] = {NULL};
+  for (int i = 0; i < node->args.count; i++) parameters[i] = parameter(b, node, i);
+  return new_parts(b, *node->type, build_op(b, OP_DRAW, node->which, parameters), NULL);
+}
+
+// Probes may lie within one another, so a mark is numbered by its depth.
+void lower_undrawn(Builder *b, const Node *probe) {
+  int depth = 0;
+  for (const Node *owner = probe; owner; owner = owner_of(owner)) depth += owner->op == OP_R_PROBE;
+  Node *const parameters[] = {const_real(b->fn, depth), const_real(b->fn, 0), const_real(b->fn, 0),
+                              NULL};
+  bool draws = contains_op(probe, OP_R_DRAW);
+  if (draws) build_op(b, OP_DRAW, DISTRIBUTION_MARK, parameters);
+  lower_block(b, probe->blocks[0]);
+  if (draws) build_op(b, OP_DRAW, DISTRIBUTION_REWIND, parameters);
 }

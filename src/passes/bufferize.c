@@ -151,7 +151,9 @@ static bool join_buffers(const Context *context, Node *owner) {
 }
 
 static void call_into_buffer(Builder *b, const Node *call) {
-  Node *into = build_bare(b, OP_CALL_INTO, REP_NONE);
+  Node *into = build_bare(b, call->op == OP_CALL ? OP_CALL_INTO : OP_DRAW_INTO, REP_NONE);
+  into->which = call->which;
+  into->flags = call->flags & FLAG_APPLIES;
   into->text = call->text;
   for (int i = 0; i < call->args.count; i++) {
     Node *operand = arg(call, i);
@@ -174,7 +176,7 @@ static bool assign_buffer(const Context *context, Node *node) {
   if (!node->copy->name || is_renamed) node->copy->name = node->name;
   if (node->op == OP_STORE)
     inherit_tokens(b.fn, BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2)), node);
-  if (node->op == OP_CALL) call_into_buffer(&b, node);
+  if (node->op == OP_CALL || node->op == OP_DRAWS) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
     BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));
   return true;
@@ -185,7 +187,7 @@ static void become_length(Node *array) {
   array->rep = REP_INT;
   if (array->op == OP_PART)
     array->which = PART_LENGTH;
-  else if (array->op == OP_STORE || array->op == OP_CALL)
+  else if (array->op == OP_STORE || array->op == OP_CALL || array->op == OP_DRAWS)
     replace(array, arg(array, 0));
   else if (array->op == OP_ALLOCATE || array->op == OP_RESIZE)
     replace(array, arg(array, array->args.count - 1));

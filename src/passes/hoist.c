@@ -31,7 +31,7 @@ static Node *worst_case(Builder *b, const Node *condition, const Node *loop) {
 static bool hoist_check(Func *fn, Node *check, Node *loop) {
   Builder b = build_before(fn, loop);
   if (is_within(arg(check, 1), loop)) return false;
-  if (check->name && contains_op(loop, OP_DRAW)) return false; // it may force a promise
+  if (check->name && has_host_step(loop)) return false; // it may force a promise
   Node *condition =
       is_within(arg(check, 0), loop) ? worst_case(&b, arg(check, 0), loop) : arg(check, 0);
   if (!condition) return false;

@@ -56,8 +56,8 @@ static bool has_checks(const Node *statement) {
 
 static bool hoist_work(const Context *context, Node *loop) {
   Func *fn = context->fn;
-  if (loop->op != OP_LOOP || !trusts(fn, loop->site, GUESS_ENTERED) || contains_op(loop, OP_DRAW))
-    return false;
+  if (loop->op != OP_LOOP || !trusts(fn, loop->site, GUESS_ENTERED)) return false;
+  if (fn->awaits_promise && has_host_step(loop)) return false; // a check may force it, and it draw
   int varying = new_mark(fn), moving = new_mark(fn);
   Node *last = NULL;
   EACH_NODE (node, loop->blocks[0]) {

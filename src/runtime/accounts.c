@@ -14,26 +14,12 @@ struct Row {
   int weight;
 };
 
-// Whether the draws that a loop records decide what it draws next. Needs `users`.
-static bool draws_in_turn(const Node *loop) {
-  EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_RECORD && node->users.count) return true;
-  return false;
-}
-
 // How much a node says of where its statement ran, from least to most.
-typedef enum {
-  BY_STRAY_OPERATION,
-  BY_COMPILERS_LOOP,
-  BY_BLAS_CALL,
-  BY_USERS_LOOP,
-  BY_DRAWS_IN_TURN // which hold the host up
-} Evidence;
+typedef enum { BY_STRAY_OPERATION, BY_COMPILERS_LOOP, BY_BLAS_CALL, BY_USERS_LOOP } Evidence;
 
 static Evidence evidence_of(const Node *node) {
-  if (draws_in_turn(node)) return BY_DRAWS_IN_TURN;
   if (node->op == OP_CALL_INTO) return BY_BLAS_CALL;
-  if (node->op != OP_LOOP || contains_op(node, OP_RECORD)) return BY_STRAY_OPERATION;
+  if (node->op != OP_LOOP || node->flags & (FLAG_TRIAL | FLAG_BLOCKS)) return BY_STRAY_OPERATION;
   return node->flags & FLAG_WRITTEN ? BY_USERS_LOOP : BY_COMPILERS_LOOP;
 }
 

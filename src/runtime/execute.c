@@ -95,6 +95,10 @@ SWAP: {
   registers[at->b] = spare;
   GO_ON();
 }
+DRAW:
+  if (!run->has_drawn && !open_stream(run, NODE)) return;
+  R(a).real = generators[NODE->which](R(b).real, R(c).real, R(d).real);
+  GO_ON();
 STEP:
   SPEND(run_step(run, NODE));
   UNLESS_STOPPED();

@@ -125,7 +125,6 @@ Slot run_object_op(Run *run, const Node *node) {
     return (Slot){
         .scalar = {find_label(run, integer_of(run, arg(node, 0)), integer_of(run, arg(node, 1)),
                               object_of(run, arg(node, 2)))}};
-  case OP_TAPE: return (Slot){.object = tape_vector(run, node)};
   case OP_BY_DEVICE:
     return (Slot){.scalar = scalar_of(run, arg(node, run->region->target.lanes == 1))};
   case OP_RANDOM_KEY: return (Slot){.scalar = {draw_key()}};

@@ -2,11 +2,21 @@
 #include "bytecode/callback.h"
 #include "runtime/run.h"
 
+// NULL unless the loop goes over blocks, and their total is known.
+static const Node *done_in_blocks(const Node *loop) {
+  EACH_CARRY (carry, loop)
+    if (carry->flags & FLAG_DONE && !is_int(arg(loop, 0), UNBOUNDED)) return carry;
+  return NULL;
+}
+
 double fraction_done(const Run *run) {
   const LoopCode *loop = run->progress.loop;
-  if (!loop || !is_counted(loop->node)) return NA_REAL;
-  return share_done(run) * (double)*register_at(run, loop->index) /
-         (double)*register_at(run, loop->count);
+  if (!loop) return NA_REAL;
+  const Node *done = done_in_blocks(loop->node);
+  double count = (double)*register_at(run, loop->count);
+  if (done) return (double)integer_of(run, done) / count;
+  if (!is_counted(loop->node)) return NA_REAL;
+  return share_done(run) * (double)*register_at(run, loop->index) / count;
 }
 
 void take_a_break(Run *run) {

@@ -54,7 +54,7 @@ static const Node *survey(Region *region, const Site *site) {
     region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO ||
                         (is_host_step(node) && enclosing_loop(node));
     region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
-    region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_RECORD;
+    region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_DRAW_INTO;
     if (node->flags & FLAG_UNSUPPORTED && recurses(region, site, node)) return node;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (always_gives_up(node)) return node;

@@ -36,16 +36,6 @@ typedef struct {
   SEXP object;
 } LabelBlock;
 
-// Draws that wait for a kernel (passes/tape.c).
-typedef struct {
-  const Node *name;
-  Buffer *cells;
-  int64_t claimed;
-} Tape;
-
-enum { MAX_TAPE = 1 << 27 };
-#define TOO_MANY_DRAWS "it draws too many of R's random numbers to keep; try `rng = \"parallel\"`"
-
 typedef enum { WHERE_UNKNOWN, WHERE_R, WHERE_HOST, WHERE_SERIAL, WHERE_PARALLEL } Where;
 
 // What happened to one statement.
@@ -118,7 +108,6 @@ typedef struct {
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
   SEXP strings; // those that have codes, or NULL
-  LIST_OF(Tape) tapes;
   bool has_resident_input;
   Progress progress;
   bool has_drawn; // from R's stream
@@ -199,8 +188,11 @@ Slot run_object_op(Run *run, const Node *node);
 // stream.c
 // A key for parallel draws, from R's stream, which does not move on until PutRNGstate().
 int64_t draw_key(void);
-Scalar run_stream_op(Run *run, const Node *node);
-SEXP tape_vector(Run *run, const Node *node);
+// Call before a draw. False if the run has trapped instead.
+bool open_stream(Run *run, const Node *draw);
+typedef double Generator(double a, double b, double c);
+extern Generator *const generators[]; // by Distribution
+void draw_into(Run *run, const Node *draws);
 
 // algebra.c
 void run_call(Run *run, const Node *call);

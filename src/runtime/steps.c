@@ -14,11 +14,9 @@ int64_t run_step(Run *run, const Node *node) {
   switch (node->op) {
   case OP_WARN: run_warning(run, node); return 0;
   case OP_CALL_INTO: run_call(run, node); return CALL_COST;
-  case OP_DRAW:
-  case OP_RECORD:
-  case OP_CLAIM:
-    slot_of(run, node)->scalar = run_stream_op(run, node);
-    return node->op == OP_RECORD ? DRAW_COST * most(integer_of(run, arg(node, 4)), 0) : 0;
+  case OP_DRAW_INTO:
+    draw_into(run, node);
+    return DRAW_COST * most(integer_of(run, arg(node, 2)), 0);
   default: *slot_of(run, node) = run_object_op(run, node); return 0;
   }
 }

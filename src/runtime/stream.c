@@ -1,8 +1,8 @@
-// Draws from R's own stream, with R's own generators, and the tapes that keep them for a kernel.
+// Draws from R's own stream, with R's own generators.
 //
-// `.Random.seed` moves on only when the run commits, so a trap leaves it as it was.
+// `.Random.seed` moves on only when the run commits, so a trap leaves it as it was. A draw may run
+// ahead of the checks on its parameters, so it is safe with any, and gives NaN if they are invalid.
 #include <math.h>
-#include <string.h>
 
 #include <R_ext/Random.h>
 #include <Rmath.h>
@@ -16,14 +16,57 @@ int64_t draw_key(void) {
   return (int64_t)(high << 32 | low);
 }
 
-static double variate(Distribution distribution, double a, double b) {
-#define AS_CASE(id, name, expression)                                                              \
-  case DISTRIBUTION_##id: return expression;
-  switch (distribution) { DISTRIBUTIONS(AS_CASE) }
-  return R_NaN;
+static double random_index(double count) {
+  return count >= 1 && count <= INT_MAX ? R_unif_index(count) : R_NaN;
 }
 
-static bool open_stream(Run *run, const Node *draw) {
+// The generators of rank statistics take time and memory by their parameters, and may fail.
+static bool are_few(double ranks) { return ranks < 1e7; }
+
+// Calls a function of R/steps.R.
+static SEXP call_with_number(const char *name, double number) {
+  SEXP value = CALL_PACKAGE(name, PROTECT(Rf_ScalarReal(number)));
+  UNPROTECT(1);
+  return value;
+}
+
+// The generator's state is reached only through `.Random.seed`, which is put back afterwards.
+static double reseed(double seed) {
+  if (!(fabs(seed) <= INT_MAX)) return R_NaN;
+  SEXP old = PROTECT(call_with_number("start_from_seed", seed));
+  CALL_PACKAGE("swap_seed", old);
+  UNPROTECT(1);
+  return 0;
+}
+
+static double mark_stream(double number) {
+  SEXP old = PROTECT(CALL_PACKAGE("swap_seed", R_NilValue));
+  PutRNGstate();
+  call_with_number("mark_seed", number);
+  CALL_PACKAGE("swap_seed", old);
+  UNPROTECT(1);
+  return 0;
+}
+
+static double rewind_stream(double number) {
+  SEXP old = PROTECT(call_with_number("recall_seed", number));
+  GetRNGstate();
+  CALL_PACKAGE("swap_seed", old);
+  UNPROTECT(1);
+  return 0;
+}
+
+#define AS_GENERATOR(id, name, expression)                                                         \
+  static double draw_##id(double a, double b, double c) {                                          \
+    (void)a, (void)b, (void)c;                                                                     \
+    return expression;                                                                             \
+  }
+DISTRIBUTIONS(AS_GENERATOR)
+
+#define AS_ENTRY(id, ...) draw_##id,
+Generator *const generators[] = {DISTRIBUTIONS(AS_ENTRY)};
+
+bool open_stream(Run *run, const Node *draw) {
   if (run->has_drawn) return true;
   if (!Rf_asLogical(call_package("can_rewind_stream", (const SEXP[]){NULL}))) {
     trap_at(run, draw, "this `RNGkind()` keeps some of its state outside `.Random.seed`");
@@ -33,71 +76,42 @@ static bool open_stream(Run *run, const Node *draw) {
   return run->has_drawn = true;
 }
 
-// Gives the last. A draw may run ahead of the checks on its parameters, so it makes its own.
-static double draw_many(Run *run, const Node *draw, double *to, int64_t count) {
-  enum { DRAWS_BETWEEN_INTERRUPTS = 1 << 20 };
-  double a = scalar_of(run, arg(draw, 0)).real, b = scalar_of(run, arg(draw, 1)).real;
-  double value = isfinite(a) && isfinite(b) ? 0 : R_NaN;
-  if (!open_stream(run, draw)) return 0;
-  for (int64_t i = 0; i < count && !isnan(value); i++) {
-    if ((i + 1) % DRAWS_BETWEEN_INTERRUPTS == 0) R_CheckUserInterrupt();
-    to[i] = value = variate(draw->which, a, b);
+// Replaces probabilities with counts. R would raise an error unless they add up to 1.
+static void draw_multinomial(Run *run, const Node *draw, double *cells, int count, double size) {
+  double total = 0;
+  for (int i = 0; i < count; i++) total += cells[i] >= 0 && cells[i] <= 1 ? cells[i] : R_NaN;
+  if (!(fabs(total - 1) < 1e-8 && size >= 0 && size <= INT_MAX)) {
+    trap_at(run, draw, "a parameter of a random draw is invalid");
+    return;
   }
-  if (isnan(value)) trap_at(run, draw, "a parameter of a random draw is invalid");
-  return value;
+  const void *allocated = vmaxget();
+  int *counts = (int *)R_alloc((size_t)count, sizeof *counts);
+  Rf_rmultinom((int)size, cells, count, counts);
+  for (int i = 0; i < count; i++) cells[i] = counts[i];
+  vmaxset(allocated);
 }
 
-static Tape *tape_named(Run *run, const Node *name) {
-  for (int i = 0; i < run->tapes.count; i++)
-    if (run->tapes.at[i].name == name) return &run->tapes.at[i];
-  Buffer *cells = buffer_new(run, REP_REALS);
-  PUSH(run->arena, run->tapes, (Tape){name, cells, 0});
-  return &run->tapes.at[run->tapes.count - 1];
-}
-
-// NULL if there is no room. A cell that no draw fills is zero.
-static double *cells_for(Run *run, const Node *node, Buffer *cells, int64_t at, int64_t count) {
-  int64_t old_size = cells->data->size;
-  if (at + count > MAX_TAPE)
-    trap_at(run, node, TOO_MANY_DRAWS);
-  else if (at + count > old_size)
-    buffer_reserve(run, cells, at + count);
-  if (run->state != RUN_GOING) return NULL;
-  double *all = (double *)cells->data->host;
-  if (cells->data->size > old_size)
-    memset(all + old_size, 0, (size_t)(cells->data->size - old_size) * sizeof *all);
-  cells->data->device_is_stale = true;
-  return all + at;
-}
-
-static double record(Run *run, const Node *node) {
-  int64_t count = integer_of(run, arg(node, 4));
-  if (count <= 0) return 0;
-  double *to = cells_for(run, node, tape_named(run, arg(node, 2))->cells,
-                         integer_of(run, arg(node, 3)), count);
-  return to ? draw_many(run, node, to, count) : 0;
-}
-
-// Sets so many cells aside, and notes the first of them in a cell of its own.
-static int64_t claim(Run *run, const Node *node) {
-  Tape *tape = tape_named(run, arg(node, 0));
-  int64_t at = integer_of(run, arg(node, 1)), first = tape->claimed;
-  double *cell = at < 0 ? NULL : cells_for(run, node, tape->cells, at, 1);
-  if (cell) *cell = (double)first;
-  tape->claimed += least(most(integer_of(run, arg(node, 2)), 0), MAX_TAPE + 1);
-  if (tape->claimed > MAX_TAPE) trap_at(run, node, TOO_MANY_DRAWS);
-  return first;
-}
-
-SEXP tape_vector(Run *run, const Node *node) {
-  Buffer *cells = tape_named(run, arg(node, 0))->cells;
-  cells_for(run, node, cells, 0, 1);
-  return cells->vector;
-}
-
-Scalar run_stream_op(Run *run, const Node *node) {
-  if (node->op == OP_CLAIM) return (Scalar){claim(run, node)};
-  if (node->op == OP_RECORD) return (Scalar){.real = record(run, node)};
-  double drawn;
-  return (Scalar){.real = draw_many(run, node, &drawn, 1)};
+void draw_into(Run *run, const Node *draws) {
+  enum { INTO, FIRST, COUNT, A, B, C, DRAWS_BETWEEN_INTERRUPTS = 1 << 16 };
+  Buffer *buffer = buffer_of(run, arg(draws, INTO));
+  int64_t first = integer_of(run, arg(draws, FIRST)), count = integer_of(run, arg(draws, COUNT));
+  double a = scalar_of(run, arg(draws, A)).real, b = scalar_of(run, arg(draws, B)).real,
+         c = scalar_of(run, arg(draws, C)).real;
+  if (count <= 0 || !open_stream(run, draws)) return;
+  if (buffer->is_in_use) finish_launches(run);
+  buffer_to_host(run, buffer);
+  if (first < 0 || first + count > buffer->data->size)
+    trap_at(run, draws, "a subscript is out of bounds");
+  if (run->state != RUN_GOING) return;
+  buffer->data->device_is_stale = true;
+  double *cells = (double *)buffer->data->host + first;
+  if (draws->which == DISTRIBUTION_MULTINOMIAL) {
+    draw_multinomial(run, draws, cells, (int)count, a);
+    return;
+  }
+  Generator *generate = generators[draws->which];
+  for (int64_t i = 0; i < count; i++) {
+    if ((i + 1) % DRAWS_BETWEEN_INTERRUPTS == 0) take_a_break(run);
+    cells[i] = generate(a, b, c);
+  }
 }

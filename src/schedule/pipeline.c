@@ -7,9 +7,10 @@
 
 // clang-format off
 static const Pass *const general_passes[] = {
-    &pass_lower, &pass_simplify, &pass_dead_code, &pass_tape, &pass_dead_code,
+    &pass_lower, &pass_simplify, &pass_dead_code,
     // Fusing a loop with its sequence shows its subscripts for what they are...
     &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
+    &pass_tape, &pass_dead_code,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
     &pass_share_filters, &pass_simplify, &pass_dead_code,
     &pass_recompute, &pass_simplify, &pass_dead_code, &pass_merge_reductions, &pass_simplify,

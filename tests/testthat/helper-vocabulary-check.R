@@ -8,11 +8,8 @@
 # - `signed_zero = FALSE` takes 0 for -0.
 # - `mixes_nan` takes NA for NaN, but only where the arguments hold NA and another number that is
 #   not finite. R leaves that open after arithmetic. A tolerance implies it.
-#
-# An entry that `needs_parallel` is compiled only with `rng = "parallel"`, so here it may stay in R.
 default_standard <- list(
-  tolerance = 0, scale = function(arguments, result) 0, signed_zero = TRUE, mixes_nan = FALSE,
-  needs_parallel = FALSE
+  tolerance = 0, scale = function(arguments, result) 0, signed_zero = TRUE, mixes_nan = FALSE
 )
 
 largest_argument <- function(arguments, result) max(arguments, 0)
@@ -217,8 +214,7 @@ check_entry <- function(entry, seeds, call_count, interprets = TRUE) {
       result <- with_outcome(result, title, shape, check_shape(shape, call_count, output))
     }
   }
-  must_compile <- 1 %in% seeds && !entry$standard$needs_parallel
-  if (must_compile && result$counts[["legal_compiled"]] == 0 && length(result$failures) == 0) {
+  if (1 %in% seeds && result$counts[["legal_compiled"]] == 0 && length(result$failures) == 0) {
     result$failures <- paste0("`", entry$name, "`: no legal call was compiled. ", result$reasons[1])
   }
   result

@@ -45,8 +45,7 @@ test_that("the data and earlier draws may decide what is drawn", {
     }
     claims
   }
-  g <- expect_same_as_r(f, list(sin(1:50) * 3))
-  expect_match(gpuExplain(g)$reason, 'rng = "parallel"', fixed = TRUE, all = FALSE)
+  expect_same_as_r(f, list(sin(1:50) * 3))
 })
 
 test_that("a trap leaves the stream as it was", {
@@ -92,6 +91,7 @@ test_that("arguments that draw are evaluated when R would", {
 
 test_that("other kinds of generator are followed, or left to R", {
   skip_without_device()
+  withr::local_seed(1) # which also puts the kinds back
   f <- function(n) sapply(seq_len(n), function(i) log(rnorm(1) + sample(9, 1)))
   g <- gpuCompile(f, offload = "always")
   outcome <- function(h, ...) {
@@ -103,14 +103,4 @@ test_that("other kinds of generator are followed, or left to R", {
     )
     expect_equal(do.call(outcome, c(g, kinds)), do.call(outcome, c(f, kinds)))
   }
-})
-
-test_that("draws that rest on vector work stay in R, and the explanation says what to try", {
-  f <- function(x) {
-    for (i in 1:3) x <- x + rgamma(1, sum(x^2))
-    x
-  }
-  g <- expect_same_as_r(f, list(1:40 / 40), on_device = FALSE)
-  expect_match(gpuExplain(g)$reason[[1]], 'rng = "parallel"', fixed = TRUE)
-  expect_gt(sum(gpuExplain(g)$launches), 0)
 })
