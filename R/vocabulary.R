@@ -96,6 +96,4 @@ identify_export <- function(package, name) {
 peek_function <- function(name, environment) .Call(C_peek, as.name(name), environment, TRUE)
 
 # The numbers or strings of all the vectors in a list, for the runtime.
-concatenate <- function(vectors) unlist(unclass(vectors), use.names = FALSE)
-
 given_row_names <- function(table) if (.row_names_info(table) > 0) row.names(table)

@@ -6,11 +6,12 @@
 Binding peek_binding(SEXP environment, SEXP symbol) {
   switch (R_GetBindingType(symbol, environment)) {
   case R_BindingTypeUnbound: return (Binding){.state = BINDING_NONE};
-  case R_BindingTypeValue:
-  case R_BindingTypeForced: return (Binding){BINDING_VALUE, Rf_eval(symbol, environment), NULL};
+  case R_BindingTypeValue: return (Binding){BINDING_VALUE, .value = Rf_eval(symbol, environment)};
+  case R_BindingTypeForced:
+    return (Binding){BINDING_VALUE, Rf_eval(symbol, environment), .was_promised = true};
   case R_BindingTypeDelayed:
     return (Binding){BINDING_PROMISE, R_DelayedBindingExpression(symbol, environment),
-                     R_DelayedBindingEnvironment(symbol, environment)};
+                     .environment = R_DelayedBindingEnvironment(symbol, environment)};
   default: return (Binding){.state = BINDING_UNREADABLE};
   }
 }
@@ -19,9 +20,9 @@ Binding peek_dot(SEXP environment, int k) {
   if (k > R_DotsLength(environment) || R_GetDotType(k, environment) == R_DotTypeMissing)
     return (Binding){.state = BINDING_UNREADABLE};
   if (R_GetDotType(k, environment) != R_DotTypeDelayed)
-    return (Binding){BINDING_VALUE, R_DotsElt(k, environment), NULL};
+    return (Binding){BINDING_VALUE, R_DotsElt(k, environment), .was_promised = true};
   return (Binding){BINDING_PROMISE, R_DotDelayedExpression(k, environment),
-                   R_DotDelayedEnvironment(k, environment)};
+                   .environment = R_DotDelayedEnvironment(k, environment)};
 }
 
 int count_attributes(SEXP object) { return (int)R_getAttribCount(object); }
@@ -39,6 +40,7 @@ static bool is_forced(SEXP promise) {
 }
 
 static Binding binding_of(SEXP value) {
+  bool was_promised = TYPEOF(value) == PROMSXP;
   while (TYPEOF(value) == PROMSXP) {
     if (is_forced(value))
       value = Rf_eval(value, R_BaseEnv);
@@ -46,10 +48,10 @@ static Binding binding_of(SEXP value) {
       value = promise_code(value); // passed on through `...`
     else
       return (Binding){BINDING_PROMISE, R_BytecodeExpr(promise_code(value)),
-                       promise_environment(value)};
+                       .environment = promise_environment(value)};
   }
   if (value == R_MissingArg) return (Binding){.state = BINDING_UNREADABLE};
-  return (Binding){BINDING_VALUE, value, NULL};
+  return (Binding){BINDING_VALUE, value, .was_promised = was_promised};
 }
 
 Binding peek_binding(SEXP environment, SEXP symbol) {

@@ -21,6 +21,7 @@ typedef struct {
   BindingState state;
   SEXP value;       // or the expression of a promise that is not yet forced
   SEXP environment; // of that promise
+  bool was_promised;
 } Binding;
 
 // Looks in one environment, and runs no R code.

@@ -140,6 +140,39 @@ static bool is_element_of(SEXP object, Type type) {
   return true;
 }
 
+static bool has_names_of(SEXP list, SEXP model) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol), others = Rf_getAttrib(model, R_NamesSymbol);
+  if (names == R_NilValue || others == R_NilValue || count_attributes(list) != 1 ||
+      count_attributes(model) != 1 || ANY_ATTRIB(names))
+    return false;
+  return !memcmp(STRING_PTR_RO(names), STRING_PTR_RO(others), sizeof(SEXP) * (size_t)LENGTH(list));
+}
+
+// A quick way to see that most elements of a long list have the type of the one before.
+static bool is_plainly_like(SEXP object, SEXP model) {
+  if (object == model) return true;
+  SEXPTYPE type = TYPEOF(object);
+  if (type != (SEXPTYPE)TYPEOF(model) || !Rf_isVector(object)) return false;
+  R_xlen_t length = XLENGTH(object), other = XLENGTH(model);
+  bool is_bare = !ANY_ATTRIB(object) && !ANY_ATTRIB(model);
+  if (type != VECSXP) {
+    bool is_na =
+        length == 1 && (type == INTSXP || type == LGLSXP) && Rf_asInteger(object) == NA_INTEGER;
+    return is_bare && (length == 1) == (other == 1) && length <= MAX_LENGTH && !is_na;
+  }
+  if (length != other || !(is_bare || has_names_of(object, model))) return false;
+  for (R_xlen_t i = 0; i < length; i++)
+    if (!is_plainly_like(VECTOR_ELT(object, i), VECTOR_ELT(model, i))) return false;
+  return true;
+}
+
+// Given that the elements before it are of the type.
+static bool is_next_of(SEXP list, int i, Type element) {
+  SEXP object = VECTOR_ELT(list, i);
+  return (i > 0 && is_plainly_like(object, VECTOR_ELT(list, i - 1))) ||
+         is_element_of(object, element);
+}
+
 bool can_be_packed(Type element) {
   for (int i = 0; element.kinds == KIND_LIST && i < element.field_count; i++)
     if (!can_be_packed(element.fields[i].type)) return false;
@@ -165,7 +198,7 @@ static Type describe_series(Arena *arena, SEXP list, int nesting) {
     return type_of(KIND_ANY, 0);
   Type element = type_of(0, 0);
   for (int i = 0; i < LENGTH(list) && can_be_packed(element); i++)
-    if (!is_element_of(VECTOR_ELT(list, i), element))
+    if (!is_next_of(list, i, element))
       element = type_join(arena, element, describe_nested(arena, VECTOR_ELT(list, i), nesting + 1));
   return can_be_packed(element) ? type_series(arena, element, has_names) : type_of(KIND_ANY, 0);
 }
@@ -181,11 +214,39 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
 
 Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
 
-static bool is_series_of(SEXP list, Type type) {
+static bool seems_series_of(SEXP list, Type type) {
+  enum { SAMPLE_SIZE = 4 };
   if (!is_plain_list(list) || has_attribute(list, R_NamesSymbol) != type.labelled) return false;
-  for (int i = 0; i < LENGTH(list); i++)
+  for (R_xlen_t i = 0; i < XLENGTH(list); i += XLENGTH(list) / SAMPLE_SIZE + 1)
     if (!is_element_of(VECTOR_ELT(list, i), element_type(type))) return false;
   return true;
+}
+
+static int count_known_fields(Type type) {
+  return type.kinds == KIND_LIST ? type.field_count - is_instance(type) : 0;
+}
+
+bool has_type_throughout(SEXP object, Type type) {
+  for (int i = 0; type.kinds == KIND_SERIES && i < LENGTH(object); i++)
+    if (!is_next_of(object, i, element_type(type))) return false;
+  for (int i = 0; i < count_known_fields(type); i++)
+    if (!has_type_throughout(VECTOR_ELT(object, i), type.fields[i].type)) return false;
+  return true;
+}
+
+static int count_objects(Type element) {
+  int count = 1;
+  for (int i = 0; i < count_known_fields(element); i++)
+    count += count_objects(element.fields[i].type);
+  return count;
+}
+
+double count_unseen(SEXP object, Type type) {
+  if (type.kinds == KIND_SERIES) return (double)XLENGTH(object) * count_objects(element_type(type));
+  double count = 0;
+  for (int i = 0; i < count_known_fields(type); i++)
+    count += count_unseen(VECTOR_ELT(object, i), type.fields[i].type);
+  return count;
 }
 
 static bool matches_nested(SEXP object, Type type, int nesting);
@@ -205,7 +266,7 @@ static bool would_do(const char *text, Type string) {
 }
 
 static bool matches_nested(SEXP object, Type type, int nesting) {
-  if (type.kinds == KIND_SERIES) return is_series_of(object, type);
+  if (type.kinds == KIND_SERIES) return seems_series_of(object, type);
   Type outline = describe_outline(object, nesting);
   if (type.input) return outline.text && would_do(outline.text, type);
   return outline.kinds == KIND_LIST ? matches_fields(object, outline, type, nesting)

@@ -7,7 +7,11 @@
 // KIND_ANY for whatever compiled code cannot hold.
 Type describe(Arena *arena, SEXP object);
 // Whether code for a type from describe() can take this object. Allocates nothing that lasts.
+// Of a series it sees only a few elements, since the code may turn out not to be worth running.
 bool has_type(SEXP object, Type type);
+// For an object that has passed that test: the rest of it, and how many objects that looks at.
+bool has_type_throughout(SEXP object, Type type);
+double count_unseen(SEXP object, Type type);
 
 // The same for the elements of a list, whatever its class. The fields have room for one more.
 bool can_be_record(SEXP list);

@@ -181,7 +181,9 @@ static Value found_data(Reader *r, int at) {
   bool is_fixed = lookup->type.kinds == KIND_STRING
                       ? !lookup->type.input
                       : lookup->same && lookup->type.shapes == SHAPE_SCALAR;
-  return is_fixed ? read_constant(r, value) : data(input_node(r, at));
+  if (is_fixed) return read_constant(r, value);
+  return data(lookup->is_assigned ? own_variable(r->outer, lookup->symbol)->entry
+                                  : input_node(r, at));
 }
 
 // A frame variable that the region assigns hides its old value from closures made elsewhere, and

@@ -185,6 +185,7 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
            is_same_code(R_ClosureExpr(found.value), lookup->same) &&
            is_same_code(R_ClosureFormals(found.value), lookup->formals);
   if (lookup->same) return found.value == lookup->same;
+  if (lookup->is_any_list) return TYPEOF(found.value) == VECSXP;
   return found.state == FOUND_NOTHING || (is_long(found.value) == lookup->is_long &&
                                           is_described_by(found.value, lookup->type, frame));
 }

@@ -54,11 +54,13 @@ typedef struct {
   FoundState state;
   bool in_frame, in_base, is_long;
   Type type;           // of data
+  bool is_any_list;    // whatever that says
   SEXP same;           // what must be found again: a function, its body, or a constant of base R
   SEXP formals;        // of a closure that is inlined
   bool encloses_frame; // that closure was made in the frame
   bool is_assigned;    // by `<<-`, outside the frame,
   int same_binding_as; // and then the first lookup of that variable
+  bool is_replaced;    // by an output of the region
 } Lookup;
 
 typedef LIST_OF(Lookup) Lookups;

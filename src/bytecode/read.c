@@ -74,6 +74,7 @@ static void read_statements(Reader *r, int first) {
       read_range(r, code, CODE_START, statement_end(code, definition));
     else
       refuse(r, "R cannot compile it to bytecode that can be read");
+    if (i == 0) r->reading.first_lookups = r->reading.lookups.count;
   }
 }
 
@@ -90,19 +91,27 @@ static Node *add_output(Reader *r, Output what, Value value) {
   return build_op(&b, OP_OUTPUT, what, (Node *const[]){node, NULL});
 }
 
+// A local variable's old value may have been found outside the frame, and then stays there.
+static void hand_back(Reader *r, Output what, const Variable *variable) {
+  add_output(r, what, variable->value)->text = symbol_text(variable->symbol);
+  if (variable->entry->type->kinds == KIND_UNSET) return;
+  Lookup *old = &r->reading.lookups.at[variable->entry->which];
+  old->is_replaced = old->in_frame || what == OUTPUT_ENCLOSING;
+  if (old->is_replaced) variable->entry->flags |= FLAG_REPLACED;
+}
+
 static void add_outputs(Reader *r) {
   for (int i = 0; i < r->frame->variables.count; i++) {
     const Variable *variable = r->frame->variables.at[i];
     if (!variable->is_assigned) continue;
     if (is_live(r->source, variable->symbol))
-      add_output(r, OUTPUT_VARIABLE, variable->value)->text = symbol_text(variable->symbol);
+      hand_back(r, OUTPUT_VARIABLE, variable);
     else
       r->reading.drops_variables = true;
   }
   for (int i = 0; i < r->outer->variables.count; i++) {
     const Variable *variable = r->outer->variables.at[i];
-    if (variable->is_assigned)
-      add_output(r, OUTPUT_ENCLOSING, variable->value)->text = symbol_text(variable->symbol);
+    if (variable->is_assigned) hand_back(r, OUTPUT_ENCLOSING, variable);
   }
   if (!may_flow(r, FLOW_RETURN)) return;
   add_output(r, OUTPUT_RESULT, r->activation->result->value);
@@ -132,6 +141,7 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
   declare_variables(&reader);
   read_statements(&reader, 0);
   if (!reader.is_dead) add_outputs(&reader);
+  loosen_lists(&reader);
   arena_release(reader.scratch);
   UNPROTECT(1);
   return reader.reading;

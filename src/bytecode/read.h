@@ -34,6 +34,7 @@ typedef struct {
   int draw_count;
   bool expects_conditions; // it has a handler for them
   Lookups lookups;
+  int first_lookups; // how many of them the first statement made
   Targets *targets;
   Dispatch dispatch;       // too many methods to be lookups, so checked only before a launch
   Dispatch around;         // the same for the code around the region (runtime/exposure.c)

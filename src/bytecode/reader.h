@@ -291,6 +291,10 @@ const Call *get_input_dots(Reader *r, Scope *root);
 Node *checked_variable(Reader *r, Node *value, SEXP symbol);
 void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
+// lists.c
+// Call once all is read.
+void loosen_lists(Reader *r);
+
 // promises.c
 Value new_promise(Reader *r, const Code *code, const Call *call);
 // Gives anything but a promise back as it is.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   Guesser guesser;
   const Target *target; // NULL until the function is specialised
+  const Node *array;    // whose reads are being counted
 } Forecaster;
 
 static Builder *builder(Forecaster *f) { return &f->guesser.builder; }
@@ -88,6 +89,7 @@ static Amount repetitions_in_r(Forecaster *f, const Node *node) {
 }
 
 static Amount seconds_in_r(Forecaster *f, const Node *node) {
+  if (node->flags & FLAG_OVERHEAD) return known(0);
   const Node *loop = enclosing_loop(node);
   bool is_interpreted = !loop || loop->flags & FLAG_WRITTEN;
   double own = is_interpreted ? INTERPRETED : IN_VECTORS * node_cost(node);
@@ -158,6 +160,41 @@ static Amount seconds_compiled(Forecaster *f, const Node *node) {
   return apply(f, OP_MIN, on_host, times(f, seconds_launched(f, node), known(clear_gain)));
 }
 
+// For an element of an input that is copied, changed and handed back. Most of it is R's memory.
+static double seconds_to_rebuild(const Node *array) {
+  switch (array->op == OP_PART ? arg(array, 0)->op : OP_INPUT) {
+  case OP_COLUMN: return 50e-9;
+  case OP_CODES: return 30e-9;
+  case OP_CELLS:
+  case OP_REAL_PARTS:
+  case OP_IMAGINARY_PARTS: return 10e-9;
+  default: return 5e-9;
+  }
+}
+
+static Amount reads_of_array(Forecaster *f, const Node *node) {
+  return node->op == OP_READ ? known(arg(node, 0) == f->array) : contents(f, node, reads_of_array);
+}
+
+// Strings are coded as they are read, but each at most once or twice.
+static Amount seconds_coding(Forecaster *f, const Node *codes) {
+  const double per_string = 15e-9;
+  Node *length = guess_length_of(&f->guesser, arg(codes, 0));
+  f->array = codes;
+  Amount reads = block_total(f, codes->parent, reads_of_array);
+  return times(f, apply(f, OP_MIN, reads, amount_of(build_as_real(builder(f), length))),
+               known(per_string));
+}
+
+// What compiled code spends on its inputs, and R does not.
+static Amount seconds_on_inputs(Forecaster *f, const Node *node) {
+  if (node->op == OP_PART && is_array(node->rep) && arg(node, 0)->op == OP_CODES)
+    return seconds_coding(f, node);
+  if (!(node->flags & FLAG_OVERHEAD)) return contents(f, node, seconds_on_inputs);
+  const Node *read = index_of(node)->next; // see bufferize
+  return times(f, trips(f, node), known(seconds_to_rebuild(arg(read, 0))));
+}
+
 static Amount work_in_serial_kernels(Forecaster *f, const Node *node) {
   if (node->flags & FLAG_GRID) return known(0);
   bool is_serial = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED);
@@ -202,7 +239,8 @@ RegionForecast forecast_region(Func *fn) {
   EACH_NODE_OF (node, fn)
     if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
   forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));
-  forecast.compiled = node_of(&f, block_total(&f, &fn->body, seconds_compiled));
+  forecast.compiled = node_of(&f, plus(&f, block_total(&f, &fn->body, seconds_compiled),
+                                       block_total(&f, &fn->body, seconds_on_inputs)));
   forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
   return forecast;
 }
@@ -225,7 +263,7 @@ static Node *stepping_gain(Forecaster *f, const Node *loop) {
 }
 
 LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop) {
-  Forecaster f = {{build_before(fn, loop), loop, new_mark(fn)}, target};
+  Forecaster f = {{build_before(fn, loop), loop, new_mark(fn)}, .target = target};
   LoopForecast forecast = {.work = node_of(&f, block_total(&f, loop->blocks[0], work))};
   if (loop->flags & FLAG_STEPPED) forecast.stepping_gain = stepping_gain(&f, loop);
   EACH_NODE_WITHIN (node, loop)

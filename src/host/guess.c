@@ -28,11 +28,21 @@ static Node *half_the_trips(Guesser *g, const Node *loop) {
   return BUILD(&g->builder, OP_QUOTIENT, guess_trips(g, loop), const_int(g->builder.fn, 2));
 }
 
-// Whether it can be had from an input at no cost.
+// Whether it can be had from an input at no cost. The cells of a series must all be counted first.
 static bool is_of_input(const Node *node) {
   if (node->op == OP_INPUT) return true;
-  return (node->op == OP_PART || (node->op == OP_ELEMENT && is_const(arg(node, 1)))) &&
+  bool is_viewed = has(node, VIEWS) && node->op != OP_CELLS && node->op != OP_STARTS;
+  return (node->op == OP_PART || is_viewed || (node->op == OP_ELEMENT && is_const(arg(node, 1)))) &&
          is_of_input(arg(node, 0));
+}
+
+Node *guess_length_of(Guesser *g, Node *object) {
+  if (!is_of_input(object)) return const_int(g->builder.fn, UNKNOWN_VALUE);
+  return build_part(&g->builder, guess(g, object), PART_LENGTH, REP_INT);
+}
+
+static bool counts_cells_of_input(const Node *node) {
+  return node->op == OP_PART && arg(node, 0)->op == OP_CELLS && is_of_input(arg(arg(node, 0), 0));
 }
 
 static Node *copy_with_guesses(Guesser *g, const Node *node) {
@@ -65,6 +75,8 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
     if (is_of_input(arg(node, 0))) return copy_with_guesses(g, node);
     break;
   default:
+    if (counts_cells_of_input(node))
+      return BUILD(b, OP_ROUGH_CELLS, guess(g, arg(arg(node, 0), 0)));
     if (is_scalar_op(node->op) || is_of_input(node)) return copy_with_guesses(g, node);
   }
   if (node->rep == REP_BOOL) return const_bool(b->fn, true);

@@ -12,8 +12,9 @@ typedef struct {
 
 // A condition that holds only if the inputs alone show that this one will have that value.
 Node *is_certainly(Guesser *g, Node *condition, bool value);
-// Both give integers from 0 up.
+// These give integers from 0 up.
 Node *guess_length(Guesser *g, Node *integer);
+Node *guess_length_of(Guesser *g, Node *object);
 Node *guess_trips(Guesser *g, const Node *loop);
 
 #endif

@@ -45,7 +45,9 @@ typedef enum {
   FLAG_APPLIES = 1 << 15,     // loop, draws: R would call a closure for each
   FLAG_TRIAL = 1 << 16,       // call, loop: made ahead of its turn, and dropped if nothing uses it
   FLAG_BLOCKS = 1 << 17,      // loop: goes over blocks of `count` iterations; carry: a block's room
-  FLAG_DONE = 1 << 18         // carry: the iterations in the blocks so far
+  FLAG_DONE = 1 << 18,        // carry: the iterations in the blocks so far
+  FLAG_REPLACED = 1 << 19,    // input: the region gives its variable a new value
+  FLAG_OVERHEAD = 1 << 20     // loop: copies an input that R would not
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -271,6 +273,8 @@ Node *enclosing_loop(const Node *node);
 Node *following(const Node *node, const Node *root);
 Node *first_within(const Node *root);
 bool contains_op(const Node *root, Op op);
+// Whether an array is the data of a replaced input, or of a field of one.
+bool is_replaced(const Node *array);
 // Whether a launch might pay for a loop.
 bool can_be_long(const Node *loop);
 // Such a loop must stay whole and in its place, and the host runs it.

@@ -25,7 +25,8 @@ const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
 const char *const flag_names[] = {"likely",      "exact",    "overflow", "speculated", "written",
                                   "independent", "kernel",   "grid",     "stepped",    "lanes",
                                   "unsupported", "may_warn", "long",     "rare",       "hoisted",
-                                  "applies",     "trial",    "blocks",   "done",       NULL};
+                                  "applies",     "trial",    "blocks",   "done",       "replaced",
+                                  "overhead",    NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {

@@ -22,7 +22,8 @@ typedef enum {
   R_LEVEL = 1 << 6,    // every row of R_OPS
   SCALAR = 1 << 7,     // every row of SCALAR_OPS
   BOXES = 1 << 8,      // makes an R object out of machine values
-  ACCESSES = 1 << 9    // reads or writes an element, and so has tokens (ir/tokens.h)
+  ACCESSES = 1 << 9,   // reads or writes an element, and so has tokens (ir/tokens.h)
+  VIEWS = 1 << 10      // stands for a vector that is made only as it is read (runtime/views.h)
 } OpProperty;
 
 // clang-format off
@@ -222,23 +223,29 @@ typedef enum {
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
   X(DRAW_INTO,  "draw_into",  "aiiddd>-", HOST | EFFECT) \
   X(ACCUMULATE, "accumulate", "aiei>-", ACCESSES | EFFECT) /* adds to an element; the last is a spare one */ \
+  X(BORROW,     "borrow",     "aa>b",  HOST | EFFECT) /* becomes this input, if R would change that in place */ \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \
   X(DRAW,       "draw",       "ddd>d", HOST | EFFECT) /* the next from R's stream */ \
   /* R objects are taken apart on the way in and put together on the way out. */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(BY_DEVICE,  "by_device",  "ii>i",  HOST | PURE) /* the first on a CPU, the second on a GPU */ \
   X(PART,       "part",       "r>?",   HOST | PURE) \
-  X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* a field: see Kind */ \
-  X(NUMBERS,    "numbers",    "r>r",   HOST | PURE) /* real parts, or the codes of strings */ \
-  X(PLUCK,      "pluck",      "ri>r",  HOST | PURE) /* this field of each record in a list */ \
-  X(COLUMN,     "column",     "rii>r", HOST | PURE) /* this Part of each element, as this Rep */ \
-  X(STARTS,     "starts",     "r>r",   HOST | PURE) /* of each element's data in that column */ \
+  X(ELEMENT,    "element",    "ri>r",  HOST | PURE) /* of a list; the levels of a factor */ \
+  X(CODES,      "codes",      "r>r",   HOST | PURE | VIEWS) /* of strings */ \
+  X(REAL_PARTS, "real_parts", "r>r",   HOST | PURE | VIEWS) \
+  X(IMAGINARY_PARTS, "imaginary_parts", "r>r", HOST | PURE | VIEWS) \
+  X(PLUCK,      "pluck",      "ri>r",  HOST | PURE | VIEWS) /* this field of each record in a list */ \
+  X(COLUMN,     "column",     "ri>r",  HOST | PURE | VIEWS) /* this Part of each element */ \
+  X(CELLS,      "cells",      "r>r",   HOST | PURE | VIEWS) /* the data of them all, end to end */ \
+  X(STARTS,     "starts",     "r>r",   HOST | PURE | VIEWS) /* of each element among those cells */ \
+  X(ROUGH_CELLS, "rough_cells", "r>i", HOST | PURE) /* how many there are, judging by a sample */ \
   X(NEW_LABELS, "new_labels", "ai>i",  HOST) \
   X(FIND_LABEL, "find_label", "iir>i", HOST | PURE) /* its place among so many, from 1, or 0 */ \
   X(LABELS,     "labels",     "ii>r",  HOST | PURE) /* the strings at a handle, so many */ \
   X(MAKE_NAMES, "make_names", "rr>r",  HOST | PURE) /* by this function of the package */ \
   X(HANDLE,     "handle",     "r>i",   HOST | PURE) \
   X(BOX,        "box",        "_*>r",  HOST | BOXES) /* each Part, or a tag and an object */ \
+  X(BOX_RANGE,  "box_range",  "ii>r",  HOST | BOXES) /* first, count: compact, as R's own are */ \
   X(BOX_LIST,   "box_list",   "ir*>r", HOST | BOXES) /* tag, name, value, name, ... */ \
   X(BOX_PAIR,   "box_pair",   "rr>r",  HOST | BOXES) /* gives complex numbers imaginary parts */ \
   X(BOX_EACH,   "box_each",   "ir*>r", HOST | BOXES) /* count, a column for each Part, the starts */ \

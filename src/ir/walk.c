@@ -68,6 +68,13 @@ bool contains_op(const Node *root, Op op) {
   return false;
 }
 
+bool is_replaced(const Node *array) {
+  if (array->op != OP_PART) return false;
+  const Node *object = arg(array, 0);
+  while (object->op == OP_ELEMENT) object = arg(object, 0);
+  return object->op == OP_INPUT && object->flags & FLAG_REPLACED;
+}
+
 bool can_be_long(const Node *loop) {
   enum { SHORT_COUNT = 1024 };
   return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);

@@ -13,15 +13,19 @@ static Parts *take_odd_apart(Builder *b, Node *object, Type type) {
   return x;
 }
 
+static Parts *take_field(Builder *b, Node *object, Type type, int i) {
+  if (type.kinds == KIND_SERIES) return take_columns(b, object, element_type(type));
+  Node *field = type.kinds == KIND_COMPLEX ? BUILD(b, OP_IMAGINARY_PARTS, object)
+                                           : BUILD(b, OP_ELEMENT, object, const_int(b->fn, i));
+  return take_apart(b, field, type.fields[i].type);
+}
+
 Parts *take_apart(Builder *b, Node *object, Type type) {
   if (type.kinds == KIND_ODD) return take_odd_apart(b, object, type);
   Parts *x = placeholder(b, type);
-  x->object = object;
+  x->object = has(object, VIEWS) ? NULL : object;
   for (int i = 0; i < type.field_count - is_instance(type); i++)
-    x->fields[i] =
-        type.kinds == KIND_SERIES
-            ? take_columns(b, object, element_type(type))
-            : take_apart(b, BUILD(b, OP_ELEMENT, object, const_int(b->fn, i)), type.fields[i].type);
+    x->fields[i] = take_field(b, object, type, i);
   if (type.kinds == KIND_OPAQUE) x->of[PART_EXTRAS] = BUILD(b, OP_HANDLE, object);
   if (type.kinds == KIND_NULL || type.kinds == KIND_OPAQUE) return x;
   for (Part part = PART_LENGTH; part < PART_COUNT; part++)
@@ -30,7 +34,8 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
   if (may_have_dim(type) && is_const(x->of[PART_RANK])) // once here, rather than at each subscript
     check_cells(b, x, (int)x->of[PART_RANK]->value.integer);
   if (type.kinds == KIND_TEXT) x->as_labels = BUILD(b, OP_HANDLE, object);
-  if (type.kinds & (KIND_COMPLEX | KIND_TEXT)) object = BUILD(b, OP_NUMBERS, object);
+  if (type.kinds & (KIND_COMPLEX | KIND_TEXT))
+    object = BUILD(b, type.kinds & KIND_TEXT ? OP_CODES : OP_REAL_PARTS, object);
   x->of[PART_DATA] =
       build_part(b, object, PART_DATA, is_scalar(type) ? rep_of_element(type) : storage_of(type));
   return x;
@@ -94,6 +99,8 @@ Node *box(Builder *b, const Parts *x) {
 }
 
 void lower_output(Builder *b, const Node *output) {
-  Node *boxed = box(b, parts_of(b, arg(output, 0)));
+  const Parts *x = parts_of(b, arg(output, 0));
+  bool is_range = x->counts_from && x->type.kinds == KIND_INTEGER && output->text;
+  Node *boxed = is_range ? BUILD(b, OP_BOX_RANGE, x->counts_from, length_of(x)) : box(b, x);
   build_op(b, OP_OUTPUT, output->which, (Node *const[]){boxed, NULL})->text = output->text;
 }

@@ -26,9 +26,9 @@ Parts *parts_of(Builder *b, const Node *value) {
 static Node *coerced_data(Builder *b, const Parts *x, Type type) {
   Rep storage = storage_of(type);
   if (is_scalar(type)) return element(b, x, const_int(b->fn, 0), element_rep(storage));
-  if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
   if (is_only(x->type.kinds, KINDS_ABSENT | KIND_NULL))
     return build_allocate(b, storage, length_of(x));
+  if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
   Fill fill = begin_fill(b, storage, length_of(x));
   return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
 }
@@ -56,7 +56,7 @@ static Parts *imaginary_parts(Builder *b, const Parts *x, Type type) {
 static Parts *coerced_field(Builder *b, const Parts *x, Type type, int i) {
   Type field = type.fields[i].type;
   if (type.kinds & KIND_SERIES) return widen_elements(b, x, field);
-  return x->type.field_count ? coerce(b, x->fields[i], field) : imaginary_parts(b, x, field);
+  return x->type.field_count ? fit(b, x->fields[i], field) : imaginary_parts(b, x, field);
 }
 
 Parts *coerce(Builder *b, Parts *x, Type type) {

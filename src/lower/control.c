@@ -14,21 +14,32 @@ static void collect_slots(Arena *arena, Parts *x, unsigned need, Slots *slots) {
     collect_slots(arena, x->fields[i], x->type.kinds & KIND_SERIES ? NEED_ALL : need, slots);
 }
 
-// Where the varying parts of a value are, once it is held as `join` holds its values.
-static Slots incoming_slots(Builder *b, const Node *join, const Node *value) {
+// A value as `join` holds its values, or NULL if nothing needs it.
+static Parts *incoming(Builder *b, const Node *join, const Node *value) {
+  return join->need ? coerce(b, parts_as_held(b, value), *join->type) : NULL;
+}
+
+static Slots slots_of(Func *fn, Parts *x, unsigned need) {
   Slots slots = {0};
-  if (join->need)
-    collect_slots(b->fn->arena, coerce(b, parts_as_held(b, value), *join->type), join->need,
-                  &slots);
+  collect_slots(fn->arena, x, need, &slots);
   return slots;
+}
+
+// A field that is the same in `one` and `other` stays what it is in `source`. If that is an input,
+// it can then be handed back without being put together again.
+static void keep_unchanged_fields(Parts *joined, const Parts *source, const Parts *one,
+                                  const Parts *other) {
+  for (int i = 0; one && joined->type.kinds & KIND_LIST && i < joined->type.field_count; i++)
+    if (one->fields[i] == other->fields[i])
+      joined->fields[i] = source->fields[i];
+    else
+      keep_unchanged_fields(joined->fields[i], source->fields[i], one->fields[i], other->fields[i]);
 }
 
 // Gives the join its parts, of which the varying ones are still to be filled in.
 static Slots own_slots(Builder *b, Node *join, unsigned need) {
-  Slots slots = {0};
   join->parts = placeholder(b, *join->type);
-  collect_slots(b->fn->arena, join->parts, need, &slots);
-  return slots;
+  return slots_of(b->fn, join->parts, need);
 }
 
 void lower_if(Builder *b, const Node *source) {
@@ -45,27 +56,48 @@ void lower_if(Builder *b, const Node *source) {
   Builder ahead = build_before(b->fn, branch);
   for (int arm = 0; arm < 2; arm++) lower_block(&arms[arm], source->blocks[arm]);
   EACH_RESULT (phi, source) {
-    Slots yes = incoming_slots(&arms[0], phi, arg(phi, 1)),
-          no = incoming_slots(&arms[1], phi, arg(phi, 2));
+    Parts *first = incoming(&arms[0], phi, arg(phi, 1)),
+          *second = incoming(&arms[1], phi, arg(phi, 2));
+    Slots yes = slots_of(b->fn, first, phi->need), no = slots_of(b->fn, second, phi->need);
     Slots own = own_slots(&ahead, phi, phi->need);
     for (int i = 0; i < own.count; i++)
       *own.at[i] = build_phi(b->fn, branch, *yes.at[i], *no.at[i]);
+    keep_unchanged_fields(phi->parts, first, first, second);
     name_data(phi->parts->of[PART_DATA], phi->name);
   }
 }
 
-static void open_carry(Builder *ahead, Node *loop, Node *source) {
-  Slots first = incoming_slots(ahead, source, arg(source, 0)),
+typedef struct {
+  const Node *carry;
+  Parts *first, *next;
+} Carried;
+
+static Carried open_carry(Builder *ahead, Node *loop, Node *source) {
+  Carried carried = {source, .first = incoming(ahead, source, arg(source, 0))};
+  Slots first = slots_of(ahead->fn, carried.first, source->need),
         own = own_slots(ahead, source, source->need);
   for (int i = 0; i < own.count; i++)
     *own.at[i] = build_carry(ahead->fn, loop, resolve(*first.at[i]));
   name_data(source->parts->of[PART_DATA], source->name);
+  return carried;
 }
 
-static Slots carried_slots(Func *fn, const Node *source) {
-  Slots slots = {0};
-  collect_slots(fn->arena, source->parts, source->need, &slots);
-  return slots;
+static void carry_on(Builder *body, Carried *carried) {
+  const Node *carry = carried->carry;
+  carried->next = incoming(body, carry, arg(carry, 1));
+  Slots next = slots_of(body->fn, carried->next, carry->need),
+        own = slots_of(body->fn, carry->parts, carry->need);
+  for (int i = 0; i < own.count; i++) (*own.at[i])->args.at[1] = *next.at[i];
+}
+
+static void lower_exit(Builder *ahead, Node *exit, const Carried *carried) {
+  while (carried->carry != arg(exit, 1)) carried++;
+  const Node *carry = carried->carry;
+  Slots inside = slots_of(ahead->fn, carry->parts, carry->need),
+        own = own_slots(ahead, exit, carry->need);
+  for (int i = 0; i < own.count; i++)
+    *own.at[i] = close_carry(ahead->fn, *inside.at[i], arg(*inside.at[i], 1));
+  keep_unchanged_fields(exit->parts, carried->first, carried->next, carry->parts);
 }
 
 void lower_loop(Builder *b, const Node *source) {
@@ -75,23 +107,16 @@ void lower_loop(Builder *b, const Node *source) {
                                                              : count->of[PART_DATA]);
   loop->flags = source->flags;
   Builder ahead = build_before(fn, loop), body = build_in(b, loop->blocks[0]);
-  EACH_CARRY (carry, source) open_carry(&ahead, loop, carry);
+  LIST_OF(Carried) carried = {0};
+  EACH_CARRY (carry, source) PUSH(fn->arena, carried, open_carry(&ahead, loop, carry));
   index_of(source)->parts =
       new_parts(b, *index_of(source)->type, build_plus(&body, index_of(loop), 1), NULL);
   lower_block(&body, source->blocks[0]);
   body.origin = source->origin;
   loop->args.at[1] = lower_condition(&body, parts_of(&body, arg(source, 1)));
-  EACH_CARRY (carry, source) {
-    Slots next = incoming_slots(&body, carry, arg(carry, 1)), own = carried_slots(fn, carry);
-    for (int i = 0; i < own.count; i++) (*own.at[i])->args.at[1] = *next.at[i];
-  }
-  EACH_RESULT (exit, source) {
-    if (!exit->need) continue;
-    Slots carried = carried_slots(fn, arg(exit, 1)),
-          own = own_slots(&ahead, exit, arg(exit, 1)->need);
-    for (int i = 0; i < own.count; i++)
-      *own.at[i] = close_carry(fn, *carried.at[i], arg(*carried.at[i], 1));
-  }
+  for (int i = 0; i < carried.count; i++) carry_on(&body, &carried.at[i]);
+  EACH_RESULT (exit, source)
+    if (exit->need) lower_exit(&ahead, exit, carried.at);
 }
 
 // Whether a value that was built since `first_id` takes more than arithmetic to compute.

@@ -46,6 +46,7 @@ Node *measure_of_list(Builder *b, const Node *node, const Parts *list) {
 
 // Of the places that a value's parts are computed in, a node in the innermost.
 static Node *innermost_part(const Parts *x, Node *innermost) {
+  if (x->type.kinds == KIND_NULL) return innermost;
   for (Part part = 0; part < PART_COUNT; part++) {
     Node *node = resolve(x->of[part]);
     if (node->parent && (!innermost->parent || block_encloses(innermost->parent, node->parent)))
@@ -55,15 +56,35 @@ static Node *innermost_part(const Parts *x, Node *innermost) {
   return innermost;
 }
 
-// This copies every field, so it is done ahead of any loop that does not change them.
+// An R list of a record's fields, if they are all inputs as they came. Or NULL.
+static Node *list_of_inputs(Builder *b, const Parts *record) {
+  if (record->object) return record->object;
+  Node **fields = NEW(b->fn->arena, Node *, record->type.field_count);
+  for (int i = 0; i < record->type.field_count; i++) {
+    const Parts *field = record->fields[i];
+    bool is_long_input = field->object && !is_scalar(field->type) && !field->object->parent->owner;
+    if (!is_long_input && field->type.kinds != KIND_NULL) return NULL;
+  }
+  Builder top = outermost(b, const_int(b->fn, 0), const_int(b->fn, 0));
+  for (int i = 0; i < record->type.field_count; i++) {
+    const Parts *field = record->fields[i];
+    fields[i] = field->object ? field->object : box(&top, placeholder(&top, field->type));
+  }
+  return box_record(&top, record->type, const_int(b->fn, KIND_LIST), fields);
+}
+
+// Inputs are read where they are. Other fields are copied, ahead of any loop that leaves them
+// alone.
 Parts *as_series(Builder *b, Parts *list) {
   if (list->type.kinds & KIND_SERIES) return list;
   Type type = type_as_series(b->fn->arena, list->type);
-  bool is_input = list->object && can_be_packed(element_type(type));
-  Node *latest = is_input ? list->object : innermost_part(list, list->of[PART_TAG]);
-  Builder ahead = outermost(b, latest, latest);
-  Parts *series = is_input ? take_apart(&ahead, list->object, type)
-                           : pack_series(&ahead, type, list->fields, list->type.field_count);
+  bool may_be_viewed =
+      (list->object || list->type.field_count) && can_be_packed(element_type(type));
+  Node *object = may_be_viewed ? list_of_inputs(b, list) : NULL;
+  Node *latest = object ? object : innermost_part(list, list->of[PART_TAG]);
+  Builder ahead = outermost(b, latest, list->of[PART_TAG]);
+  Parts *series = object ? take_apart(&ahead, object, type)
+                         : pack_series(&ahead, type, list->fields, list->type.field_count);
   series->object = NULL;
   series->of[PART_TAG] = retagged(&ahead, list, KIND_LIST, KIND_SERIES);
   series->of[PART_LABELS] = names_of(&ahead, list);

@@ -8,7 +8,14 @@
 #include "passes/pass.h"
 
 // Where the vectors of a series lie in the array that they share (see series.c).
-typedef enum { LAYOUT_STARTS, LAYOUT_PACKED, LAYOUT_SHORTEST, LAYOUT_LONGEST, LAYOUT_COUNT } Layout;
+typedef enum {
+  LAYOUT_STARTS,
+  LAYOUT_ROOMS,
+  LAYOUT_PACKED,
+  LAYOUT_SHORTEST,
+  LAYOUT_LONGEST,
+  LAYOUT_COUNT
+} Layout;
 
 typedef struct Parts {
   Type type;

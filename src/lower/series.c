@@ -2,7 +2,8 @@
 //
 // The data of elements that are vectors share one array. While all that are put in have one length,
 // which is guessed, element i starts at i times that length, so a loop can fill the list in
-// parallel. Otherwise each is packed after the one before.
+// parallel. Otherwise each is packed after the one before, and has a room: the length up to which
+// it may grow there.
 #include "lower/series.h"
 
 static bool has_cells(Type element) { return !is_scalar(element); }
@@ -25,8 +26,9 @@ static Parts *copy_columns(Builder *b, const Parts *columns) {
 }
 
 // Any length would do for the first vector to be put in, if none are packed.
-static void set_layout(Func *fn, Parts *columns, Node *starts, Node *packed) {
+static void set_layout(Func *fn, Parts *columns, Node *starts, Node *rooms, Node *packed) {
   columns->layout[LAYOUT_STARTS] = starts;
+  columns->layout[LAYOUT_ROOMS] = rooms;
   columns->layout[LAYOUT_PACKED] = packed;
   columns->layout[LAYOUT_SHORTEST] = const_int(fn, MAX_LENGTH);
   columns->layout[LAYOUT_LONGEST] = const_int(fn, 0);
@@ -44,7 +46,9 @@ static Parts *new_columns(Builder *b, Type element, Node *count) {
   for (Part part = 0; part < PART_COUNT; part++)
     if (is_column(element, part))
       columns->of[part] = filled(b, column_storage(element, part), count, columns->of[part]);
-  if (has_cells(element)) set_layout(b->fn, columns, filled(b, REP_INTS, count, zero), zero);
+  if (has_cells(element))
+    set_layout(b->fn, columns, filled(b, REP_INTS, count, zero), filled(b, REP_INTS, count, zero),
+               zero);
   for (int i = 0; i < element.field_count; i++)
     columns->fields[i] = new_columns(b, element.fields[i].type, count);
   return columns;
@@ -92,8 +96,9 @@ static void widen_data(Builder *b, Parts *wider, const Parts *columns, Node *cou
   if (has_cells(columns->type)) {
     for (Layout each = 0; each < LAYOUT_COUNT; each++) wider->layout[each] = columns->layout[each];
   } else if (has_cells(wider->type)) {
+    Node *rooms = filled(b, REP_INTS, count, const_int(b->fn, 1));
     Fill starts = begin_fill(b, REP_INTS, count);
-    set_layout(b->fn, wider, end_fill(&starts, starts.index), count);
+    set_layout(b->fn, wider, end_fill(&starts, starts.index), rooms, count);
   }
 }
 
@@ -154,12 +159,17 @@ static Node *place_evenly(Builder *b, Parts *columns, Destination to, Node *size
   return BUILD(b, OP_MUL, to.position, size);
 }
 
-// A vector takes the place of the one that it replaces, if it fits there.
+// A vector takes the place of the one that it replaces, if it fits there. Its room at least doubles
+// otherwise, so that one which keeps growing leaves behind no more than it holds.
 static Node *place_packed(Builder *b, Parts *columns, Destination to, Node *size, Node **room) {
   Node **layout = columns->layout, *end = layout[LAYOUT_PACKED];
-  Node *fits = BUILD(b, OP_LE, size, BUILD(b, OP_LOAD, columns->of[PART_LENGTH], to.position));
-  *room = layout[LAYOUT_PACKED] = BUILD(b, OP_SELECT, fits, end, BUILD(b, OP_ADD, end, size));
+  Node *had = BUILD(b, OP_LOAD, layout[LAYOUT_ROOMS], to.position),
+       *fits = BUILD(b, OP_LE, size, had),
+       *wider = BUILD(b, OP_MAX, size, BUILD(b, OP_ADD, had, had));
+  *room = layout[LAYOUT_PACKED] = BUILD(b, OP_SELECT, fits, end, BUILD(b, OP_ADD, end, wider));
   check_length(b, *room);
+  layout[LAYOUT_ROOMS] =
+      BUILD(b, OP_STORE, layout[LAYOUT_ROOMS], to.position, BUILD(b, OP_SELECT, fits, had, wider));
   return BUILD(b, OP_SELECT, fits, BUILD(b, OP_LOAD, layout[LAYOUT_STARTS], to.position), end);
 }
 
@@ -204,8 +214,8 @@ static void grow_columns(Builder *b, Parts *columns, Node *old, Node *count) {
   for (Part part = 0; part < PART_COUNT; part++)
     if (is_column(columns->type, part))
       columns->of[part] = padded(b, columns->of[part], old, count, padding->of[part]);
-  Node **starts = &columns->layout[LAYOUT_STARTS];
-  if (*starts) *starts = padded(b, *starts, old, count, const_int(b->fn, 0));
+  for (Layout each = LAYOUT_STARTS; each <= LAYOUT_ROOMS && columns->layout[each]; each++)
+    columns->layout[each] = padded(b, columns->layout[each], old, count, const_int(b->fn, 0));
   for (int i = 0; i < columns->type.field_count; i++)
     grow_columns(b, columns->fields[i], old, count);
 }
@@ -216,17 +226,24 @@ void series_grow(Builder *b, Parts *series, Node *length) {
   series->of[PART_LENGTH] = length;
 }
 
+static Node *take_column(Builder *b, Node *list, Type element, Part part) {
+  Node *column = BUILD(b, OP_COLUMN, list, const_int(b->fn, part));
+  return build_part(b, column, PART_DATA, column_storage(element, part));
+}
+
+static void take_cells(Builder *b, Parts *columns, Node *list) {
+  Node *cells = BUILD(b, OP_CELLS, list);
+  columns->of[PART_DATA] = build_part(b, cells, PART_DATA, storage_of(columns->type));
+  Node *starts = build_part(b, BUILD(b, OP_STARTS, list), PART_DATA, REP_INTS);
+  set_layout(b->fn, columns, starts, columns->of[PART_LENGTH],
+             build_part(b, cells, PART_LENGTH, REP_INT));
+}
+
 Parts *take_columns(Builder *b, Node *list, Type element) {
   Parts *columns = placeholder(b, element);
-  for (Part part = 0; part < PART_COUNT; part++) {
-    if (!can_vary(element, NEED_ALL, part)) continue;
-    Rep storage = column_storage(element, part);
-    Node *column = BUILD(b, OP_COLUMN, list, const_int(b->fn, part), const_int(b->fn, storage));
-    columns->of[part] = build_part(b, column, PART_DATA, storage);
-    if (part == PART_DATA && has_cells(element))
-      set_layout(b->fn, columns, build_part(b, BUILD(b, OP_STARTS, list), PART_DATA, REP_INTS),
-                 build_part(b, column, PART_LENGTH, REP_INT));
-  }
+  for (Part part = 0; part < PART_COUNT; part++)
+    if (is_column(element, part)) columns->of[part] = take_column(b, list, element, part);
+  if (has_cells(element)) take_cells(b, columns, list);
   for (int i = 0; i < element.field_count; i++)
     columns->fields[i] =
         take_columns(b, BUILD(b, OP_PLUCK, list, const_int(b->fn, i)), element.fields[i].type);

@@ -42,7 +42,7 @@ Node *string_object(Func *fn, Type string) {
 Parts *as_text(Builder *b, const Parts *string) {
   Node *object = string_object(b->fn, string->type);
   Builder top = outermost(b, object, object);
-  Node *codes = BUILD(&top, OP_NUMBERS, object);
+  Node *codes = BUILD(&top, OP_CODES, object);
   Parts *text =
       new_parts(b, type_as_text(string->type), build_part(&top, codes, PART_DATA, REP_INT), NULL);
   text->of[PART_TAG] = retagged(b, string, KIND_STRING, KIND_TEXT);
@@ -107,7 +107,7 @@ Parts *lower_text(Builder *b, const Node *node) {
 
 static Parts *text_of_labels(Builder *b, Type type, Node *handle, Node *count) {
   Builder ahead = outermost(b, handle, count);
-  Node *codes = BUILD(&ahead, OP_NUMBERS, BUILD(&ahead, OP_LABELS, handle, count));
+  Node *codes = BUILD(&ahead, OP_CODES, BUILD(&ahead, OP_LABELS, handle, count));
   Parts *text = new_parts(b, type, build_part(&ahead, codes, PART_DATA, REP_INTS), count);
   text->as_labels = handle;
   return text;

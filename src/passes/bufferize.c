@@ -4,6 +4,9 @@
 // buffer over if that is the array's last use, and copies it otherwise. Where paths join, arrays
 // are moved into the buffer of the join, which for the host is a swap of pointers.
 //
+// An input is R's, so it is copied too. But if the region replaces its variable, the runtime may
+// find that it can be borrowed instead, and then the copy has no elements.
+//
 // An array's `copy` is its buffer. At the end each array node becomes its own length, so that
 // lengths travel through ifs and loops just as the arrays did.
 #include "ir/tokens.h"
@@ -48,11 +51,51 @@ static bool is_read_later(const Node *array, const Node *user, Point here) {
   return false;
 }
 
-static bool can_take_over(const Node *user, int operand) {
+static bool is_last_use(const Node *user, int operand) {
   const Node *array = arg(user, operand);
   Point here = point_of_use(user, operand);
-  return array->copy->op == OP_BUFFER && loop_around(array->parent) == loop_around(here.block) &&
-         !is_read_later(array, user, here);
+  return loop_around(array->parent) == loop_around(here.block) && !is_read_later(array, user, here);
+}
+
+static bool can_take_over(const Node *user, int operand) {
+  return arg(user, operand)->copy->op == OP_BUFFER && is_last_use(user, operand);
+}
+
+// Whether `other` gets at nothing of an object that `way` does, but for its attributes.
+static bool keeps_clear_of(const Node *other, const Node *way) {
+  if (other->op == OP_ELEMENT) return way->op == OP_ELEMENT && arg(other, 1) != arg(way, 1);
+  return other->op == OP_HANDLE || (other->op == OP_PART && other->which != PART_DATA);
+}
+
+static bool is_only_way_in(const Node *way) {
+  if (way->op == OP_INPUT) return true;
+  const Node *object = arg(way, 0);
+  for (int i = 0; i < object->users.count; i++)
+    if (object->users.at[i] != way && !keeps_clear_of(object->users.at[i], way)) return false;
+  return is_only_way_in(object);
+}
+
+// Whether the array that a node gives, or one that comes of it, is ever resized.
+static bool leads_to_resizing(Func *fn, const Node *start) {
+  bool *comes_of_it = NEW(fn->arena, bool, fn->body.last->mark + 1);
+  for (const Node *node = start; node; node = following(node, NULL)) {
+    if (!is_array(node->rep) || !node->users.count || node->op == OP_BUFFER) continue;
+    bool does = node == start;
+    for (int i = 0; i < node->args.count; i++)
+      does |= is_array(arg(node, i)->rep) && comes_of_it[arg(node, i)->position];
+    if (does && node->op == OP_RESIZE) return true;
+    comes_of_it[node->position] = does;
+  }
+  return false;
+}
+
+// The handler of a warning runs before the outputs are assigned, and might keep the old value.
+static bool can_borrow(Func *fn, const Node *user, int operand) {
+  const Node *array = arg(user, operand);
+  if (!is_replaced(array) || enclosing_loop(array) || !is_last_use(user, operand)) return false;
+  EACH_NODE (node, &fn->body)
+    if (node->op == OP_WARN) return false;
+  return is_only_way_in(array) && !leads_to_resizing(fn, user);
 }
 
 // A length that is still an array node does not fit the signature, so this bypasses the builder.
@@ -69,11 +112,17 @@ static Node *new_buffer(Builder *b, const Node *array) {
   return buffer;
 }
 
-static Node *copy_to_new_buffer(Builder *b, Node *array) {
-  Node *buffer = new_buffer(b, array);
+static Node *copy_to_new_buffer(Builder *b, Node *array, bool may_borrow) {
+  Node *buffer = new_buffer(b, array), *count = array;
+  if (may_borrow) {
+    Node *is_borrowed = BUILD_RAW(b, OP_BORROW, REP_BOOL, buffer, array->copy);
+    count = BUILD_RAW(b, OP_SELECT, REP_INT, is_borrowed, const_int(b->fn, 0), array);
+  }
   BUILD_RAW(b, OP_RESERVE, REP_NONE, buffer, array);
   Node *loop = build_loop(b, const_int(b->fn, MAX_LENGTH));
-  loop->args.at[0] = array;
+  loop->args.at[0] = count;
+  if (is_replaced(array) || (array->op == OP_PART && has(arg(array, 0), VIEWS)))
+    loop->flags |= FLAG_OVERHEAD;
   Builder body = build_in(b, loop->blocks[0]);
   build_write(&body, buffer, index_of(loop), build_read(&body, array->copy, index_of(loop)));
   return buffer;
@@ -81,7 +130,8 @@ static Node *copy_to_new_buffer(Builder *b, Node *array) {
 
 static Node *own_buffer(Builder *b, const Node *user, int operand) {
   Node *array = arg(user, operand);
-  return can_take_over(user, operand) ? array->copy : copy_to_new_buffer(b, array);
+  if (can_take_over(user, operand)) return array->copy;
+  return copy_to_new_buffer(b, array, can_borrow(b->fn, user, operand));
 }
 
 typedef struct {

@@ -94,8 +94,10 @@ static const Node *consumer_of(const Node *load) {
   return loop && plain_subscript(load) == index_of(loop) ? loop : NULL;
 }
 
+// An input is copied before it is changed anyway, unless it can be borrowed.
 static bool is_overwritten_before(const Producer *p, const Node *array, const Node *load) {
-  for (int i = 0; array->op != OP_PART && i < array->users.count; i++) {
+  bool is_kept = array->op == OP_PART && !is_replaced(array);
+  for (int i = 0; !is_kept && i < array->users.count; i++) {
     const Node *user = array->users.at[i];
     if (user->op != OP_LOAD && user->position > p->array->position &&
         user->position < load->position)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
+#include "bytecode/describe.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
 
@@ -46,6 +47,16 @@ static Attempt device_failed(const Region *region, const char *fault) {
   publish_left_to_r(region, fault);
   report_fault(region, fault, true);
   return ends(ATTEMPT_LEFT_TO_R);
+}
+
+// The guard has seen only a few elements of each series.
+static bool has_types_throughout(const Region *region, const Found *found) {
+  const Lookups *lookups = &region->reading.lookups;
+  for (int i = 0; i < lookups->count; i++)
+    if (lookups->at[i].type.kinds & KINDS_LISTS &&
+        !has_type_throughout(found[i].value, lookups->at[i].type))
+      return false;
+  return true;
 }
 
 // The host runs the start of the region, for so many additions. The caller protects the run's
@@ -262,6 +273,7 @@ static Attempt keep_all_variables(const Region *region, const Site *site) {
 
 static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool always_offloads) {
   Region *region = run->region;
+  if (!has_types_throughout(region, run->found)) return ends(ATTEMPT_MISTYPED);
   SEXP method = method_in_the_way(region, site->frame, run->found);
   if (method) return yield_to_method(region, site, method);
   if (region->reading.drops_variables && is_frame_exposed(region, site, run->found))
@@ -303,6 +315,7 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
 
 Attempt attempt_region(Region *region, const Site *site, const Found *found, bool always_offloads) {
   Attempt attempt;
+  if (count_pending(region) && !has_types_throughout(region, found)) return ends(ATTEMPT_MISTYPED);
   if (count_pending(region) && scout(region, found, &attempt)) return attempt;
   if (!region->forecast_code) return leave_to_r(region);
   Run *run = run_new(region, found);

@@ -10,6 +10,7 @@ typedef enum {
   ATTEMPT_LEFT_TO_R, // R is to run the region's statements, with no further guards
   ATTEMPT_DECLINED,  // R is to run the first statement, whose inner guards may do better
   // The rest call for another attempt.
+  ATTEMPT_MISTYPED,  // an element of a list has another type, so another region applies
   ATTEMPT_FORCED,    // a promise has been forced, so another region applies
   ATTEMPT_TOO_LONG,  // only the first `statement_count` statements are to be tried
   ATTEMPT_MISGUESSED // the region must be compiled again without `wrong`

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "bytecode/describe.h"
 #include "runtime/objects.h"
 #include "runtime/storage.h"
 
@@ -32,6 +33,7 @@ static void set_element(const Run *run, SEXP vector, int64_t at, Scalar value, R
 // The buffer's own vector, if it is just right and nothing else has it.
 static SEXP vector_from_buffer(Run *run, Buffer *buffer, SEXPTYPE type, int64_t length) {
   Rep rep = buffer->data->rep;
+  buffer_make_plain(run, buffer);
   bool is_same_type = buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
   if (is_same_type && buffer->data->size == length && !buffer->is_spoken_for)
     return buffer_as_result(run, buffer);
@@ -76,12 +78,30 @@ static SEXP with_attributes(Run *run, SEXP vector, const int64_t *parts) {
   return vector;
 }
 
+static bool is_made_of(Run *run, SEXP vector, const int64_t *parts) {
+  int rank = (int)parts[PART_RANK];
+  if ((SEXPTYPE)TYPEOF(vector) != type_for(parts[PART_TAG]) ||
+      XLENGTH(vector) != parts[PART_LENGTH] || attribute_part(run, vector, PART_RANK) != rank)
+    return false;
+  for (int d = 0; d < rank; d++) {
+    int64_t extent = rank > 1 ? parts[PART_EXTENT + d] : parts[PART_LENGTH];
+    if ((rank > 1 && attribute_part(run, vector, PART_EXTENT + d) != extent) ||
+        labels_from(run, parts[PART_LABELS + d], extent) != labels_of(vector, d))
+      return false;
+  }
+  return parts[PART_EXTRAS] ? object_at(run, parts[PART_EXTRAS]) == vector : !has_extras(vector);
+}
+
 static SEXP box_vector(Run *run, const Node *box) {
   int64_t parts[PART_COUNT] = {0};
   for (Part part = PART_LENGTH; part < PART_COUNT; part++)
     parts[part] = integer_of(run, arg(box, part));
-  SEXP vector =
-      vector_from(run, arg(box, PART_DATA), type_for(parts[PART_TAG]), parts[PART_LENGTH]);
+  const Node *data = arg(box, PART_DATA);
+  Buffer *buffer = is_array(data->rep) ? buffer_of(run, data) : NULL;
+  // Only the elements of a borrowed vector can be put back, so it must keep its attributes.
+  if (buffer && buffer->loan && !buffer->is_spoken_for && is_made_of(run, buffer->vector, parts))
+    return buffer_as_result(run, buffer);
+  SEXP vector = vector_from(run, data, type_for(parts[PART_TAG]), parts[PART_LENGTH]);
   return with_attributes(run, vector, parts);
 }
 
@@ -180,8 +200,19 @@ static SEXP box_whole(Run *run, const Node *box) {
   return with_attributes(run, list, parts);
 }
 
+static SEXP box_range(Run *run, const Node *box) {
+  int64_t first = integer_of(run, arg(box, 0)), count = integer_of(run, arg(box, 1));
+  if (count <= 0) return new_vector_for(run, INTSXP, 0);
+  SEXP from = PROTECT(Rf_ScalarInteger((int)first)),
+       to = PROTECT(Rf_ScalarInteger((int)(first + count - 1)));
+  SEXP range = Rf_eval(PROTECT(Rf_lang3(Rf_install(":"), from, to)), R_BaseEnv);
+  UNPROTECT(3);
+  return arena_keep(run->arena, range);
+}
+
 // NULL, rather than R's NULL, for a variable that was not assigned.
 SEXP box_object(Run *run, const Node *node) {
+  if (node->op == OP_BOX_RANGE) return box_range(run, node);
   if (node->op == OP_BOX_EACH) return box_each(run, node);
   if (node->op == OP_BOX_ROWS) return box_rows(run, node);
   if (node->op == OP_BOX_PAIR) {

@@ -3,6 +3,8 @@
 
 #include "bytecode/callback.h"
 #include "runtime/attempt.h"
+#include "runtime/loans.h"
+#include "runtime/ownership.h"
 
 static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
   const Lookup *lookup = run->region->reading.lookups.at;
@@ -45,8 +47,12 @@ Attempt commit(const Run *run, SEXP frame) {
       PutRNGstate();
     }
     if (node->op == OP_WARN && integer_of(run, node)) raise_warning(reading, node);
-    if (node->op == OP_OUTPUT) deliver(run, node, frame, &attempt);
   }
+  Objects old_lists = find_owned_lists(run);
+  redo_changes(run);
+  EACH_NODE (node, &reading->fn->body)
+    if (node->op == OP_OUTPUT) deliver(run, node, frame, &attempt);
+  empty_dead_lists(old_lists);
   run->region->successes++;
   return attempt;
 }

@@ -53,6 +53,7 @@ static bool try_region(Guard *guard, Budget *budget, const Site *site, int slot,
     report_refusal(region, site, region->refusal);
   } else if (matches) {
     *attempt = attempt_region(region, site, found, budget->always_offloads);
+    matches = attempt->outcome != ATTEMPT_MISTYPED;
     Func *fn = region->reading.fn;
     if (attempt->outcome == ATTEMPT_TOO_LONG)
       compile_into(guard, budget, site, slot, attempt->statement_count, fn->wrong_guesses);

@@ -30,12 +30,30 @@ static bool wait_for_kernels(Run *run) {
   return run->launching != LAUNCH_NEVER;
 }
 
+static bool is_used_in(const Run *run, const Buffer *buffer, const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (has(node, ACCESSES) && buffer_of(run, arg(node, 0)) == buffer) return true;
+  return false;
+}
+
+// A kernel needs the whole of each array, where the host may be using only a part.
+static double seconds_to_supply(const Run *run, const LoopCode *loop) {
+  double total = 0;
+  for (int i = 0; i < run->buffers.count; i++) {
+    double seconds = seconds_to_send(run, run->buffers.at[i]);
+    if (seconds > PER_LAUNCH && is_used_in(run, run->buffers.at[i], loop->node)) total += seconds;
+  }
+  return total;
+}
+
+static double additions_in(const Run *run, const LoopCode *loop) {
+  return (double)*register_at(run, loop->count) * scalar_of(run, loop->forecast.work).real;
+}
+
 // A loop that may end early has to show that it is long.
 static bool is_long(const Run *run, const LoopCode *loop) {
   const double launches_worth = 100000; // additions
-  return !can_end_early(loop->node) &&
-         (double)*register_at(run, loop->count) * scalar_of(run, loop->forecast.work).real >
-             launches_worth;
+  return !can_end_early(loop->node) && additions_in(run, loop) > launches_worth;
 }
 
 bool launches_at_once(Run *run, const LoopCode *loop) {
@@ -50,7 +68,8 @@ bool launches_at_once(Run *run, const LoopCode *loop) {
   case LAUNCH_WHEN_BUILT: break;
   }
   if (has_memory_apart && run->status) request(run, loop);
-  return ((has_memory_apart && run->status) || is_long(run, loop)) && is_ready(run, loop);
+  return ((has_memory_apart && run->status) || is_long(run, loop)) && is_ready(run, loop) &&
+         additions_in(run, loop) * ON_HOST >= seconds_to_supply(run, loop);
 }
 
 // With ordered carries, only the end of a chunk will do.
@@ -67,7 +86,9 @@ static void attend_to_kernel(Run *run, const LoopCode *loop) {
   stand_in->polled_at = now;
   stand_in->seconds += seconds;
   run->region->host_seconds += seconds;
-  if (stand_in->seconds < BEFORE_HANDING_OVER / 4) return;
+  if (stand_in->seconds < BEFORE_HANDING_OVER / 4 ||
+      stand_in->seconds < seconds_to_supply(run, loop))
+    return;
   if (own > BEFORE_BUILDING_ONE && run->region->host_seconds > BEFORE_BUILDING) request(run, loop);
   if (stand_in->seconds > BEFORE_HANDING_OVER && is_ready(run, loop)) hand_over(run, loop);
 }

@@ -1,5 +1,5 @@
-// The strings of a run, which never leave the host. Kernels see a name as a handle, its place in a
-// table, and text as codes.
+// The names of a run, which never leave the host. Kernels see a name as a handle, its place in a
+// table.
 #include <string.h>
 
 #include "bytecode/compat.h"
@@ -74,30 +74,4 @@ int64_t find_label(Run *run, int64_t handle, int64_t count, SEXP string) {
     if (label != NA_STRING && !strcmp(Rf_translateCharUTF8(label), name)) return i + 1;
   }
   return 0;
-}
-
-// A string's code is where it first occurs among all that have been given codes, from 1.
-SEXP codes_of(Run *run, SEXP strings) {
-  int64_t known = run->strings ? XLENGTH(run->strings) : 0, count = Rf_xlength(strings);
-  SEXP all = new_vector_for(run, STRSXP, known + count), codes = new_vector_for(run, INTSXP, count);
-  for (int64_t i = 0; i < known + count; i++)
-    SET_STRING_ELT(all, i,
-                   i < known ? STRING_ELT(run->strings, i) : STRING_ELT(strings, i - known));
-  const int *first = INTEGER(arena_keep(run->arena, Rf_match(all, all, 0)));
-  int *places = NEW(run->arena, int, known + count);
-  int64_t distinct = 0;
-  for (int64_t i = 0; i < known + count; i++) {
-    if (first[i] == i + 1) SET_STRING_ELT(all, distinct++, STRING_ELT(all, i));
-    places[i] = first[i] == i + 1 ? (int)distinct : places[first[i] - 1];
-    if (i < known) continue;
-    bool is_na = STRING_ELT(strings, i - known) == NA_STRING;
-    INTEGER(codes)[i - known] = is_na ? NA_INTEGER : places[i];
-  }
-  run->strings = arena_keep(run->arena, Rf_xlengthgets(all, distinct));
-  return codes;
-}
-
-SEXP string_with(const Run *run, int code) {
-  bool is_known = run->strings && code >= 1 && code <= XLENGTH(run->strings);
-  return is_known ? STRING_ELT(run->strings, code - 1) : NA_STRING;
 }

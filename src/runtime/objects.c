@@ -2,14 +2,15 @@
 #include "runtime/objects.h"
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
-#include "runtime/storage.h"
+#include "runtime/ownership.h"
+#include "runtime/views.h"
 
 SEXP object_of(Run *run, const Node *node) {
   return is_const(node) ? arena_keep(run->arena, utf8_string(node->type->text))
                         : slot_of(run, node)->object;
 }
 
-static SEXP labels_of(SEXP vector, int dimension) {
+SEXP labels_of(SEXP vector, int dimension) {
   SEXP dimnames = Rf_getAttrib(vector, R_DimNamesSymbol);
   if (dimnames == R_NilValue) return dimension ? R_NilValue : Rf_getAttrib(vector, R_NamesSymbol);
   return dimension < LENGTH(dimnames) ? VECTOR_ELT(dimnames, dimension) : R_NilValue;
@@ -25,7 +26,7 @@ static Kind kind_of(SEXP vector) {
   }
 }
 
-static int64_t attribute_part(Run *run, SEXP object, Part part) {
+int64_t attribute_part(Run *run, SEXP object, Part part) {
   if (part == PART_LENGTH) return Rf_xlength(object);
   if (part == PART_TAG) return kind_of(object);
   if (part == PART_EXTRAS) return has_extras(object) ? new_handle(run, object) : 0;
@@ -40,74 +41,29 @@ static int64_t attribute_part(Run *run, SEXP object, Part part) {
 }
 
 static Slot take_part(Run *run, const Node *part) {
-  SEXP vector = object_of(run, arg(part, 0));
-  if (part->which != PART_DATA) return (Slot){.scalar = {attribute_part(run, vector, part->which)}};
-  if (is_array(part->rep)) return (Slot){.buffer = buffer_for_input(run, vector, part->rep)};
-  return part->rep == REP_REAL ? (Slot){.scalar.real = REAL_ELT(vector, 0)}
-                               : (Slot){.scalar = {Rf_asInteger(vector)}};
+  View view = view_of(run, arg(part, 0));
+  if (part->which == PART_LENGTH) return (Slot){.scalar = {view.size}};
+  if (part->which != PART_DATA)
+    return (Slot){.scalar = {attribute_part(run, view.object, part->which)}};
+  return is_array(part->rep) ? (Slot){.buffer = buffer_for_input(run, &view, part->rep)}
+                             : (Slot){.scalar = view_at(run, &view, 0, part->rep)};
 }
 
-static SEXP complex_part(Run *run, SEXP z, bool is_imaginary) {
-  SEXP part = new_vector_for(run, REALSXP, XLENGTH(z));
-  const Rcomplex *numbers = COMPLEX_RO(z);
-  for (int64_t i = 0; i < XLENGTH(z); i++)
-    REAL(part)[i] = is_imaginary ? numbers[i].i : numbers[i].r;
-  return part;
+static bool borrow(Run *run, const Node *node) {
+  const Node *input = arg(node, 1);
+  if (!owns_vector(run, arg(input, 0))) return false;
+  buffer_borrow(run, buffer_of(run, arg(node, 0)), buffer_of(run, input));
+  return true;
 }
 
-// See Kind for the fields of what is not a list.
-static SEXP field_of(Run *run, SEXP object, int64_t i) {
-  if (TYPEOF(object) == VECSXP) return VECTOR_ELT(object, i);
-  return TYPEOF(object) == CPLXSXP ? complex_part(run, object, true)
-                                   : Rf_getAttrib(object, R_LevelsSymbol);
-}
-
-static SEXP numbers_of(Run *run, SEXP vector) {
-  return TYPEOF(vector) == CPLXSXP ? complex_part(run, vector, false) : codes_of(run, vector);
-}
-
-static SEXP pluck(Run *run, SEXP records, int64_t field) {
-  SEXP list = new_vector_for(run, VECSXP, XLENGTH(records));
-  for (int64_t i = 0; i < XLENGTH(list); i++)
-    SET_VECTOR_ELT(list, i, VECTOR_ELT(VECTOR_ELT(records, i), field));
-  return list;
-}
-
-static SEXP starts_of(Run *run, SEXP list) {
-  SEXP starts = new_vector_for(run, INTSXP, XLENGTH(list));
-  for (int64_t i = 0, start = 0; i < XLENGTH(list); start += Rf_xlength(VECTOR_ELT(list, i++)))
-    INTEGER(starts)[i] = (int)least(start, MAX_LENGTH);
-  return starts;
-}
-
-static SEXP data_column(Run *run, SEXP list, Rep storage) {
-  SEXP data = arena_keep(run->arena, CALL_PACKAGE("concatenate", list));
-  if (Rf_xlength(data) > MAX_LENGTH) fail(run, "A list holds too many numbers.");
-  if (Rf_isString(data)) return codes_of(run, data);
-  return arena_keep(run->arena, Rf_coerceVector(data, storage_of(storage)));
-}
-
-static SEXP column_of(Run *run, SEXP list, Part part, Rep storage) {
-  if (part == PART_DATA) return data_column(run, list, storage);
-  SEXP column = new_vector_for(run, INTSXP, XLENGTH(list));
-  for (int64_t i = 0; i < XLENGTH(list); i++)
-    INTEGER(column)[i] = (int)attribute_part(run, VECTOR_ELT(list, i), part);
-  return column;
-}
-
-// The operations that give one object for another.
+// The operations that give one object for another. What VIEWS an object just passes it on.
 static SEXP derived_object(Run *run, const Node *node) {
   SEXP object = object_of(run, arg(node, 0));
-  switch (node->op) {
-  case OP_ELEMENT: return field_of(run, object, integer_of(run, arg(node, 1)));
-  case OP_NUMBERS: return numbers_of(run, object);
-  case OP_PLUCK: return pluck(run, object, integer_of(run, arg(node, 1)));
-  case OP_MAKE_NAMES: return arena_keep(run->arena, CALL_PACKAGE(arg(node, 1)->type->text, object));
-  case OP_STARTS: return starts_of(run, object);
-  case OP_COLUMN:
-  default:
-    return column_of(run, object, integer_of(run, arg(node, 1)), integer_of(run, arg(node, 2)));
-  }
+  if (has(node, VIEWS)) return object;
+  if (node->op == OP_MAKE_NAMES)
+    return arena_keep(run->arena, CALL_PACKAGE(arg(node, 1)->type->text, object));
+  return TYPEOF(object) == VECSXP ? VECTOR_ELT(object, integer_of(run, arg(node, 1)))
+                                  : Rf_getAttrib(object, R_LevelsSymbol);
 }
 
 Slot run_object_op(Run *run, const Node *node) {
@@ -118,6 +74,8 @@ Slot run_object_op(Run *run, const Node *node) {
                                         most(integer_of(run, arg(node, 1)), 0))};
   case OP_HANDLE: return (Slot){.scalar = {new_handle(run, object_of(run, arg(node, 0)))}};
   case OP_PART: return take_part(run, node);
+  case OP_ROUGH_CELLS: return (Slot){.scalar = {count_cells_roughly(run, arg(node, 0))}};
+  case OP_BORROW: return (Slot){.scalar = {borrow(run, node)}};
   case OP_NEW_LABELS:
     return (Slot){.scalar = {gather_labels(run, buffer_of(run, arg(node, 0)),
                                            integer_of(run, arg(node, 1)))}};

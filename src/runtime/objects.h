@@ -10,14 +10,20 @@ static inline SEXP new_vector_for(Run *run, SEXPTYPE type, int64_t length) {
 
 // objects.c
 SEXP object_of(Run *run, const Node *node);
+// Names, or those of one dimension, counted from 0.
+SEXP labels_of(SEXP vector, int dimension);
+// Any but PART_DATA.
+int64_t attribute_part(Run *run, SEXP object, Part part);
 
-// labels.c. See Part for handles, and KIND_TEXT for codes.
+// labels.c. See Part for handles.
 int64_t new_handle(Run *run, SEXP object);
 SEXP object_at(Run *run, int64_t handle);
 SEXP labels_from(Run *run, int64_t handle, int64_t count);
 int64_t gather_labels(Run *run, Buffer *handles, int64_t count);
 int64_t find_label(Run *run, int64_t handle, int64_t count, SEXP string);
-SEXP codes_of(Run *run, SEXP strings);
+
+// codes.c. See KIND_TEXT.
+int code_at(Run *run, SEXP strings, int64_t at);
 SEXP string_with(const Run *run, int code);
 
 // box.c: every op that BOXES.

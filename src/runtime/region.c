@@ -122,6 +122,8 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
     if (blocker) limit = region->reading.origins.at[blocker->origin].statement;
     if (blocker && limit > 0) continue;
     region->refusal = blocker ? blocker->text : NULL;
+    // What later statements would find has no bearing on the refusal.
+    if (blocker) region->reading.lookups.count = region->reading.first_lookups;
     return region;
   }
 }

@@ -1,5 +1,7 @@
 // The start of a run, and the ways in which it can end.
+#include "bytecode/describe.h"
 #include "runtime/execute.h"
+#include "runtime/loans.h"
 
 Run *run_new(Region *region, const Found *found) {
   Arena *arena = arena_new();
@@ -17,11 +19,22 @@ static void load(Run *run, const HostCode *code) {
   run->states = NEW(run->arena, LoopState, code->loops.count);
 }
 
+static double seconds_to_check_types(const Run *run) {
+  const double per_object = 20e-9;
+  const Lookups *lookups = &run->region->reading.lookups;
+  double count = 0;
+  for (int i = 0; i < lookups->count; i++)
+    if (lookups->at[i].type.kinds & KINDS_LISTS)
+      count += count_unseen(run->found[i].value, lookups->at[i].type);
+  return count * per_object;
+}
+
 Forecast forecast_run(Run *run) {
   const RegionForecast *forecast = &run->region->forecast;
   load(run, run->region->forecast_code);
   execute(run);
-  return (Forecast){scalar_of(run, forecast->in_r).real, scalar_of(run, forecast->compiled).real,
+  return (Forecast){scalar_of(run, forecast->in_r).real,
+                    scalar_of(run, forecast->compiled).real + seconds_to_check_types(run),
                     scalar_of(run, forecast->serial_excess).real > 0};
 }
 
@@ -34,6 +47,7 @@ static SEXP run_to_the_end(void *data) {
 static void clean_up(void *data) {
   Run *run = data;
   abandon_launches(run);
+  undo_changes(run);
   for (int i = 0; i < run->buffers.count; i++) {
     Buffer *buffer = run->buffers.at[i];
     buffer_release(buffer);

@@ -8,6 +8,10 @@
 #include "runtime/copies.h"
 #include "runtime/region.h"
 
+typedef struct Codes Codes;
+typedef struct Loan Loan;
+typedef struct View View;
+
 // An array of the run, which is an R vector from the start.
 typedef struct {
   // So many elements are at hand, for the host executor to take without asking.
@@ -22,6 +26,9 @@ typedef struct {
   bool holds_words;                 // for the runtime itself, so never floats
   bool is_in_use, is_being_written; // by a kernel that is queued
   bool is_spoken_for;               // an input, or already part of an output
+  View *view;                       // what it is read from, while it has no elements of its own
+  int64_t view_reads;
+  Loan *loan; // while its elements are those of a variable
 } Buffer;
 
 typedef union {
@@ -107,7 +114,8 @@ typedef struct {
   StandIn stand_in;
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
-  SEXP strings; // those that have codes, or NULL
+  Codes *codes; // of strings, or NULL
+  LIST_OF(Loan *) loans;
   bool has_resident_input;
   Progress progress;
   bool has_drawn; // from R's stream
@@ -170,7 +178,11 @@ bool device_did(Run *run, bool succeeded);
 Buffer *buffer_new(Run *run, Rep rep);
 // For what the runtime itself tells a kernel.
 Buffer *buffer_of_words(Run *run);
-Buffer *buffer_for_input(Run *run, SEXP vector, Rep rep);
+Buffer *buffer_for_input(Run *run, const View *view, Rep rep);
+// A new buffer takes over an input's elements.
+void buffer_borrow(Run *run, Buffer *buffer, const Buffer *input);
+// Gives a buffer that has a view or a loan elements of its own.
+void buffer_make_plain(Run *run, Buffer *buffer);
 void buffer_reserve(Run *run, Buffer *buffer, int64_t size);
 Scalar buffer_read(Run *run, Buffer *buffer, int64_t at);
 void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value);
@@ -178,6 +190,8 @@ void buffer_write(Run *run, Buffer *buffer, int64_t at, Scalar value);
 void buffer_replace(Run *run, Buffer *buffer, const void *elements, int64_t count);
 void buffer_to_host(Run *run, Buffer *buffer);
 Memory *buffer_to_device(Run *run, Buffer *buffer);
+// What buffer_to_device() would take.
+double seconds_to_send(const Run *run, const Buffer *buffer);
 void buffer_release(Buffer *buffer);
 // Hands the vector to R, leaving it on the device if an input was kept there.
 SEXP buffer_as_result(Run *run, Buffer *buffer);

@@ -30,7 +30,7 @@ static void verify_access(const Run *run, const Node *access, const Buffer *buff
 // In a kernel's place the host will want more than the one element.
 static void prepare_access(Run *run, const Node *access, Buffer *buffer, int64_t at) {
   verify_access(run, access, buffer, at);
-  if (run->stand_in.loop) buffer_to_host(run, buffer);
+  if (run->stand_in.loop && buffer->data->host_is_stale) buffer_to_host(run, buffer);
 }
 
 Scalar read_slowly(Run *run, const Node *access, Buffer *buffer, int64_t at) {

@@ -16,4 +16,16 @@ static inline char *writable_bytes(SEXP vector) {
   return TYPEOF(vector) == REALSXP ? (char *)REAL(vector) : (char *)INTEGER(vector);
 }
 
+static inline Scalar get_element(const char *bytes, Rep array, int64_t at) {
+  return array == REP_REALS ? (Scalar){.real = ((const double *)bytes)[at]}
+                            : (Scalar){((const int *)bytes)[at]};
+}
+
+static inline void put_element(char *bytes, Rep array, int64_t at, Scalar value) {
+  if (array == REP_REALS)
+    ((double *)bytes)[at] = value.real;
+  else
+    ((int *)bytes)[at] = (int)value.integer;
+}
+
 #endif
