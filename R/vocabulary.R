@@ -24,9 +24,11 @@ base_function <- function(name) {
   fun
 }
 
+opening_of <- function(fun) if (calls(body(fun), "{")) body(fun)[[2]]
+
 # The formals that a definition evaluates on entry, as a list of symbols (inst/vocabulary/basics.R).
 evaluation_order <- function(fun) {
-  opening <- if (calls(body(fun), "{")) body(fun)[[2]]
+  opening <- opening_of(fun)
   if (calls(opening, ".evaluates")) {
     return(as.list(opening)[-1])
   }
@@ -48,6 +50,7 @@ compile_vocabulary <- function(folder) {
     definition <- define(formals(fun), mark_function(fun, NULL))
     definition$builtin <- typeof(base_function(name)) == "builtin"
     definition$eager <- definition$builtin || name %in% eager_specials
+    definition$shared <- calls(opening_of(fun), ".shared")
     definition$order <- evaluation_order(fun)
     memCompress(serialize(definition, NULL), "gzip")
   })

@@ -1,7 +1,7 @@
 # What the whole vocabulary is built with. Start here.
 #
 # These files define base R's functions for compiled code. R never runs them: they are read as the
-# user's code is, and every call is inlined. A name with a dot in front is one of
+# user's code is, and calls are inlined. A name with a dot in front is one of
 #
 # - a primitive, which is an op marked PRIMITIVE or a math function in src/ir/ops.h,
 # - an intrinsic, which the reader itself runs (src/bytecode/intrinsics.c),
@@ -18,6 +18,9 @@
 # uses them. There `..1` is whichever is written first, on which a generic such as seq() dispatches.
 
 .evaluates <- function(...) NULL
+
+# A large helper from numbers to a number opens with this. It is then compiled once, and called.
+.shared <- function() NULL
 
 # Making vectors
 

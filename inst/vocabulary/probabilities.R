@@ -66,6 +66,7 @@ pgamma <- function(q, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.
 
 # A probability is computed in the smaller tail, roughly, where its expansion converges quickly.
 .gamma_probability <- function(x, a, lower.tail, log.p) {
+  .shared()
   is_closed <- a == 1 | x == Inf # the upper tail is exp(-x)
   is_lower <- x < .pmax(a, 0.5) & !is_closed
   ratio <- if (is_lower) .lower_gamma(x, a) else if (is_closed) 1 else .upper_gamma(x, a)
@@ -105,6 +106,7 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
 
 # `y` is 1 - `x`. The answer is exact where that is simple.
 .beta_probability <- function(x, y, a, b, lower.tail, log.p) {
+  .shared()
   is_lower <- .is_lower_tail_smaller(x, y, a, b)
   if (!log.p && .is_dyadic((if (is_lower) b else a) - 1, a + b - 1, x, y)) {
     return(.binomial_tail(x, y, a, b, is_lower, xor(is_lower, !lower.tail)))
@@ -117,6 +119,7 @@ pbeta <- function(q, shape1, shape2, ncp = 0, lower.tail = TRUE, log.p = FALSE) 
 
 # The upper tail is the lower one of the mirror image.
 .beta_tail <- function(x, y, a, b, lower.tail, log.p) {
+  .shared()
   is_lower <- .is_lower_tail_smaller(x, y, a, b)
   either <- function(lower, upper) if (is_lower) lower else upper
   fraction <- .beta_fraction(either(x, y), either(y, x), either(a, b), either(b, a))
@@ -231,6 +234,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE, log.p = FALSE) {
 
 # The lower tail, from below the mean, where its terms dwindle.
 .log_urn_tail <- function(x, m, n, k) {
+  .shared()
   first <- .log_hypergeometric(x, m, n, k)
   term <- total <- 1
   while (first > -Inf && term > 1e-18 * total) {

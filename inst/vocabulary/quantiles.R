@@ -88,12 +88,17 @@ qgamma <- function(p, shape, rate = 1, scale = 1 / rate, lower.tail = TRUE, log.
   .assume(missing(rate) || missing(scale), "`qgamma()` is given both `rate` and `scale`")
   .distribution(function(p, a, scale) {
     .assume(abs(.hazard(p, lower.tail, log.p) - 30) > 3, "R's own quantile has just ten digits")
-    .ordinary(scale) * .invert_tail(
-      p, lower.tail, log.p, .moderate(a),
-      function(x, is_lower) .gamma_probability(x, a, is_lower, TRUE),
-      function(x) .log_poisson(a, x) + .log(a)
-    )
+    .ordinary(scale) * .gamma_quantile(p, a, lower.tail, log.p)
   }, p, shape, scale)
+}
+
+.gamma_quantile <- function(p, a, lower.tail, log.p) {
+  .shared()
+  .invert_tail(
+    p, lower.tail, log.p, .moderate(a),
+    function(x, is_lower) .gamma_probability(x, a, is_lower, TRUE),
+    function(x) .log_poisson(a, x) + .log(a)
+  )
 }
 
 qchisq <- function(p, df, ncp = 0, lower.tail = TRUE, log.p = FALSE) {
@@ -133,6 +138,7 @@ qt <- function(p, df, ncp, lower.tail = TRUE, log.p = FALSE) {
 }
 
 .beta_odds <- function(p, a, b, lower.tail, log.p) {
+  .shared()
   .invert_tail(
     p, lower.tail, log.p, .moderate(a) / .moderate(b),
     function(odds, is_lower) .log_odds_tail(odds, a, b, is_lower),

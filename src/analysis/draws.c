@@ -17,7 +17,7 @@ static void mark_deciding(Func *fn, Node *nest, int mark) {
 
 // A sum of doubles may be added up in another order in a kernel, and then decide otherwise.
 static bool can_run_ahead(const Node *node, const Node *nest) {
-  if (is_host_step(node)) return node->op == OP_DRAW;
+  if (is_host_step(node) || node->op == OP_INVOKE) return node->op == OP_DRAW;
   if (node->op != OP_LOOP && (node->op != OP_CARRY || node->rep != REP_REAL)) return true;
   const Node *loop = node->op == OP_LOOP ? node : owner_of(node);
   if (loop == nest || contains_op(loop, OP_DRAW)) return true;

@@ -19,6 +19,7 @@ static bool stays_consecutive(const Node *node) {
 static Variance variance_of(const Node *node, const Node *loop) {
   switch (node->op) {
   case OP_INDEX: return arg(node, 0) == loop ? CONSECUTIVE : UNIFORM;
+  case OP_PARAMETER:
   case OP_BUFFER: return VARYING;
   case OP_CARRY:
     return owner_of(node) == loop || of(node, 0) != UNIFORM || of(node, 1) != UNIFORM ? VARYING

@@ -38,6 +38,7 @@ static Value is_missing(Reader *r, const Scope *scope, SEXP symbol) {
     return data(r_logical(r, variable->was_missing));
   // An argument that is passed on is missing if the caller's is, and has no default.
   const Promise *promise = variable->value.promise;
+  if (promise->parameter) use_parameter(r, promise->parameter, false); // so it must have a value
   SEXP passed = promised_symbol(promise);
   const Variable *callers = passed ? own_variable(promise->scope, passed) : NULL;
   bool is_input = passed && promise->scope == r->frame && (!callers || !callers->is_assigned);

@@ -66,7 +66,8 @@ static const Function *make_builtin(Arena *arena, SEXP symbol, bool uses_stream)
                          .order = member(definition, "order"),
                          .scope = &vocabulary_scope,
                          .is_eager = Rf_asLogical(member(definition, "eager")),
-                         .is_builtin = Rf_asLogical(member(definition, "builtin"))};
+                         .is_builtin = Rf_asLogical(member(definition, "builtin")),
+                         .is_shared = Rf_asLogical(member(definition, "shared"))};
   return function->code ? function : &no_function;
 }
 

@@ -2,7 +2,9 @@
 #include "bytecode/reader.h"
 
 Activation new_activation(Reader *r) {
-  Activation activation = {0};
+  Activation activation = {.outer = r->activation,
+                           .depth = r->activation ? r->activation->depth + 1 : 0,
+                           .nodes_before = r->b.fn->node_count};
   activation.flow = new_variable(r, NULL, NULL, data(r_integer(r, FLOW_RUN)));
   activation.result = new_variable(r, NULL, NULL, no_value(r));
   activation.visible = new_variable(r, NULL, NULL, no_value(r));
@@ -19,16 +21,15 @@ Value activate(Reader *r, const Code *code, Scope *scope, const Call *call) {
   Scope *outer_scope = r->scope;
   int origin = r->b.origin, variable_count = r->variables.count;
   Activation activation = new_activation(r);
+  activation.function = call ? call->function : NULL;
   activation.is_unused = call && call->is_unused;
   r->activation = &activation;
   r->scope = scope;
-  r->activations++;
   read_range(r, code, CODE_START, code->end);
-  r->activations--;
   r->activation = outer;
   r->scope = outer_scope;
   r->b.origin = origin;
-  r->visible = as_data(r, activation.visible->value);
+  r->visible = activation.may_be_invisible ? as_data(r, activation.visible->value) : r->truth;
   Value result = r->is_dead ? no_value(r) : activation.result->value;
   forget_variables(r, variable_count, result);
   return result;
@@ -65,7 +66,6 @@ static Scope *enter_scope(Reader *r, const Call *call) {
 }
 
 static bool is_recursive(const Reader *r, const Function *function) {
-  if (function->scope->is_vocabulary) return false;
   for (const Scope *scope = r->scope; scope; scope = scope->caller)
     if (scope->code == function->code->disassembly) return true;
   return false;
@@ -80,12 +80,8 @@ static bool names_second_first(const Call *call) {
   return tag && tag != TAG(formals) && TAG(formals) != R_DotsSymbol;
 }
 
-static Value call_closure(Reader *r, const Call *call) {
+Value inline_call(Reader *r, const Call *call) {
   const Function *function = call->function;
-  if (is_recursive(r, function)) return REFUSE(r, "`%s()` is recursive", function->name);
-  // R interprets the function that it applies, as it would the body of a loop.
-  if (r->loop && r->scope->is_vocabulary && !function->scope->is_vocabulary)
-    r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;
   int variable_count = r->variables.count;
   Scope *scope = enter_scope(r, call);
   if (!scope || names_second_first(call))
@@ -95,6 +91,16 @@ static Value call_closure(Reader *r, const Call *call) {
   Value result = activate(r, function->code, scope, call);
   forget_variables(r, variable_count, result);
   return result;
+}
+
+static Value call_closure(Reader *r, const Call *call) {
+  const Function *function = call->function;
+  if (function->scope->is_vocabulary) return inline_or_share(r, call);
+  if (is_recursive(r, function)) return REFUSE(r, "`%s()` is recursive", function->name);
+  if (refuse_if_culprit(r, function)) return no_value(r);
+  // R interprets the function that it applies, as it would the body of a loop.
+  if (r->loop && r->scope->is_vocabulary) r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;
+  return inline_or_share(r, call);
 }
 
 // A warning names the user's call of the vocabulary function that the primitive stands in.

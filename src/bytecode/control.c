@@ -47,7 +47,7 @@ void begin_else(Reader *r, Fork *fork, Value first_value) {
   r->b = build_in(&fork->outside, fork->branch->blocks[1]);
 }
 
-static bool is_same(Value a, Value b) {
+bool is_same(Value a, Value b) {
   if (a.kind != b.kind) return false;
   switch (a.kind) {
   case VALUE_DATA: return resolve(a.node) == resolve(b.node);

@@ -114,7 +114,7 @@ Value with_arguments(Reader *r, const Call *call) {
 // The first argument names one of the calling vocabulary function, whose code becomes the body.
 static Value closure_over(Reader *r, const Call *call, SEXP formals) {
   Value written = own_variable(r->scope, argument_symbol(call, 0))->value;
-  if (written.kind != VALUE_PROMISE || written.promise->dot)
+  if (written.kind != VALUE_PROMISE || !written.promise->code)
     return refuse(r, "the code to evaluate is a constant, or missing");
   return new_closure(r, "expr", written.promise->code, formals, written.promise->scope);
 }

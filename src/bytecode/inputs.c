@@ -145,6 +145,19 @@ Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol) {
   return variable;
 }
 
+// Closures of one environment share its lookups, or there would be some for each path of calls.
+static Scope *home_of(Reader *r, int at) {
+  const uint64_t key = address_key(R_ClosureEnv(r->found.at[at].value));
+  Scope *home = map_get(&r->homes, key);
+  if (!home) {
+    home = NEW(r->arena, Scope, 1);
+    home->from = at;
+    map_put(r->arena, &r->homes, key, home);
+  }
+  r->reading.lookups.at[at].same_home_as = home->from;
+  return home;
+}
+
 static Value define_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP function = r->found.at[at].value;
@@ -152,11 +165,7 @@ static Value define_function(Reader *r, int at) {
   if (!lookup->formals)
     return identified_builtin(
         r, arena_keep(r->arena, CALL_PACKAGE("identify_builtin", function, lookup->symbol)));
-  Scope *scope = r->frame;
-  if (!lookup->encloses_frame) {
-    scope = NEW(r->arena, Scope, 1);
-    scope->from = at;
-  }
+  Scope *scope = lookup->encloses_frame ? r->frame : home_of(r, at);
   SEXP definition =
       arena_keep(r->arena, CALL_PACKAGE("define_helper", r->source->report, function));
   check_syntax(r, scope, definition);

@@ -2,8 +2,6 @@
 //
 // A range of code is always a whole expression, so it starts on an empty stack and leaves one
 // value.
-#include <R_ext/Utils.h>
-
 #include "bytecode/reader.h"
 
 // `detail` is the table's last column.
@@ -115,6 +113,7 @@ HANDLER(special) {
 HANDLER(return ) {
   set_value(r, r->activation->result, pop(c));
   set_value(r, r->activation->visible, data(r->visible));
+  r->activation->may_be_invisible |= r->visible != r->truth;
   set_flow(r, FLOW_RETURN);
 }
 
@@ -286,24 +285,15 @@ static void step(Reader *r, Cursor *c) {
   }
   c->instruction = &c->code->at[c->pc];
   c->pc = c->instruction->next;
+  r->size += r->scope->is_vocabulary ? 1 : 16;
   if (!is_at(c, BC_RETURN)) r->visible = r_logical(r, true);
   table[c->instruction->opcode].handler(r, c, table[c->instruction->opcode].detail);
 }
 
 // After an `if (done) break`, the rest of the range goes inside an if of its own.
 static Value read_on(Reader *r, Cursor *c) {
-  // OpenCL compilers give up at 256 nested braces.
-  enum { MAX_NESTING = 200, MAX_ACTIVATIONS = 1000, MAX_NODES = 100000 };
-  if (r->depth - r->activations >= MAX_NESTING || r->activations >= MAX_ACTIVATIONS)
-    return refuse(r, "the code is nested too deeply");
-  R_CheckStack();
   r->depth++;
-  while (c->pc < c->end && !r->is_dead && !may_leave(r)) {
-    if (r->b.fn->node_count > MAX_NODES)
-      refuse(r, "the code is too large once its calls are inlined");
-    else
-      step(r, c);
-  }
+  while (c->pc < c->end && !r->is_dead && !may_leave(r) && is_within_limits(r)) step(r, c);
   Value value = no_value(r);
   if (!has_left(r) && c->pc < c->end) {
     Fork fork = begin_unless_left(r);

@@ -36,8 +36,6 @@ static Value unsupported(Reader *r, const Call *call) {
   return refuse(r, argument(call, 0).node->type->text);
 }
 
-static bool is_in_loop(const Reader *r) { return r->loop || is_probing(r); }
-
 // .only_in_loops(reason): for what R does better when there is just one of it to do.
 static Value only_in_loops(Reader *r, const Call *call) {
   return is_in_loop(r) || r->source->always_offloads ? nothing(r, call) : unsupported(r, call);

@@ -166,6 +166,7 @@ void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   lookup->same = arena_keep(arena, R_ClosureExpr(found.value));
   lookup->formals = arena_keep(arena, R_ClosureFormals(found.value));
   lookup->encloses_frame = R_ClosureEnv(found.value) == frame;
+  lookup->same_home_as = -1;
 }
 
 static bool is_same_code(SEXP a, SEXP b) {
@@ -182,6 +183,8 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
   if (lookup->formals)
     return TYPEOF(found.value) == CLOSXP &&
            (R_ClosureEnv(found.value) == frame) == lookup->encloses_frame &&
+           (lookup->same_home_as < 0 ||
+            R_ClosureEnv(found.value) == R_ClosureEnv(all[lookup->same_home_as].value)) &&
            is_same_code(R_ClosureExpr(found.value), lookup->same) &&
            is_same_code(R_ClosureFormals(found.value), lookup->formals);
   if (lookup->same) return found.value == lookup->same;

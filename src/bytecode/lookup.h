@@ -58,6 +58,7 @@ typedef struct {
   SEXP same;           // what must be found again: a function, its body, or a constant of base R
   SEXP formals;        // of a closure that is inlined
   bool encloses_frame; // that closure was made in the frame
+  int same_home_as;    // or else the first lookup of a closure with its environment, or -1
   bool is_assigned;    // by `<<-`, outside the frame,
   int same_binding_as; // and then the first lookup of that variable
   bool is_replaced;    // by an output of the region

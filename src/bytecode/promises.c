@@ -18,7 +18,7 @@ Value new_promise(Reader *r, const Code *code, const Call *call) {
 }
 
 SEXP promised_symbol(const Promise *promise) {
-  if (promise->dot) return NULL;
+  if (!promise->code) return NULL;
   SEXP expression = VECTOR_ELT(promise->code->constants, 0);
   return TYPEOF(expression) == SYMSXP ? expression : NULL;
 }
@@ -30,6 +30,7 @@ static bool refuse_lazy(Reader *r, const Variable *variable) {
 }
 
 bool may_read(Reader *r, const Variable *variable) {
+  note_read(r, variable);
   for (const Displacement *d = r->displacement; d; d = d->outer) {
     if (d->proviso || variable->position >= d->variable_count) continue;
     if (variable->changed_at > d->since) return refuse_lazy(r, variable);
@@ -45,6 +46,7 @@ static bool can_still_be_used(const Promise *promise) {
 }
 
 bool may_affect(Reader *r, const Variable *variable) {
+  r->effects += !variable;
   for (int i = 0; i < r->pins.count; i++)
     if (r->pins.at[i].variable == variable && can_still_be_used(r->pins.at[i].promise))
       return refuse_lazy(r, variable);
@@ -100,6 +102,7 @@ static Value force_promise(Reader *r, Value value, Timing timing) {
   if (value.kind != VALUE_PROMISE) return value;
   Promise *promise = value.promise;
   if (r->is_dead) return no_value(r);
+  if (promise->parameter) return use_parameter(r, promise->parameter, timing == WHEN_USED);
   if (promise->block && block_encloses(promise->block, r->b.block)) return promise->value;
   Builder here = r->b;
   OpenLoop *current = r->loop, *preceded = loop_to_precede(r, promise);

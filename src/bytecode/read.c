@@ -147,12 +147,16 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
   return reader.reading;
 }
 
-// Each new target of `<<-` calls for another reading (see variables.c).
+// Each new target of `<<-` calls for another reading (see variables.c), and so does each
+// function that cannot be shared after all.
 Reading read_region(Arena *arena, const Source *source) {
   SharedVariables superassigned = {0};
   for (;;) {
     int known = superassigned.count;
+    source->sharing->readings++;
+    source->sharing->is_outdated = source->sharing->came_late = false;
     Reading reading = read_once(arena, source, &superassigned);
-    if (superassigned.count == known) return reading;
+    source->sharing->readings -= superassigned.count > known;
+    if (superassigned.count == known && !source->sharing->is_outdated) return reading;
   }
 }

@@ -5,6 +5,7 @@
 #include "bytecode/code.h"
 #include "bytecode/dispatch.h"
 #include "bytecode/lookup.h"
+#include "bytecode/sharing.h"
 
 typedef struct {
   SEXP frame;      // where the statements are about to run
@@ -13,7 +14,8 @@ typedef struct {
   int count;       // how many of them to read
   bool may_draw;   // from a stream other than R's
   bool always_offloads;
-  SEXP live; // the symbols that later code may read, or NULL for all
+  Sharing *sharing; // NULL to inline every call
+  SEXP live;        // the symbols that later code may read, or NULL for all
 } Source;
 
 // A statement of the user's, in the region or in a helper.

@@ -1,7 +1,8 @@
 // The bytecode reader's own state, shared by its files.
 //
 // The reader runs R's stack machine abstractly. Data become IR nodes. Functions, promises and
-// `...` exist only while reading, since every call is inlined. It knows no types but its inputs'.
+// `...` exist only while reading, since a call is inlined unless it is on data alone (templates.c).
+// It knows no types but its inputs'.
 //
 // Its clock ticks at each assignment, promise, loop and draw. A field that ends in `_at` is a time.
 #ifndef GPUCOMPILE_READER_H
@@ -17,6 +18,8 @@ typedef struct Function Function;
 typedef struct Promise Promise;
 typedef struct Call Call;
 typedef struct Journal Journal;
+typedef struct Template Template;
+typedef struct Parameter Parameter;
 
 typedef enum { VALUE_MISSING, VALUE_DATA, VALUE_FUNCTION, VALUE_PROMISE, VALUE_CALL } ValueKind;
 
@@ -60,6 +63,7 @@ struct Function {
   Scope *scope;
   bool is_eager;   // its arguments are evaluated before the call
   bool is_builtin; // of R's, which are all eager
+  bool is_shared;  // a definition in the vocabulary that asks not to be inlined
 };
 
 typedef struct {
@@ -102,7 +106,8 @@ struct Scope {
 
 struct Promise {
   const Code *code;
-  SEXP dot; // instead of code: which of R's own `..1`, `..2` and so on it is
+  SEXP dot;             // instead of code: which of R's own `..1`, `..2` and so on it is
+  Parameter *parameter; // or this: an argument of a template
   Scope *scope;
   int origin, made_at;
   Value value;
@@ -123,8 +128,12 @@ typedef LIST_OF(SharedVariable) SharedVariables;
 typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
 
 // One run of a function's body or a promise.
-typedef struct {
+typedef struct Activation {
+  const struct Activation *outer;
+  const Function *function; // or NULL
+  int depth, nodes_before;
   Variable *flow, *result, *visible;
+  bool may_be_invisible;
   int next_label; // where `next` jumps to in the innermost loop, or 0
   bool is_unused; // its result is thrown away
 } Activation;
@@ -167,11 +176,14 @@ struct Reader {
   const Source *source;
   Reading reading;
   Builder b;
-  LIST_OF(Found) found;  // by lookup
-  Nodes inputs;          // by lookup; NULL until wanted
-  Map helpers;           // by lookup: the Function that it found
-  Map origins;           // by marker: its last place among the origins
-  Node *nothing, *truth; // the commonest constants
+  LIST_OF(Found) found;   // by lookup
+  Nodes inputs;           // by lookup; NULL until wanted
+  Map helpers;            // by lookup: the Function that it found
+  Map homes;              // by environment: the Scope that stands for it
+  Map origins;            // by marker: its last place among the origins
+  Node *nothing, *truth;  // the commonest constants
+  Map tallies, templates; // by Callee
+  Template *template;     // the innermost that is being read
   Journal *journal;
   Variables variables;
   SharedVariables *superassigned;
@@ -184,13 +196,16 @@ struct Reader {
   Node *visible; // whether the last value was
   int statement; // of the region
   int clock;
-  int depth;         // of ranges within ranges
-  int activations;   // that are under way
-  int handlers;      // how many tryCatch() and the like are around this point
-  int drew_at;       // when R's stream was last drawn on
-  bool has_assigned; // the statement has, so far, changed a variable of R's
-  bool is_dead;      // nothing after this point runs
-  Forcing may_force; // what the code so far allows; it only narrows
+  int depth;           // of ranges within ranges
+  int size;            // of the code so far: the vocabulary's instructions, and 16 for each other
+  int oldest_assigned; // the least position of a variable that has been
+  int effects; // draws from R's stream, and promises of R's that are to be forced
+  int doubts;          // how many arguments are being evaluated that R might leave alone
+  int handlers;        // how many tryCatch() and the like are around this point
+  int drew_at;         // when R's stream was last drawn on
+  bool has_assigned;   // the statement has, so far, changed a variable of R's
+  bool is_dead;        // nothing after this point runs
+  Forcing may_force;   // what the code so far allows; it only narrows
 };
 
 static inline Value data(Node *node) { return (Value){VALUE_DATA, .node = node}; }
@@ -243,6 +258,7 @@ typedef struct {
 Fork begin_if(Reader *r, Node *condition, unsigned flags);
 void begin_else(Reader *r, Fork *fork, Value first_value);
 Value end_if(Reader *r, Fork *fork, Value second_value);
+bool is_same(Value a, Value b);
 // What is known of the flow here. To leave is to have met `next`, `break` or `return`.
 bool may_flow(Reader *r, Flow flow);
 bool may_leave(Reader *r);
@@ -311,6 +327,7 @@ bool may_affect(Reader *r, const Variable *variable);
 // draws.c
 // Whether this is read only to find the shape of what a loop will compute.
 bool is_probing(const Reader *r);
+static inline bool is_in_loop(const Reader *r) { return r->loop || is_probing(r); }
 Intrinsic draw_uniform, draw_from_stream;
 // Call after reading a promise that drew on R's stream, with the time of the draw before it.
 void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before);
@@ -329,6 +346,24 @@ Activation new_activation(Reader *r);
 Value activate(Reader *r, const Code *code, Scope *scope, const Call *call);
 Value new_closure(Reader *r, const char *name, const Code *code, SEXP formals, Scope *scope);
 Value call_function(Reader *r, const Call *call);
+// Of a closure.
+Value inline_call(Reader *r, const Call *call);
+
+// limits.c
+// These two refuse when they say so.
+bool is_within_limits(Reader *r);
+bool refuse_if_culprit(Reader *r, const Function *function);
+
+// sharing.c
+Value inline_or_share(Reader *r, const Call *call);
+Value give_up_sharing(Reader *r, Callee *callee);
+
+// templates.c
+// `arguments` are as match_call() gives them.
+Value invoke(Reader *r, const Function *function, const Call *arguments, Callee *callee);
+// `is_evaluated` is false if R would only ask about it, or might evaluate it later.
+Value use_parameter(Reader *r, Parameter *parameter, bool is_evaluated);
+void note_read(Reader *r, const Variable *variable);
 
 // matching.c
 // Gives the scope's variables, which are the formals, their values. False if they do not match.

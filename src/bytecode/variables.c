@@ -77,6 +77,7 @@ Value get_variable(Reader *r, Scope *scope, SEXP symbol) {
 Value get_function(Reader *r, Scope *scope, SEXP symbol) {
   for (;; scope = scope->parent) {
     Variable *variable = own_variable(scope, symbol);
+    if (variable) note_read(r, variable);
     if (variable && !is_untouched(r, variable)) {
       Value value =
           variable->value.kind == VALUE_DATA ? variable->value : get_own(r, scope, variable);
@@ -130,6 +131,7 @@ static void assign(Reader *r, Variable *variable, Value value) {
     value.node->name = name;
   set_value(r, variable, value);
   variable->changed_at = ++r->clock;
+  r->oldest_assigned = (int)least(r->oldest_assigned, variable->position);
   variable->is_assigned = true;
   variable->held_function |= value.kind == VALUE_FUNCTION;
   if (value.kind == VALUE_FUNCTION && variable->is_users)

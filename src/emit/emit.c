@@ -4,8 +4,8 @@
 #include "ir/tokens.h"
 
 static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
-  if (is_const(operand) || operand == k->loop || is_within(operand, k->loop) ||
-      operand->mark == e->fn->last_mark)
+  if (is_const(operand) || operand->op == OP_FUNCTION || operand == k->loop ||
+      is_within(operand, k->loop) || operand->mark == e->fn->last_mark)
     return;
   operand->mark = e->fn->last_mark;
   if (is_array(operand->rep))
@@ -134,6 +134,7 @@ KernelLayouts emit_kernels(Func *fn, const Target *target) {
     Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
     KernelLayout layout = lay_out(&e, node);
     e.kernel = &layout;
+    emit_callees(&e, node);
     emit_kernel(&e, &layout);
     layout.source = e.out.chars;
     PUSH(fn->arena, layouts, layout);

@@ -87,6 +87,11 @@ void emit_move(Emitter *e, const Node *move);
 // Up to `end`, which is NULL for the end of the block.
 void emit_statements(Emitter *e, const Node *first, const Node *end);
 
+// functions.c
+// Defines the functions that a kernel needs, ahead of it.
+void emit_callees(Emitter *e, const Node *loop);
+void emit_invocation(Emitter *e, const Node *invoke);
+
 // grid.c
 void emit_work(Emitter *e);
 

@@ -60,7 +60,9 @@ static int64_t strip_length(const Emitter *e) { return block_size(e->fn, 1 << 16
 static Watch watch_of(const Emitter *e, const Node *loop) {
   if (is_gpu(e)) return WATCH_NEVER;
   bool is_serial_root = loop == e->kernel->loop && !(loop->flags & FLAG_GRID);
-  if (is_while(loop) || is_serial_root || contains_op(loop, OP_LOOP)) return WATCH_EACH_ROUND;
+  if (is_while(loop) || is_serial_root || contains_op(loop, OP_LOOP) ||
+      contains_op(loop, OP_INVOKE))
+    return WATCH_EACH_ROUND;
   if (arg(loop, 0)->range.high <= strip_length(e)) return WATCH_NEVER;
   return is_wide(loop) && !(loop->flags & FLAG_LANES) ? WATCH_EACH_ROUND : WATCH_EACH_STRIP;
 }
@@ -152,7 +154,7 @@ static bool is_worth_a_second_copy(const Node *loop) {
   int cost = 0;
   bool reads = false;
   EACH_NODE_WITHIN (node, loop) {
-    if (node->op == OP_MATH && node_cost(node) > DEAR) return false;
+    if ((node->op == OP_MATH || node->op == OP_INVOKE) && node_cost(node) > DEAR) return false;
     cost += node_cost(node);
     reads |= node->op == OP_READ && node->variance == VARYING;
   }

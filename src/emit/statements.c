@@ -123,6 +123,7 @@ void emit_statements(Emitter *e, const Node *first, const Node *end) {
       else
         LINE(e, "TRAP_IF(%s, %d);", failure_of(e, node), node->position + 1);
       break;
+    case OP_INVOKE: emit_invocation(e, node); break;
     case OP_READ: declare(e, node, read_expression(e, node)); break;
     case OP_WRITE: emit_write(e, node); break;
     case OP_ACCUMULATE: emit_accumulate(e, node); break;

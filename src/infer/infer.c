@@ -7,11 +7,13 @@
 // value in the first may have one in the second.
 #include "infer/infer.h"
 
+#include "infer/instances.h"
 #include "infer/rules.h"
 #include "ir/build.h"
 
 typedef struct {
   Func *fn;
+  Map *instances;
   bool prunes; // on the last walk, when nothing changes any more
 } Inference;
 
@@ -107,6 +109,24 @@ static Outcome infer_loop(const Inference *in, Node *loop) {
   return (Outcome){true, body.blocker};
 }
 
+static Outcome infer_and_prune(Func *fn, Map *instances, Block *block) {
+  infer_block(&(Inference){fn, instances, false}, block);
+  return infer_block(&(Inference){fn, instances, true}, block);
+}
+
+// The caller's types go on to settle even if the instance is a misfit, so that all are found.
+static Outcome infer_invocation(const Inference *in, Node *invoke) {
+  Node *instance = find_instance(in->instances, invoke);
+  if (!instance) {
+    instance = new_instance(in->fn, in->instances, invoke);
+    if (!infer_and_prune(in->fn, in->instances, instance->blocks[0]).runs_on)
+      instance->args.at[0] = nothing(in);
+  }
+  widen(in, invoke, *result_of(instance)->type);
+  if (in->prunes) invoke->args.at[0] = instance;
+  return (Outcome){true, NULL};
+}
+
 bool takes_vector(const Node *node) {
   for (int i = 0; i < node->args.count; i++)
     if (!is_scalar(*arg(node, i)->type)) return true;
@@ -130,6 +150,7 @@ static Outcome infer_node(const Inference *in, Node *node) {
     return refused(in, build_before(in->fn, node), too_long);
   if (node->op == OP_IF) return infer_if(in, node);
   if (node->op == OP_LOOP) return infer_loop(in, node);
+  if (node->op == OP_INVOKE) return infer_invocation(in, node);
   if (!is_r_op(node->op) && node->op != OP_OUTPUT) return (Outcome){true, NULL};
   Outcome outcome = node->blocks[0] ? infer_block(in, node->blocks[0]) : (Outcome){true, NULL};
   Typing typing = apply_rule(in->fn, node);
@@ -153,6 +174,7 @@ static Outcome infer_block(const Inference *in, Block *block) {
 }
 
 const Node *infer_types(Func *fn) {
-  infer_block(&(Inference){fn, false}, &fn->body);
-  return infer_block(&(Inference){fn, true}, &fn->body).blocker;
+  const Node *blocker = infer_and_prune(fn, &(Map){0}, &fn->body).blocker;
+  remove_unused_functions(fn);
+  return blocker;
 }

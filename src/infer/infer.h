@@ -11,6 +11,9 @@
 // replayed every time. Otherwise NULL.
 const Node *infer_types(Func *fn);
 
+// The functions that must be inlined instead, once there are types (see instances.c).
+Nodes find_misfits(Func *fn);
+
 // Whether any operand of a typed R operation may be longer than 1.
 bool takes_vector(const Node *node);
 

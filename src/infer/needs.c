@@ -5,6 +5,7 @@
 // none. Likewise names are followed only where they can come out.
 #include "infer/infer.h"
 #include "infer/rules.h"
+#include "ir/functions.h"
 
 // Whether the operand's kind tells on the result, given that it may be of several.
 static bool kind_matters(const Node *node, int operand) {
@@ -48,6 +49,7 @@ static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
 // An operation may signal a condition, so it wants its operands even if nothing wants it.
 static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_OUTPUT) return NEED_ALL;
+  if (node->op == OP_INVOKE) return parameter_for(node, operand)->need;
   if (is_join(node)) return node->need;
   Kinds kinds = arg(node, operand)->type->kinds | (node->type ? node->type->kinds : 0);
   bool holds_values = kinds & (KINDS_LISTS | KIND_ODD);

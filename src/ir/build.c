@@ -195,10 +195,10 @@ Node *clone_node(Builder *b, Node *node, int mark) {
     Builder inside = build_in(b, copy->blocks[i]);
     EACH_NODE (inner, node->blocks[i]) clone_node(&inside, inner, mark);
   }
-  if (node->op == OP_LOOP) { // these refer to the end of the body, which exists only now
-    copy_operands(b->fn, copy, node, mark);
+  // These may refer to the end of a block, which exists only now.
+  if (node->blocks[0]) copy_operands(b->fn, copy, node, mark);
+  if (node->op == OP_LOOP)
     EACH_CARRY (carry, node) copy_operands(b->fn, carry->copy, carry, mark);
-  }
   return is_scalar_op(copy->op) ? folded(b->fn, copy) : copy;
 }
 

@@ -1,6 +1,8 @@
 // Nodes and blocks: making them and moving them.
 #include "ir/ir.h"
 
+#include "ir/functions.h"
+
 Func *func_new(Arena *arena) {
   Func *fn = NEW(arena, Func, 1);
   fn->arena = arena;
@@ -21,7 +23,8 @@ Node *node_new(Func *fn, Op op, Rep rep) {
   Node *node = NEW(fn->arena, Node, 1);
   *node = (Node){.op = op, .rep = rep, .id = fn->node_count++, .range = {INT_MIN, INT_MAX}};
   if (rep == REP_R) node->type = NEW(fn->arena, Type, 1);
-  int blocks = op == OP_IF ? 2 : op == OP_LOOP || op == OP_R_PROBE;
+  if (op == OP_FUNCTION) node->summary = NEW(fn->arena, Summary, 1);
+  int blocks = op == OP_IF ? 2 : op == OP_LOOP || op == OP_R_PROBE || op == OP_FUNCTION;
   for (int i = 0; i < blocks; i++) {
     node->blocks[i] = NEW(fn->arena, Block, 1);
     node->blocks[i]->owner = node;

@@ -41,9 +41,9 @@ typedef enum {
   FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
   FLAG_LONG = 1 << 12,        // part: of a vector that may be long
   FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
-  FLAG_HOISTED = 1 << 14,     // loop, if: R would repeat it in each iteration of the next loop
+  FLAG_HOISTED = 1 << 14,     // loop, if, invoke: R would repeat it throughout the next loop
   FLAG_APPLIES = 1 << 15,     // loop, draws: R would call a closure for each
-  FLAG_TRIAL = 1 << 16,       // call, loop: made ahead of its turn, and dropped if nothing uses it
+  FLAG_TRIAL = 1 << 16,       // call, loop, invoke: made ahead of its turn, and dropped if unused
   FLAG_BLOCKS = 1 << 17,      // loop: goes over blocks of `count` iterations; carry: a block's room
   FLAG_DONE = 1 << 18,        // carry: the iterations in the blocks so far
   FLAG_REPLACED = 1 << 19,    // input: the region gives its variable a new value
@@ -146,7 +146,7 @@ struct Node {
   int id;
   Nodes args;
   Nodes tokens;     // of an access: see ir/tokens.h
-  Block *blocks[2]; // an if's arms; the body of a loop or a probe
+  Block *blocks[2]; // an if's arms; the body of a loop, a probe or a function
   Block *parent;
   Node *prev, *next;
   Node *replacement;
@@ -159,12 +159,13 @@ struct Node {
   int origin;       // the statement it comes from
   int site;         // the R operation it comes from, which guesses are about
 
-  Type *type;          // of an R value
-  unsigned need;       // of an R value
-  unsigned dispatched; // of an R operation: the classes whose methods it is the work of
-  struct Parts *parts; // what an R value was lowered to
-  Range range;         // of an integer
-  Variance variance;   // in a loop that has lanes
+  Type *type;              // of an R value
+  unsigned need;           // of an R value
+  unsigned dispatched;     // of an R operation: the classes whose methods it is the work of
+  struct Parts *parts;     // what an R value was lowered to
+  Range range;             // of an integer
+  Variance variance;       // in a loop that has lanes
+  struct Summary *summary; // of a function
 
   // Scratch space, which whoever sets it may rely on until its pass ends.
   Nodes users;
@@ -179,6 +180,8 @@ typedef struct {
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
 enum { ANY_SITE = -1 };
+// A region is refused once reading it, or inlining its functions, has made so many.
+enum { MAX_NODES = 100000 };
 
 typedef struct {
   Arena *arena;

@@ -2,7 +2,7 @@
 // the words for it in the IR's text.
 #include <string.h>
 
-#include "ir/ir.h"
+#include "ir/functions.h"
 
 #define AS_INFO(id, name, signature, properties) [OP_##id] = {name, signature, properties},
 #define AS_R_INFO(id, name, signature, properties, ...)                                            \
@@ -83,11 +83,13 @@ Rep implied_rep(const Node *node) {
 int node_cost(const Node *node) {
   switch (node->op) {
   case OP_MATH: return math_info[node->which].cost;
+  case OP_INVOKE: return (int)most(callee_of(node)->summary->cost, LEAST_INVOKE_COST);
   case OP_DIV:
   case OP_ADD_ERROR: return 5;
   case OP_RANDOM: return 40;
   case OP_QUOTIENT:
   case OP_MOD: return 10;
+  case OP_PARAMETER:
   case OP_INDEX:
   case OP_CARRY:
   case OP_EXIT:

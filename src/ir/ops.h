@@ -4,7 +4,8 @@
 // A signature lists the operands, then `>` and the result:
 //   r an R value    b bool     i 64-bit integer    d double    n i or d, the same throughout
 //   a an array      e its element    x anything, the same throughout    _ anything
-//   o a loop or an if    ? stated by the node    - no result    * the operand before, repeated
+//   o a loop or an if    f a function
+//   ? stated by the node    - no result    * the operand before, repeated
 #ifndef GPUCOMPILE_OPS_H
 #define GPUCOMPILE_OPS_H
 
@@ -37,6 +38,10 @@ typedef enum {
   X(INDEX,  "index",  "o>?",    0) /* counts from 0, or from 1 as an R value */ \
   X(CARRY,  "carry",  "xx_*>x", 0) /* first value, next value, and any partner (see Combine) */ \
   X(EXIT,   "exit",   "ox>x",   0) /* after its loop: what a carry ended as */ \
+  /* see ir/functions.h */ \
+  X(FUNCTION,  "function",  "_>-",   0) \
+  X(PARAMETER, "parameter", ">?",    0) \
+  X(INVOKE,    "invoke",    "f_*>?", EFFECT) \
   X(INPUT,  "input",  ">r",     HOST) \
   X(OUTPUT, "output", "r>-",    HOST | EFFECT)
 

@@ -9,6 +9,7 @@
 
 #include "ir/affine.h"
 #include "ir/build.h"
+#include "ir/functions.h"
 #include "ir/scan.h"
 
 enum { MAX_NUMBER = 1 << 20, MAX_DEPTH = 1000 };
@@ -191,6 +192,7 @@ static void complete(Parser *p) {
     node->mark = 0;
     if (node->rep == REP_INT) node->range = find_range(node);
   }
+  summarise_functions(p->fn);
 }
 
 Func *parse_func(Arena *arena, const char *text) {

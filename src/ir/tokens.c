@@ -23,7 +23,8 @@ void tidy_tokens(Func *fn, Node *access) {
 }
 
 Node *name_owners(Func *fn, Node *access) {
-  for (Node *owner = owner_of(access); owner; owner = owner_of(owner)) add_token(fn, access, owner);
+  for (Node *owner = owner_of(access); owner && owner->op != OP_FUNCTION; owner = owner_of(owner))
+    add_token(fn, access, owner);
   return access;
 }
 

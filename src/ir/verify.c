@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "ir/functions.h"
 #include "ir/tokens.h"
 
 // Whether the control operands of loops and ifs are R values or not is up to the stage.
@@ -22,6 +23,7 @@ static bool fits_letter(const Node *node, const Node *operand, char letter) {
   case 'e': return operand->rep == element_rep(arg(node, 0)->rep);
   case 'x': return operand->rep == node->rep && operand->rep != REP_NONE;
   case 'o': return operand->op == (node->op == OP_PHI ? OP_IF : OP_LOOP);
+  case 'f': return operand->op == OP_FUNCTION;
   case '_': return operand->rep != REP_NONE;
   default: return false;
   }
@@ -42,7 +44,8 @@ static const char *signature_fault(const Node *node) {
 
 // The block at whose end the operand is read, or NULL if it is read where the node stands.
 static const Block *read_at_end_of(const Node *node, int i) {
-  if (node->op == OP_R_PROBE || (node->op == OP_LOOP && i == 1)) return node->blocks[0];
+  if (node->op == OP_R_PROBE || node->op == OP_FUNCTION || (node->op == OP_LOOP && i == 1))
+    return node->blocks[0];
   if (node->op == OP_CARRY && i > 0) return node->parent;
   if ((node->op == OP_PHI || node->op == OP_EXIT) && i > 0) return arg(node, 0)->blocks[i - 1];
   return NULL;
@@ -51,7 +54,13 @@ static const Block *read_at_end_of(const Node *node, int i) {
 static bool is_defined_for(const Node *node, int i) {
   const Node *operand = arg(node, i);
   if (is_const(operand)) return true;
-  if (operand->op == OP_R_PROBE && is_within(node, operand)) return false;
+  if ((operand->op == OP_R_PROBE || operand->op == OP_FUNCTION) && is_within(node, operand))
+    return false;
+  // A string that is passed to a function is known by its type, which names its input.
+  const Node *function = node->op == OP_FUNCTION ? node : enclosing_function(node);
+  if (function && !is_within(operand, function) && operand->op != OP_FUNCTION &&
+      operand->op != OP_INPUT)
+    return false;
   const Block *block = read_at_end_of(node, i);
   if (block && operand->parent == block) return true;
   const Node *reader = block ? block->owner : node->op == OP_CARRY ? owner_of(node) : node;
@@ -63,8 +72,13 @@ static const char *placement_fault(const Node *node) {
   const Node *prev = node->prev;
   switch (node->op) {
   case OP_CONST: return "stands in a block";
+  case OP_FUNCTION:
   case OP_INPUT:
   case OP_OUTPUT: return owner_of(node) ? "is inside a loop or an if" : NULL;
+  case OP_PARAMETER:
+    return (prev ? prev->op == OP_PARAMETER : owner_of(node) && owner_of(node)->op == OP_FUNCTION)
+               ? NULL
+               : "does not open a function";
   case OP_LOOP: return index_of(node) && index_of(node)->op == OP_INDEX ? NULL : "has no index";
   case OP_INDEX: return !prev && owner_of(node) == arg(node, 0) ? NULL : "does not open its loop";
   case OP_CARRY:
@@ -78,9 +92,19 @@ static const char *placement_fault(const Node *node) {
   }
 }
 
+static const char *invocation_fault(const Node *invoke) {
+  int operand = 1;
+  EACH_PARAMETER(parameter, callee_of(invoke))
+  if (operand == invoke->args.count || arg(invoke, operand++)->rep != parameter->rep)
+    return "does not fit the parameters of its function";
+  if (operand < invoke->args.count) return "has too many operands";
+  return invoke->rep == result_of(callee_of(invoke))->rep ? NULL : "has a result of the wrong sort";
+}
+
 static const char *control_fault(const Node *node) {
   Rep first = node->args.count ? arg(node, 0)->rep : REP_NONE;
   switch (node->op) {
+  case OP_INVOKE: return invocation_fault(node);
   case OP_IF: return first == REP_R || first == REP_BOOL ? NULL : "has a bad condition";
   case OP_LOOP:
     if ((first != REP_R && first != REP_INT) || index_of(node)->rep != first)
@@ -169,6 +193,7 @@ static unsigned forms_of_node(const Node *node) {
   switch (node->op) {
   case OP_INPUT: return FORMS_ALL;
   case OP_OUTPUT: return has(arg(node, 0), BOXES) ? FORMS_LOWERED : FORM_R;
+  case OP_FUNCTION:
   case OP_IF:
   case OP_LOOP: return arg(node, 0)->rep == REP_R ? FORM_R : FORMS_LOWERED;
   case OP_LOAD: return FORM_ARRAYS;

@@ -77,7 +77,8 @@ bool is_replaced(const Node *array) {
 
 bool can_be_long(const Node *loop) {
   enum { SHORT_COUNT = 1024 };
-  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP);
+  return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP) ||
+         contains_op(loop, OP_INVOKE);
 }
 
 bool has_host_step(const Node *loop) {

@@ -1,5 +1,6 @@
-// Lowers ifs, loops and probes. A value that is joined or carried becomes one phi or carry for each
-// part of it that can vary and is needed.
+// Lowers ifs, loops, functions and probes. A value that is joined, carried or passed becomes one
+// phi, carry or parameter for each part of it that can vary and is needed.
+#include "ir/functions.h"
 #include "lower/lower.h"
 
 typedef LIST_OF(Node **) Slots;
@@ -117,6 +118,41 @@ void lower_loop(Builder *b, const Node *source) {
   for (int i = 0; i < carried.count; i++) carry_on(&body, &carried.at[i]);
   EACH_RESULT (exit, source)
     if (exit->need) lower_exit(&ahead, exit, carried.at);
+}
+
+static bool is_passed(const Node *parameter) {
+  return parameter->need && !parameter->type->constant && parameter->type->kinds != KIND_NULL;
+}
+
+// The source's `copy` is what it is lowered to.
+void lower_function(Builder *b, Node *source) {
+  Node *function = source->copy = build_bare(b, OP_FUNCTION, REP_NONE);
+  function->name = source->name;
+  Builder body = build_in(b, function->blocks[0]);
+  EACH_PARAMETER(parameter, source) {
+    if (!is_passed(parameter)) continue;
+    Slots own = own_slots(&body, parameter, parameter->need);
+    for (int i = 0; i < own.count; i++)
+      *own.at[i] = build_bare(&body, OP_PARAMETER, (*own.at[i])->rep);
+    name_data(parameter->parts->of[PART_DATA], parameter->name);
+  }
+  lower_block(&body, source->blocks[0]);
+  add_arg(b->fn, function, parts_of(&body, result_of(source))->of[PART_DATA]);
+}
+
+Parts *lower_invoke(Builder *b, const Node *source) {
+  const Node *callee = callee_of(source);
+  Nodes operands = {0};
+  PUSH(b->fn->arena, operands, callee->copy);
+  int operand = 0;
+  EACH_PARAMETER(parameter, callee) {
+    const Node *value = arg(source, ++operand);
+    Slots given = is_passed(parameter) ? slots_of(b->fn, incoming(b, parameter, value), parameter->need) : (Slots){0};
+    for (int i = 0; i < given.count; i++) PUSH(b->fn->arena, operands, *given.at[i]);
+  }
+  Node *invoke = build_bare(b, OP_INVOKE, result_of(callee->copy)->rep);
+  invoke->args = operands;
+  return fit(b, new_parts(b, *result_of(callee)->type, invoke, NULL), *source->type);
 }
 
 // Whether a value that was built since `first_id` takes more than arithmetic to compute.

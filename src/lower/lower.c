@@ -53,7 +53,8 @@ static Parts *lower_blank(Builder *b, const Node *node) {
 }
 
 #define AS_LOWERING(id, name, signature, properties, rule, lowering) [OP_##id] = lower_##lowering,
-static Lowering *const lowerings[OP_COUNT] = {[OP_INPUT] = lower_input, R_OPS(AS_LOWERING)};
+static Lowering *const lowerings[OP_COUNT] = {
+    [OP_INPUT] = lower_input, [OP_INVOKE] = lower_invoke, R_OPS(AS_LOWERING)};
 
 // Comparing strings, say, leaves nothing to do at run time.
 static bool is_settled(const Node *node) {
@@ -73,6 +74,8 @@ static void lower_node(Builder *b, Node *node) {
     lower_if(b, node);
   else if (node->op == OP_LOOP)
     lower_loop(b, node);
+  else if (node->op == OP_FUNCTION)
+    lower_function(b, node);
   else if (node->op == OP_OUTPUT)
     lower_output(b, node);
   else if (lowerings[node->op] && !is_settled(node))
@@ -88,7 +91,8 @@ static bool is_unlowered(const Context *context, const Node *node) {
   if (context->place != AT_TOP) return false;
   if (node->op == OP_INPUT) return true;
   if (node->op == OP_OUTPUT) return !has(arg(node, 0), BOXES);
-  if (node->op == OP_IF || node->op == OP_LOOP) return arg(node, 0)->rep == REP_R;
+  if (node->op == OP_IF || node->op == OP_LOOP || node->op == OP_FUNCTION)
+    return arg(node, 0)->rep == REP_R;
   return is_r_op(node->op) || (node->rep == REP_R && !has(node, HOST));
 }
 
@@ -103,6 +107,7 @@ static bool lower_statement(const Context *context, Node *node) {
 
 const Pass pass_lower = {.name = "lower",
                          .forms = FORM_R,
+                         .enters_functions = true,
                          .prepare = find_needs,
                          .check = is_unlowered,
                          .rewrite = lower_statement,

@@ -98,7 +98,8 @@ void certify(Func *fn);
 // control.c
 void lower_if(Builder *b, const Node *source);
 void lower_loop(Builder *b, const Node *source);
-Lowering lower_probe;
+void lower_function(Builder *b, Node *source);
+Lowering lower_invoke, lower_probe;
 
 // operators.c
 typedef struct {

@@ -1,7 +1,8 @@
 // Removes what no output, check or write depends on. A while loop stays, since it may not end.
+#include "ir/functions.h"
 #include "passes/pass.h"
 
-static bool is_trial(const Node *node) { return has(node, HOST) && node->flags & FLAG_TRIAL; }
+static bool is_trial(const Node *node) { return node->flags & FLAG_TRIAL; }
 
 static void mark_live(Func *fn) {
   int live = new_mark(fn);
@@ -17,6 +18,8 @@ static void mark_live(Func *fn) {
     for (int i = 0; i < node->args.count; i++) PUSH(fn->arena, pending, arg(node, i));
     if (owner_of(node)) PUSH(fn->arena, pending, owner_of(node));
     if (node->op == OP_LOOP) PUSH(fn->arena, pending, index_of(node));
+    if (node->op == OP_FUNCTION)
+      EACH_PARAMETER(parameter, node) PUSH(fn->arena, pending, parameter);
   }
 }
 
@@ -30,5 +33,8 @@ static bool remove_dead(const Context *context, Node *node) {
   return true;
 }
 
-const Pass pass_dead_code = {
-    .name = "dead-code", .prepare = mark_live, .check = is_dead, .rewrite = remove_dead};
+const Pass pass_dead_code = {.name = "dead-code",
+                             .enters_functions = true,
+                             .prepare = mark_live,
+                             .check = is_dead,
+                             .rewrite = remove_dead};

@@ -9,7 +9,7 @@ bool is_lone_dependent_loop(const Context *context, const Node *node) {
 
 bool is_long_plain_recurrence(const Context *context, const Node *node) {
   return is_lone_dependent_loop(context, node) && !contains_op(node, OP_LOOP) &&
-         !contains_op(node, OP_BUFFER) && can_be_long(node);
+         !contains_op(node, OP_INVOKE) && !contains_op(node, OP_BUFFER) && can_be_long(node);
 }
 
 static bool analyse(const Context *context, Node *loop) {

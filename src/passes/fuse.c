@@ -102,6 +102,7 @@ static bool fuse_after_contents(const Context *context, Node *owner) {
 }
 
 const Pass pass_fuse = {.name = "fuse",
+                        .enters_functions = true,
                         .forms = FORM_ARRAYS,
                         .backward = true,
                         .prepare = find_users,

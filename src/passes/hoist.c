@@ -62,4 +62,5 @@ static bool hoist(const Context *context, Node *owner) {
   return owner->op == OP_LOOP && hoist_from(context->fn, owner->blocks[0], owner);
 }
 
-const Pass pass_hoist = {.name = "hoist", .update = hoist, .finish = speculate};
+const Pass pass_hoist = {
+    .name = "hoist", .enters_functions = true, .update = hoist, .finish = speculate};

@@ -3,6 +3,7 @@
 //
 // The loop is guessed to run at least once, so nothing is computed that R would not compute. The
 // invariant checks before the work go with it.
+#include "ir/functions.h"
 #include "ir/tokens.h"
 #include "passes/pass.h"
 
@@ -20,8 +21,7 @@ static Node *next_part(const Node *part, const Node *first) {
 
 // A `while` of the user's may not end, and must not run ahead of a check that would have failed.
 static bool must_stay(const Node *node, const Node *loop) {
-  if (node->op == OP_LOOP) return node->flags & FLAG_WRITTEN && is_int(arg(node, 0), UNBOUNDED);
-  return has(node, HOST) ||
+  return may_not_end(node) || has(node, HOST) ||
          ((node->op == OP_INDEX || node->op == OP_CARRY) && owner_of(node) == loop);
 }
 
@@ -46,6 +46,7 @@ static void mark_with_sources(Node *statement, const Node *loop, int moving) {
 
 // Filling a vector afresh is as quick as copying it.
 static bool is_worth_moving(const Node *statement) {
+  if (statement->op == OP_INVOKE || contains_op(statement, OP_INVOKE)) return true;
   bool has_loop = statement->op == OP_LOOP || contains_op(statement, OP_LOOP);
   return has_loop && contains_op(statement, OP_LOAD);
 }
@@ -75,7 +76,7 @@ static bool hoist_work(const Context *context, Node *loop) {
   Node *entered = build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(loop, 0)), GUESS_ENTERED);
   EACH_NODE (node, loop->blocks[0]) {
     if (source_of(node, loop)->mark != moving) continue;
-    if (node->blocks[0]) node->flags |= FLAG_HOISTED;
+    if (node->blocks[0] || node->op == OP_INVOKE) node->flags |= FLAG_HOISTED;
     swap_token(fn, node, loop, entered);
     hoist_out_of(node, loop);
   }

@@ -130,10 +130,14 @@ static bool shorten(const Context *context, Node *node) {
   Builder b = build_before(context->fn, node);
   if (node->op == OP_LOOP) // no pass runs an iteration of it ahead of the one before
     node->args.at[1] = shortened(build_in(&b, node->blocks[0]), NULL, arg(node, 1));
-  else if (context->loop && (node->op == OP_IF || node->op == OP_SELECT || node->op == OP_CHECK))
+  else if ((context->loop || context->function) &&
+           (node->op == OP_IF || node->op == OP_SELECT || node->op == OP_CHECK))
     node->args.at[0] = shortened(b, node, arg(node, 0));
   return true;
 }
 
-const Pass pass_logic = {
-    .name = "logic", .prepare = forget_premises, .rewrite = shorten, .finish = pass_on_premises};
+const Pass pass_logic = {.name = "logic",
+                         .enters_functions = true,
+                         .prepare = forget_premises,
+                         .rewrite = shorten,
+                         .finish = pass_on_premises};

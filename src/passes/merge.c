@@ -9,11 +9,12 @@
 #include "passes/pass.h"
 
 static bool is_simple(Func *fn, const Node *loop, bool may_fill) {
-  enum { MAX_NODES = 150 }; // which also bounds a kernel's arguments
+  enum { MAX_SIZE = 150 }; // which also bounds a kernel's arguments
   if (loop->op != OP_LOOP || !is_counted(loop) || loop->flags & FLAG_WRITTEN) return false;
   int size = 0;
   EACH_NODE_WITHIN (node, loop)
-    if (++size > MAX_NODES || node->op == OP_LOOP || is_host_step(node)) return false;
+    if (++size > MAX_SIZE || node->op == OP_LOOP || node->op == OP_INVOKE || is_host_step(node))
+      return false;
   EACH_CARRY (carry, loop) {
     bool is_map = is_array(carry->rep) && may_fill && filling_store(carry) &&
                   arg(carry, 0)->op == OP_ALLOCATE;

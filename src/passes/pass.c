@@ -7,6 +7,7 @@ static bool walk_contents(const Pass *pass, const Context *context, Node *owner)
   Context inside = *context;
   inside.place = owner->op == OP_LOOP ? IN_LOOP_BODY : IN_BRANCH;
   if (owner->op == OP_LOOP) inside.loop = owner;
+  if (owner->op == OP_FUNCTION) inside.function = owner;
   bool changed = false;
   for (int i = 0; i < 2 && owner->blocks[i]; i++)
     changed |= walk_block(pass, &inside, owner->blocks[i]);
@@ -14,6 +15,7 @@ static bool walk_contents(const Pass *pass, const Context *context, Node *owner)
 }
 
 static bool visit(const Pass *pass, const Context *context, Node *node) {
+  if (node->op == OP_FUNCTION && !pass->enters_functions) return false;
   bool applies = pass->rewrite && (!pass->check || pass->check(context, node));
   bool changed = applies && pass->rewrite(context, node);
   return (node->parent && node->blocks[0] && walk_contents(pass, context, node)) || changed;
@@ -41,6 +43,14 @@ void run_pass(Func *fn, const Target *target, const Pass *pass) {
     if (pass->prepare) pass->prepare(fn);
     if (!walk_block(pass, &top, &fn->body) || !pass->repeats) break;
   }
+  if (pass->finish) pass->finish(fn);
+}
+
+void run_pass_on_functions(Func *fn, const Pass *pass) {
+  const Context top = {.fn = fn, .place = AT_TOP};
+  if (pass->prepare) pass->prepare(fn);
+  EACH_NODE (node, &fn->body)
+    if (node->op == OP_FUNCTION) visit(pass, &top, node);
   if (pass->finish) pass->finish(fn);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
   Func *fn;
   const Target *target;
   Place place;
-  Node *loop; // the innermost around the node, or NULL
+  Node *function; // that the node is in, or NULL
+  Node *loop;     // the innermost around the node, or NULL
 } Context;
 
 // False until the device is known.
@@ -30,9 +31,10 @@ static inline bool is_for_gpu(const Context *context) {
 
 typedef struct {
   const char *name;
-  unsigned forms; // of IR that it takes (ir/verify.h), or 0 for any that is lowered
-  bool backward;  // visits the last node of a block first
-  bool repeats;   // until it changes nothing
+  unsigned forms;        // of IR that it takes (ir/verify.h), or 0 for any that is lowered
+  bool backward;         // visits the last node of a block first
+  bool enters_functions; // or else it passes over them
+  bool repeats;          // until it changes nothing
   void (*prepare)(Func *fn);
   bool (*check)(const Context *context, const Node *node); // NULL for every node
   // These two report whether they changed anything. Going forward, a rewrite may remove the node
@@ -43,6 +45,8 @@ typedef struct {
 } Pass;
 
 void run_pass(Func *fn, const Target *target, const Pass *pass);
+// The same, leaving the region's own code as it is.
+void run_pass_on_functions(Func *fn, const Pass *pass);
 // Moves a node to just before a loop or an if that contains it.
 void hoist_out_of(Node *node, Node *owner);
 bool is_loop(const Context *context, const Node *node);

@@ -62,7 +62,8 @@ bool find_producer(Producer *p, Node *loop) {
   EACH_NODE_WITHIN (node, loop) {
     if (node == p->store || node == owner_of(p->store)) continue;
     p->cost += node->op == OP_LOOP ? LOOP_COST : node_cost(node);
-    p->has_checks |= node->op == OP_CHECK || (node->op == OP_LOOP && !is_counted(node));
+    p->has_checks |=
+        node->op == OP_CHECK || node->op == OP_INVOKE || (node->op == OP_LOOP && !is_counted(node));
     p->has_loads |= node->op == OP_LOAD;
   }
   find_loads(p);

@@ -25,8 +25,9 @@ static bool depends_on_index_alone(Func *fn, Node *carry) {
   EACH_CARRY (other, loop)
     if (other != carry && other->mark == in_slice) return false;
   EACH_NODE_WITHIN (node, loop)
-    if (node->op == OP_LOOP && !is_counted(node) && depends_on_carries(fn, node, loop))
-      return false; // its copy might never end
+    if ((node->op == OP_INVOKE || (node->op == OP_LOOP && !is_counted(node))) &&
+        depends_on_carries(fn, node, loop))
+      return false; // its copy might trap, or never end
   return true;
 }
 
@@ -72,6 +73,8 @@ static Node *last_value(Func *fn, Node *carry) {
   EACH_CARRY (each, loop) set_copy(each, arg(each, 0), copied);
   clone_body(&b, loop, copied);
   for (int i = 0; i < needless.count; i++) remove_node(needless.at[i]->copy);
+  EACH_NODE_WITHIN (node, branch)
+    if (node->op == OP_INVOKE) node->flags |= FLAG_TRIAL;
   return build_phi(fn, branch, copy_of(arg(carry, 1), copied), arg(carry, 0));
 }
 

@@ -17,6 +17,7 @@ static void forget_users(Func *fn) {
 
 static bool are_equal(const Node *a, const Node *b) {
   if (a->op != b->op || a->which != b->which || a->args.count != b->args.count) return false;
+  if ((a->flags ^ b->flags) & FLAG_TRIAL) return false;
   if (has(a, COMMUTES) && a->rep != REP_REAL && arg(a, 0) == arg(b, 1) && arg(a, 1) == arg(b, 0))
     return true;
   for (int i = 0; i < a->args.count; i++)
@@ -26,7 +27,7 @@ static bool are_equal(const Node *a, const Node *b) {
 
 static Node *find_equal(const Node *node) {
   if (!has(node, PURE) && node->op != OP_LOAD && node->op != OP_CHECK && node->op != OP_PHI &&
-      node->op != OP_BOX)
+      node->op != OP_BOX && node->op != OP_INVOKE)
     return NULL;
   const Node *rarest = NULL;
   for (int i = 0; i < node->args.count; i++)
@@ -192,6 +193,7 @@ static bool flatten_if(const Context *context, Node *branch) {
 }
 
 const Pass pass_simplify = {.name = "simplify",
+                            .enters_functions = true,
                             .repeats = true,
                             .prepare = forget_users,
                             .rewrite = simplify,

@@ -65,6 +65,21 @@ static const Node *survey(Region *region, const Site *site) {
   return NULL;
 }
 
+static bool has_small_blocks(void) {
+  return Rf_asLogical(Rf_GetOption1(Rf_install("gpucompile.small_blocks"))) == true;
+}
+
+static const Node *read_and_infer(Region *region, const Source *source, WrongGuesses wrong) {
+  region->reading = read_region(region->arena, source);
+  Func *fn = region->reading.fn;
+  for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);
+  fn->has_small_blocks = has_small_blocks();
+  observe(fn, "read");
+  const Node *blocker = infer_types(fn);
+  observe(fn, "infer");
+  return blocker;
+}
+
 // Returns what keeps the statements from being compiled, or NULL.
 static const Node *translate(Region *region, const Site *site, WrongGuesses wrong) {
   SEXP first = PROTECT(Rf_ScalarInteger(site->first + 1)),
@@ -79,14 +94,14 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
                    .live = live};
   source.may_draw = Rf_asLogical(member(region->report, "may_draw"));
   source.always_offloads = Rf_asLogical(member(region->report, "always_offloads"));
-  region->reading = read_region(region->arena, &source);
+  Sharing sharing = {.is_eager = has_small_blocks()};
+  source.sharing = &sharing;
+  const Node *blocker;
+  do {
+    blocker = read_and_infer(region, &source, wrong);
+  } while (revise_sharing(&sharing, find_misfits(region->reading.fn)));
   UNPROTECT(3);
   Func *fn = region->reading.fn;
-  for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);
-  fn->has_small_blocks = Rf_asLogical(Rf_GetOption1(Rf_install("gpucompile.small_blocks"))) == true;
-  observe(fn, "read");
-  const Node *blocker = infer_types(fn);
-  observe(fn, "infer");
   find_reported(region);
   if (blocker) return blocker;
   record_types(region);

@@ -9,7 +9,7 @@
 static bool is_tiny(const Node *loop) {
   enum { MAX_COUNT = 16 };
   return !(loop->flags & FLAG_WRITTEN) && arg(loop, 0)->range.high <= MAX_COUNT &&
-         !contains_op(loop, OP_LOOP);
+         !can_be_long(loop);
 }
 
 static bool has_parallel_work(const Node *loop) {

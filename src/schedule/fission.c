@@ -8,6 +8,7 @@
 // changes, or anything of another serial statement's. The rest run early, checks and all. What the
 // serial ones take from them is saved, unless it simply follows from the index.
 #include "ir/affine.h"
+#include "ir/functions.h"
 #include "ir/tokens.h"
 #include "passes/dependence.h"
 #include "passes/nest.h"
@@ -51,13 +52,12 @@ static void find_serial_statements(Split *s) {
 
 // A loop that may not end must not run ahead of the check that would have kept R from it.
 static bool may_hang(const Split *s) {
-  bool may_not_end = false, may_trap = false;
+  bool may_run_on = false, may_trap = false;
   EACH_NODE_WITHIN (node, s->loop) {
-    bool is_users_while = node->flags & FLAG_WRITTEN && is_int(arg(node, 0), UNBOUNDED);
-    may_not_end |= is_users_while && !is_serial(s, node);
-    may_trap |= is_serial(s, node) && node->op == OP_CHECK;
+    may_run_on |= may_not_end(node) && !is_serial(s, node);
+    may_trap |= is_serial(s, node) && (node->op == OP_CHECK || node->op == OP_INVOKE);
   }
-  return may_not_end && may_trap;
+  return may_run_on && may_trap;
 }
 
 static bool is_worth_splitting(const Split *s) {

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "analysis/variance.h"
+#include "ir/functions.h"
 #include "passes/pass.h"
 
 enum { ASSUMED_COUNT = 64, VECTOR_COST = 2, COMBINING_COST = 40 };
@@ -74,14 +75,6 @@ static bool accumulates_out_of_order(const Node *loop) {
         enclosing_loop(node) != loop && !starts_own_copy(loop, arg(node, 0)))
       return true;
   return false;
-}
-
-static int depth_of_ifs(const Block *block) {
-  int deepest = 0;
-  EACH_NODE (node, block)
-    for (int i = 0; i < 2 && node->blocks[i]; i++)
-      deepest = (int)most(deepest, (node->op == OP_IF) + depth_of_ifs(node->blocks[i]));
-  return deepest;
 }
 
 // The lanes would visit most arms of a long switch(), and their masks are very slow to build.

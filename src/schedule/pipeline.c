@@ -3,11 +3,20 @@
 
 #include <string.h>
 
+#include "ir/functions.h"
 #include "ir/tokens.h"
 
 // clang-format off
+static const Pass *const lowering_passes[] = {&pass_lower, NULL};
+
+// These show what each function comes to, and so whether to inline it.
+static const Pass *const function_passes[] = {
+    &pass_simplify, &pass_dead_code, &pass_fuse, &pass_simplify, &pass_simplify, &pass_dead_code, NULL};
+
+static const Pass *const inlining_passes[] = {&pass_inline, NULL};
+
 static const Pass *const general_passes[] = {
-    &pass_lower, &pass_simplify, &pass_dead_code,
+    &pass_simplify, &pass_dead_code,
     // Fusing a loop with its sequence shows its subscripts for what they are...
     &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
     &pass_tape, &pass_dead_code,
@@ -47,7 +56,17 @@ static void run_passes(Func *fn, const Target *target, const Pass *const *passes
   }
 }
 
-void optimise(Func *fn, Observer *observer) { run_passes(fn, NULL, general_passes, observer); }
+void optimise(Func *fn, Observer *observer) {
+  run_passes(fn, NULL, lowering_passes, observer);
+  if (list_functions(fn).count) {
+    for (const Pass *const *pass = function_passes; *pass; pass++) {
+      run_pass_on_functions(fn, *pass);
+      if (observer) observer(fn, "functions");
+    }
+    run_passes(fn, NULL, inlining_passes, observer);
+  }
+  run_passes(fn, NULL, general_passes, observer);
+}
 
 void specialise(Func *fn, const Target *target, Observer *observer) {
   if (target->lanes == 1) run_passes(fn, target, gpu_passes, observer);
@@ -61,7 +80,9 @@ static const Pass *find_among(const Pass *const *passes, const char *name) {
 }
 
 const Pass *find_pass(const char *name) {
-  const Pass *pass = find_among(general_passes, name);
-  if (!pass) pass = find_among(gpu_passes, name);
-  return pass ? pass : find_among(target_passes, name);
+  static const Pass *const *const lists[] = {lowering_passes, inlining_passes, general_passes,
+                                             gpu_passes, target_passes};
+  const Pass *pass = NULL;
+  for (int i = 0; !pass && i < COUNT_OF(lists); i++) pass = find_among(lists[i], name);
+  return pass;
 }

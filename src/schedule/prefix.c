@@ -65,7 +65,9 @@ static bool appends(const Node *write, const Node *loop) {
 static bool can_be_scanned(Func *fn, Node *loop) {
   Nodes appended = {0};
   EACH_NODE_WITHIN (node, loop) {
-    if (node->op == OP_LOOP || node->op == OP_BUFFER || node->op == OP_ACCUMULATE) return false;
+    if (node->op == OP_LOOP || node->op == OP_INVOKE || node->op == OP_BUFFER ||
+        node->op == OP_ACCUMULATE)
+      return false;
     if (node->op == OP_READ &&
         (writes_to(loop, arg(node, 0)) || depends_on_carries(fn, node, loop)))
       return false;

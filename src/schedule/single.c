@@ -5,12 +5,13 @@
 #include <math.h>
 
 #include "analysis/reduction.h"
+#include "ir/functions.h"
 #include "schedule/pipeline.h"
 
 static bool is_in_kernel(const Node *node) {
   for (const Node *loop = enclosing_loop(node); loop; loop = enclosing_loop(loop))
     if (loop->flags & FLAG_KERNEL) return true;
-  return false;
+  return enclosing_function(node);
 }
 
 // These rest on more digits than a float has.
@@ -53,4 +54,7 @@ static bool check_whole_number(const Context *context, Node *node) {
   return true;
 }
 
-const Pass pass_single = {.name = "single", .forms = FORM_BUFFERS, .rewrite = check_whole_number};
+const Pass pass_single = {.name = "single",
+                          .enters_functions = true,
+                          .forms = FORM_BUFFERS,
+                          .rewrite = check_whole_number};

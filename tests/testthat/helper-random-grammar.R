@@ -50,7 +50,9 @@ random_expressions <- list(
     max(.vector), min(.ragged, .number), max(.vector, 0L, na.rm = TRUE), prod(sign(.ragged)),
     any(.vector > .number), all(.ragged < 3), length(.ragged), nrow(.matrix),
     which.max(c(.vector, 0)), pick(.test, .number, .number), shift(.number),
-    shift(.number, b = .number), first_above(.vector, .number), bump(), local_helper(.number)
+    shift(.number, b = .number), first_above(.vector, .number), bump(), local_helper(.number),
+    halvings(.number), halvings(.number, .number) - halvings(.index), blend(.number, .number),
+    blend(.v[.i], .constant, .test) + blend(.number, .v[.i]), reader(.number) + reader(.index)
   ),
   .index = alist(
     max(.i - 1L, 1L), min(.i + 1, n), .i %% n + 1L, (.i + .j) %/% 2, p[.index], ceiling(.i / 2),
@@ -284,7 +286,8 @@ random_definitions <- alist(
     k <<- k + by
     k %% 4L
   },
-  local_helper = .closure
+  local_helper = .closure,
+  reader = function(a) if (isTRUE(a > s)) blend(a, k) else floor(abs(a - t) / 2) %% 5L + b
 )
 
 random_starts <- list(
@@ -313,6 +316,23 @@ random_starts <- list(
 random_helpers <- list(
   pick = function(test, yes, no) if (test) yes else no,
   shift = function(value, by = step * 2L, step = 1L) value + by,
+  # With small blocks these are invoked rather than inlined, where they are given single numbers.
+  halvings = function(value, limit = 1) {
+    if (is.na(value) || is.infinite(value)) {
+      return(-1L)
+    }
+    count <- 0L
+    while (abs(value) > max(abs(limit), 1 / 4, na.rm = TRUE)) {
+      value <- value / 2
+      count <- count + 1L
+    }
+    count
+  },
+  blend = function(a, b, is_mixed = TRUE) {
+    if (isTRUE(a > 100)) stop("too much")
+    for (each in 1:3) if (is_mixed) a <- (a * 2L + b - each) %% 7L
+    a + halvings(a)
+  },
   zero_at = function(values, at) {
     values[at] <- 0L
     values

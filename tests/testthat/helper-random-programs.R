@@ -17,7 +17,9 @@ random_case <- function(seed, longest = Inf) {
 
 case_function <- function(case) {
   arguments <- alist(x = , y = , m = , p = , q = , a = , b = ) # nolint: spaces_inside_linter.
-  as.function(c(arguments, case$body), list2env(random_helpers, parent = globalenv()))
+  home <- new.env(parent = globalenv())
+  list2env(lapply(random_helpers, `environment<-`, home), home)
+  as.function(c(arguments, case$body), home)
 }
 
 # Every strip, band, work-group and count of chunks has one of these sizes (see block_size()).
