@@ -1,14 +1,25 @@
 // Inlines calls: reads the callee's code in a scope of its own.
 #include "bytecode/reader.h"
 
-Activation new_activation(Reader *r) {
-  Activation activation = {.outer = r->activation,
-                           .depth = r->activation ? r->activation->depth + 1 : 0,
-                           .nodes_before = r->b.fn->node_count};
-  activation.flow = new_variable(r, NULL, NULL, data(r_integer(r, FLOW_RUN)));
-  activation.result = new_variable(r, NULL, NULL, no_value(r));
-  activation.visible = new_variable(r, NULL, NULL, no_value(r));
-  return activation;
+void open_activation(Reader *r, Activation *activation) {
+  *activation = (Activation){.outer = r->activation,
+                             .depth = r->activation ? r->activation->depth + 1 : 0,
+                             .nodes_before = r->b.fn->node_count};
+  Variable *const own[] = {&activation->flow, &activation->result, &activation->visible};
+  for (int i = 0; i < COUNT_OF(own); i++) {
+    *own[i] = (Variable){.value = no_value(r), .position = r->variables.count};
+    PUSH(r->arena, r->variables, own[i]);
+  }
+  activation->flow.value = data(r->flows[FLOW_RUN]);
+  r->activation = activation;
+}
+
+// Its variables are on the C stack, so they must leave the list even if later ones stay.
+static void close_activation(Reader *r) {
+  static Variable gone;
+  for (int i = r->activation->flow.position; i <= r->activation->visible.position; i++)
+    r->variables.at[i] = &gone;
+  r->activation = r->activation->outer;
 }
 
 // Only a function that is returned can keep the variables of the call alive.
@@ -17,20 +28,19 @@ static void forget_variables(Reader *r, int count, Value result) {
 }
 
 Value activate(Reader *r, const Code *code, Scope *scope, const Call *call) {
-  Activation *outer = r->activation;
   Scope *outer_scope = r->scope;
   int origin = r->b.origin, variable_count = r->variables.count;
-  Activation activation = new_activation(r);
+  Activation activation;
+  open_activation(r, &activation);
   activation.function = call ? call->function : NULL;
   activation.is_unused = call && call->is_unused;
-  r->activation = &activation;
   r->scope = scope;
   read_range(r, code, CODE_START, code->end);
-  r->activation = outer;
+  close_activation(r);
   r->scope = outer_scope;
   r->b.origin = origin;
-  r->visible = activation.may_be_invisible ? as_data(r, activation.visible->value) : r->truth;
-  Value result = r->is_dead ? no_value(r) : activation.result->value;
+  r->visible = activation.may_be_invisible ? as_data(r, activation.visible.value) : r->truth;
+  Value result = r->is_dead ? no_value(r) : activation.result.value;
   forget_variables(r, variable_count, result);
   return result;
 }

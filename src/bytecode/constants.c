@@ -5,6 +5,7 @@
 void make_common_constants(Reader *r) {
   r->nothing = const_r(r->b.fn, type_of(0, 0));
   r->truth = const_r(r->b.fn, type_constant(KIND_LOGICAL, true));
+  for (Flow flow = FLOW_RUN; flow <= FLOW_RETURN; flow++) r->flows[flow] = r_integer(r, flow);
 }
 
 Node *r_kind(Reader *r, Kind kind) { return const_r(r->b.fn, type_of(kind, 0)); }

@@ -13,17 +13,17 @@ static unsigned possible_flows(const Node *flow) {
 }
 
 static unsigned flows_now(const Reader *r) {
-  return r->is_dead ? 0 : possible_flows(resolve(r->activation->flow->value.node));
+  return r->is_dead ? 0 : possible_flows(resolve(r->activation->flow.value.node));
 }
 
 bool may_flow(Reader *r, Flow flow) { return flows_now(r) >> flow & 1; }
 bool may_leave(Reader *r) { return flows_now(r) & ~(1U << FLOW_RUN); }
 bool has_left(Reader *r) { return !may_flow(r, FLOW_RUN); }
-void set_flow(Reader *r, Flow flow) { set_value(r, r->activation->flow, data(r_integer(r, flow))); }
+void set_flow(Reader *r, Flow flow) { set_value(r, &r->activation->flow, data(r->flows[flow])); }
 
 Node *flow_is(Reader *r, Flow flow) {
   if (!may_flow(r, flow) || flows_now(r) == 1U << flow) return r_logical(r, may_flow(r, flow));
-  return BUILD(&r->b, OP_R_EQ, r->activation->flow->value.node, r_integer(r, flow));
+  return BUILD(&r->b, OP_R_EQ, r->activation->flow.value.node, r->flows[flow]);
 }
 
 Fork begin_if(Reader *r, Node *condition, unsigned flags) {

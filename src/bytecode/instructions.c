@@ -111,8 +111,8 @@ HANDLER(special) {
 }
 
 HANDLER(return ) {
-  set_value(r, r->activation->result, pop(c));
-  set_value(r, r->activation->visible, data(r->visible));
+  set_value(r, &r->activation->result, pop(c));
+  set_value(r, &r->activation->visible, data(r->visible));
   r->activation->may_be_invisible |= r->visible != r->truth;
   set_flow(r, FLOW_RETURN);
 }
@@ -306,5 +306,7 @@ static Value read_on(Reader *r, Cursor *c) {
 }
 
 Value read_range(Reader *r, const Code *code, int from, int to) {
-  return read_on(r, &(Cursor){.code = code, .pc = from, .end = to});
+  Value usual_room[4];
+  const Values stack = {usual_room, 0, COUNT_OF(usual_room)};
+  return read_on(r, &(Cursor){.code = code, .pc = from, .end = to, .stack = stack});
 }

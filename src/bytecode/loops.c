@@ -3,7 +3,7 @@
 
 static bool may_assign(const Reader *r, const Variable *variable, const Symbols *assigned) {
   if (!variable->symbol)
-    return variable == r->activation->result || variable == r->activation->visible;
+    return variable == &r->activation->result || variable == &r->activation->visible;
   return variable->is_superassigned || (has_symbol(assigned, variable->symbol) &&
                                         own_variable(r->scope, variable->symbol) == variable);
 }
@@ -50,7 +50,7 @@ static void open_loop(Reader *r, OpenLoop *loop, Node *count, const Symbols *ass
 static Node *goes_on(Reader *r) {
   if (!may_flow(r, FLOW_BREAK) && !may_flow(r, FLOW_RETURN)) return r_logical(r, true);
   _Static_assert(FLOW_NEXT < FLOW_BREAK && FLOW_BREAK < FLOW_RETURN, "one comparison must do");
-  return BUILD(&r->b, OP_R_LT, r->activation->flow->value.node, r_integer(r, FLOW_BREAK));
+  return BUILD(&r->b, OP_R_LT, r->activation->flow.value.node, r->flows[FLOW_BREAK]);
 }
 
 // `can_run_out` is false for a loop that only a jump can end.
@@ -131,10 +131,10 @@ static Node *read_next_test(Reader *r, const Code *code, int from, int to) {
   Fork fork = begin_if(r, go, FLAG_LIKELY);
   set_flow(r, FLOW_RUN);
   begin_else(r, &fork, read_range(r, code, from, to));
-  Value flow = r->activation->flow->value;
+  Value flow = r->activation->flow.value;
   set_flow(r, FLOW_RUN); // so that this arm's value counts
   go = as_data(r, end_if(r, &fork, data(r_logical(r, false))));
-  set_value(r, r->activation->flow, flow);
+  set_value(r, &r->activation->flow, flow);
   return go;
 }
 

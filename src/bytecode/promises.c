@@ -7,6 +7,8 @@
 // change afterwards, which a Pin does.
 #include <string.h>
 
+#include <R_ext/Utils.h>
+
 #include "bytecode/reader.h"
 
 Value new_promise(Reader *r, const Code *code, const Call *call) {
@@ -79,6 +81,21 @@ static int settled_since(const Promise *promise, Timing timing, const OpenLoop *
   return promise->was_repeated && promise->forced_at < since ? promise->forced_at : since;
 }
 
+// Most are a lone variable, which needs no activation.
+static Value evaluate_promise(Reader *r, const Promise *promise) {
+  if (promise->dot) return get_input(r, promise->scope, promise->dot, LOOKUP_VARIABLE);
+  const Instruction *first = &promise->code->at[CODE_START];
+  if (first->opcode != BC_GETVAR || promise->code->at[first->next].opcode != BC_RETURN)
+    return activate(r, promise->code, promise->scope, NULL);
+  R_CheckStack();
+  r->visible = r->truth;
+  Scope *const outer = r->scope;
+  r->scope = promise->scope;
+  Value value = get_variable(r, r->scope, code_constant(promise->code, first, 0));
+  r->scope = outer;
+  return r->is_dead ? no_value(r) : value;
+}
+
 static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenLoop *preceded) {
   promise->was_repeated |= promise->block && !are_exclusive(promise->block, r->b.block);
   if (!promise->block) promise->forced_at = r->clock;
@@ -91,8 +108,7 @@ static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenL
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   int drew_before = r->drew_at;
-  promise->value = promise->dot ? get_input(r, promise->scope, promise->dot, LOOKUP_VARIABLE)
-                                : activate(r, promise->code, promise->scope, NULL);
+  promise->value = evaluate_promise(r, promise);
   if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_moved, drew_before);
   promise->block = r->b.block;
   r->displacement = displacement.outer;

@@ -114,8 +114,8 @@ static void add_outputs(Reader *r) {
     if (variable->is_assigned) hand_back(r, OUTPUT_ENCLOSING, variable);
   }
   if (!may_flow(r, FLOW_RETURN)) return;
-  add_output(r, OUTPUT_RESULT, r->activation->result->value);
-  add_output(r, OUTPUT_VISIBLE, r->activation->visible->value);
+  add_output(r, OUTPUT_RESULT, r->activation->result.value);
+  add_output(r, OUTPUT_VISIBLE, r->activation->visible.value);
   add_output(r, OUTPUT_RETURNS, data(flow_is(r, FLOW_RETURN)));
 }
 
@@ -134,8 +134,8 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
                    .outer = &outer,
                    .may_force = FORCES_ALL};
   make_common_constants(&reader);
-  Activation activation = new_activation(&reader);
-  reader.activation = &activation;
+  Activation activation;
+  open_activation(&reader, &activation);
   reader.scratch = arena_new();
   PROTECT(reader.scratch->owner);
   declare_variables(&reader);

@@ -129,10 +129,10 @@ typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
 
 // One run of a function's body or a promise.
 typedef struct Activation {
-  const struct Activation *outer;
+  struct Activation *outer;
   const Function *function; // or NULL
   int depth, nodes_before;
-  Variable *flow, *result, *visible;
+  Variable flow, result, visible;
   bool may_be_invisible;
   int next_label; // where `next` jumps to in the innermost loop, or 0
   bool is_unused; // its result is thrown away
@@ -176,14 +176,14 @@ struct Reader {
   const Source *source;
   Reading reading;
   Builder b;
-  LIST_OF(Found) found;   // by lookup
-  Nodes inputs;           // by lookup; NULL until wanted
-  Map helpers;            // by lookup: the Function that it found
-  Map homes;              // by environment: the Scope that stands for it
-  Map origins;            // by marker: its last place among the origins
-  Node *nothing, *truth;  // the commonest constants
-  Map tallies, templates; // by Callee
-  Template *template;     // the innermost that is being read
+  LIST_OF(Found) found;                           // by lookup
+  Nodes inputs;                                   // by lookup; NULL until wanted
+  Map helpers;                                    // by lookup: the Function that it found
+  Map homes;                                      // by environment: the Scope that stands for it
+  Map origins;                                    // by marker: its last place among the origins
+  Node *nothing, *truth, *flows[FLOW_RETURN + 1]; // the commonest constants
+  Map tallies, templates;                         // by Callee
+  Template *template;                             // the innermost that is being read
   Journal *journal;
   Variables variables;
   SharedVariables *superassigned;
@@ -341,7 +341,7 @@ void evaluate_column_first(Reader *r, Value x, SEXP call);
 void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 
 // calls.c
-Activation new_activation(Reader *r);
+void open_activation(Reader *r, Activation *activation);
 // `call` is NULL for a promise.
 Value activate(Reader *r, const Code *code, Scope *scope, const Call *call);
 Value new_closure(Reader *r, const char *name, const Code *code, SEXP formals, Scope *scope);

@@ -35,8 +35,9 @@ static Kind highest_kind(Kinds kinds) {
 Parts *new_parts(Builder *b, Type type, Node *data, Node *length) {
   Parts *x = NEW(b->fn->arena, Parts, 1);
   x->type = type;
-  x->fields = NEW(b->fn->arena, Parts *, type.field_count);
-  for (Part part = 0; part < PART_COUNT; part++) x->of[part] = const_int(b->fn, 0);
+  if (type.field_count) x->fields = NEW(b->fn->arena, Parts *, type.field_count);
+  Node *zero = const_int(b->fn, 0);
+  for (Part part = 0; part < PART_COUNT; part++) x->of[part] = zero;
   x->of[PART_DATA] = data;
   x->of[PART_LENGTH] = length ? length : const_int(b->fn, 1);
   x->of[PART_TAG] = const_int(b->fn, highest_kind(type.kinds));
