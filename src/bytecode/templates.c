@@ -160,6 +160,7 @@ static Template *read_template(Reader *r, const Function *function, const Call *
                   .variable_count = r->variables.count,
                   .doubts = r->doubts};
   t->function->name = function->name;
+  t->function->flags = function->scope->is_vocabulary ? 0 : FLAG_WRITTEN;
   const Builder outside = r->b;
   const Watch watch = begin_watch(r);
   r->b = build_in(&outside, t->function->blocks[0]);

@@ -31,6 +31,8 @@
   X(ENTER)       /* to, if count c is 0 or less; index b = 0, d = true */ \
   X(NEXT)        /* to, if ++b < c; d is the cost of the round */ \
   X(REPEAT)      /* to, if b < c; d is the cost of the round */ \
+  X(INVOKE)      /* to, leaving in b where to go on; d is the cost of that */ \
+  X(GO_BACK)     /* to where b says */ \
   X(BEGIN)       /* to, if the loop b has nothing left for the host */ \
   X(ADVANCE)     /* to, if the loop b has another segment for the host */ \
   X(LOAD_LANE)   /* the ordered carries of loop b, from this iteration's lane */ \

@@ -1,5 +1,6 @@
 // Turns blocks into instructions, and ifs and checks into jumps.
 #include "host/placement.h"
+#include "ir/functions.h"
 
 void emit_instruction(Flattener *f, const Node *node, HostInstruction instruction) {
   PUSH(f->fn->arena, f->code->instructions, instruction);
@@ -124,10 +125,33 @@ static void flatten_step(Flattener *f, const Node *node) {
   EMIT(f, node, .opcode = DO_STEP, .a = register_for(f, node));
 }
 
+// No function is under way twice at once, so its registers are its own. The one that stands for the
+// function itself holds the return address.
+static void flatten_function(Flattener *f, const Node *function) {
+  Label past = {0};
+  emit_jump(f, &past, (HostInstruction){.opcode = DO_JUMP});
+  facts_of(f, function)->entry = f->code->instructions.count;
+  flatten_block(f, function->blocks[0]);
+  EMIT(f, NULL, .opcode = DO_GO_BACK, .b = register_for(f, function));
+  bind_label(f, past);
+}
+
+static void flatten_invocation(Flattener *f, const Node *invoke) {
+  const Node *function = callee_of(invoke);
+  int given = 1;
+  EACH_PARAMETER(parameter, function)
+  emit_copy(f, register_for(f, parameter), operand(f, invoke, given++));
+  EMIT(f, invoke, DO_INVOKE, facts_of(f, function)->entry, register_for(f, function),
+       .d = LEAST_INVOKE_COST);
+  emit_copy(f, register_for(f, invoke), register_for(f, result_of(function)));
+}
+
 static void flatten_node(Flattener *f, const Node *node) {
   switch (node->op) {
   case OP_IF: flatten_if(f, node); break;
   case OP_LOOP: flatten_loop(f, f->loops[node->id]); break;
+  case OP_FUNCTION: flatten_function(f, node); break;
+  case OP_INVOKE: flatten_invocation(f, node); break;
   case OP_CHECK: flatten_check(f, node); break;
   case OP_READ: emit_access(f, node, false, register_for(f, node)); break;
   case OP_WRITE: emit_access(f, node, true, operand(f, node, 2)); break;

@@ -32,6 +32,7 @@ typedef struct {
   bool is_pinned;    // an if that has to be in scalar code
   int wide;          // 1 + its wide register, or 0
   int first, stride; // of a ramp: registers
+  int entry;         // of a function: its first instruction
   int uses_left;     // by wide instructions
 } Facts;
 

@@ -2,6 +2,7 @@
 #include "host/forecast.h"
 
 #include "host/guess.h"
+#include "ir/functions.h"
 
 static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.3e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9,
@@ -60,9 +61,10 @@ static Amount block_total(Forecaster *f, const Block *block, Timing *timing) {
   return total;
 }
 
-// Of what a loop or an if holds, over all its trips.
+// Of what a loop or an if holds, over all its trips. A function counts where it is invoked.
 static Amount contents(Forecaster *f, const Node *node, Timing *timing) {
   Amount total = {0};
+  if (node->op == OP_FUNCTION) return total;
   for (int i = node->flags & FLAG_RARE ? 1 : 0; i < 2 && node->blocks[i]; i++)
     total = plus(f, total, block_total(f, node->blocks[i], timing));
   return node->op == OP_LOOP ? times(f, trips(f, node), total) : total;
@@ -93,6 +95,8 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   const Node *loop = enclosing_loop(node);
   bool is_interpreted = !loop || loop->flags & FLAG_WRITTEN;
   double own = is_interpreted ? INTERPRETED : IN_VECTORS * node_cost(node);
+  if (node->op == OP_INVOKE)
+    own += node_cost(node) * (callee_of(node)->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS);
   if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
   if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
   Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
@@ -105,11 +109,12 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
 
 static bool runs_in_strips(const Node *loop) {
   return loop->op == OP_LOOP && loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_LOOP) &&
-         !contains_op(loop, OP_IF);
+         !contains_op(loop, OP_IF) && !contains_op(loop, OP_INVOKE);
 }
 
 static Amount own_seconds_on_host(Forecaster *f, const Node *node) {
   int cost = node_cost(node);
+  if (node->op == OP_INVOKE) return known(cost * ON_HOST);
   return plus(f, known(cost ? ON_HOST + (cost - 1) * IN_STRIPS : 0), step_seconds(f, node));
 }
 

@@ -5,6 +5,7 @@
 // for short counts.
 #include "analysis/variance.h"
 #include "host/placement.h"
+#include "ir/functions.h"
 
 // No more than the fewest lanes, and than the least chunk of an innermost loop.
 enum { SHORT_COUNT = 8 };
@@ -158,6 +159,11 @@ void flatten_loop(Flattener *f, LoopCode *code) {
   Label done = {0}, is_short = {0};
   give_registers(f, code);
   if (has_carries(loop)) emit_joins(f, index_of(loop)->next, 0);
+  if (enclosing_function(loop)) { // its caller may be using the wide registers
+    emit_plain_loop(f, code, &done);
+    bind_label(f, done);
+    return;
+  }
   bool has_copy = may_have_short_copy(f, code),
        is_always_short = has_copy && arg(loop, 0)->range.high <= SHORT_COUNT;
   bool has_strips = !is_always_short && plan_strips(f, code);

@@ -22,6 +22,21 @@ Nodes list_functions(Func *fn) {
   return functions;
 }
 
+static void collect_loops(Arena *arena, const Node *caller, int seen, Nodes *loops) {
+  EACH_NODE_WITHIN (node, caller) {
+    if (node->op == OP_LOOP && caller->op == OP_FUNCTION) PUSH(arena, *loops, node);
+    if (node->op != OP_INVOKE || callee_of(node)->mark == seen) continue;
+    callee_of(node)->mark = seen;
+    collect_loops(arena, callee_of(node), seen, loops);
+  }
+}
+
+Nodes loops_invoked_by(Func *fn, Arena *arena, const Node *loop) {
+  Nodes loops = {0};
+  collect_loops(arena, loop, new_mark(fn), &loops);
+  return loops;
+}
+
 void place_function(Func *fn, Node *function) {
   remove_node(function);
   Node *after = fn->body.first;

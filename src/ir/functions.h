@@ -37,6 +37,8 @@ Node *parameter_for(const Node *invoke, int operand);
 // NULL in the region's own code.
 Node *enclosing_function(const Node *node);
 Nodes list_functions(Func *fn);
+// The loops of all the functions that a loop leads to.
+Nodes loops_invoked_by(Func *fn, Arena *arena, const Node *loop);
 // After the other functions. Only for IR that is not yet lowered.
 void place_function(Func *fn, Node *function);
 void remove_unused_functions(Func *fn);

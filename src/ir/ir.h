@@ -31,7 +31,7 @@ typedef enum {
   FLAG_EXACT = 1 << 1,        // r.subset, r.assign: [[ rather than [
   FLAG_OVERFLOW = 1 << 2,     // check: of an integer sum
   FLAG_SPECULATED = 1 << 3,   // access: see speculate()
-  FLAG_WRITTEN = 1 << 4,      // loop: R would interpret each iteration
+  FLAG_WRITTEN = 1 << 4,      // loop, function: R would interpret what it holds
   FLAG_INDEPENDENT = 1 << 5,  // loop: its iterations may run in any order
   FLAG_KERNEL = 1 << 6,       // loop: can be launched
   FLAG_GRID = 1 << 7,         // kernel: spread over work-items

@@ -171,7 +171,10 @@ static const char *detail_fault(const Node *node) {
 static const char *flag_fault(const Node *node) {
   const unsigned of_loops =
       FLAG_WRITTEN | FLAG_INDEPENDENT | FLAG_KERNEL | FLAG_GRID | FLAG_STEPPED | FLAG_LANES;
-  return node->op != OP_LOOP && node->flags & of_loops ? "has a flag that is for loops" : NULL;
+  const unsigned allowed = node->op == OP_LOOP       ? of_loops
+                           : node->op == OP_FUNCTION ? FLAG_WRITTEN
+                                                     : 0;
+  return node->flags & of_loops & ~allowed ? "has a flag that is for loops" : NULL;
 }
 
 static const char *operand_fault(const Node *node) {

@@ -128,6 +128,7 @@ static bool is_passed(const Node *parameter) {
 void lower_function(Builder *b, Node *source) {
   Node *function = source->copy = build_bare(b, OP_FUNCTION, REP_NONE);
   function->name = source->name;
+  function->flags = source->flags;
   Builder body = build_in(b, function->blocks[0]);
   EACH_PARAMETER(parameter, source) {
     if (!is_passed(parameter)) continue;

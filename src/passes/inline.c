@@ -8,7 +8,7 @@
 
 static bool must_be_inlined(const Node *function) {
   EACH_NODE_WITHIN (node, function)
-    if (is_array(node->rep) || has(node, HOST)) return true;
+    if (is_array(node->rep) || has(node, HOST) || node->flags & FLAG_UNSUPPORTED) return true;
   return false;
 }
 

@@ -1,5 +1,6 @@
 // Keeps what gpuExplain() shows: for each statement's marker, where it last ran and why.
 #include "bytecode/callback.h"
+#include "ir/functions.h"
 #include "runtime/build.h"
 #include "runtime/run.h"
 
@@ -52,6 +53,11 @@ void account_for_kernel(Run *run, const LoopCode *code) {
   account(run, loop, placement(loop, loop));
   EACH_NODE_WITHIN (node, loop)
     account(run, node, placement(node->op == OP_LOOP ? node : enclosing_loop(node), loop));
+  const Account invoked = {.where = WHERE_SERIAL,
+                           .reason = "its function is compiled apart, for several calls"};
+  Nodes loops = loops_invoked_by(run->region->reading.fn, run->arena, loop);
+  for (int i = 0; i < loops.count; i++)
+    if (loops.at[i]->flags & FLAG_WRITTEN) account(run, loops.at[i], invoked);
 }
 
 void account_for_call(Run *run, const Node *call, double seconds) {
@@ -88,6 +94,9 @@ static Row *new_rows(const Region *region) {
     offer_loop(rows, loop->node, loop);
     EACH_NODE_WITHIN (node, loop->node)
       if (node->op != OP_LOOP && enclosing_loop(node) == loop->node) offer_loop(rows, node, loop);
+    Nodes invoked = loops_invoked_by(region->reading.fn, region->arena, loop->node);
+    for (int k = 0; k < invoked.count; k++)
+      if (invoked.at[k]->flags & FLAG_WRITTEN) offer_loop(rows, invoked.at[k], loop);
   }
   return rows;
 }

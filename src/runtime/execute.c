@@ -113,6 +113,13 @@ NEXT:
 REPEAT:
   SPEND(at->d);
   JUMP_IF(R(b).integer < R(c).integer);
+INVOKE:
+  R(b).integer = at + 1 - start;
+  SPEND(at->d);
+  JUMP_IF(true);
+GO_BACK:
+  at = start + R(b).integer;
+  DISPATCH();
 BEGIN:
   if (begin_loop(run, LOOP)) GO_ON();
   UNLESS_STOPPED();

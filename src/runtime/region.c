@@ -20,7 +20,8 @@ static void observe(Func *fn, const char *stage) {
 }
 
 static bool is_vector_work(const Node *node) {
-  return node->flags & FLAG_WRITTEN || (has(node, VECTORISED) && takes_vector(node));
+  return (node->op == OP_LOOP && node->flags & FLAG_WRITTEN) ||
+         (has(node, VECTORISED) && takes_vector(node));
 }
 
 static void find_reported(Region *region) {
@@ -121,7 +122,10 @@ static void prepare_forecast(Region *region) {
   region->forecast_code = flatten(region->forecast.fn, NULL, FOR_HOST);
 }
 
+// Each statement that stays in R has those after it read again, so there must not be too many.
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
+  enum { MAX_STATEMENTS = 100 };
+  limit = (int)least(limit, MAX_STATEMENTS);
   for (;;) {
     Arena *arena = arena_new();
     PROTECT(arena->owner);

@@ -68,7 +68,7 @@ test_that("a function with checks and loops runs in kernels, for one lane and fo
   )
   in_both_shapes({
     g <- expect_same_as_r(f, list(c(1:20, 0.5), 2), tolerance = 0)
-    expect_parallel(g)
+    expect_equal(gpuExplain(g)$where, c("parallel", "serial"))
     expect_match(gpuSource(g), "SHARED bool [a-z]+_root", all = FALSE)
     expect_error(g(c(1:20, -0.5), 2), "negative: -0.5")
   })
