@@ -199,7 +199,7 @@ struct Reader {
   int depth;           // of ranges within ranges
   int size;            // of the code so far: the vocabulary's instructions, and 16 for each other
   int oldest_assigned; // the least position of a variable that has been
-  int effects; // draws from R's stream, and promises of R's that are to be forced
+  int effects;         // draws from R's stream, and promises of R's that are to be forced
   int doubts;          // how many arguments are being evaluated that R might leave alone
   int handlers;        // how many tryCatch() and the like are around this point
   int drew_at;         // when R's stream was last drawn on

@@ -17,8 +17,8 @@ static Callee *callee_for(Reader *r, const Function *function) {
   Callee *callee = map_get(&sharing->by_code, key);
   if (callee) return callee;
   callee = NEW(r->arena, Callee, 1);
-  *callee = (Callee){function->is_shared || sharing->is_eager ? SHARED : INLINED_SO_FAR,
-                     sharing->callees.count};
+  const bool is_shared = function->is_shared || (sharing->is_eager && !r->scope->is_vocabulary);
+  *callee = (Callee){is_shared ? SHARED : INLINED_SO_FAR, sharing->callees.count};
   PUSH(r->arena, sharing->callees, callee);
   map_put(r->arena, &sharing->by_code, key, callee);
   return callee;

@@ -18,7 +18,7 @@ typedef struct {
   LIST_OF(Callee *) callees;
   Map by_code;
   int readings;
-  bool is_eager;    // for tests: shares whatever can be
+  bool is_eager;    // for tests: shares whatever the user's code calls
   bool came_late;   // this reading inlined a function that it then began to share
   bool is_outdated; // this reading shared a function that must be inlined, or met one too large
 } Sharing;

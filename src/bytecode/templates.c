@@ -92,9 +92,7 @@ static void capture_operands(Reader *r, Template *t, Node *node, int mark) {
 }
 
 // A user's loop may not end.
-static bool is_rash(const Node *node) {
-  return node->flags & FLAG_WRITTEN || may_not_end(node);
-}
+static bool is_rash(const Node *node) { return node->flags & FLAG_WRITTEN || may_not_end(node); }
 
 // The value of an older promise is wanted after the call too.
 static bool has_forced_older_promise(const Template *t) {
@@ -241,8 +239,8 @@ Value invoke(Reader *r, const Function *function, const Call *arguments, Callee 
   PUSH(r->arena, operands, t->function);
   for (int i = 0; i < t->used.count; i++) {
     const Parameter *parameter = t->used.at[i];
-    Node *value = evaluate_argument(r, argument(arguments, parameter->position),
-                                    parameter->is_certain);
+    Node *value =
+        evaluate_argument(r, argument(arguments, parameter->position), parameter->is_certain);
     if (!value) return give_up_sharing(r, callee);
     PUSH(r->arena, operands, value);
   }

@@ -25,8 +25,8 @@ static void open_function(Emitter *e, const Node *invoke) {
   const bool wide = is_wide(invoke);
   Text parameters = text_new(e->arena);
   if (wide) text_add(&parameters, "%s %s, ", type_name(e, REP_BOOL, true), e->mask);
-  EACH_PARAMETER(parameter, callee_of(invoke))
-  text_add(&parameters, "%s %s, ", type_name(e, parameter->rep, wide), variable_of(e, parameter));
+  EACH_PARAMETER (parameter, callee_of(invoke))
+    text_add(&parameters, "%s %s, ", type_name(e, parameter->rep, wide), variable_of(e, parameter));
   LINE(e, "SHARED bool %s(__global long *status, long turn, long fuel,", name_of(e, invoke));
   LINE(e, "    %s%s *result) {", parameters.chars, type_name(e, invoke->rep, wide));
   LINE(e, "const long frame[] = {[%d] = turn, [%d] = fuel};", FRAME_TURN, FRAME_FUEL);

@@ -139,8 +139,8 @@ static void flatten_function(Flattener *f, const Node *function) {
 static void flatten_invocation(Flattener *f, const Node *invoke) {
   const Node *function = callee_of(invoke);
   int given = 1;
-  EACH_PARAMETER(parameter, function)
-  emit_copy(f, register_for(f, parameter), operand(f, invoke, given++));
+  EACH_PARAMETER (parameter, function)
+    emit_copy(f, register_for(f, parameter), operand(f, invoke, given++));
   EMIT(f, invoke, DO_INVOKE, facts_of(f, function)->entry, register_for(f, function),
        .d = LEAST_INVOKE_COST);
   emit_copy(f, register_for(f, invoke), register_for(f, result_of(function)));

@@ -18,8 +18,8 @@ static Type signature_of(Type type) {
 
 static bool fits(const Node *instance, const Node *invoke) {
   int operand = 1;
-  EACH_PARAMETER(parameter, instance)
-  if (!type_equal(*parameter->type, signature_of(*arg(invoke, operand++)->type))) return false;
+  EACH_PARAMETER (parameter, instance)
+    if (!type_equal(*parameter->type, signature_of(*arg(invoke, operand++)->type))) return false;
   return true;
 }
 
@@ -35,8 +35,8 @@ Node *new_instance(Func *fn, Map *instances, const Node *invoke) {
   Builder b = build_before(fn, template);
   Node *instance = clone_node(&b, template, new_mark(fn));
   int operand = 1;
-  EACH_PARAMETER(parameter, instance) *parameter->type =
-      signature_of(*arg(invoke, operand++)->type);
+  EACH_PARAMETER (parameter, instance)
+    *parameter->type = signature_of(*arg(invoke, operand++)->type);
   Nodes *known = map_get(instances, address_key(template));
   if (!known)
     map_put(fn->arena, instances, address_key(template), known = NEW(fn->arena, Nodes, 1));
@@ -59,8 +59,8 @@ static bool can_be_passed(Type type) {
 
 static bool is_misfit(const Node *function) {
   Type result = *result_of(function)->type;
-  EACH_PARAMETER(parameter, function)
-  if (!can_be_passed(*parameter->type)) return true;
+  EACH_PARAMETER (parameter, function)
+    if (!can_be_passed(*parameter->type)) return true;
   return !is_one_number(result) || result.constant || contains_op(function, OP_R_UNSUPPORTED);
 }
 

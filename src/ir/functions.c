@@ -4,8 +4,8 @@
 #include <math.h>
 
 Node *parameter_for(const Node *invoke, int operand) {
-  EACH_PARAMETER(parameter, callee_of(invoke))
-  if (--operand == 0) return parameter;
+  EACH_PARAMETER (parameter, callee_of(invoke))
+    if (--operand == 0) return parameter;
   return NULL;
 }
 

@@ -94,9 +94,9 @@ static const char *placement_fault(const Node *node) {
 
 static const char *invocation_fault(const Node *invoke) {
   int operand = 1;
-  EACH_PARAMETER(parameter, callee_of(invoke))
-  if (operand == invoke->args.count || arg(invoke, operand++)->rep != parameter->rep)
-    return "does not fit the parameters of its function";
+  EACH_PARAMETER (parameter, callee_of(invoke))
+    if (operand == invoke->args.count || arg(invoke, operand++)->rep != parameter->rep)
+      return "does not fit the parameters of its function";
   if (operand < invoke->args.count) return "has too many operands";
   return invoke->rep == result_of(callee_of(invoke))->rep ? NULL : "has a result of the wrong sort";
 }

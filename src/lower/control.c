@@ -130,7 +130,7 @@ void lower_function(Builder *b, Node *source) {
   function->name = source->name;
   function->flags = source->flags;
   Builder body = build_in(b, function->blocks[0]);
-  EACH_PARAMETER(parameter, source) {
+  EACH_PARAMETER (parameter, source) {
     if (!is_passed(parameter)) continue;
     Slots own = own_slots(&body, parameter, parameter->need);
     for (int i = 0; i < own.count; i++)
@@ -146,9 +146,11 @@ Parts *lower_invoke(Builder *b, const Node *source) {
   Nodes operands = {0};
   PUSH(b->fn->arena, operands, callee->copy);
   int operand = 0;
-  EACH_PARAMETER(parameter, callee) {
+  EACH_PARAMETER (parameter, callee) {
     const Node *value = arg(source, ++operand);
-    Slots given = is_passed(parameter) ? slots_of(b->fn, incoming(b, parameter, value), parameter->need) : (Slots){0};
+    Slots given = is_passed(parameter)
+                      ? slots_of(b->fn, incoming(b, parameter, value), parameter->need)
+                      : (Slots){0};
     for (int i = 0; i < given.count; i++) PUSH(b->fn->arena, operands, *given.at[i]);
   }
   Node *invoke = build_bare(b, OP_INVOKE, result_of(callee->copy)->rep);

@@ -19,7 +19,7 @@ static void mark_live(Func *fn) {
     if (owner_of(node)) PUSH(fn->arena, pending, owner_of(node));
     if (node->op == OP_LOOP) PUSH(fn->arena, pending, index_of(node));
     if (node->op == OP_FUNCTION)
-      EACH_PARAMETER(parameter, node) PUSH(fn->arena, pending, parameter);
+      EACH_PARAMETER (parameter, node) PUSH(fn->arena, pending, parameter);
   }
 }
 

@@ -24,9 +24,9 @@ static bool is_worth_inlining(const Func *fn, const Node *function, int invocati
   enum { AS_SMALL_AS_A_CALL = 20, MOST_REPEATED = 300, FOR_LONG_LOOPS = 3000 };
   int64_t size = 0;
   EACH_NODE_WITHIN (node, function) size++;
-  if (fn->has_small_blocks) return false;
-  return size <= AS_SMALL_AS_A_CALL ||
-         (invocations - 1) * size <= (has_long_loop(function) ? FOR_LONG_LOOPS : MOST_REPEATED);
+  const int most_repeated = has_long_loop(function) ? FOR_LONG_LOOPS : MOST_REPEATED;
+  return size <= block_size(fn, AS_SMALL_AS_A_CALL, 3) ||
+         (invocations - 1) * size < block_size(fn, most_repeated, 0);
 }
 
 // The vocabulary's code has the origin of the call that it was first read for.

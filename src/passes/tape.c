@@ -183,7 +183,8 @@ static Taping copy_to_record(Func *fn, Node *nest) {
   remove_within(t.recording, OP_CHECK);
   for (Node *node = t.recording; node; node = following(node, t.recording)) {
     if (node->op == OP_LOOP) node->flags &= ~(unsigned)FLAG_APPLIES;
-    if (node->op == OP_LOOP || node->op == OP_CALL || node->op == OP_INVOKE) node->flags |= FLAG_TRIAL;
+    if (node->op == OP_LOOP || node->op == OP_CALL || node->op == OP_INVOKE)
+      node->flags |= FLAG_TRIAL;
     if (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED))
       node->args.at[0] = const_int(fn, UNBOUNDED - 1);
   }

@@ -50,6 +50,11 @@ examples <- list(
   "float-filter" = example(function(m) {
     apply(m, 1, function(row) which.min(sapply(1:3, function(j) sum((row - m[j, ])^2))))
   }, m),
+  inline = example(function(x) {
+    twice <- function(v) 2 * v
+    for (i in seq_along(x)) x[i] <- twice(x[i])
+    x
+  }, x),
   narrow = example(function(x, k) sapply(1:9, function(i) x[i + k - 1]), x, 3),
   hoist = example(function(x, a) sapply(x, function(v) v * exp(a)), x, 2),
   "hoist-work" = example(function(x) sapply(x, function(v) v - max(x)), x),
@@ -135,6 +140,7 @@ for (pass in names(examples)) {
 
 test_that("every pass has an example", {
   # `single` acts on a real device only, and test-single.R sees it do so.
-  passes <- setdiff(names(stages_of(examples$decide)), c("read", "infer", "single"))
+  stages <- c(stages_of(examples$decide), stages_of(examples$inline))
+  passes <- setdiff(names(stages), c("read", "infer", "functions", "single"))
   expect_setequal(names(examples), passes)
 })
