@@ -8,8 +8,9 @@ abort <- function(message, class = NULL, call = NULL) {
   stop(errorCondition(format_bullets(message), class = c(class, "gpucompile_error"), call = call))
 }
 
+# Its marks are plain, since loading cli would slow down the call that the note is about.
 note <- function(message) {
-  condition <- simpleMessage(paste0(format_bullets(message), "\n"))
+  condition <- simpleMessage(paste0(format_bullets(message, mark = identity), "\n"))
   class(condition) <- c("gpucompile_note", "message", "condition")
   base::message(condition)
 }
@@ -24,9 +25,9 @@ pass_on_time_limit <- function(error) {
   if (conditionMessage(error) %in% gettext(limits, domain = "R")) stop(error)
 }
 
-format_bullets <- function(message) {
+format_bullets <- function(message, mark = bullet_mark) {
   kinds <- if (is.null(names(message))) character(length(message)) else names(message)
-  marks <- vapply(kinds[-1], bullet_mark, character(1))
+  marks <- vapply(kinds[-1], mark, character(1))
   bullets <- gsub("\n", "\n  ", message[-1], fixed = TRUE)
   paste(c(message[1], paste(marks, bullets)), collapse = "\n")
 }

@@ -87,8 +87,14 @@ plan_statement <- function(marker, place) {
     marker = marker, code = code, plain = plain, form = match(form, forms), size = length(names),
     is_urgent = is_urgent(names), returns = "return" %in% names && contains_call(code, "return"),
     jumps = jumps && form %in% c("{", "if") && "break" %in% place$jumps,
-    takes_guard = !jumps && !calls(code, c("function", "{")) && !defines_function(code)
+    takes_guard = !jumps && !calls(code, c("function", "{")) && !defines_function(code) &&
+      !(length(names) > 30 && is_better_followed(code, place))
   )
+}
+
+# A choice that is made only once is left to R, so that only the arm that it takes is compiled.
+is_better_followed <- function(code, place) {
+  place$report$is_paced && !place$may_repeat && calls(value_of(code), c("if", "switch"))
 }
 
 loop_jumps <- c("break", "next")

@@ -1,14 +1,14 @@
 # What the user is told when work stays in R. The runtime calls these.
 
 # A statement stays in R. Returns whether that is worth a note, should it prove slow.
-record_refusal <- function(report, marker, reason, has_vector_work, frame) {
+record_refusal <- function(report, marker, reason, has_vector_work, frame, may_be_slow = TRUE) {
   is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, code_of(marker$parts))
   has_work <- (has_vector_work && is.null(marker$parts)) || computes_on_vectors(marker$code, frame)
   if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
     marker$tally <- replace(marker$tally, 1, match("R", places))
     marker$reason <- reason
   }
-  if (!is_loop) {
+  if (!is_loop || !may_be_slow) {
     return(FALSE)
   }
   refuse_if_strict(report, marker)
@@ -18,16 +18,20 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
 }
 
 # No region has been tried for a statement of a block (guard.R). Returns as record_refusal() does.
-record_untried <- function(recipe, position, has_work, frame) {
+# `obstacle` is the symbol of a function that cannot be compiled, or NULL.
+record_untried <- function(recipe, position, has_work, obstacle, frame) {
   marker <- recipe$plans[[position]]$marker
-  if (marker$tally[[1]] > 0) { # it has been part of another's
+  if (marker$tally[[1]] > match("R", places)) { # it has run as part of another's
     return(FALSE)
   }
-  reason <- paste("too little work", if (has_work) "in sight to pay for compiling it" else "to pay for compiled code")
-  refused <- recipe$report$refused
-  deserves_note <- record_refusal(recipe$report, marker, reason, FALSE, frame)
-  if (!has_work) recipe$report$refused <- refused
-  deserves_note
+  reason <- if (!is.null(obstacle)) {
+    sprintf("`%s()` cannot be compiled", as.character(obstacle))
+  } else if (has_work) {
+    "too little work in sight to pay for compiling so much code"
+  } else {
+    "too little work to pay for compiled code"
+  }
+  record_refusal(recipe$report, marker, reason, FALSE, frame, has_work)
 }
 
 # Outside the `parts` that have guards, and so rows, of their own.

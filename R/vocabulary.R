@@ -26,6 +26,8 @@ base_function <- function(name) {
 
 opening_of <- function(fun) if (calls(body(fun), "{")) body(fun)[[2]]
 
+signature_of <- function(fun) if (typeof(fun) == "closure") toString(names(formals(fun))) else ""
+
 # The formals that a definition evaluates on entry, as a list of symbols (inst/vocabulary/basics.R).
 evaluation_order <- function(fun) {
   opening <- opening_of(fun)
@@ -59,6 +61,11 @@ compile_vocabulary <- function(folder) {
 # This runs when the package is installed, after the files that come earlier in the alphabet. R's
 # compiler would otherwise take most of the time of a first call.
 vocabulary <- compile_vocabulary("inst/vocabulary")
+# For each function of R's that it defines. They rule out most without loading them.
+signatures <- list2env(parent = emptyenv(), sapply(
+  unique(sub("^[.]stream_", "", grep("^([^.]|[.]stream_)", names(vocabulary), value = TRUE))),
+  simplify = FALSE, function(name) signature_of(base_function(name))
+))
 call_graph <- new_call_graph(c(
   grep("^[^.]", names(vocabulary), value = TRUE), names(discreet_functions), syntax_names
 ))
@@ -74,7 +81,10 @@ identify_builtin <- function(fun, symbol) {
   if (!is_base_function(fun)) {
     return(NULL)
   }
-  name <- Find(function(x) identical(base_function(x), fun), c(name, names(vocabulary)))
+  if (!identical(base_function(name), fun)) {
+    alike <- names(which(unlist(as.list(signatures, sorted = TRUE)) == signature_of(fun)))
+    name <- Find(function(x) identical(base_function(x), fun), alike)
+  }
   if (is.null(name)) sprintf("`%s()` cannot be compiled", as.character(symbol)) else as.name(name)
 }
 

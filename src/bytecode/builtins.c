@@ -89,6 +89,12 @@ const Function *builtin_named(const Reader *r, SEXP symbol) {
   return function == &no_function ? NULL : function;
 }
 
+bool is_compiled_name(SEXP name) {
+  static SEXP signatures;
+  if (!signatures) R_PreserveObject(signatures = member(package_namespace(), "signatures"));
+  return R_existsVarInFrame(signatures, name) || find_intrinsic(symbol_text(name));
+}
+
 Value find_builtin(Reader *r, SEXP symbol) {
   const Function *function = builtin_named(r, symbol);
   return function ? function_value(function)

@@ -48,6 +48,9 @@ typedef struct {
 // promises that R is certain to force.
 Reading read_region(Arena *arena, const Source *source);
 
+// Whether the reader knows any way to compile the function of R's that has this name.
+bool is_compiled_name(SEXP name);
+
 // Replaces an R operation by a call of the vocabulary's `.<class>_<operation>(.op, operands...)`,
 // in which `.op` is the operation itself, marked as `dispatched`. False if there is no such method.
 bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched);

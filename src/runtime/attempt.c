@@ -266,18 +266,15 @@ static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
   return ends(ATTEMPT_DECLINED);
 }
 
-static Attempt keep_all_variables(const Region *region, const Site *site) {
-  Rf_defineVar(Rf_install("is_exposed"), Rf_ScalarLogical(TRUE), site->stretch);
-  return shorten_to(region->statement_count);
-}
-
 static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool always_offloads) {
   Region *region = run->region;
   if (!has_types_throughout(region, run->found)) return ends(ATTEMPT_MISTYPED);
   SEXP method = method_in_the_way(region, site->frame, run->found);
   if (method) return yield_to_method(region, site, method);
-  if (region->reading.drops_variables && is_frame_exposed(region, site, run->found))
-    return keep_all_variables(region, site);
+  if (region->reading.drops_variables && is_frame_exposed(region, site, run->found)) {
+    keep_all_variables(site);
+    return shorten_to(region->statement_count);
+  }
   if (!region->is_specialised) specialise_region(region, forecast.is_mostly_serial);
   Launching launching = launching_for(region, forecast, always_offloads);
   Attempt attempt;

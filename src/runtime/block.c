@@ -41,6 +41,7 @@ static Statement planned_statement(Arena *arena, SEXP plan) {
     statement.guard = (Guard){.stretch = stretch,
                               .position = Rf_asInteger(member(plan, "position")) - 1,
                               .extent = Rf_asInteger(member(plan, "extent"))};
+  statement.guard.usable = statement.guard.extent;
   return statement;
 }
 

@@ -1,15 +1,18 @@
 // Decides what compilation is worth.
 //
-// It pays for itself if it costs a small share of the work in sight. Less work may still be worth
-// it, since the function may be called again and again, and the first call must do as the later
-// ones will. Such bets come from an allowance, which is about all that a first call can lose.
+// What has been spent on it and not yet won back may come to a share of the work in sight, and an
+// allowance besides. The allowance is a bet that the function will be called again and again, which
+// the first call has to make because it must do as the later ones will. It is about all that a
+// first call can lose.
 #include "runtime/budget.h"
+
+#include <math.h>
 
 #include "bytecode/callback.h"
 #include "runtime/clock.h"
 #include "runtime/handle.h"
 
-static const double SHARE = 0.25;
+static const double SHARE = 0.2, TRIFLE = 0.04;
 static const double ALLOWANCE = 50e3, LOOP_ALLOWANCE = 100e3; // the best bets are on loops
 static const double LONGEST_ODDS = 300; // how often the work would have to come to repay a bet
 
@@ -61,17 +64,21 @@ bool is_nested(Budget *budget, SEXP frame) {
 }
 
 bool affords(Budget *budget, double cost, const Workload *workload, double *work) {
-  if (cost <= SHARE * *work) {
-    *work -= cost / SHARE;
+  if (cost <= TRIFLE * *work) {
+    *work -= cost / TRIFLE;
     return true;
   }
   bool may_be_more = may_be_long(workload) || (workload->is_guess && workload->has_parts);
   if (cost > LONGEST_ODDS * *work && !may_be_more) return false;
-  double bet = cost - SHARE * *work;
-  if (budget->spent + bet > (workload->has_loop ? LOOP_ALLOWANCE : ALLOWANCE)) return false;
-  budget->spent += bet;
-  *work = 0;
+  double allowance = workload->has_loop ? LOOP_ALLOWANCE : ALLOWANCE;
+  if (budget->spent + cost > allowance + SHARE * *work) return false;
+  budget->spent += cost;
   return true;
+}
+
+void gain(Budget *budget, double amount) {
+  budget->balance += amount;
+  budget->spent = fmax(budget->spent - amount, 0);
 }
 
 void start_slow_work(Budget *budget) {

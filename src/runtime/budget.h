@@ -21,7 +21,7 @@ typedef struct {
   bool is_reentered;     // the function has been seen to call itself
   bool is_too_small;     // for any guard to run a region
   int depth;             // of guarded functions
-  double spent;          // on compilation that the work in sight does not repay
+  double spent;          // on compilation, and not yet won back
   double balance;        // what regions have gained, less what guards have cost
   double patience;       // what the guards of the code that R is now in may lose before they rest
   int64_t probe, probes; // the pass after a rest that is now under way, or 0; and their count
@@ -40,6 +40,8 @@ bool is_nested(Budget *budget, SEXP frame);
 // Whether compilation that costs `cost` is worth it for the code of a workload, which has come to
 // `*work` in this call so far. If so, it is paid for.
 bool affords(Budget *budget, double cost, const Workload *workload, double *work);
+// A region has run.
+void gain(Budget *budget, double amount);
 
 // Gives the note about slow work in R, if it is due.
 void note_if_slow(Budget *budget);

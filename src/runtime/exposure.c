@@ -360,13 +360,18 @@ bool is_frame_exposed(Region *region, const Site *site, const Found *found) {
   const Symbols *targets = &region->reading.targets->local;
   for (int i = 0; i < targets->count; i++) PUSH(scratch, scope.assigned, targets->at[i]);
   // Any statement after the region might signal a condition.
-  bool is_hidden = is_discreet_code(&scope, member(site->stretch, "marked")) &&
-                   (ends_function(region, site) ||
-                    (are_inputs_discreet(&scope, found) && are_handlers_discreet(&walk, false))) &&
-                   !meets_method(&walk);
+  bool is_hidden =
+      is_discreet_code(&scope, member(site->stretch, "marked")) &&
+      (ends_function(region, site) ||
+       ((!found || are_inputs_discreet(&scope, found)) && are_handlers_discreet(&walk, false))) &&
+      !meets_method(&walk);
   arena_release(scratch);
   UNPROTECT(1);
   return !is_hidden;
+}
+
+void keep_all_variables(const Site *site) {
+  Rf_defineVar(Rf_install("is_exposed"), Rf_ScalarLogical(TRUE), site->stretch);
 }
 
 bool may_handlers_interfere(Region *region, SEXP frame) {

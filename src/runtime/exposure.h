@@ -4,8 +4,11 @@
 
 #include "runtime/region.h"
 
-// Whether a variable might be read that the rest of the function does not name.
+// Whether a variable might be read that the rest of the function does not name. Before the
+// region has inputs, `found` is NULL.
 bool is_frame_exposed(Region *region, const Site *site, const Found *found);
+// Makes the regions that are compiled from now on drop no variable.
+void keep_all_variables(const Site *site);
 // Whether a handler of a warning might look into the frame, or assign what the region has read.
 bool may_handlers_interfere(Region *region, SEXP frame);
 

@@ -78,14 +78,23 @@ static bool try_used(Guard *guard, Budget *budget, const Site *site, Attempt *at
   return false;
 }
 
+// In the units of the budget. Most refusals come before the passes, which take most of the time.
+static double effort_of(const Region *region) {
+  const double per_read_node = 3, per_optimised_node = 20;
+  return region->node_count * (region->refusal ? per_read_node : per_optimised_node);
+}
+
 static void try_all(Guard *guard, Budget *budget, const Site *site, Attempt *attempt) {
   for (int slot = 0; slot < MAX_REGIONS; slot++) {
     if (slot == guard->count) {
-      compile_into(guard, budget, site, slot, guard->extent, (WrongGuesses){0});
+      compile_into(guard, budget, site, slot, guard->usable, (WrongGuesses){0});
+      guard->efforts[slot] = effort_of(guard->regions[slot]);
       if (guard->count <= slot) guard->count = slot + 1; // forcing a promise may have come this way
     }
     if (!try_region(guard, budget, site, slot, attempt)) continue;
-    if (!calls_for_another(attempt)) guard->used |= (uint32_t)1 << slot;
+    if (calls_for_another(attempt)) return;
+    if (!(guard->used >> slot & 1)) budget->spent += guard->efforts[slot];
+    guard->used |= (uint32_t)1 << slot;
     return;
   }
   *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};

@@ -11,8 +11,10 @@ typedef struct {
   SEXP stretch; // the statements that have guards, one after another (R/guard.R)
   int position; // of this one among them
   int extent;   // how many a region may take
+  int usable;   // and how many of those are worth reading
   SEXP kept;    // a list of the regions' arenas
   Region *regions[MAX_REGIONS];
+  double efforts[MAX_REGIONS]; // what compiling each has cost, besides R's share
   int count;
   int64_t call;  // of the budget, in which the regions
   uint32_t used; // with these bits have fitted

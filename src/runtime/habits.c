@@ -6,11 +6,12 @@
 #include <string.h>
 
 static const char *const names[HABIT_COUNT] = {
-    [HABIT_IDLE] = "quote bquote substitute expression ~ :: ::: missing nargs stop on.exit break "
-                   "next is.null is.numeric is.logical is.integer is.character is.complex "
+    [HABIT_IDLE] = "quote bquote substitute expression ~ :: ::: missing nargs stop on.exit "
+                   "is.null is.numeric is.logical is.integer is.character is.complex "
                    "is.function is.list is.vector is.matrix is.array is.factor is.data.frame "
-                   "inherits match.arg match.call",
-    [HABIT_PASSES] = "{ ( return invisible identity force stopifnot isTRUE isFALSE",
+                   "inherits match.arg",
+    [HABIT_PASSES] = "{ ( invisible identity force stopifnot isTRUE isFALSE",
+    [HABIT_JUMPS] = "return break next",
     [HABIT_ASSIGNS] = "<- = <<-",
     [HABIT_CHOOSES] = "if switch && ||",
     [HABIT_FOR] = "for",

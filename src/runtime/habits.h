@@ -9,6 +9,7 @@ typedef enum {
   // Syntax
   HABIT_IDLE,   // does no work, or none that comes back
   HABIT_PASSES, // gives its last argument
+  HABIT_JUMPS,
   HABIT_ASSIGNS,
   HABIT_CHOOSES,
   HABIT_FOR,

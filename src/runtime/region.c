@@ -5,6 +5,7 @@
 #include "infer/infer.h"
 #include "ir/text.h"
 #include "runtime/build.h"
+#include "runtime/exposure.h"
 #include "runtime/types.h"
 #include "schedule/pipeline.h"
 
@@ -105,6 +106,10 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   Func *fn = region->reading.fn;
   find_reported(region);
   if (blocker) return blocker;
+  if (region->reading.drops_variables && is_frame_exposed(region, site, NULL)) {
+    keep_all_variables(site);
+    return translate(region, site, wrong);
+  }
   record_types(region);
   optimise(fn, observe);
   return survey(region, site);

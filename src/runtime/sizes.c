@@ -50,14 +50,16 @@ static void look_again(const Sightings *seen, Sighting *sighting, SEXP frame) {
   int from = sighting->from;
   Found found = find(sighting, from == SEEN_FROM_FRAME ? frame : seen->list.at[from].holder);
   sighting->size = (Size){1, 1, NAN, .is_guess = true};
-  sighting->code = sighting->closure = sighting->holder = NULL;
+  sighting->code = sighting->function = sighting->holder = NULL;
   if (found.state == FOUND_PENDING) {
     sighting->code = found.value;
     sighting->holder = peek_variable(found.environment, sighting->symbol).environment;
   } else if (found.state == FOUND_VALUE && TYPEOF(found.value) == CLOSXP) {
     sighting->code = R_ClosureExpr(found.value);
-    sighting->closure = found.value;
+    sighting->function = found.value;
     sighting->holder = R_ClosureEnv(found.value);
+  } else if (found.state == FOUND_VALUE && Rf_isFunction(found.value)) {
+    sighting->function = found.value;
   } else if (found.state == FOUND_VALUE) {
     sighting->size = size_of(found.value);
     sighting->holder = found.value;

@@ -22,8 +22,8 @@ typedef struct {
   Size size; // of data
   SEXP code; // the body of a closure, or the expression of a pending promise; or NULL
   // These two are good only until R next runs.
-  SEXP closure; // or NULL
-  SEXP holder;  // the environment of either, or data that may have fields; or NULL
+  SEXP function; // or NULL
+  SEXP holder;   // the environment of a closure or a promise, or data that may have fields; or NULL
 } Sighting;
 
 enum { SEEN_FROM_FRAME = -1, MAX_SIGHTINGS = 64 };

@@ -13,7 +13,7 @@ static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_I
 static const double LEAST_WORK = 4, LEAST_START = 1.5;
 // Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
 // to be worth while it saves up for its compilation.
-static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.2;
+static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.1;
 
 static Choice one(Way way) { return (Choice){way, .count = 1}; }
 
@@ -49,12 +49,12 @@ static const Workload *gauge_anew(Statement *statement, Budget *budget, SEXP fra
 static bool affords_region(Statement *statement, Budget *budget) {
   const Workload *workload = &statement->so_far.workload;
   double cost = PER_REGION + PER_NAME * workload->callee_size + PER_READ_NAME * workload->steps;
-  for (int i = 0; i < statement->guard.extent; i++) {
+  for (int i = 0; i < workload->usable; i++) {
     renew(&statement[i], budget);
     if (!statement[i].so_far.is_read) cost += PER_NAME * statement[i].size;
   }
   if (!affords(budget, cost, workload, &statement->so_far.work)) return false;
-  for (int i = 0; i < statement->guard.extent; i++) statement[i].so_far.is_read = true;
+  for (int i = 0; i < workload->usable; i++) statement[i].so_far.is_read = true;
   return true;
 }
 
@@ -62,13 +62,15 @@ static bool affords_region(Statement *statement, Budget *budget) {
 static void explain(GuardedBlock *block, Statement *statement, bool has_work, SEXP frame) {
   const Workload *workload = &statement->so_far.workload;
   if (!workload->has_loop && !workload->has_vector) return;
-  if (!statement->is_explained && statement->guard.count == 0) {
-    SEXP position = PROTECT(Rf_ScalarInteger(statement->position));
-    statement->deserves_note = Rf_asLogical(
-        CALL_PACKAGE("record_untried", block->recipe, position, Rf_ScalarLogical(has_work), frame));
+  Explained due = has_work ? EXPLAINED_LARGE : EXPLAINED_SMALL;
+  if (statement->explained < due && statement->guard.count == 0) {
+    SEXP position = PROTECT(Rf_ScalarInteger(statement->position)),
+         obstacle = workload->obstacle ? workload->obstacle : R_NilValue;
+    statement->deserves_note = Rf_asLogical(CALL_PACKAGE(
+        "record_untried", block->recipe, position, Rf_ScalarLogical(has_work), obstacle, frame));
+    statement->explained = due;
     UNPROTECT(1);
   }
-  statement->is_explained = true;
   if (statement->deserves_note && has_work) start_slow_work(block->budget);
 }
 
@@ -85,10 +87,14 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
       explain(block, statement, true, frame);
       return one(WAY_INSIDE);
     }
+    guard->usable = statement->so_far.workload.usable;
     attempt_guard(guard, budget, frame, true, &attempt);
   }
   Choice choice = choice_of(attempt);
-  budget->balance += has_run(choice) ? GAINED_SHARE * work : -PER_ATTEMPT;
+  if (has_run(choice))
+    gain(budget, GAINED_SHARE * work);
+  else
+    budget->balance -= PER_ATTEMPT;
   return choice;
 }
 
@@ -99,8 +105,9 @@ static bool has_work(const Workload *workload) {
 
 static Choice attempt_if_worth(GuardedBlock *block, Statement *statement, SEXP frame) {
   Budget *budget = block->budget;
-  if (budget->is_too_small || !has_work(&statement->so_far.workload)) {
-    explain(block, statement, false, frame);
+  bool is_large = !budget->is_too_small && has_work(&statement->so_far.workload);
+  if (!is_large || statement->so_far.workload.obstacle) {
+    explain(block, statement, is_large, frame);
     return one(WAY_INSIDE);
   }
   if (is_resting(&statement->guard_pace, budget)) return one(WAY_INSIDE);

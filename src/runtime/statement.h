@@ -22,6 +22,9 @@ typedef enum {
   SYNTAX_APPLY
 } Syntax;
 
+// What gpuExplain() has been told of a statement for which no region has been tried.
+typedef enum { EXPLAINED_NOTHING, EXPLAINED_SMALL, EXPLAINED_LARGE } Explained;
+
 typedef struct {
   int position; // in its block, from 1
   Syntax syntax;
@@ -34,7 +37,8 @@ typedef struct {
   // of the blocks of an `if` or of braces, or R's NULL if there are no guards inside.
   SEXP inside;
   Gauge gauge;
-  bool is_explained, deserves_note; // what gpuExplain() is to say of it, until it is tried
+  Explained explained;
+  bool deserves_note;
 
   // In the budget's current call:
   Pace pace, guard_pace;

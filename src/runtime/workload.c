@@ -10,6 +10,7 @@
 #include "bytecode/callback.h"
 #include "bytecode/dispatch.h"
 #include "bytecode/lookup.h"
+#include "bytecode/read.h"
 #include "runtime/habits.h"
 
 // Microseconds, about as R 4.2 takes them on a processor of 3 GHz.
@@ -49,6 +50,7 @@ typedef struct {
   Workload total;
   double limit; // it stops at this much work, or if that is finite at a guess
   int nesting, depth, callee_count;
+  int doubts; // reasons why R may not get to this code
   bool is_new_callee;
   SEXP open[MAX_CALL_DEPTH], callees[MAX_CALLEES]; // bodies of functions, and promises
 } Walk;
@@ -140,11 +142,11 @@ static Item seen_item(Walk *w, Look look, SEXP symbol, int from) {
   int at = sight(w->arena, w->seen, look, symbol, from, w->frame);
   if (at < 0) return vector_of(1, true);
   Sighting found = w->seen->list.at[at];
-  if (found.code && !found.closure) return walk_promise(w, at, found.code);
+  if (found.code && !found.function) return walk_promise(w, at, found.code);
   Item item = {found.size, .sighting = at};
   item.size.basis = (uint64_t)1 << at;
-  if (found.closure && is_users(w, found.closure))
-    item.formals = R_ClosureFormals(found.closure), item.body = found.code;
+  if (found.code && is_users(w, found.function))
+    item.formals = R_ClosureFormals(found.function), item.body = found.code;
   return item;
 }
 
@@ -210,8 +212,11 @@ static Item walk_callee(Walk *w, Item callee, const Operands *x) {
   bool was_new_callee = w->is_new_callee;
   w->is_new_callee = !callee.maker && is_first_call(w, callee.body);
   w->open[w->depth++] = callee.body;
+  int doubts = w->doubts++; // a default may not be wanted
   bind_formals(w, &scope, callee.formals, x);
+  w->doubts--;
   Item result = walk(w, &scope, callee.body);
+  w->doubts = doubts;
   w->depth--;
   w->is_new_callee = was_new_callee;
   w->total.is_guess |= result.body != NULL;
@@ -258,14 +263,14 @@ static Item walk_for(Walk *w, Scope *scope, SEXP arguments) {
 static Item walk_choice(Walk *w, Scope *scope, SEXP arguments) {
   Size size = walk(w, scope, CAR(arguments)).size;
   double start = w->total.work, most = start;
-  scope->forks++;
+  scope->forks++, w->doubts++;
   for (SEXP arm = CDR(arguments); arm != R_NilValue; arm = CDR(arm)) {
     w->total.work = start;
     Size given = walk(w, scope, CAR(arm)).size;
     size = arm == CDR(arguments) ? given : larger(size, given);
     most = fmax(most, w->total.work);
   }
-  scope->forks--;
+  scope->forks--, w->doubts--;
   w->total.work = most;
   return sized(size);
 }
@@ -291,9 +296,20 @@ static Item walk_unknown(Walk *w, const Operands *x) {
   w->total.has_unknown_call = true;
   worked(w, result, PER_ELEMENT);
   result.size.is_guess = true;
-  for (int i = 0; i < x->count; i++)
-    if (x->at[i].body) return apply_functions(w, x, vector_of(GUESSED_COUNT, true).size, result);
+  bool has_function = false;
+  for (int i = 0; i < x->count; i++) has_function |= x->at[i].body != NULL;
+  if (!has_function) return result;
+  w->doubts++; // it may be a handler
+  result = apply_functions(w, x, vector_of(GUESSED_COUNT, true).size, result);
+  w->doubts--;
   return result;
+}
+
+static void find_obstacle(Walk *w, SEXP name, Item callee) {
+  if (w->doubts || w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
+  const Sighting *found = &w->seen->list.at[callee.sighting];
+  if (found->function && !is_compiled_name(name) && is_own_function(name, found->function))
+    w->total.obstacle = name;
 }
 
 static double arithmetic(char operator, const Operands * x) {
@@ -426,7 +442,9 @@ static Item walk_function_call(Walk *w, Scope *scope, Habit habit, SEXP head, SE
   if (habit != HABIT_UNKNOWN) return call_known(w, habit, head, &x);
   Item callee =
       TYPEOF(head) == SYMSXP ? variable(w, scope, head, SEE_FUNCTION) : walk(w, scope, head);
-  return callee.body ? walk_callee(w, callee, &x) : walk_unknown(w, &x);
+  if (callee.body) return walk_callee(w, callee, &x);
+  find_obstacle(w, head, callee);
+  return walk_unknown(w, &x);
 }
 
 static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
@@ -438,6 +456,11 @@ static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
   switch (habit) {
   case HABIT_IDLE: return number(NAN, 0);
   case HABIT_PASSES: return walk_all(w, scope, arguments);
+  case HABIT_JUMPS: {
+    Item value = walk_all(w, scope, arguments);
+    w->doubts++;
+    return value;
+  }
   case HABIT_ASSIGNS: return walk_assignment(w, scope, CAR(arguments), CADR(arguments));
   case HABIT_CHOOSES: return walk_choice(w, scope, arguments);
   case HABIT_FOR: return walk_for(w, scope, arguments);
@@ -494,10 +517,15 @@ static Workload walk_statements(Walk *w, const SEXP *statements, int count, doub
   Workload first = w->total;
   first.part = value.part > 0 ? value.part : first.work;
   first.is_guess |= value.body != NULL; // it may be called with anything
-  for (int i = 1; i < count && first.work >= least; i++) walk(w, &scope, statements[i]);
-  first.together = w->total.work;
+  for (first.usable = 0; !w->total.obstacle;) {
+    first.together = w->total.work;
+    first.callee_size = w->total.callee_size;
+    if (++first.usable == count || first.work < least) break;
+    walk(w, &scope, statements[first.usable]);
+  }
   first.steps = w->total.steps;
-  first.callee_size = w->total.callee_size;
+  if (first.obstacle) first.together = first.work;
+  if (!w->total.obstacle) first.usable = count;
   return first;
 }
 

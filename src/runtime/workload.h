@@ -9,6 +9,9 @@ typedef struct {
   double work;
   double part;     // the same, but with only one iteration if the code is a loop
   double together; // with the statements that follow
+  int usable;      // how many statements come before the first that has an obstacle
+  SEXP obstacle;   // the name of a function of R's that it is sure to call and that cannot be
+                   // compiled, or NULL
   int steps;       // that gauging it took
   int callee_size; // about how many names there are in the user's functions that they call
   bool is_guess;   // some length or count that matters is not known yet
