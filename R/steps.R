@@ -24,15 +24,8 @@ swap_seed <- function(seed) {
   old
 }
 
-# These two give the `.Random.seed` that they replace.
-start_from_seed <- function(seed) {
-  old <- globalenv()$.Random.seed
-  set.seed(seed)
-  old
-}
-recall_seed <- function(number) swap_seed(the$marked_seeds[[number]])
-
 mark_seed <- function(number) the$marked_seeds[number] <- list(globalenv()$.Random.seed)
+recall_seed <- function(number) swap_seed(the$marked_seeds[[number]])
 
 undrawing_functions <- c(
   "(", "+", "-", "*", "/", "^", "%%", "%/%", "%*%", ":", "[", "[[", "<", ">", "==", "!", "c",

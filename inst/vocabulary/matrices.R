@@ -3,8 +3,9 @@
 matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
   data <- .reshape(data)
   n <- length(data)
-  rows <- if (!missing(nrow)) .size(nrow) else if (missing(ncol)) n else .covering(n, .size(ncol))
-  columns <- if (!missing(ncol)) .size(ncol) else if (missing(nrow)) 1L else .covering(n, rows)
+  columns <- if (missing(ncol)) 1L else .first_size(ncol)
+  rows <- if (!missing(nrow)) .first_size(nrow) else if (missing(ncol)) n else .covering(n, columns)
+  if (missing(ncol) && !missing(nrow)) columns <- .covering(n, rows)
   size <- rows * columns
   .assume(!is.null(data), "`matrix()` is given NULL")
   .assume(n == 1L || n == size || size > n && size %% n == 0L, "the data do not fit the matrix")
@@ -16,6 +17,9 @@ matrix <- function(data = NA, nrow, ncol, byrow = FALSE, dimnames = NULL) {
   }
   .named_by(.reshape(cells, rows, columns), dimnames)
 }
+
+# R ignores the rest.
+.first_size <- function(x) .size(.numbers(x)[[1L]])
 
 .named_by <- function(x, dimnames) if (is.null(dimnames)) x else `dimnames<-`(x, dimnames)
 

@@ -3,6 +3,22 @@
 
 #include <string.h>
 
+#include <R_ext/Random.h>
+
+static bool holds_stream;
+
+void hold_stream(void) {
+  GetRNGstate();
+  holds_stream = true;
+}
+
+bool yield_stream(void) {
+  bool was_held = holds_stream;
+  holds_stream = false;
+  if (was_held) PutRNGstate();
+  return was_held;
+}
+
 SEXP package_namespace(void) {
   SEXP namespace = R_FindNamespace(PROTECT(Rf_mkString("gpucompile")));
   UNPROTECT(1);
@@ -14,8 +30,10 @@ SEXP call_package(const char *function, const SEXP *arguments) {
   SEXP call = PROTECT(Rf_lang1(Rf_install(function)));
   for (SEXP last = call; *arguments; arguments++, last = CDR(last))
     SETCDR(last, Rf_list1(Rf_lang2(Rf_install("quote"), *arguments)));
-  SEXP result = Rf_eval(call, namespace);
-  UNPROTECT(2);
+  bool was_held = yield_stream();
+  SEXP result = PROTECT(Rf_eval(call, namespace));
+  if (was_held) hold_stream();
+  UNPROTECT(3);
   return result;
 }
 

@@ -2,7 +2,14 @@
 #ifndef GPUCOMPILE_CALLBACK_H
 #define GPUCOMPILE_CALLBACK_H
 
+#include <stdbool.h>
+
 #include <Rinternals.h>
+
+// While C holds R's random stream, the generator is ahead of `.Random.seed`. Any R code may reset
+// it, even by loading a package, so the stream is yielded for each call. True if it was held.
+void hold_stream(void);
+bool yield_stream(void);
 
 SEXP package_namespace(void);
 // The arguments, which the caller protects, are passed as they are and end with NULL.

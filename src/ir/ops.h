@@ -282,9 +282,9 @@ typedef enum {
   X(SIGNRANK,    "signrank",    are_few(a) ? Rf_rsignrank(a) : R_NaN) \
   X(MULTINOMIAL, "multinomial", R_NaN) /* only for `draws`, whose array holds the probabilities */ \
   /* These draw nothing, but keep their turns among the draws. */ \
-  X(SEED,        "seed",        reseed(a)) \
-  X(MARK,        "mark",        mark_stream(a)) \
-  X(REWIND,      "rewind",      rewind_stream(a)) /* to the last mark with this number */ \
+  X(SEED,        "seed",        fabs(a) <= INT_MAX ? call_with_number("set.seed", a) : R_NaN) \
+  X(MARK,        "mark",        call_with_number("mark_seed", a)) \
+  X(REWIND,      "rewind",      call_with_number("recall_seed", a)) \
   X(REJECTS,     "rejects",     R_sample_kind() == REJECTION)
 
 // clang-format on

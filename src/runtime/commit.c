@@ -40,7 +40,7 @@ Attempt commit(const Run *run, SEXP frame) {
   // A promise that was only peeked at is forced now, as R would have by this point.
   for (int i = 0; i < reading->lookups.count; i++)
     if (run->found[i].is_peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
-  if (run->has_drawn) PutRNGstate();
+  if (run->has_drawn) Rf_defineVar(R_SeedsSymbol, run->seed, R_GlobalEnv);
   EACH_NODE (node, &reading->fn->body) {
     if (node->op == OP_RANDOM_KEY) {
       draw_key();

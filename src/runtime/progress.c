@@ -21,7 +21,9 @@ double fraction_done(const Run *run) {
 
 void take_a_break(Run *run) {
   const double quiet_seconds = 2, between_updates = 0.1;
+  bool was_held = yield_stream();
   R_CheckUserInterrupt();
+  if (was_held) hold_stream();
   Progress *progress = &run->progress;
   if (progress->started_at == 0) progress->started_at = seconds_now();
   double seconds = seconds_now() - progress->started_at;

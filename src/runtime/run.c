@@ -53,6 +53,7 @@ static void clean_up(void *data) {
     buffer_release(buffer);
     if (buffer->holder) SET_VECTOR_ELT(buffer->holder, 0, R_NilValue);
   }
+  close_stream(run);
   hide_progress(run);
 }
 

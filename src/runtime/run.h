@@ -119,6 +119,7 @@ typedef struct {
   bool has_resident_input;
   Progress progress;
   bool has_drawn; // from R's stream
+  SEXP seed; // `.Random.seed` as it was; once the run has ended, as the draws left it
   Buffer *frame, *status, *scratch;
   Account *accounts;                  // by origin
   int64_t polls, poll_limit;          // only a rehearsal has a limit
@@ -204,6 +205,7 @@ Slot run_object_op(Run *run, const Node *node);
 int64_t draw_key(void);
 // Call before a draw. False if the run has trapped instead.
 bool open_stream(Run *run, const Node *draw);
+void close_stream(Run *run);
 typedef double Generator(double a, double b, double c);
 extern Generator *const generators[]; // by Distribution
 void draw_into(Run *run, const Node *draws);

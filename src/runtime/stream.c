@@ -1,6 +1,6 @@
 // Draws from R's own stream, with R's own generators.
 //
-// `.Random.seed` moves on only when the run commits, so a trap leaves it as it was. A draw may run
+// A run puts `.Random.seed` back as it was when it ends, and moves it on only if it commits. A draw may run
 // ahead of the checks on its parameters, so it is safe with any, and gives NaN if they are invalid.
 #include <math.h>
 
@@ -23,35 +23,9 @@ static double random_index(double count) {
 // The generators of rank statistics take time and memory by their parameters, and may fail.
 static bool are_few(double ranks) { return ranks < 1e7; }
 
-// Calls a function of R/steps.R.
-static SEXP call_with_number(const char *name, double number) {
-  SEXP value = CALL_PACKAGE(name, PROTECT(Rf_ScalarReal(number)));
-  UNPROTECT(1);
-  return value;
-}
-
-// The generator's state is reached only through `.Random.seed`, which is put back afterwards.
-static double reseed(double seed) {
-  if (!(fabs(seed) <= INT_MAX)) return R_NaN;
-  SEXP old = PROTECT(call_with_number("start_from_seed", seed));
-  CALL_PACKAGE("swap_seed", old);
-  UNPROTECT(1);
-  return 0;
-}
-
-static double mark_stream(double number) {
-  SEXP old = PROTECT(CALL_PACKAGE("swap_seed", R_NilValue));
-  PutRNGstate();
-  call_with_number("mark_seed", number);
-  CALL_PACKAGE("swap_seed", old);
-  UNPROTECT(1);
-  return 0;
-}
-
-static double rewind_stream(double number) {
-  SEXP old = PROTECT(call_with_number("recall_seed", number));
-  GetRNGstate();
-  CALL_PACKAGE("swap_seed", old);
+// For the functions of R/steps.R that set or read `.Random.seed`.
+static double call_with_number(const char *name, double number) {
+  CALL_PACKAGE(name, PROTECT(Rf_ScalarReal(number)));
   UNPROTECT(1);
   return 0;
 }
@@ -72,8 +46,18 @@ bool open_stream(Run *run, const Node *draw) {
     trap_at(run, draw, "this `RNGkind()` keeps some of its state outside `.Random.seed`");
     return false;
   }
-  GetRNGstate();
+  run->seed = arena_keep(run->arena, member(R_GlobalEnv, ".Random.seed"));
+  MARK_NOT_MUTABLE(run->seed);
+  hold_stream();
   return run->has_drawn = true;
+}
+
+void close_stream(Run *run) {
+  if (!run->has_drawn) return;
+  yield_stream();
+  SEXP advanced = PROTECT(CALL_PACKAGE("swap_seed", run->seed));
+  run->seed = arena_keep(run->arena, advanced);
+  UNPROTECT(1);
 }
 
 // Replaces probabilities with counts. R would raise an error unless they add up to 1.

@@ -104,3 +104,12 @@ test_that("other kinds of generator are followed, or left to R", {
     expect_equal(do.call(outcome, c(g, kinds)), do.call(outcome, c(f, kinds)))
   }
 })
+
+test_that("R code that a run calls cannot reset the generator", {
+  local_mocked_bindings(compute_in_r = function(code, a, b) {
+    withr::with_preserve_seed(runif(1)) # as loading the package parallel does
+    solve(a, b)
+  })
+  f <- function(a) solve(a, rnorm(nrow(a))) + runif(1)
+  expect_same_as_r(f, list(diag(2, 150)), on_device = FALSE)
+})

@@ -4,7 +4,7 @@ Data <- Either(Numbers(n * m), Vector(n * m), Vector(1), Numbers, Matrix, Factor
 entry(
   "matrix",
   f(data = Data, nrow = ?Given(n), ncol = ?Given(m), byrow = ?Flag),
-  f(data = ?Data, nrow = ?Count, ncol = ?Count, byrow = ?Flag),
+  f(data = ?Data, nrow = ?Either(Count, Count, Counts), ncol = ?Count, byrow = ?Flag),
   f(Data, Given(n), Given(m), dimnames = list(Either(Strings, NULL), Strings(m)))
 )
 entry(
