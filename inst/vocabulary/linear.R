@@ -146,7 +146,43 @@ chol2inv <- function(x, size = NCOL(x)) {
   tcrossprod(backsolve(x, .diagonal(1, .size(size), .size(size)), size))
 }
 
-# Least squares by Householder's reflections. R sets aside a column that is nearly dependent.
+# Householder's reflections of the first `p` columns, which are left below the diagonal as in
+# LINPACK. R sets aside a column that is nearly dependent.
+.householder <- function(cells, p, tol) {
+  n <- nrow(cells)
+  for (k in seq_len(p)) {
+    below <- k:n
+    mirror <- cells[below, k]
+    size <- sqrt(sum(mirror^2)) * (if (mirror[[1L]] < 0) -1 else 1)
+    least <- 10 * max(tol, 1e-7) * sqrt(sum(cells[, k]^2))
+    .assume(abs(size) > max(least, 1e-140), "a matrix is nearly singular, or tiny")
+    if (k == n) next
+    mirror[[1L]] <- mirror[[1L]] + size
+    for (j in k:ncol(cells)) {
+      share <- sum(mirror * cells[below, j]) / (size * mirror[[1L]])
+      cells[below, j] <- if (j > k) cells[below, j] - share * mirror else mirror / size
+    }
+    cells[[k, k]] <- -size
+  }
+  cells
+}
+
+qr <- function(x, tol = 1e-7) {
+  x <- .as_double(as.matrix(x))
+  p <- ncol(x)
+  .assume(p > 0L && p <= nrow(x), "`qr()` is given a wide matrix, or nothing")
+  cells <- if (.expect(.is_small_work(nrow(x), p, p))) {
+    .householder(.reshape(x, nrow(x), p), p, tol)
+  } else {
+    .unsupported("R's own `qr()` is quicker for a large matrix")
+  }
+  # A reflection's sign is that of its first element, which rounding must not decide.
+  for (k in seq_len(min(p, nrow(x) - 1L))) {
+    .assume(k == 1L || sum(cells[(k + 1L):nrow(x), k]^2) < 1 - 1e-9, "a pivot is nearly 0")
+  }
+  .instance(qr = .like(cells, x), rank = p, qraux = .unknown(), pivot = seq_len(p))
+}
+
 qr.solve <- function(a, b, tol = 1e-7) {
   .evaluates(a, tol, b)
   a <- .as_double(as.matrix(a))
@@ -155,19 +191,7 @@ qr.solve <- function(a, b, tol = 1e-7) {
   if (missing(b)) b <- .diagonal(1, nrow(.square(a)), n)
   .assume(p > 0L && p <= n, "`qr.solve()` is given a wide matrix, or nothing")
   .assume(.rank(b) <= 2L && NROW(b) == n, "`b` does not fit `a`")
-  reduced <- .reshape(c(.reshape(a), .reshape(b)), n, p + NCOL(b))
-  for (k in seq_len(p)) {
-    below <- k:n
-    mirror <- reduced[below, k]
-    size <- sqrt(sum(mirror^2)) * (if (mirror[[1L]] < 0) -1 else 1)
-    least <- 10 * max(tol, 1e-7) * sqrt(sum(a[, k]^2))
-    .assume(abs(size) > max(least, 1e-140), "a matrix is nearly singular, or tiny")
-    mirror[[1L]] <- mirror[[1L]] + size
-    for (j in k:ncol(reduced)) {
-      share <- sum(mirror * reduced[below, j]) / (size * mirror[[1L]])
-      reduced[below, j] <- reduced[below, j] - share * mirror
-    }
-  }
+  reduced <- .householder(.reshape(c(.reshape(a), .reshape(b)), n, p + NCOL(b)), p, tol)
   remainder <- function(i, j, rest) reduced[[i, p + j]] - rest
   x <- .substituted(p, NCOL(b), TRUE, function(i, k) reduced[[i, k]], remainder)
   .with_dimnames(if (is.matrix(b)) x else .reshape(x), .labels(a, 2L), .dimnames(b, 2L))

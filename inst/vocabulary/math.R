@@ -57,6 +57,8 @@ log <- function(x, base) {
   .distribution(function(x, base) .log_in_base(x, base), x, base)
 }
 
+logb <- function(x, base) if (missing(base)) log(x) else log(x, base)
+
 .log_in_base <- function(x, base) {
   .assume(base > 0 && base != 1 && base < Inf, "the base of a logarithm is degenerate")
   if (base == 10) .log10(x) else if (base == 2) .log2(x) else .log(x) / .log(base)

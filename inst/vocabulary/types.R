@@ -21,7 +21,10 @@ is.atomic <- function(x) {
 is.vector <- function(x, mode = "any") {
   .assume(is.character(mode), "`mode` is not a string")
   .assume(!is.factor(x), "`is.vector()` is given a factor")
-  .assume(.is_unlabelled(x) || .rank(x) > 1L, "`is.vector()` is given a vector with attributes")
+  .assume(
+    .is_unlabelled(x) || .rank(x) > 1L || (is.numeric(x) || is.logical(x)) && .extras(x) == 0L,
+    "`is.vector()` is given a vector with attributes"
+  )
   .rank(x) == 1L && switch(mode,
     any = !is.null(x),
     logical = is.logical(x),

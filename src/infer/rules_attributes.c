@@ -17,7 +17,7 @@ RULE(measure) {
   if (!is_only(x.kinds, KINDS_ATOMIC | KIND_STRING | KIND_FACTOR)) return not_numbers;
   if (node->op == OP_R_LABELS && x.kinds == KIND_FACTOR) return gives_integer(0);
   if (node->op == OP_R_LENGTH && is_scalar(x)) return gives_integer(1);
-  if (node->op == OP_R_LABELS && !x.labelled) return gives_integer(0);
+  if ((node->op == OP_R_LABELS || node->op == OP_R_EXTRAS) && !x.labelled) return gives_integer(0);
   if (node->op == OP_R_RANK && !may_have_dim(x)) return gives_integer(1);
   if (node->op == OP_R_RANK && !has_several(x.shapes))
     return gives_integer(__builtin_ctz(x.shapes));

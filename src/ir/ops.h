@@ -150,8 +150,9 @@ typedef enum {
   /* 1 without a dim */ \
   X(R_RANK,        "r.rank",        "r>r",    PRIMITIVE,              measure,     measure) \
   X(R_EXTENT,      "r.extent",      "rr>r",   PRIMITIVE,              measure,     measure) \
-  /* a handle: see Part */ \
+  /* handles: see Part */ \
   X(R_LABELS,      "r.labels",      "rr>r",   PRIMITIVE,              measure,     measure) \
+  X(R_EXTRAS,      "r.extras",      "r>r",    PRIMITIVE,              measure,     measure) \
   /* gathers handles into one */ \
   X(R_NEW_LABELS,  "r.new_labels",  "r>r",    PRIMITIVE,              measure,     measure) \
   /* of the kind with this name */ \

@@ -21,6 +21,7 @@ static Node *measure(Builder *b, const Node *node, Parts *x) {
   switch (node->op) {
   case OP_R_LENGTH: return length_of(x);
   case OP_R_RANK: return x->of[PART_RANK];
+  case OP_R_EXTRAS: return x->of[PART_EXTRAS];
   case OP_R_EXTENT: return x->of[PART_EXTENT + dimension_of(node, 1)];
   case OP_R_LABELS: return x->of[PART_LABELS + dimension_of(node, 1)];
   default:

@@ -106,10 +106,15 @@ test_that("other kinds of generator are followed, or left to R", {
 })
 
 test_that("R code that a run calls cannot reset the generator", {
-  local_mocked_bindings(compute_in_r = function(code, a, b) {
+  compute <- compute_in_r
+  calls <- 0
+  withr::defer(utils::assignInNamespace("compute_in_r", compute, "gpucompile"))
+  utils::assignInNamespace("compute_in_r", ns = "gpucompile", function(...) {
+    calls <<- calls + 1
     withr::with_preserve_seed(runif(1)) # as loading the package parallel does
-    solve(a, b)
+    compute(...)
   })
-  f <- function(a) solve(a, rnorm(nrow(a))) + runif(1)
-  expect_same_as_r(f, list(diag(2, 150)), on_device = FALSE)
+  withr::local_options(gpucompile.interpret = TRUE)
+  expect_same_as_r(function(a) solve(a, rnorm(nrow(a))) + runif(1), list(diag(2, 200)))
+  expect_gt(calls, 0)
 })

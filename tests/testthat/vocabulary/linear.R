@@ -9,6 +9,10 @@ entry(
   tolerance = 1e-10, scale = largest_result, signed_zero = FALSE
 )
 entry(
+  "qr", f(x = Either(Square, Matrix(m + 6, k, Doubles)))$qr, f(x = Square)$rank,
+  tolerance = 1e-10, scale = largest_result, signed_zero = FALSE
+)
+entry(
   "qr.solve", f(a = Square, b = ?Sides), f(a = Matrix(m + 6, k, Doubles), b = Doubles(m + 6)),
   tolerance = 1e-10, scale = largest_result, signed_zero = FALSE
 )

@@ -17,7 +17,7 @@ entry(
   tolerance = 5e-16
 )
 entry(
-  "log", f(x = Either(Positives, Any)),
+  c("log", "logb"), f(x = Either(Positives, Any)),
   f(x = Either(Positives, Positive, Any), base = Base),
   tolerance = 1e-15
 )
