@@ -77,17 +77,19 @@ discreet_functions <- local({
   list2env(structure(as.list(names %in% applying), names = names), parent = emptyenv())
 })
 
-# The functions that withCallingHandlers() and globalCallingHandlers() have put in force: all of
-# them, or those that a warning of R's would be given to.
-calling_handlers <- function(for_warnings) {
+# Where the handlers that are in force may be found.
+surroundings <- function() list(sys.frames(), globalCallingHandlers())
+
+# The functions that withCallingHandlers() and globalCallingHandlers() have put in force, and that a
+# warning of R's would be given to.
+warning_handlers <- function() {
   handlers <- globalCallingHandlers()
   for (i in seq_len(sys.nframe())) {
     if (identical(sys.function(i), withCallingHandlers)) {
       handlers <- c(handlers, given_values(sys.frame(i)))
     }
   }
-  is_wanted <- !for_warnings | names(handlers) %in% c("simpleWarning", "warning", "condition")
-  as.list(handlers[is_wanted])
+  as.list(handlers[names(handlers) %in% c("simpleWarning", "warning", "condition")])
 }
 
 # Those in `...`. None while they are being evaluated, when they are not yet in force.

@@ -50,7 +50,7 @@ static void list_methods(Arena *arena, Dispatch *dispatch) {
   for (int i = 0; i < Rf_length(registries); i++)
     PUSH(arena, dispatch->methods,
          (Method){Rf_installTrChar(STRING_ELT(names, i)),
-                  Rf_installTrChar(STRING_ELT(own_names, i)), VECTOR_ELT(registries, i)});
+                  Rf_installTrChar(STRING_ELT(own_names, i)), VECTOR_ELT(registries, i), NULL});
   dispatch->is_listed = true;
   UNPROTECT(3);
 }
@@ -90,29 +90,87 @@ static bool defines(SEXP environment, SEXP name) {
 }
 
 // Packages register promises, which only fetch the function.
-static bool is_registered(Method method) {
-  return R_existsVarInFrame(method.registry, method.name) &&
-         !is_own_function(method.own_name, Rf_eval(method.name, method.registry));
+static bool is_registered(Arena *arena, Method *method) {
+  if (!R_existsVarInFrame(method->registry, method->name)) return false;
+  SEXP function = Rf_eval(method->name, method->registry);
+  if (function != method->own && is_own_function(method->own_name, function))
+    method->own = arena_keep(arena, function);
+  return function != method->own;
 }
 
-SEXP find_local_method(const Dispatch *dispatch, SEXP environment) {
-  for (; environment != R_GlobalEnv && environment != R_BaseNamespace && environment != R_BaseEnv &&
-         environment != R_EmptyEnv;
-       environment = R_ParentEnv(environment))
-    for (int i = 0; i < dispatch->methods.count; i++)
-      if (defines(environment, dispatch->methods.at[i].name)) return dispatch->methods.at[i].name;
+static SEXP find_by_method(const Dispatch *dispatch, SEXP environment) {
+  for (int i = 0; i < dispatch->methods.count; i++)
+    if (defines(environment, dispatch->methods.at[i].name)) return dispatch->methods.at[i].name;
   return NULL;
 }
 
-SEXP find_method(Arena *arena, Dispatch *dispatch, SEXP frame) {
-  if (!dispatch->is_listed) list_methods(arena, dispatch);
-  for (int i = 0; i < dispatch->methods.count; i++) {
-    Method method = dispatch->methods.at[i];
-    if (defines(R_GlobalEnv, method.name) || is_registered(method) ||
-        has_symbol(&dispatch->local_functions, method.name))
-      return method.name;
+// The same, but quicker if the environment has fewer `names` than there are methods.
+static SEXP find_by_variable(const Dispatch *dispatch, SEXP environment, SEXP names) {
+  PROTECT(names);
+  bool has_one = false;
+  for (R_xlen_t k = 0, count = XLENGTH(names); k < count && !has_one; k++) {
+    const char *name = CHAR(STRING_ELT(names, k));
+    SEXP symbol = strchr(name, '.') ? Rf_install(name) : NULL;
+    for (int i = 0; symbol && i < dispatch->methods.count; i++)
+      has_one |= dispatch->methods.at[i].name == symbol;
   }
-  return find_local_method(dispatch, frame);
+  UNPROTECT(1);
+  return has_one ? find_by_method(dispatch, environment) : NULL;
+}
+
+static SEXP variables_of(SEXP environment) { return R_lsInternal3(environment, TRUE, FALSE); }
+
+static bool ends_search(SEXP environment) {
+  return environment == R_GlobalEnv || environment == R_BaseNamespace || environment == R_BaseEnv ||
+         environment == R_EmptyEnv;
+}
+
+// A function's frame has few variables, where a package has many.
+SEXP find_local_method(const Dispatch *dispatch, SEXP environment) {
+  SEXP method = NULL;
+  for (bool is_package = false; dispatch->methods.count && !method && !ends_search(environment) &&
+                                environment != dispatch->sealed;
+       environment = R_ParentEnv(environment)) {
+    is_package |= R_EnvironmentIsLocked(environment);
+    method = is_package ? find_by_method(dispatch, environment)
+                        : find_by_variable(dispatch, environment, variables_of(environment));
+  }
+  return method;
+}
+
+static SEXP find_global_method(Dispatch *dispatch) {
+  if (dispatch->is_global_crowded) return find_by_method(dispatch, R_GlobalEnv);
+  SEXP names = variables_of(R_GlobalEnv);
+  dispatch->is_global_crowded = XLENGTH(names) > dispatch->methods.count;
+  return find_by_variable(dispatch, R_GlobalEnv, names);
+}
+
+static bool is_sealed(const Dispatch *dispatch, SEXP environment) {
+  for (; !ends_search(environment); environment = R_ParentEnv(environment)) {
+    if (!R_EnvironmentIsLocked(environment)) return false;
+    for (int i = 0; i < dispatch->methods.count; i++)
+      if (R_existsVarInFrame(environment, dispatch->methods.at[i].name)) return false;
+  }
+  return true;
+}
+
+static void list_if_new(Arena *arena, Dispatch *dispatch, SEXP frame) {
+  if (dispatch->is_listed) return;
+  list_methods(arena, dispatch);
+  SEXP top = top_environment(frame);
+  dispatch->sealed = is_sealed(dispatch, top) ? arena_keep(arena, top) : NULL;
+}
+
+SEXP find_method(Arena *arena, Dispatch *dispatch, SEXP frame) {
+  list_if_new(arena, dispatch, frame);
+  if (!dispatch->methods.count) return NULL;
+  for (int i = 0; i < dispatch->methods.count; i++) {
+    Method *method = &dispatch->methods.at[i];
+    if (is_registered(arena, method) || has_symbol(&dispatch->local_functions, method->name))
+      return method->name;
+  }
+  SEXP method = find_global_method(dispatch);
+  return method ? method : find_local_method(dispatch, frame);
 }
 
 // From a package, base R is passed on the way to the global environment.

@@ -9,6 +9,7 @@ typedef struct {
   SEXP name;
   SEXP own_name; // of the function that R itself registers under that name, if it does
   SEXP registry; // the environment in which registerS3method() would put it
+  SEXP own;      // R's own function, once it has been seen there; or NULL
 } Method;
 
 // What some code does that bears on dispatch.
@@ -18,6 +19,8 @@ typedef struct {
   Symbols local_functions; // variables that may hold one, and that no environment shows yet
   bool is_listed;          // `methods` has all that follow from those
   LIST_OF(Method) methods;
+  SEXP sealed; // a namespace that has none of them and, like its imports, is locked; or NULL
+  bool is_global_crowded; // it has had more variables than there are methods to look for
 } Dispatch;
 
 void add_function(Arena *arena, Dispatch *dispatch, SEXP name);

@@ -127,9 +127,11 @@ static Found find_missing(SEXP symbol, SEXP frame) {
 
 // Most names are base R's, at the far end of the search path, for which R keeps a cache.
 static bool is_still_base_function(const Lookup *lookup, SEXP environment) {
-  for (; environment != R_GlobalEnv; environment = R_ParentEnv(environment))
+  for (; environment != R_BaseNamespace; environment = R_ParentEnv(environment)) {
     if (environment == R_EmptyEnv || R_existsVarInFrame(environment, lookup->symbol)) return false;
-  return Rf_findFun(lookup->symbol, R_GlobalEnv) == lookup->same;
+    if (environment == R_GlobalEnv) break;
+  }
+  return Rf_findFun(lookup->symbol, environment) == lookup->same;
 }
 
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 32768, ALIGNMENT = 8 };
+// Chunks start small, since many arenas last only for one run of a region.
+enum { FIRST_CHUNK_BYTES = 1024, CHUNK_BYTES = 32768, ALIGNMENT = 8 };
 
 // Under AddressSanitizer a gap that may not be touched follows each block.
 #ifdef __SANITIZE_ADDRESS__
@@ -38,7 +39,9 @@ void *arena_alloc(Arena *arena, size_t wanted) {
   size_t bytes =
       (wanted / ALIGNMENT + (wanted % ALIGNMENT != 0 || wanted == 0)) * ALIGNMENT + GAP_BYTES;
   if (bytes > arena->room) {
-    size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
+    if (arena->chunk < CHUNK_BYTES)
+      arena->chunk = arena->chunk ? 2 * arena->chunk : FIRST_CHUNK_BYTES;
+    size_t size = bytes > arena->chunk ? bytes : arena->chunk;
     arena->free = (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)size)));
     arena->room = size;
   }

@@ -16,7 +16,7 @@
 typedef struct {
   SEXP owner; // protect this, and all the rest lives
   char *free;
-  size_t room;
+  size_t room, chunk;
 } Arena;
 
 // The caller protects `owner` before anything else allocates.

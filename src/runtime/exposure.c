@@ -10,17 +10,36 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
+#include "ir/map.h"
 
 enum { MAX_STEPS = 20000 }; // past which code or data are too large to prove anything of
+
+// A walk comes before each run of a region, so what never changes is looked up once in a session.
+static struct {
+  SEXP structure, set_class, set_old_class, set_attr, export, function, c, default_of, field,
+      set_field, superassign, assign, equals, for_loop, expr, finally;
+} words;
+
+// One of the `discreet_functions`.
+typedef struct {
+  Lookup lookup; // which is quick if it is still base R's
+  bool applies;  // it calls the functions that it is given
+} Listed;
+
+static struct {
+  Arena *arena;
+  SEXP names;
+  Map known;
+} listed;
 
 typedef struct {
   Arena *scratch;
   Region *region;
   SEXP frame;
-  SEXP discreet_functions;
   bool guards_inputs; // `<<-` must leave alone what the region has read
   Symbols visited;    // closures, and the code of promises
   Symbols environments;
+  Symbols statements; // the region's own, as they are marked
   int steps;
 } Walk;
 
@@ -35,13 +54,7 @@ typedef struct {
 static bool is_discreet_code(Scope *scope, SEXP code);
 static bool is_discreet_value(Scope *scope, SEXP name, SEXP value);
 
-static bool is_word(SEXP symbol, const char *word) {
-  return TYPEOF(symbol) == SYMSXP && !strcmp(symbol_text(symbol), word);
-}
-
-static bool calls(SEXP code, const char *word) {
-  return TYPEOF(code) == LANGSXP && is_word(CAR(code), word);
-}
+static bool calls(SEXP code, SEXP word) { return TYPEOF(code) == LANGSXP && CAR(code) == word; }
 
 static Found peek(SEXP symbol, SEXP environment, LookupMode mode) {
   return look_up(&(Lookup){.mode = mode, .from = FROM_FRAME, .symbol = symbol}, environment, NULL);
@@ -81,19 +94,37 @@ static bool is_discreet_closure(const Scope *caller, SEXP closure) {
   return is_discreet_body(&scope, R_ClosureFormals(closure), R_ClosureExpr(closure));
 }
 
-static bool is_listed(const Walk *walk, SEXP name, SEXP function) {
-  return R_existsVarInFrame(walk->discreet_functions, name) && is_own_function(name, function);
+// NULL unless `function` is the one of R's that is listed under that name.
+static const Listed *as_listed(SEXP name, SEXP function) {
+  Listed *entry = map_get(&listed.known, address_key(name));
+  if (entry && entry->lookup.same == function) return entry;
+  if (!R_existsVarInFrame(listed.names, name) || !is_own_function(name, function)) return NULL;
+  entry = NEW(listed.arena, Listed, 1);
+  entry->lookup = (Lookup){.mode = LOOKUP_FUNCTION,
+                           .from = FROM_FRAME,
+                           .symbol = name,
+                           .in_base = R_existsVarInFrame(R_BaseEnv, name),
+                           .same = arena_keep(listed.arena, function)};
+  entry->applies = Rf_asLogical(Rf_eval(name, listed.names));
+  map_put(listed.arena, &listed.known, address_key(name), entry);
+  return entry;
+}
+
+static Found peek_function(SEXP name, SEXP environment) {
+  const Listed *entry = map_get(&listed.known, address_key(name));
+  return entry ? look_up(&entry->lookup, environment, NULL)
+               : peek(name, environment, LOOKUP_FUNCTION);
 }
 
 // The methods of a class can be looked for only where the call shows which class it is.
 static bool gives_class(SEXP name) {
-  return is_word(name, "structure") || is_word(name, "class<-") || is_word(name, "oldClass<-") ||
-         is_word(name, "attr<-");
+  return name == words.structure || name == words.set_class || name == words.set_old_class ||
+         name == words.set_attr;
 }
 
 static bool is_discreet_function(Scope *scope, SEXP name, SEXP function) {
   Region *region = scope->walk->region;
-  if (!is_listed(scope->walk, name, function))
+  if (!as_listed(name, function))
     return TYPEOF(function) == CLOSXP ? is_discreet_closure(scope, function) : scope->is_trusted;
   if (!scope->is_trusted) add_function(region->arena, &region->reading.around, name);
   return scope->is_trusted || !gives_class(name);
@@ -175,7 +206,8 @@ static bool is_discreet_variable(Scope *scope, SEXP name) {
 // The function that a name, a string or `package::name` stands for, or NULL. Sets `name`.
 static SEXP named_function(const Scope *scope, SEXP code, SEXP *name) {
   SEXP environment = scope->environment;
-  if (calls(code, "::") && Rf_isSymbol(CADR(code)) && is_own_package(symbol_text(CADR(code)))) {
+  if (calls(code, words.export) && Rf_isSymbol(CADR(code)) &&
+      is_own_package(symbol_text(CADR(code)))) {
     environment = R_FindNamespace(PROTECT(Rf_ScalarString(PRINTNAME(CADR(code)))));
     UNPROTECT(1);
     code = CADDR(code);
@@ -184,7 +216,7 @@ static SEXP named_function(const Scope *scope, SEXP code, SEXP *name) {
     code = Rf_installTrChar(STRING_ELT(code, 0));
   if (TYPEOF(code) != SYMSXP || code == R_MissingArg) return NULL;
   *name = code;
-  Found found = peek(code, environment, LOOKUP_FUNCTION);
+  Found found = peek_function(code, environment);
   return found.state == FOUND_VALUE ? found.value : NULL;
 }
 
@@ -205,7 +237,7 @@ static bool are_discreetly_applied(Scope *scope, SEXP arguments) {
   for (; arguments != R_NilValue; arguments = CDR(arguments)) {
     SEXP code = CAR(arguments), name = NULL,
          function = is_variable_of_data(scope, code) ? NULL : named_function(scope, code, &name);
-    bool is_literal = calls(code, "function"), is_local = has_symbol(&scope->closures, code);
+    bool is_literal = calls(code, words.function), is_local = has_symbol(&scope->closures, code);
     has_function |= is_literal || is_local || function;
     if (is_local) continue;
     if (!(is_literal ? is_discreet_literal(scope, code)
@@ -219,16 +251,16 @@ static bool are_discreetly_applied(Scope *scope, SEXP arguments) {
 static bool is_known_class(const Scope *scope, SEXP code) {
   if (!code) return scope->is_trusted;
   if (Rf_isString(code)) add_classes(scope, code);
-  if (!calls(code, "c")) return Rf_isString(code) || code == R_NilValue || scope->is_trusted;
+  if (!calls(code, words.c)) return Rf_isString(code) || code == R_NilValue || scope->is_trusted;
   for (SEXP cell = CDR(code); cell != R_NilValue; cell = CDR(cell))
     if (!is_known_class(scope, CAR(cell))) return false;
   return true;
 }
 
 static bool gives_known_class(const Scope *scope, SEXP name, SEXP arguments, SEXP value) {
-  SEXP attribute = is_word(name, "attr<-") ? CADR(arguments) : R_NilValue;
+  SEXP attribute = name == words.set_attr ? CADR(arguments) : R_NilValue;
   if (Rf_isString(attribute) && strcmp(CHAR(Rf_asChar(attribute)), "class") != 0) return true;
-  if (!is_word(name, "structure")) return is_known_class(scope, value);
+  if (name != words.structure) return is_known_class(scope, value);
   for (; arguments != R_NilValue; arguments = CDR(arguments))
     if (TAG(arguments) == R_ClassSymbol || CAR(arguments) == R_DotsSymbol)
       return is_known_class(scope, CAR(arguments));
@@ -237,19 +269,19 @@ static bool gives_known_class(const Scope *scope, SEXP name, SEXP arguments, SEX
 
 // `value` is what a replacement function is to assign, or NULL.
 static bool is_discreet_call(Scope *scope, SEXP head, SEXP arguments, SEXP value) {
-  if (has_symbol(&scope->closures, head) || is_word(head, "*default*"))
+  if (has_symbol(&scope->closures, head) || head == words.default_of)
     return are_discreet(scope, arguments);
   SEXP name = NULL, function = named_function(scope, head, &name);
   if (!function)
     return scope->is_trusted && is_discreet_code(scope, head) && are_discreet(scope, arguments);
-  bool is_own = is_listed(scope->walk, name, function);
-  if (is_own && gives_class(name) ? !gives_known_class(scope, name, arguments, value)
-                                  : !is_discreet_function(scope, name, function))
+  const Listed *own = as_listed(name, function);
+  if (own && gives_class(name) ? !gives_known_class(scope, name, arguments, value)
+                               : !is_discreet_function(scope, name, function))
     return false;
-  if (is_word(name, "$") || is_word(name, "$<-")) return is_discreet_code(scope, CAR(arguments));
-  return is_own && Rf_asLogical(Rf_eval(name, scope->walk->discreet_functions))
-             ? are_discreetly_applied(scope, arguments)
-             : are_discreet(scope, arguments);
+  if (name == words.field || name == words.set_field)
+    return is_discreet_code(scope, CAR(arguments));
+  return own && own->applies ? are_discreetly_applied(scope, arguments)
+                             : are_discreet(scope, arguments);
 }
 
 // Assignments
@@ -264,8 +296,8 @@ static bool is_input(const Walk *walk, SEXP name) {
 static bool is_discreet_assignment(Scope *scope, SEXP code) {
   Walk *walk = scope->walk;
   SEXP target = CADR(code), value = CADDR(code);
-  bool is_local = !calls(code, "<<-");
-  if (is_local && TYPEOF(target) == SYMSXP && calls(value, "function")) {
+  bool is_local = !calls(code, words.superassign);
+  if (is_local && TYPEOF(target) == SYMSXP && calls(value, words.function)) {
     add_symbol(walk->scratch, &scope->closures, target);
     if (!scope->is_trusted)
       add_local_function(walk->region->arena, &walk->region->reading.around, target);
@@ -284,40 +316,71 @@ static bool is_discreet_assignment(Scope *scope, SEXP code) {
 
 // Code
 
-static bool is_in_region(const Walk *walk, SEXP code) {
-  SEXP statements = walk->region->statements;
-  for (int i = 0; i < LENGTH(statements); i++)
-    if (member(member(VECTOR_ELT(statements, i), "marker"), "marked") == code) return true;
-  return false;
-}
-
 static bool is_discreet_code(Scope *scope, SEXP code) {
   R_CheckStack();
   if (++scope->walk->steps > MAX_STEPS) return scope->is_trusted;
   if (TYPEOF(code) == SYMSXP) return is_discreet_variable(scope, code);
   if (TYPEOF(code) != LANGSXP)
     return Rf_inherits(code, "gpucompile_marker") || is_discreet_value(scope, R_DotsSymbol, code);
-  if (is_in_region(scope->walk, code)) return true;
-  if (calls(code, "function")) return !may_escape(scope) && is_discreet_literal(scope, code);
-  if (calls(code, "<-") || calls(code, "=") || calls(code, "<<-"))
+  if (has_symbol(&scope->walk->statements, code)) return true;
+  if (calls(code, words.function)) return !may_escape(scope) && is_discreet_literal(scope, code);
+  if (calls(code, words.assign) || calls(code, words.equals) || calls(code, words.superassign))
     return is_discreet_assignment(scope, code);
-  if (calls(code, "for")) add_symbol(scope->walk->scratch, &scope->assigned, CADR(code));
+  if (calls(code, words.for_loop)) add_symbol(scope->walk->scratch, &scope->assigned, CADR(code));
   return is_discreet_call(scope, CAR(code), CDR(code), NULL);
 }
 
 // Whole walks
 
-// The caller protects `scratch`.
-static Walk new_walk(Arena *scratch, Region *region, SEXP frame) {
-  SEXP discreet = member(package_namespace(), "discreet_functions");
-  return (Walk){scratch, region, frame, .discreet_functions = discreet};
+static void start_session(void) {
+  words.structure = Rf_install("structure");
+  words.set_class = Rf_install("class<-");
+  words.set_old_class = Rf_install("oldClass<-");
+  words.set_attr = Rf_install("attr<-");
+  words.export = Rf_install("::");
+  words.function = Rf_install("function");
+  words.c = Rf_install("c");
+  words.default_of = Rf_install("*default*");
+  words.field = Rf_install("$");
+  words.set_field = Rf_install("$<-");
+  words.superassign = Rf_install("<<-");
+  words.assign = Rf_install("<-");
+  words.equals = Rf_install("=");
+  words.for_loop = Rf_install("for");
+  words.expr = Rf_install("expr"), words.finally = Rf_install("finally");
+  Arena *arena = arena_new();
+  R_PreserveObject(arena->owner);
+  listed.names = arena_keep(arena, member(package_namespace(), "discreet_functions"));
+  listed.arena = arena;
 }
 
-static bool are_handlers_discreet(Walk *walk, bool for_warnings) {
-  SEXP handlers =
-      arena_keep(walk->scratch, CALL_PACKAGE("calling_handlers", Rf_ScalarLogical(for_warnings)));
+// The caller protects `scratch`.
+static Walk new_walk(Arena *scratch, Region *region, SEXP frame) {
+  if (!listed.arena) start_session();
+  return (Walk){scratch, region, .frame = frame};
+}
+
+static bool are_discreet_handlers(Walk *walk, SEXP handlers) {
   Scope scope = {walk, R_EmptyEnv, .is_trusted = true};
-  return is_discreet_value(&scope, R_DotsSymbol, handlers);
+  return is_discreet_value(&scope, R_DotsSymbol, arena_keep(walk->scratch, handlers));
+}
+
+// Such as that of withCallingHandlers(). Those of tryCatch() are run when the frame is gone.
+static bool may_hold_handlers(SEXP frame) {
+  return R_ParentEnv(frame) == R_BaseNamespace && R_existsVarInFrame(frame, words.expr) &&
+         R_existsVarInFrame(frame, R_DotsSymbol) && !R_existsVarInFrame(frame, words.finally);
+}
+
+// One that is still being evaluated is not yet in force.
+static bool are_all_handlers_discreet(Walk *walk) {
+  SEXP surroundings = arena_keep(walk->scratch, CALL_PACKAGE("surroundings", NULL));
+  for (SEXP cell = VECTOR_ELT(surroundings, 0); cell != R_NilValue; cell = CDR(cell))
+    for (int k = 1; may_hold_handlers(CAR(cell)); k++) {
+      Binding handler = peek_dot(CAR(cell), k);
+      if (handler.state != BINDING_VALUE) break;
+      if (!are_discreet_handlers(walk, handler.value)) return false;
+    }
+  return are_discreet_handlers(walk, VECTOR_ELT(surroundings, 1));
 }
 
 static bool meets_method(const Walk *walk) {
@@ -359,11 +422,13 @@ bool is_frame_exposed(Region *region, const Site *site, const Found *found) {
   Scope scope = {.walk = &walk, .environment = site->frame};
   const Symbols *targets = &region->reading.targets->local;
   for (int i = 0; i < targets->count; i++) PUSH(scratch, scope.assigned, targets->at[i]);
+  for (int i = 0; i < LENGTH(region->statements); i++)
+    PUSH(scratch, walk.statements, member(VECTOR_ELT(region->statements, i), "marked"));
   // Any statement after the region might signal a condition.
   bool is_hidden =
       is_discreet_code(&scope, member(site->stretch, "marked")) &&
       (ends_function(region, site) ||
-       ((!found || are_inputs_discreet(&scope, found)) && are_handlers_discreet(&walk, false))) &&
+       ((!found || are_inputs_discreet(&scope, found)) && are_all_handlers_discreet(&walk))) &&
       !meets_method(&walk);
   arena_release(scratch);
   UNPROTECT(1);
@@ -380,7 +445,8 @@ bool may_handlers_interfere(Region *region, SEXP frame) {
   PROTECT(scratch->owner);
   Walk walk = new_walk(scratch, region, frame);
   walk.guards_inputs = true;
-  bool is_harmless = are_handlers_discreet(&walk, true) && !meets_method(&walk);
+  bool is_harmless =
+      are_discreet_handlers(&walk, CALL_PACKAGE("warning_handlers", NULL)) && !meets_method(&walk);
   arena_release(scratch);
   UNPROTECT(1);
   return !is_harmless;
