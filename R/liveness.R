@@ -4,15 +4,17 @@
 # launch src/runtime/exposure.c makes sure that nothing could reach the others. If it cannot, the
 # stretch `is_exposed`, and its regions keep all.
 
-# A list of symbols, or NULL if any variable may be read. The region is `count` statements of the
-# stretch, from `first`.
-live_symbols <- function(stretch, first, count, frame) {
+# The symbols that only the region names, as a list. It is `count` statements of the stretch, from
+# `first`.
+unread_symbols <- function(stretch, first, count) {
   if (stretch$may_repeat || isTRUE(stretch$is_exposed)) {
-    return(NULL)
+    return(list())
   }
   region <- lapply(stretch$markers[seq(first, length.out = count)], function(x) x$marked)
-  region <- as.call(c(quote(`{`), region))
-  lapply(unique(without(all.names(stretch$marked), all.names(region)[-1])), as.name)
+  inside <- all.names(as.expression(region))
+  names <- unique(inside)
+  uses <- function(among) tabulate(match(among, names), length(names))
+  lapply(names[uses(all.names(stretch$marked)) <= uses(inside)], as.name)
 }
 
 # Removes one occurrence of a name for each one that is to go.

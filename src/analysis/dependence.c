@@ -52,7 +52,7 @@ static bool is_ignored(const Analysis *a, const Node *buffer) {
 }
 
 static const char *memory_dependence(const Analysis *a) {
-  const Node *loop = a->loop;
+  const Node *loop = a->loop, *cleared = NULL;
   EACH_NODE_WITHIN (node, loop) {
     if (node->op == OP_CALL_INTO) return "it calls BLAS or LAPACK";
     if (is_host_step(node))
@@ -61,9 +61,12 @@ static const char *memory_dependence(const Analysis *a) {
     for (int i = 0; reshapes && i < node->args.count - 1; i++)
       if (!is_within(arg(node, i), loop))
         return describe(a->fn, arg(node, i), "is handed whole from one iteration to the next");
-    const char *conflict =
-        node->op == OP_WRITE && !is_ignored(a, arg(node, 0)) ? conflict_with(a, node) : NULL;
+    if (node->op != OP_WRITE || is_ignored(a, arg(node, 0)) ||
+        (cleared && arg(node, 0) == arg(cleared, 0) && arg(node, 1) == arg(cleared, 1)))
+      continue;
+    const char *conflict = conflict_with(a, node);
     if (conflict) return conflict;
+    cleared = node;
   }
   return NULL;
 }

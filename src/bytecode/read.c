@@ -79,9 +79,9 @@ static void read_statements(Reader *r, int first) {
 }
 
 static bool is_live(const Source *source, SEXP symbol) {
-  for (int i = 0; i < Rf_length(source->live); i++)
-    if (VECTOR_ELT(source->live, i) == symbol) return true;
-  return source->live == R_NilValue;
+  for (int i = 0; i < Rf_length(source->unread); i++)
+    if (VECTOR_ELT(source->unread, i) == symbol) return false;
+  return true;
 }
 
 static Node *add_output(Reader *r, Output what, Value value) {

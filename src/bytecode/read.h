@@ -15,7 +15,7 @@ typedef struct {
   bool may_draw;   // from a stream other than R's
   bool always_offloads;
   Sharing *sharing; // NULL to inline every call
-  SEXP live;        // the symbols that later code may read, or NULL for all
+  SEXP unread;      // the symbols that no other code reads
 } Source;
 
 // A statement of the user's, in the region or in a helper.

@@ -188,6 +188,7 @@ typedef struct {
   Block body;
   int node_count;
   int last_mark;
+  bool has_fresh_users;         // see refresh_users()
   Map constants;                // by a hash of the value; those that share one are linked by `next`
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
@@ -320,5 +321,9 @@ int node_cost(const Node *node);
 
 // Sets every node's `users` and `position`.
 void find_users(Func *fn);
+// The same, unless no rewrite has reported a change since. For one that has yet to make its own.
+void refresh_users(Func *fn);
+// Sets `users` just for the nodes within a loop, and only with it and those that are within it too.
+void find_users_within(Func *fn, const Node *loop);
 
 #endif

@@ -144,3 +144,15 @@ void find_users(Func *fn) {
     for (int i = 0; i < node->args.count; i++)
       if (!is_const(arg(node, i))) PUSH(fn->arena, arg(node, i)->users, node);
 }
+
+void refresh_users(Func *fn) {
+  if (!fn->has_fresh_users) find_users(fn);
+  fn->has_fresh_users = true;
+}
+
+void find_users_within(Func *fn, const Node *loop) {
+  EACH_NODE_WITHIN (node, loop) node->users.count = 0;
+  for (Node *node = (Node *)loop; node; node = following(node, loop))
+    for (int i = 0; i < node->args.count; i++)
+      if (is_within(arg(node, i), loop)) PUSH(fn->arena, arg(node, i)->users, node);
+}

@@ -3,6 +3,11 @@
 
 static bool walk_block(const Pass *pass, const Context *context, Block *block);
 
+static bool has_changed(const Context *context, bool changed) {
+  context->fn->has_fresh_users &= !changed;
+  return changed;
+}
+
 static bool walk_contents(const Pass *pass, const Context *context, Node *owner) {
   Context inside = *context;
   inside.place = owner->op == OP_LOOP ? IN_LOOP_BODY : IN_BRANCH;
@@ -11,13 +16,13 @@ static bool walk_contents(const Pass *pass, const Context *context, Node *owner)
   bool changed = false;
   for (int i = 0; i < 2 && owner->blocks[i]; i++)
     changed |= walk_block(pass, &inside, owner->blocks[i]);
-  return (pass->update && pass->update(context, owner)) || changed;
+  return (pass->update && has_changed(context, pass->update(context, owner))) || changed;
 }
 
 static bool visit(const Pass *pass, const Context *context, Node *node) {
   if (node->op == OP_FUNCTION && !pass->enters_functions) return false;
   bool applies = pass->rewrite && (!pass->check || pass->check(context, node));
-  bool changed = applies && pass->rewrite(context, node);
+  bool changed = applies && has_changed(context, pass->rewrite(context, node));
   return (node->parent && node->blocks[0] && walk_contents(pass, context, node)) || changed;
 }
 
@@ -41,6 +46,7 @@ void run_pass(Func *fn, const Target *target, const Pass *pass) {
   const Context top = {.fn = fn, .target = target, .place = AT_TOP};
   for (int round = 0; round < MAX_ROUNDS; round++) {
     if (pass->prepare) pass->prepare(fn);
+    fn->has_fresh_users = false;
     if (!walk_block(pass, &top, &fn->body) || !pass->repeats) break;
   }
   if (pass->finish) pass->finish(fn);

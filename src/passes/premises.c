@@ -60,10 +60,12 @@ static void add_as_tokens(Func *fn, Node *access, Premises *set) {
   }
 }
 
-// A loop and its carries read their other operands only at the end of an iteration.
+// A loop and its carries read their other operands only at the end of an iteration. An array fits
+// its length whichever arm both come from.
 static Nodes earlier_operands(const Node *node) {
   Nodes operands = node->args;
   if (node->op == OP_LOOP || node->op == OP_CARRY) operands.count = 1;
+  if (node->op == OP_PHI && is_array(node->rep)) operands = (Nodes){operands.at + 1, 2, 2};
   return operands;
 }
 

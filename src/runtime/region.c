@@ -86,14 +86,14 @@ static const Node *read_and_infer(Region *region, const Source *source, WrongGue
 static const Node *translate(Region *region, const Site *site, WrongGuesses wrong) {
   SEXP first = PROTECT(Rf_ScalarInteger(site->first + 1)),
        count = PROTECT(Rf_ScalarInteger(region->statement_count));
-  SEXP live = PROTECT(CALL_PACKAGE("live_symbols", site->stretch, first, count, site->frame));
+  SEXP unread = PROTECT(CALL_PACKAGE("unread_symbols", site->stretch, first, count));
   region->statements =
       arena_keep(region->arena, CALL_PACKAGE("define_statements", site->stretch, first, count));
   Source source = {.frame = site->frame,
                    .report = region->report,
                    .statements = region->statements,
                    .count = region->statement_count,
-                   .live = live};
+                   .unread = unread};
   source.may_draw = Rf_asLogical(member(region->report, "may_draw"));
   source.always_offloads = Rf_asLogical(member(region->report, "always_offloads"));
   Sharing sharing = {.is_eager = has_small_blocks()};

@@ -54,7 +54,7 @@ static bool find_nest(Nest *nest) {
   EACH_NODE_WITHIN (node, nest->steps)
     if (node->op == OP_LOOP && can_be_long(node)) nest->length = arg(node, 0);
   if (!nest->length || is_within(nest->length, nest->steps)) return false;
-  find_users(nest->fn);
+  refresh_users(nest->fn);
   EACH_NODE_WITHIN (node, nest->steps)
     if (!suits_blocks(nest, node)) return false;
   return true;

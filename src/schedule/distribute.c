@@ -56,7 +56,7 @@ static void split(const Split *s) {
 
 static bool distribute(const Context *context, Node *loop) {
   Split s = {.fn = context->fn, .loop = loop};
-  find_users(s.fn);
+  refresh_users(s.fn);
   s.recurrences = find_recurrences(s.fn, loop);
   if (!s.recurrences.count || !is_worth_splitting(&s)) return false;
   split(&s);

@@ -145,7 +145,7 @@ static bool split_off_costly_work(const Context *context, Node *loop) {
   if (!is_lone_dependent_loop(context, loop) || !can_be_long(loop) || has_host_step(loop))
     return false;
   Split s = {.fn = context->fn, .loop = loop};
-  find_users(s.fn);
+  refresh_users(s.fn);
   find_serial_statements(&s);
   if (!is_worth_splitting(&s) || may_hang(&s) || !find_crossing(&s)) return false;
   split(&s);

@@ -144,7 +144,7 @@ static bool screen_sum(const Context *context, Node *loop) {
   Func *fn = context->fn;
   Screen s = {.fn = fn, .around = lanes_around_positive_sum(context, loop)};
   if (!s.around || !trusts(fn, loop->site, GUESS_APART)) return false;
-  find_users(fn);
+  refresh_users(fn);
   Node *total = index_of(loop)->next,
        *corrected = corrected_total(exit_of(total), exit_of(partner_of(total)));
   s.rough = new_mark(fn);

@@ -226,7 +226,7 @@ static void privatise_table(const Scatter *s, Table *t, Node *outer) {
 static bool privatise(const Context *context, Node *loop) {
   Scatter s = {.fn = context->fn, .loop = loop};
   if (!contains_op(loop, OP_WRITE)) return false;
-  find_users(s.fn);
+  refresh_users(s.fn);
   find_tables(&s);
   if (!s.tables.count || !is_independent_but_for(s.fn, loop, s.shared)) return false;
   Builder b = build_before(s.fn, loop);

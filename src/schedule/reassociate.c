@@ -132,7 +132,7 @@ static bool runs_apart(const Context *context, const Node *node) {
 
 // What is added for one carry is no part of another's chain, so the users are found just once.
 static bool reassociate(const Context *context, Node *loop) {
-  if (has_carries(loop)) find_users(context->fn);
+  if (has_carries(loop)) find_users_within(context->fn, loop);
   EACH_CARRY (carry, loop)
     if (carry->which != COMBINE_PARTNER) prepare_carry(context, carry);
   return true;

@@ -202,7 +202,7 @@ static bool warm_up(const Context *context, Node *loop) {
   Warming w = {.fn = context->fn, .loop = loop};
   w.sizes = w.fn->has_small_blocks ? SMALL_SIZES : USUAL_SIZES;
   if (context->loop || !trusts(w.fn, loop->site, GUESS_FORGETS)) return false;
-  find_users(w.fn);
+  refresh_users(w.fn);
   w.recurrences = find_recurrences(w.fn, loop);
   if (!w.recurrences.count || w.recurrences.count > MAX_STATE) return false;
   for (int i = 0; i < w.recurrences.count; i++) {

@@ -216,3 +216,18 @@ test_that("functions print, parse and are verified", {
   expect_error(run_stages(after_inputs("%20 = parameter : real")), "does not open a function")
   expect_error(run_stages(c("%0 = function %1 {", "%1 = invoke %0 : real", "}")), "not defined")
 })
+
+test_that("fusion does not copy a chain of cheap steps into each of its uses", {
+  withr::local_options(gpucompile.interpret = TRUE)
+  size <- function(steps) {
+    step <- quote(x <- x * 0.5 + sum(x) / 64)
+    f <- eval(bquote(splice = TRUE, function(x) {
+      for (t in 1:2) {
+        ..(rep(list(step), steps))
+      }
+      x
+    }))
+    length(last_ir(expect_same_as_r(f, list(c(1, 2, 3)))))
+  }
+  expect_lt(size(80), 2.3 * size(40))
+})
