@@ -71,8 +71,8 @@ time_original <- function(run, seed, long = 5) {
   timing
 }
 
-# A kernel is built in the background once the host has spent time in its loop, so any call may be the
-# one that asks for it. The timing then starts again, when it is ready.
+# A kernel is built in the background once the host has spent time in its loop, so any call may be
+# the one that asks for it. The timing then starts again, when it is ready.
 time_compiled <- function(run, seed, g, rounds = 4) {
   build_count <- function() .Call(C_traffic)[["builds"]]
   .Call(C_finish_builds)

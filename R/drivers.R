@@ -1,6 +1,6 @@
 # Starting the drivers, and what to do when there is no usable device.
 
-# `process` is the one that has been configured. `load_faults` is set once it has listed the devices.
+# `process` is the one that has been configured. `load_faults` is set once devices have been listed.
 drivers <- new.env(parent = emptyenv())
 
 # The columns of gpuDevices().

@@ -38,7 +38,7 @@ large_grid <- 65535
 prepare_launch <- function(kernel, size, group, call) {
   launch <- paste(group, size >= large_grid)
   if (size > 0 && !launch %in% kernel$launches) {
-    unless_fault(.Call(C_prepare_own, kernel$source, kernel$device, size, group), call)
+    unless_fault(.Call(C_prepare_own, kernel$source, kernel$device, kernel$name, size, group), call)
     kernel$launches <- c(kernel$launches, launch)
   }
 }

@@ -72,12 +72,13 @@ built_kernel <- function(state, call) {
     cache$device <- device
     built <- .Call(C_build_own, cache$source, device)
     cache$program <- unless_fault(without_advice(built), call, "gpucompile_build_error")[[1]]
-    cache$name <- choose_kernel(state$name, strsplit(built[[2]], ";", fixed = TRUE)[[1]], call)
+    kernels <- strsplit(strsplit(built[[2]], "\n", fixed = TRUE)[[1]], "\t", fixed = TRUE)
+    names(kernels) <- vapply(kernels, `[`, "", 1)
+    cache$name <- choose_kernel(state$name, names(kernels), call)
     cache$compiles_at_launch <- built[[3]]
     cache$limits <- unless_fault(.Call(C_own_limits, cache$program, cache$name), call)
     check_local_memory(cache$limits, call)
-    described <- unless_fault(.Call(C_own_parameters, cache$program, cache$name), call)
-    cache$parameters <- as_parameters(described, call)
+    cache$parameters <- as_parameters(kernels[[cache$name]][-1], call)
   }
   cache
 }
@@ -116,8 +117,9 @@ whole_types <- list(
   int = c(-2^31, 2^31 - 1), uint = c(0, 2^32 - 1), long = c(-2^53, 2^53), ulong = c(0, 2^53)
 )
 
-as_parameters <- function(described, call) {
-  parameters <- lapply(c(name = 1, type = 2, space = 3), function(i) vapply(described, `[`, "", i))
+# `words` has three for each parameter.
+as_parameters <- function(words, call) {
+  parameters <- lapply(c(name = 1, type = 2, space = 3), function(i) matrix(words, 3)[i, ])
   known <- c("double*", "float*", "int*", "double", "float", names(whole_types))
   odd <- which(!parameters$type %in% known | parameters$space == "local")[1]
   if (!is.na(odd)) {

@@ -14,24 +14,29 @@
 
 // Whoever reads from one of R's pipes or sockets would otherwise wait for this process too.
 static bool close_files_of_r(void) {
-  enum { MOST_FILES = 4096 };
-  for (int file = STDERR_FILENO + 1; file < MOST_FILES; file++) close(file);
+  close_inherited_files();
   int nowhere = open("/dev/null", O_WRONLY);
   return dup2(nowhere, STDOUT_FILENO) >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
 }
+
+static Compiler compiler;
 
 // An idle compiler holds some 200 MB, and a new one takes up to a second longer over its first
 // build.
 static Request *next_request(void) {
   enum { IDLE_MILLISECONDS = 60000 };
-  if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, IDLE_MILLISECONDS) == 0) stop_compiler();
+  if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, IDLE_MILLISECONDS) == 0)
+    stop_compiler(&compiler);
   return receive_message(STDIN_FILENO);
 }
 
+// The launch of a user's kernel needs a new process, for the reasons that compile.c gives.
 static bool answer(const Request *request) {
-  Reply *reply = ask_compiler(request);
+  bool is_users_launch = request->order.kind == SOURCE_USERS && request->order.items > 0;
+  Reply *reply = is_users_launch ? ask_once(request) : ask_compiler(&compiler, request);
   if (reply->doubts_cache && !has_r_gone()) {
     free(reply);
+    stop_compiler(&compiler);
     reply = build_afresh(request);
   }
   reply->made_at = time(NULL);
@@ -51,6 +56,6 @@ int main(int count, char **arguments) {
     goes_on = request && answer(request);
     free(request);
   }
-  stop_compiler();
+  stop_compiler(&compiler);
   return EXIT_SUCCESS;
 }

@@ -4,6 +4,7 @@
 // build is done again with an empty cache, and the files that it leaves there replace the old ones.
 #include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,16 +30,18 @@ static void move_over(const char *from, const char *to) {
   remove(from);
 }
 
+// Only a build from the usual cache shows that R's process can safely load from it.
 Reply *build_afresh(const Request *request) {
   const Settings usual = settings;
   char name[32];
+  Path empty;
   snprintf(name, sizeof name, "repair-%ld", (long)getpid());
-  stop_compiler();
-  if (!join(settings.cache, usual.cache, name)) settings = usual;
-  Reply *reply = ask_compiler(request);
-  stop_compiler();
-  if (strcmp(settings.cache, usual.cache) != 0)
-    move_over(settings.cache, reply->outcome == OUTCOME_BUILT ? usual.cache : NULL);
+  if (!join(empty, usual.cache, name)) return ask_once(request);
+  memcpy(settings.cache, empty, sizeof empty);
+  Reply *reply = ask_once(request);
   settings = usual;
-  return reply;
+  move_over(empty, reply->outcome == OUTCOME_BUILT ? usual.cache : NULL);
+  if (reply->outcome != OUTCOME_BUILT) return reply;
+  free(reply);
+  return ask_once(request);
 }

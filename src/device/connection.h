@@ -12,12 +12,8 @@ typedef struct {
   char source[];
 } Request;
 
-typedef enum {
-  OUTCOME_PENDING,
-  OUTCOME_BUILT,    // the contents are the program's binary, or nothing if the driver has cached it
-  OUTCOME_FAILED,   // they are the fault
-  OUTCOME_LEFT_TO_R // whose process must do the build itself
-} Outcome;
+// What is left to R, its own process must build.
+typedef enum { OUTCOME_PENDING, OUTCOME_BUILT, OUTCOME_FAILED, OUTCOME_LEFT_TO_R } Outcome;
 
 typedef struct {
   size_t bytes;
@@ -25,8 +21,13 @@ typedef struct {
   bool shares_memory;
   bool doubts_cache;
   time_t made_at;
-  char contents[];
+  size_t binary_bytes; // 0 if the driver has the program in its cache instead
+  char text[];         // the fault, or the description of a user's program; then the binary
 } Reply;
+
+static inline char *binary_of(Reply *reply) {
+  return (char *)reply + reply->bytes - reply->binary_bytes;
+}
 
 // Both wait. The caller frees a message, which is NULL if the other end has gone.
 bool send_message(int socket, const void *message);

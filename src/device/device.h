@@ -55,7 +55,7 @@ bool device_shares_memory(const Device *device);
 // R's process.
 enum { ANY_PROCESSOR = -1 };
 
-// With no source, the device is only set up and probed. A user's program can describe its kernels.
+// With no source, the device is only set up and probed.
 typedef enum { SOURCE_NONE, SOURCE_OURS, SOURCE_USERS } SourceKind;
 
 typedef struct {
@@ -79,6 +79,9 @@ bool serve_queue(int milliseconds);
 // Of a job that has ended. These may start the driver, and the job owns the program.
 Device *job_device(const Job *job);
 Program *job_program(Job *job);
+// Of a user's program, a line for each kernel. It has the kernel's name, and then each parameter's
+// name, type and space (private, local, read-only or writable), all followed by tabs.
+const char *job_description(Job *job);
 // Stops the build, if it has not ended. To wait for it starts it again.
 void job_cancel(Job *job);
 void job_release(Job *job);
@@ -87,18 +90,6 @@ void stop_builder(void);
 
 // The program owns its kernels.
 Kernel *program_kernel(Program *program, const char *name);
-
-typedef enum { SPACE_PRIVATE, SPACE_READ_ONLY, SPACE_WRITABLE, SPACE_LOCAL } Space;
-typedef struct {
-  char name[NAME_BYTES], type[NAME_BYTES];
-  Space space;
-} Parameter;
-
-// Separated by semicolons.
-bool program_kernel_names(const Program *program, char *names, size_t bytes);
-// Negative on failure.
-int kernel_parameter_count(const Kernel *kernel);
-bool kernel_parameter(const Kernel *kernel, int position, Parameter *parameter);
 
 // A driver may abort the process rather than refuse a launch that is beyond these.
 typedef struct {

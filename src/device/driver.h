@@ -34,7 +34,9 @@ struct Device {
   cl_context context;
   cl_command_queue queue; // NULL until it is opened
   bool is_proved, shares_memory;
-  bool has_built_nothing; // a program without kernels, as PoCL does from an empty file in its cache
+  // It has done as PoCL does with a spoiled file in its cache, where it does not crash: built a
+  // program without kernels, or failed to run a kernel.
+  bool doubts_cache;
 
   cl_event last_launch; // NULL once it has been seen to end
   bool last_launch_rings;
@@ -79,6 +81,11 @@ bool probe(Device *device);
 Program *program_build(Device *device, SourceKind kind, const char *source);
 Program *program_load(Device *device, SourceKind kind, const char *binary, size_t bytes);
 void program_release(Program *program);
+
+// describe.c. The count is negative on failure. The description is that of job_description(), and
+// lasts until the next.
+int kernel_parameter_count(const Kernel *kernel);
+const char *program_description(Program *program);
 
 // process.c. The first pair goes around calls that may start a driver, and the second around those
 // that may start only its compiler. A require_ function sets the fault when it returns false.

@@ -80,12 +80,10 @@ static void pursue(Job *job, int milliseconds) {
   serve_queue(milliseconds);
 }
 
-static size_t contents_bytes(const Reply *reply) { return reply->bytes - sizeof *reply; }
-
 // The cache may have been emptied since, or its disk have filled up, and PoCL would then abort.
 static bool is_stale(const Job *job) {
   enum { FRESH_SECONDS = 10 };
-  return job->outcome == OUTCOME_BUILT && !job->program && contents_bytes(job->reply) == 0 &&
+  return job->outcome == OUTCOME_BUILT && !job->program && !job->reply->binary_bytes &&
          time(NULL) - job->reply->made_at > FRESH_SECONDS;
 }
 
@@ -141,8 +139,7 @@ Job *job_start(const Order *order, const char *source) {
 
 Device *job_device(const Job *job) {
   if (job->outcome == OUTCOME_FAILED) {
-    fault_set("%s",
-              job->reply ? job->reply->contents : "The process that builds kernels was ended.");
+    fault_set("%s", job->reply ? job->reply->text : "The process that builds kernels was ended.");
     return NULL;
   }
   Device *device = device_open(job->request->order.device);
@@ -158,11 +155,18 @@ Program *job_program(Job *job) {
   Device *device = job_device(job);
   if (!device) return NULL;
   SourceKind kind = job->request->order.kind;
-  const Reply *reply = job->reply;
-  job->program = job->outcome == OUTCOME_BUILT && contents_bytes(reply)
-                     ? program_load(device, kind, reply->contents, contents_bytes(reply))
+  Reply *reply = job->reply;
+  job->program = reply && reply->binary_bytes
+                     ? program_load(device, kind, binary_of(reply), reply->binary_bytes)
                      : program_build(device, kind, job->request->source);
   return job->program;
+}
+
+// A program that is loaded from a binary may not know its parameters.
+const char *job_description(Job *job) {
+  Program *program = job_program(job);
+  if (!program) return NULL;
+  return job->outcome == OUTCOME_BUILT ? job->reply->text : program_description(program);
 }
 
 void job_cancel(Job *job) {

@@ -102,6 +102,7 @@ bool probe(Device *device) {
   program_release(program);
   if (!ran) return false;
   const char *defect = defect_in(&answer);
+  device->doubts_cache |= answer.sum == question().sum;
   device->is_proved = !defect;
   return !defect ||
          fault_set("\"%s\" is not used, since a test kernel shows that its driver (%s %s) %s. "

@@ -44,7 +44,7 @@ static bool compile(Program *program, SourceKind kind) {
       clBuildProgram(program->handle, 1, &device->id, options_for(device, kind), NULL, NULL);
   restore_signal_handlers();
   if (status == CL_SUCCESS) {
-    device->has_built_nothing |= has_no_kernels(program);
+    device->doubts_cache |= has_no_kernels(program);
     return true;
   }
   char *log = build_log(program);

@@ -4,6 +4,7 @@
 // is the whole region's: its builds are tried again in the next call, and then ever more seldom.
 #include "runtime/build.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "bytecode/callback.h"
@@ -14,8 +15,9 @@
 
 typedef struct {
   KernelLayout layout;
-  SEXP job;       // NULL until it is wanted, and after a failure
-  Kernel *kernel; // once it is ready
+  const char *name; // in its program
+  SEXP job;         // NULL until it is wanted, and after a failure
+  Kernel *kernel;   // once it is ready
 } Build;
 
 struct Builds {
@@ -80,7 +82,16 @@ static bool is_due(Region *region) {
   return true;
 }
 
-static Order order_for(const Region *region, const KernelLayout *k, int device) {
+// If PoCL 7 fails to load a kernel from its cache, it runs any other of that name. So the name ends
+// in a hash of the source, FNV-1a.
+static const char *unique_name(Region *region, const char *name, const char *source) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (; *source; source++) hash = (hash ^ (unsigned char)*source) * 0x100000001b3;
+  return arena_format(region->arena, "%s_%016" PRIx64, name, hash);
+}
+
+static Order order_for(const Region *region, const Build *build, int device) {
+  const KernelLayout *k = &build->layout;
   bool has_groups = region->target.lanes == 1 && k->loop->flags & FLAG_GRID;
   Order order = {.device = device,
                  .kind = SOURCE_OURS,
@@ -88,7 +99,7 @@ static Order order_for(const Region *region, const KernelLayout *k, int device) 
                  .frame_bytes = (size_t)frame_size(k) * sizeof(int64_t),
                  .is_frame_an_argument = is_frame_an_argument(k)};
   order.items = order.group = has_groups ? GPU_GROUP : 1;
-  snprintf(order.kernel, sizeof order.kernel, "%s", k->name);
+  snprintf(order.kernel, sizeof order.kernel, "%s", build->name);
   return order;
 }
 
@@ -98,11 +109,14 @@ static void start_build(Region *region, Build *build) {
     rest_after_failure(region->builds);
     return;
   }
-  SEXP kernel = PROTECT(utf8_string(build->layout.source)),
+  const KernelLayout *k = &build->layout;
+  build->name = unique_name(region, k->name, k->source);
+  SEXP kernel = PROTECT(utf8_string(
+           arena_format(region->arena, "#define %s %s\n%s", k->name, build->name, k->source))),
        lanes = PROTECT(Rf_ScalarInteger(region->target.lanes));
   SEXP source = PROTECT(
       CALL_PACKAGE("link_library", kernel, lanes, Rf_ScalarLogical(region->target.is_single)));
-  Order order = order_for(region, &build->layout, device);
+  Order order = order_for(region, build, device);
   build->job = arena_keep(region->arena, PROTECT(start_job(&order, CHAR(STRING_ELT(source, 0)))));
   UNPROTECT(4);
 }
@@ -112,7 +126,7 @@ static void load_kernel(Region *region, Build *build) {
   Job *job = R_ExternalPtrAddr(build->job);
   if (adopt_device(region, job_device(job))) {
     Program *program = job_program(job);
-    build->kernel = program ? program_kernel(program, build->layout.name) : NULL;
+    build->kernel = program ? program_kernel(program, build->name) : NULL;
     if (build->kernel) return;
     keep_fault(region);
   }

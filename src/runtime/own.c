@@ -1,6 +1,7 @@
 // Builds, describes and launches a kernel that the user wrote.
 #include "runtime/own.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "bytecode/callback.h"
@@ -19,48 +20,28 @@ static Order users_order(SEXP row) {
 }
 
 SEXP ffi_build_own(SEXP source, SEXP device) {
-  enum { NAMES_BYTES = 1 << 14 };
-  char names[NAMES_BYTES] = "";
   Order order = users_order(device);
   SEXP built = PROTECT(Rf_allocVector(VECSXP, 3));
   Job *job = await_job(SET_VECTOR_ELT(built, 0, start_job(&order, text_at(source, 0))));
-  const Program *program = job_program(job);
-  bool is_built = program && program_kernel_names(program, names, sizeof names);
-  if (is_built) {
-    SET_VECTOR_ELT(built, 1, Rf_mkString(names));
+  const char *description = job_description(job);
+  if (description) {
+    SET_VECTOR_ELT(built, 1, Rf_mkString(description));
     SET_VECTOR_ELT(built, 2, Rf_ScalarLogical(device_info(order.device)->compiles_at_launch));
   }
   UNPROTECT(1);
-  return is_built ? built : fault();
+  return description ? built : fault();
 }
 
-SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP size, SEXP group) {
+SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP name, SEXP size, SEXP group) {
   Order order = users_order(device);
   order.items = (size_t)Rf_asReal(size);
   order.group = (size_t)Rf_asReal(group);
+  snprintf(order.kernel, sizeof order.kernel, "%s", text_at(name, 0));
   SEXP job = PROTECT(start_job(&order, text_at(source, 0)));
   bool is_prepared = job_device(await_job(job));
   release_job(job);
   UNPROTECT(1);
   return is_prepared ? R_NilValue : fault();
-}
-
-SEXP ffi_own_parameters(SEXP program, SEXP name) {
-  static const char *const spaces[] = {[SPACE_PRIVATE] = "private",
-                                       [SPACE_READ_ONLY] = "read-only",
-                                       [SPACE_WRITABLE] = "writable",
-                                       [SPACE_LOCAL] = "local"};
-  const Kernel *kernel = kernel_named(program, name);
-  int count = kernel ? kernel_parameter_count(kernel) : -1, done = 0;
-  if (count < 0) return fault();
-  SEXP parameters = PROTECT(Rf_allocVector(VECSXP, count));
-  for (Parameter p; done < count && kernel_parameter(kernel, done, &p); done++) {
-    SEXP described = SET_VECTOR_ELT(parameters, done, Rf_allocVector(STRSXP, 3));
-    const char *words[] = {p.name, p.type, spaces[p.space]};
-    for (int i = 0; i < COUNT_OF(words); i++) SET_STRING_ELT(described, i, Rf_mkChar(words[i]));
-  }
-  UNPROTECT(1);
-  return done == count ? parameters : fault();
 }
 
 SEXP ffi_own_limits(SEXP program, SEXP name) {

@@ -5,12 +5,10 @@
 #include <Rinternals.h>
 
 // `source` is a string and `device` a row of gpuDevices(). Gives a list: the program, as an
-// external pointer, its kernels' names, and whether the driver compiles them at their launch.
+// external pointer, its job_description(), and whether the driver compiles kernels at their launch.
 SEXP ffi_build_own(SEXP source, SEXP device);
-// Has that done ahead for a launch of `size` work-items in groups of `group`. Gives NULL.
-SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP size, SEXP group);
-// For each parameter of the kernel with this name, three strings: its name, type and Space.
-SEXP ffi_own_parameters(SEXP program, SEXP name);
+// Has that done ahead for one kernel, with `size` work-items in groups of `group`. Gives NULL.
+SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP name, SEXP size, SEXP group);
 // The KernelLimits of the kernel with this name, as named numbers.
 SEXP ffi_own_limits(SEXP program, SEXP name);
 // `values` is a list of vectors and numbers that suit the kernel's `parameters`. Gives a copy of
