@@ -30,7 +30,8 @@ library_for <- function(kernels, lanes, is_single) {
   pattern <- sprintf("(?<=\\b%s_)\\w+(?=\\()", if (lanes == 1) "r" else "v")
   called <- regmatches(kernels, gregexpr(pattern, kernels, perl = TRUE))[[1]]
   defining <- names(Filter(function(file) any(called %in% file$defines), device_library))
-  wanted <- if (is_single) c("single.cl", "random.cl") else setdiff(defining, "single.cl")
+  for_floats <- c("random.cl", intersect(defining, "sort.cl"))
+  wanted <- if (is_single) c("single.cl", for_floats) else setdiff(defining, "single.cl")
   files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", wanted))
   texts <- vapply(device_library[files], function(file) file$text, "")
   c("#undef LANES", paste("#define LANES", lanes), texts)

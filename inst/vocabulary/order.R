@@ -8,7 +8,9 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }
   .check_sort_method(method)
-  .merge_sorted(x[.reshape(!is.na(x))], function(a, b) if (decreasing) a > b else a < b)
+  .only_in_loops("R sorts a single vector more quickly")
+  sign <- if (decreasing) -1 else 1
+  .as_kind(sign * .sort(sign * .reshape(x[.reshape(!is.na(x))]), 1L), x)
 }
 
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
@@ -19,57 +21,36 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   .flag(decreasing)
   .check_sort_method(method)
   kept <- if (is.na(na.last)) which(.fold(.where_known, TRUE, ...)) else seq_len(n)
-  .merge_sorted(kept, function(i, j) {
-    compare <- function(key) {
-      key <- .numbers(.without_levels(key))
-      .compare(key[[i]], key[[j]], decreasing, !isFALSE(na.last))
-    }
-    .fold(function(so_far, key) if (so_far != 0L) so_far else compare(key), 0L, ...) < 0L
-  })
+  sign <- if (decreasing) -1 else 1
+  # Sorting the other way round, from the other end, puts NA first.
+  turned <- function(positions) if (isFALSE(na.last)) rev(positions) else positions
+  if (isFALSE(na.last)) sign <- -sign
+  keys <- .fold(function(earlier, key) {
+    c(sign * .reshape(.numbers(.without_levels(key))), earlier)
+  }, NULL, ...)
+  positions <- turned(kept)
+  # The sort is stable, so the last key goes first.
+  for (k in .offsets(length(list(...)))) {
+    positions <- .sorted_by(positions, function(i) keys[[k * n + i]])
+  }
+  turned(positions)
+}
+
+.sorted_by <- function(positions, key) {
+  .only_in_loops("R sorts a single vector more quickly")
+  pairs <- .blank(2L * length(positions))
+  for (i in seq_along(positions)) {
+    pairs[[2L * i - 1L]] <- as.double(key(positions[[i]]))
+    pairs[[2L * i]] <- as.double(positions[[i]])
+  }
+  pairs <- .sort(pairs, 2L)
+  .generate(length(positions), function(i) as.integer(pairs[[2L * i]]))
 }
 
 .where_known <- function(so_far, x) so_far & .reshape(!is.na(x))
 
 .check_sort_method <- function(method) {
   .assume(method == "auto" | method == "radix" | method == "shell", "a sort need not be stable")
-}
-
-# Negative if x comes first, and positive if y does.
-.compare <- function(x, y, decreasing, na.last) {
-  if (is.na(x) || is.na(y)) {
-    if (na.last) is.na(x) - is.na(y) else is.na(y) - is.na(x)
-  } else if (x == y) {
-    0L
-  } else {
-    if (if (decreasing) x > y else x < y) -1L else 1L
-  }
-}
-
-# Stable, from runs of one upward. A pass is one flat loop, so that all lanes write in step.
-.merge_sorted <- function(items, precedes) {
-  .only_in_loops("R sorts a single vector more quickly")
-  n <- length(items)
-  width <- 1L
-  while (width < n) {
-    merged <- .blank(n)
-    left <- middle <- right <- end <- 0L
-    for (k in seq_len(n)) {
-      if (k > end) {
-        left <- k
-        middle <- min(end + width, n)
-        right <- middle + 1L
-        end <- min(middle + width, n)
-      }
-      first <- items[[left]]
-      second <- items[[min(right, end)]]
-      takes_second <- left > middle | right <= end & precedes(second, first)
-      merged[[k]] <- if (takes_second) second else first
-      if (takes_second) right <- right + 1L else left <- left + 1L
-    }
-    items <- merged
-    width <- 2L * width
-  }
-  items
 }
 
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {

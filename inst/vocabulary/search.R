@@ -66,7 +66,9 @@ match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
 
 # An order in which values that match are neighbours: numbers, then NaN, then NA.
 .grouped_positions <- function(x) {
-  .merge_sorted(seq_along(x), function(i, j) .groups_before(x[[i]], x[[j]]))
+  is_na <- .reshape(is.na(x) & !is.nan(x))
+  positions <- if (any(is_na)) c(which(!is_na), which(is_na)) else seq_along(x)
+  .sorted_by(positions, function(i) x[[i]])
 }
 
 .groups_before <- function(x, y) if (is.na(y)) !is.na(x) | is.nan(x) > is.nan(y) else isTRUE(x < y)

@@ -57,8 +57,8 @@ static const char *memory_dependence(const Analysis *a) {
     if (node->op == OP_CALL_INTO) return "it calls BLAS or LAPACK";
     if (is_host_step(node))
       return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
-    bool reshapes = node->op == OP_RESERVE || node->op == OP_MOVE;
-    for (int i = 0; reshapes && i < node->args.count - 1; i++)
+    bool reshapes = node->op == OP_RESERVE || node->op == OP_MOVE || node->op == OP_SORT_WITHIN;
+    for (int i = 0; reshapes && is_array(arg(node, i)->rep); i++)
       if (!is_within(arg(node, i), loop))
         return describe(a->fn, arg(node, i), "is handed whole from one iteration to the next");
     if (node->op != OP_WRITE || is_ignored(a, arg(node, 0)) ||

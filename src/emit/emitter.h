@@ -81,6 +81,7 @@ const char *read_expression(const Emitter *e, const Node *read);
 void emit_write(Emitter *e, const Node *write);
 void emit_accumulate(Emitter *e, const Node *node);
 void emit_reserve(Emitter *e, const Node *node, const Node *buffer, const Node *length);
+void emit_sort(Emitter *e, const Node *sort);
 void emit_move(Emitter *e, const Node *move);
 
 // statements.c

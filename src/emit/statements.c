@@ -128,6 +128,7 @@ void emit_statements(Emitter *e, const Node *first, const Node *end) {
     case OP_WRITE: emit_write(e, node); break;
     case OP_ACCUMULATE: emit_accumulate(e, node); break;
     case OP_RESERVE: emit_reserve(e, node, arg(node, 0), arg(node, 1)); break;
+    case OP_SORT_WITHIN: emit_sort(e, node); break;
     case OP_MOVE: emit_move(e, node); break;
     default: // the rest are declared by their loop, their if or their kernel
       if (is_scalar_op(node->op) && !is_inlined(node)) declare(e, node, expression_for(e, node));

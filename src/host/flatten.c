@@ -167,7 +167,7 @@ static void flatten_node(Flattener *f, const Node *node) {
          .b = operand(f, node, 1));
     break;
   default:
-    if (has(node, HOST))
+    if (has(node, HOST) || node->op == OP_SORT_WITHIN)
       flatten_step(f, node);
     else if (is_scalar_op(node->op) && !is_absorbed(f, node))
       flatten_scalar_op(f, node);

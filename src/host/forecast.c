@@ -70,14 +70,20 @@ static Amount contents(Forecaster *f, const Node *node, Timing *timing) {
   return node->op == OP_LOOP ? times(f, trips(f, node), total) : total;
 }
 
-static Amount work(Forecaster *f, const Node *node) {
-  return plus(f, known(node_cost(node)), contents(f, node, work));
+static Amount own_work(Forecaster *f, const Node *node) {
+  if (node->op != OP_SORT_WITHIN) return known(node_cost(node));
+  return times(f, guess_count(f, arg(node, 1)), known(SORTING_COST));
 }
 
-// What R itself does for compiled code. A call is taken to be a product of square matrices.
+static Amount work(Forecaster *f, const Node *node) {
+  return plus(f, own_work(f, node), contents(f, node, work));
+}
+
+// What takes as long in R as on the host. A call is taken to be a product of square matrices.
 static Amount step_seconds(Forecaster *f, const Node *node) {
   if (node->op == OP_DRAW) return known(PER_DRAW);
   if (node->op == OP_DRAW_INTO) return times(f, guess_count(f, arg(node, 2)), known(PER_DRAW));
+  if (node->op == OP_SORT_WITHIN) return times(f, own_work(f, node), known(IN_VECTORS));
   if (node->op != OP_CALL_INTO) return known(0);
   Amount cells = guess_count(f, arg(node, 3));
   Amount side = amount_of(BUILD_MATH(builder(f), MATH_SQRT, node_of(f, cells)));
@@ -130,7 +136,7 @@ static Amount seconds_in_one_item(Forecaster *f, const Node *node) {
   enum { GAIN_FROM_LANES = 3 };
   bool has_lanes = node->flags & (f->target ? FLAG_LANES : FLAG_GRID);
   Amount inside = contents(f, node, seconds_in_one_item);
-  return plus(f, known(node_cost(node) * (has_gpu_shape(f) ? ON_GPU : ON_CPU)),
+  return plus(f, times(f, own_work(f, node), known(has_gpu_shape(f) ? ON_GPU : ON_CPU)),
               has_lanes ? times(f, inside, known(1.0 / GAIN_FROM_LANES)) : inside);
 }
 

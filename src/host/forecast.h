@@ -10,6 +10,8 @@
 // Seconds, for one addition or the like unless the name says otherwise. They are from bench/sweep.R
 // on one machine, and only their rough proportions matter.
 static const double ON_HOST = 1e-9, ON_CPU = 0.3e-9, ON_GPU = 3e-9, PER_LAUNCH = 25e-6;
+// Additions, for each number of a thousand or so.
+enum { SORTING_COST = 50 };
 // Counting the real cores would make a sum's order depend on them.
 enum { ASSUMED_CORES = 2 };
 

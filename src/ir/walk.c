@@ -90,7 +90,7 @@ bool has_host_step(const Node *loop) {
 bool writes_to(const Node *loop, const Node *buffer) {
   EACH_NODE_WITHIN (node, loop)
     if ((node->op == OP_WRITE || node->op == OP_ACCUMULATE || node->op == OP_MOVE ||
-         node->op == OP_DRAW_INTO) &&
+         node->op == OP_DRAW_INTO || node->op == OP_SORT_WITHIN) &&
         arg(node, 0) == buffer)
       return true;
   return false;

@@ -121,8 +121,8 @@ bool check_recycling(Builder *b, const Parts *x, Node *length, bool expects_same
 Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
 
 // The files that offer nothing else
-Lowering lower_select, lower_summary, lower_cumsum, lower_colon, lower_count_to, lower_combine,
-    lower_subset, lower_assign, lower_call;
+Lowering lower_select, lower_summary, lower_cumsum, lower_sort, lower_colon, lower_count_to,
+    lower_combine, lower_subset, lower_assign, lower_call;
 
 // random.c
 Lowering lower_uniform, lower_draw;

@@ -30,6 +30,7 @@
 #include "../../inst/opencl/asinh.cl"
 #include "../../inst/opencl/normal.cl"
 #include "../../inst/opencl/gamma.cl"
+#include "../../inst/opencl/sort.cl"
 // clang-format on
 
 #ifdef __x86_64__
@@ -69,4 +70,8 @@ double host_to_unit(int64_t bits) { return r_to_unit(bits); }
 
 int64_t host_random(int64_t key, int64_t stream, int64_t counter) {
   return r_random(key, stream, counter);
+}
+
+void host_sort(double *numbers, int64_t length, int width) {
+  (width == 1 ? r_sort_numbers : r_sort_pairs)(numbers, length, 1);
 }

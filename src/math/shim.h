@@ -24,7 +24,7 @@
 #define LANES 1
 #define FN(name) r_##name
 
-typedef double Real;
+typedef double Real, Float;
 typedef int64_t Int;
 typedef uint64_t Bits;
 typedef int Mask;
@@ -37,6 +37,7 @@ typedef int Mask;
 #define UNROLLED _Pragma("GCC unroll 16")
 #define NOT_UNROLLED
 
+#define __global // NOLINT(bugprone-reserved-identifier)
 #define constant static const
 #define ulong uint64_t
 

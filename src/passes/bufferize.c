@@ -226,6 +226,7 @@ static bool assign_buffer(const Context *context, Node *node) {
   if (!node->copy->name || is_renamed) node->copy->name = node->name;
   if (node->op == OP_STORE)
     inherit_tokens(b.fn, BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2)), node);
+  if (node->op == OP_SORT) BUILD(&b, OP_SORT_WITHIN, node->copy, arg(node, 1), arg(node, 2));
   if (node->op == OP_CALL || node->op == OP_DRAWS) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
     BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));
@@ -237,7 +238,8 @@ static void become_length(Node *array) {
   array->rep = REP_INT;
   if (array->op == OP_PART)
     array->which = PART_LENGTH;
-  else if (array->op == OP_STORE || array->op == OP_CALL || array->op == OP_DRAWS)
+  else if (array->op == OP_STORE || array->op == OP_SORT || array->op == OP_CALL ||
+           array->op == OP_DRAWS)
     replace(array, arg(array, 0));
   else if (array->op == OP_ALLOCATE || array->op == OP_RESIZE)
     replace(array, arg(array, array->args.count - 1));

@@ -22,6 +22,7 @@ static bool is_harmless(const Node *node) {
   case OP_LOOP: return is_counted(node) && arg(node, 0)->range.low >= 0;
   case OP_ALLOCATE:
   case OP_RESIZE: return arg(node, node->args.count - 1)->range.low >= 0;
+  case OP_SORT: return false;
   case OP_CHECK: return !node->name;
   default: return !has(node, EFFECT);
   }

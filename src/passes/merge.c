@@ -37,7 +37,7 @@ static bool uses_marked(const Node *node, int mark) {
 static Node *next_loop(const Node *loop) {
   Node *node = after_results(loop);
   while (node && !node->blocks[0] && node->op != OP_STORE && node->op != OP_RESIZE &&
-         node->op != OP_CALL && node->op != OP_DRAWS)
+         node->op != OP_SORT && node->op != OP_CALL && node->op != OP_DRAWS)
     node = node->next;
   return node;
 }

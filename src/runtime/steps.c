@@ -9,10 +9,23 @@ static void run_warning(Run *run, const Node *warning) {
     trap_at(run, warning, warning->text);
 }
 
+// It may have run ahead of a check, in a kernel that is still queued.
+static int64_t sort(Run *run, const Node *node) {
+  Buffer *buffer = buffer_of(run, arg(node, 0));
+  int64_t length = least(integer_of(run, arg(node, 1)), buffer->data->size / 2);
+  if (length <= 0) return 0;
+  buffer_make_plain(run, buffer);
+  buffer_to_host(run, buffer);
+  buffer_write(run, buffer, 0, buffer_read(run, buffer, 0)); // which puts it at hand
+  if (run->state == RUN_GOING) host_sort(buffer->reals, length, (int)integer_of(run, arg(node, 2)));
+  return SORTING_COST * length;
+}
+
 int64_t run_step(Run *run, const Node *node) {
   enum { DRAW_COST = 30, CALL_COST = 10000 };
   switch (node->op) {
   case OP_WARN: run_warning(run, node); return 0;
+  case OP_SORT_WITHIN: return sort(run, node);
   case OP_CALL_INTO: run_call(run, node); return CALL_COST;
   case OP_DRAW_INTO:
     draw_into(run, node);

@@ -6,7 +6,8 @@
 static bool is_small_work(const Node *node) {
   if (node->blocks[0])
     return !(node->flags & FLAG_KERNEL) && !contains_op(node, OP_LOOP) &&
-           !contains_op(node, OP_RESERVE) && !contains_op(node, OP_MOVE) && !has_host_step(node);
+           !contains_op(node, OP_RESERVE) && !contains_op(node, OP_MOVE) &&
+           !contains_op(node, OP_SORT_WITHIN) && !has_host_step(node);
   return is_scalar_op(node->op) || node->op == OP_READ || node->op == OP_WRITE ||
          node->op == OP_CHECK || node->op == OP_PHI || node->op == OP_EXIT;
 }

@@ -86,7 +86,8 @@ static bool branches_too_deeply(const Node *loop) {
 static bool choose_lanes(const Context *context, Node *loop) {
   int lanes = context->target->lanes;
   if (lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      accumulates_privately(loop) || accumulates_out_of_order(loop) || branches_too_deeply(loop))
+      contains_op(loop, OP_SORT_WITHIN) || accumulates_privately(loop) ||
+      accumulates_out_of_order(loop) || branches_too_deeply(loop))
     return false;
   if (cost_with_lanes(loop, lanes) >= count_of(loop) * cost_as_chosen(loop->blocks[0], lanes))
     return false;

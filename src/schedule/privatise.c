@@ -83,6 +83,7 @@ static Node *length_if_only_added_to(const Scatter *s, const Node *buffer) {
         return NULL;
       length = arg(user, 1);
     } else if (is_within(user, s->loop)) {
+      if (user->op == OP_SORT_WITHIN) return NULL;
       if (user->op == OP_WRITE && !read_for(s->fn, user)) return NULL;
       unmatched_reads += user->op == OP_WRITE ? -1 : 1;
     }
