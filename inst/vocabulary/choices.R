@@ -4,15 +4,19 @@
 ifelse <- function(test, yes, no) {
   .evaluates(test)
   test <- .as_logical(test)
-  yes <- if (!.is_scalar(test) || isTRUE(test)) {
+  yes <- if (.is_scalar(test) && !isTRUE(test)) {
+    .nothing()
+  } else if (.is_timed(yes)) {
+    if (.expect(any(test, na.rm = TRUE))) yes else NA
+  } else {
     .provided(.assume(any(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), yes)
-  } else {
-    .nothing()
   }
-  no <- if (!.is_scalar(test) || isFALSE(test)) {
-    .provided(.assume(!all(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), no)
-  } else {
+  no <- if (.is_scalar(test) && !isFALSE(test)) {
     .nothing()
+  } else if (.is_timed(no)) {
+    if (.expect(!all(test, na.rm = TRUE))) no else NA
+  } else {
+    .provided(.assume(!all(test, na.rm = TRUE), "an arm of `ifelse()` is not wanted"), no)
   }
   .select(test, yes, no)
 }

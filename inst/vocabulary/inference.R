@@ -13,8 +13,9 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   t <- (test$effect - .scalar(mu)) / error
   ends <- .scalar(mu) + error * .interval(t, 1, alternative, conf.level, function(p) qt(p, test$df))
   .instance(
-    statistic = c(t = t), parameter = c(df = test$df), conf.int = .obscure(ends), stderr = error,
-    p.value = .t_p_value(t, test$df, alternative), estimate = test$estimate
+    statistic = c(t = t), parameter = c(df = test$df),
+    p.value = .t_p_value(t, test$df, alternative), conf.int = .obscure(ends),
+    estimate = test$estimate, null.value = .unknown(), stderr = error
   )
 }
 
@@ -74,7 +75,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   t <- sqrt(n - 2) * r / sqrt(1 - r^2)
   .instance(
     statistic = c(t = t), parameter = c(df = n - 2L), p.value = .t_p_value(t, n - 2, alternative),
-    estimate = c(cor = r),
+    estimate = c(cor = r), null.value = .unknown(),
     conf.int = .obscure(tanh(.interval(atanh(r), 1 / sqrt(n - 3), alternative, conf.level, qnorm)))
   )
 }
@@ -86,7 +87,7 @@ lm.fit <- function(x, y) {
   names <- .made_labels("predictor_labels", seq_len(ncol(x)))
   .instance(
     coefficients = .relabel(coefficients, 1L, if (.labels(x, 2L) != 0L) .labels(x, 2L) else names),
-    residuals = residuals, rank = ncol(x), fitted.values = y - residuals,
+    residuals = residuals, effects = .unknown(), rank = ncol(x), fitted.values = y - residuals,
     df.residual = nrow(x) - ncol(x)
   )
 }

@@ -6,7 +6,8 @@
   x
 }
 
-# Stands for a list with a class, of which these fields can be read. It cannot be handed back.
+# Stands for a list with a class, of which these fields can be read. It cannot be handed back. They
+# stand in R's order, so `.unknown()` takes the place of the first that is left out.
 .instance <- function(...) .list(..., `*rest*` = .unknown())
 
 as.list <- function(x) {

@@ -127,7 +127,7 @@ integrate <- function(f, lower, upper, ..., subdivisions = 100L, rel.tol = 0.000
     ends[[worst]] <- starts[[count]] <- (starts[[worst]] + ends[[worst]]) / 2
   }
   if (!is_done) area <- .plausible_limit(limit$area, area, sum(errors))
-  .instance(value = area, subdivisions = count)
+  .instance(value = area, abs.error = .unknown(), subdivisions = count)
 }
 
 .plausible_limit <- function(limit, area, error) {

@@ -146,6 +146,7 @@ static const Function intrinsics[] = {
     {.name = ".with_fields", .intrinsic = with_fields},
     // draws.c
     {.name = ".uniform", .intrinsic = draw_uniform},
+    {.name = ".is_timed", .intrinsic = is_timed},
     {.name = ".draw", .intrinsic = draw_from_stream},
 };
 

@@ -15,6 +15,8 @@ void set_value(Reader *r, Variable *variable, Value value) {
          (Change){variable, variable->noted_in, variable->value, variable->value});
     variable->noted_in = journal;
   }
+  if (variable->value.kind == VALUE_PROMISE && variable->value.promise->cell)
+    variable->timed = variable->value.promise;
   variable->value = value;
 }
 

@@ -2,6 +2,7 @@
 #include "bytecode/reader.h"
 
 static bool may_assign(const Reader *r, const Variable *variable, const Symbols *assigned) {
+  if (variable->cell_of) return is_live_cell(r, variable);
   if (!variable->symbol)
     return variable == &r->activation->result || variable == &r->activation->visible;
   return variable->is_superassigned || (has_symbol(assigned, variable->symbol) &&

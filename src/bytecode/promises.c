@@ -16,6 +16,7 @@ Value new_promise(Reader *r, const Code *code, const Call *call) {
   Promise *promise = NEW(r->arena, Promise, 1);
   *promise = (Promise){
       .code = code, .scope = r->scope, .call = call, .origin = r->b.origin, .made_at = ++r->clock};
+  time_if_noted(r, promise);
   return (Value){VALUE_PROMISE, .promise = promise};
 }
 
@@ -42,7 +43,7 @@ bool may_read(Reader *r, const Variable *variable) {
 }
 
 // A default belongs to the call of the function that has it.
-static bool can_still_be_used(const Promise *promise) {
+bool can_still_be_used(const Promise *promise) {
   bool is_default = !strcmp(promise->call->function->name, "*default*");
   return !(is_default ? promise->scope->call : promise->call)->is_over;
 }
@@ -107,9 +108,9 @@ static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenL
                                .is_repeat = promise->was_repeated,
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
-  int drew_before = r->drew_at;
+  const int drew_at = r->drew_at, timed_at = r->timed_at;
   promise->value = evaluate_promise(r, promise);
-  if (r->drew_at > drew_before) admit_drawing_argument(r, promise, is_moved, drew_before);
+  check_draws_of(r, promise, is_moved, drew_at, timed_at);
   promise->block = r->b.block;
   r->displacement = displacement.outer;
 }
@@ -120,6 +121,7 @@ static Value force_promise(Reader *r, Value value, Timing timing) {
   if (r->is_dead) return no_value(r);
   if (promise->parameter) return use_parameter(r, promise->parameter, timing == WHEN_USED);
   if (promise->block && block_encloses(promise->block, r->b.block)) return promise->value;
+  if (promise->cell) return timing == EARLY ? data(r_kind(r, KIND_UNSET)) : force_timed(r, promise);
   Builder here = r->b;
   OpenLoop *current = r->loop, *preceded = loop_to_precede(r, promise);
   if (preceded) {

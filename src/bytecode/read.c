@@ -119,7 +119,8 @@ static void add_outputs(Reader *r) {
   add_output(r, OUTPUT_RETURNS, data(flow_is(r, FLOW_RETURN)));
 }
 
-static Reading read_once(Arena *arena, const Source *source, SharedVariables *superassigned) {
+static Reading read_once(Arena *arena, const Source *source, SharedVariables *superassigned,
+                         TimedArguments *timed) {
   Func *fn = func_new(arena);
   fn->always_offloads = source->always_offloads;
   Scope frame = {.from = FROM_FRAME}, enclosure = {.from = FROM_ENCLOSURE}, outer = {0};
@@ -128,6 +129,7 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
                    .reading = {.fn = fn},
                    .b = {.fn = fn, .block = &fn->body},
                    .superassigned = superassigned,
+                   .timed = timed,
                    .scope = &frame,
                    .frame = &frame,
                    .enclosure = &enclosure,
@@ -148,15 +150,17 @@ static Reading read_once(Arena *arena, const Source *source, SharedVariables *su
 }
 
 // Each new target of `<<-` calls for another reading (see variables.c), and so does each
-// function that cannot be shared after all.
+// argument to be timed (draws.c), and each function that cannot be shared after all.
 Reading read_region(Arena *arena, const Source *source) {
   SharedVariables superassigned = {0};
+  TimedArguments timed = {0};
   for (;;) {
-    int known = superassigned.count;
+    int known = superassigned.count + timed.count;
     source->sharing->readings++;
     source->sharing->is_outdated = source->sharing->came_late = false;
-    Reading reading = read_once(arena, source, &superassigned);
-    source->sharing->readings -= superassigned.count > known;
-    if (superassigned.count == known && !source->sharing->is_outdated) return reading;
+    Reading reading = read_once(arena, source, &superassigned, &timed);
+    bool has_learnt = superassigned.count + timed.count > known;
+    source->sharing->readings -= has_learnt;
+    if (!has_learnt && !source->sharing->is_outdated) return reading;
   }
 }

@@ -75,6 +75,8 @@ typedef struct {
   bool is_users;  // rather than the vocabulary's
   bool was_missing, is_assigned, is_superassigned;
   bool held_function;      // on some path
+  Promise *timed;          // what it stands for while it is unset, or NULL
+  Promise *cell_of;        // the timed promise whose value it holds, or NULL
   bool was_skipped;        // by a search for a function, since it held data
   Node *entry;             // in the frame or beyond: the input that it holds until it is assigned
   const Journal *noted_in; // the innermost that has its old value
@@ -113,6 +115,8 @@ struct Promise {
   Value value;
   Block *block; // where it was last evaluated, or NULL
   int forced_at;
+  Variable *cell;    // of a timed promise (draws.c): its value, or unset
+  Block *made_in;    // likewise
   bool was_repeated; // it has been read twice along one path
   const Call *call;  // that it is an argument of
 };
@@ -123,6 +127,13 @@ typedef struct {
   SEXP symbol, code;
 } SharedVariable;
 typedef LIST_OF(SharedVariable) SharedVariables;
+
+// An argument that is to be timed: its code, and the name of the function that it is given to.
+typedef struct {
+  SEXP expression;
+  const char *callee;
+} TimedArgument;
+typedef LIST_OF(TimedArgument) TimedArguments;
 
 // How the current statement is being left.
 typedef enum { FLOW_RUN, FLOW_NEXT, FLOW_BREAK, FLOW_RETURN } Flow;
@@ -187,6 +198,7 @@ struct Reader {
   Journal *journal;
   Variables variables;
   SharedVariables *superassigned;
+  TimedArguments *timed;
   Scope *scope, *frame, *enclosure;
   Scope *outer; // the variables beyond the frame that `<<-` assigns
   Activation *activation;
@@ -202,6 +214,7 @@ struct Reader {
   int effects;         // draws from R's stream, and promises of R's that are to be forced
   int doubts;          // how many arguments are being evaluated that R might leave alone
   int handlers;        // how many tryCatch() and the like are around this point
+  int timed_at;        // when a timed promise was last read
   int drew_at;         // when R's stream was last drawn on
   bool has_assigned;   // the statement has, so far, changed a variable of R's
   bool is_dead;        // nothing after this point runs
@@ -317,6 +330,7 @@ Value new_promise(Reader *r, const Code *code, const Call *call);
 Value force(Reader *r, Value value);
 // For a variable that is about to be joined or carried, though R would not force it yet.
 Value force_early(Reader *r, Value value);
+bool can_still_be_used(const Promise *promise);
 // The variable that a promise consists of, or NULL.
 SEXP promised_symbol(const Promise *promise);
 // Call before reading a variable. This and the next refuse when they give false.
@@ -328,9 +342,16 @@ bool may_affect(Reader *r, const Variable *variable);
 // Whether this is read only to find the shape of what a loop will compute.
 bool is_probing(const Reader *r);
 static inline bool is_in_loop(const Reader *r) { return r->loop || is_probing(r); }
-Intrinsic draw_uniform, draw_from_stream;
-// Call after reading a promise that drew on R's stream, with the time of the draw before it.
-void admit_drawing_argument(Reader *r, Promise *promise, bool is_early, int drew_before);
+Intrinsic draw_uniform, draw_from_stream, is_timed;
+// Call for each new promise.
+void time_if_noted(Reader *r, Promise *promise);
+// Call after reading a promise that is not timed. The times are from before that.
+void check_draws_of(Reader *r, const Promise *promise, bool is_moved, int drew_at, int timed_at);
+Value force_timed(Reader *r, Promise *promise);
+// For a formal that holds its timed promise on some paths, and so is unset on those.
+Value get_timed(Reader *r, const Variable *formal);
+// Whether a loop that opens here may give the variable a value, by forcing a promise.
+bool is_live_cell(const Reader *r, const Variable *variable);
 
 // order.c
 // Call once the formals of a definition in the vocabulary are bound.

@@ -34,7 +34,7 @@ static bool holds(const Variable *variable, const Node *node) {
 // True if every path here leaves the name to an enclosing scope, or to the frame's old value.
 static bool is_untouched(Reader *r, const Variable *variable) {
   return !variable || holds(variable, variable->entry) ||
-         (holds(variable, r_kind(r, KIND_UNSET)) && !variable->was_missing);
+         (holds(variable, r_kind(r, KIND_UNSET)) && !variable->was_missing && !variable->timed);
 }
 
 // In a loop, a local that is assigned further down is the enclosing variable only at first.
@@ -56,6 +56,7 @@ static Value get_own(Reader *r, const Scope *scope, Variable *variable) {
   Node *node = resolve(variable->value.node);
   if (!is_join(node) && !(is_const(node) && node->type->kinds & (KIND_ANY | KINDS_ABSENT)))
     return data(node);
+  if (variable->timed) return get_timed(r, variable);
   if (scope == r->frame) bind_entry(r, variable);
   return data(checked_variable(r, node, variable->symbol));
 }
@@ -79,8 +80,9 @@ Value get_function(Reader *r, Scope *scope, SEXP symbol) {
     Variable *variable = own_variable(scope, symbol);
     if (variable) note_read(r, variable);
     if (variable && !is_untouched(r, variable)) {
-      Value value =
-          variable->value.kind == VALUE_DATA ? variable->value : get_own(r, scope, variable);
+      Value value = variable->value.kind == VALUE_DATA && !variable->timed
+                        ? variable->value
+                        : get_own(r, scope, variable);
       if (value.kind == VALUE_FUNCTION) return may_read(r, variable) ? value : no_value(r);
       if (variable->held_function)
         return REFUSE(r, "which function `%s` is depends on the path taken", symbol_text(symbol));

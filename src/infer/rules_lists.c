@@ -42,6 +42,14 @@ static const Typing bad_key = {.refusal =
 static const Typing has_class = {
     .refusal = "a list with a class is used for more than reading its fields", .is_final = true};
 
+// The fields of an instance stand in R's order, as far as the first that is not known.
+static bool is_known_up_to(Type instance, int at) {
+  for (int i = 0; i <= at; i++)
+    if (instance.fields[i].type.kinds & KIND_OPAQUE || *instance.fields[i].name == '*')
+      return false;
+  return at >= 0;
+}
+
 static Typing missing_field(Type record, const char *name) {
   if (is_instance(record)) return has_class;
   for (int i = 0; i < record.field_count; i++)
@@ -68,8 +76,8 @@ RULE(field) {
   if (!(list.kinds & KINDS_LISTS))
     return refuses_finally("`$` is used on something other than a list");
   if (!key.text && !is_only(key.kinds, KINDS_NUMERIC)) return bad_key;
-  if (!key.text && is_instance(list)) return has_class;
   int at = selected_field(list, key);
+  if (!key.text && is_instance(list) && !is_known_up_to(list, at)) return has_class;
   if (at < 0 && key.text && list.kinds & KIND_LIST) return missing_field(list, key.text);
   if (at < 0) return series_element(fn, node, type_as_series(fn->arena, list));
   if (!(list.fields[at].type.kinds & (KIND_ANY | KIND_OPAQUE))) return gives(list.fields[at].type);

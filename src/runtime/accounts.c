@@ -117,7 +117,7 @@ static const char *why_on_host(const Run *run, const LoopCode *loop) {
   bool is_building = region->kernels[kernel->number].is_wanted &&
                      kernel_state(region, kernel->node) == KERNEL_BUILDING;
   if (is_building) return "its kernel was still being built";
-  return region->draws_on_stream
+  return kernel->outer && kernel->outer->node->flags & FLAG_BLOCKS
              ? "too little work but drawing R's random numbers; try `rng = \"parallel\"`"
              : "too little work for a kernel";
 }

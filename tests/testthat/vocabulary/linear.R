@@ -9,7 +9,7 @@ entry(
   tolerance = 1e-10, scale = largest_result, signed_zero = FALSE
 )
 entry(
-  "qr", f(x = Either(Square, Matrix(m + 6, k, Doubles)))$qr, f(x = Square)$rank,
+  "qr", f(x = Either(Square, Matrix(m + 6, k, Doubles)))$qr, f(x = Square)[[2]],
   tolerance = 1e-10, scale = largest_result, signed_zero = FALSE
 )
 entry(
