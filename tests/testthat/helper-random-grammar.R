@@ -90,6 +90,21 @@ random_expressions <- list(
   )
 )
 
+# What is drawn may depend on the state, and on other draws.
+random_draws <- list(
+  .number = alist(
+    round(4 * rnorm(1)) / 4, rbinom(1, .index, 0.5), rpois(1, is.finite(.s) + (.i %% 3L)),
+    round(rnorm(1, .i, is.na(.s) || .s > 0)), rgeom(1, 0.5), sum(rpois(rpois(1, 2), 1)),
+    sample(3, 1, prob = c(1, 2, 1 + (.test))), shift(rpois(1, 2), by = sample(2, 1))
+  ),
+  .index = alist(sample.int(n, 1), sample(.i, 1)),
+  .test = alist(runif(1) < 0.7, rexp(1) > 0.5, isTRUE(4 * runif(1) > .s)),
+  .vector = alist(
+    sample(n), p[sample.int(n, replace = TRUE)], round(4 * runif(n)), rbinom(n, p, 0.5),
+    ifelse(runif(n) < 0.1, rpois(n, 1), .vector)
+  )
+)
+
 # `%% 8L` stops a value that feeds on itself from outgrowing a double's digits.
 random_statements <- list(
   .assignment = alist(
