@@ -43,6 +43,7 @@ bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched) {
                    .reading = {.fn = fn},
                    .b = build_before(fn, node),
                    .superassigned = &superassigned,
+                   .timed = &(TimedArguments){0},
                    .scope = &vocabulary_scope};
   const Function *method = method_for(&reader, class, node),
                  *dispatcher = find_method_of(&reader, class, "dispatch", "");
