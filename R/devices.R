@@ -13,16 +13,17 @@
 #' Where several devices match, the first with double precision is used.
 #'
 #' @section Forked processes:
-#' Listing the devices starts their drivers, which do not survive a fork. From then on, compiled
-#' functions run in R within the workers of `parallel::mclapply()`. The workers of
-#' `parallel::makeCluster()` can use a device.
+#' Listing the devices or running a kernel starts the drivers, which do not survive a fork. From
+#' then on, compiled functions run without kernels within the workers of `parallel::mclapply()`. The
+#' workers of `parallel::makeCluster()` can use a device.
 #'
 #' @returns A data frame of class `gpuDevices` with a row for each device. GPUs come before CPUs,
 #'   cards with their own memory before integrated ones, and then more compute units before fewer.
 #'   \item{name}{The name that the driver gives the device.}
 #'   \item{type}{`"gpu"`, `"cpu"` or `"other"`.}
 #'   \item{doubles}{Whether it has double precision, which kernels need.}
-#'   \item{units}{The number of compute units: threads on a CPU, multiprocessors on a GPU.}
+#'   \item{units}{The number of compute units: multiprocessors on a GPU, and on a CPU the threads
+#'     that the option `gpucompile.threads` allows.}
 #'   \item{memory, largest_buffer}{The bytes that it can hold, in all and in one array.}
 #'   \item{platform, driver}{The name and the version of the driver.}
 #' @examples
@@ -58,7 +59,7 @@ print.gpuDevices <- function(x, ...) {
     if (is_whole) writeLines(as.character(attr(x, "load_faults")))
   }
   if (!is.null(advice)) {
-    headline <- "No OpenCL device with double precision was found, so compiled functions run in R."
+    headline <- "No OpenCL device with double precision was found, so no kernels can run."
     writeLines(format_bullets(c(headline, i = advice)))
   }
   invisible(x)

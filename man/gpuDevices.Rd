@@ -12,7 +12,8 @@ cards with their own memory before integrated ones, and then more compute units 
 \item{name}{The name that the driver gives the device.}
 \item{type}{\code{"gpu"}, \code{"cpu"} or \code{"other"}.}
 \item{doubles}{Whether it has double precision, which kernels need.}
-\item{units}{The number of compute units: threads on a CPU, multiprocessors on a GPU.}
+\item{units}{The number of compute units: multiprocessors on a GPU, and on a CPU the threads
+that the option \code{gpucompile.threads} allows.}
 \item{memory, largest_buffer}{The bytes that it can hold, in all and in one array.}
 \item{platform, driver}{The name and the version of the driver.}
 }
@@ -35,9 +36,9 @@ Where several devices match, the first with double precision is used.
 
 \section{Forked processes}{
 
-Listing the devices starts their drivers, which do not survive a fork. From then on, compiled
-functions run in R within the workers of \code{parallel::mclapply()}. The workers of
-\code{parallel::makeCluster()} can use a device.
+Listing the devices or running a kernel starts the drivers, which do not survive a fork. From
+then on, compiled functions run without kernels within the workers of \code{parallel::mclapply()}. The
+workers of \code{parallel::makeCluster()} can use a device.
 }
 
 \examples{

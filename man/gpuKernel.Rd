@@ -18,8 +18,8 @@ gpuKernel(source, ..., name = NULL, device = NULL)
 \value{
 A function. After the kernel's parameters it takes \code{.size}, the number of work-items, by
 default the length of the first vector that the kernel may write, and \code{.group}, the number in a
-work-group, by default the driver's choice. It returns the vector that the kernel may write, or
-a named list if there are several.
+work-group, by default one that suits the device and divides \code{.size}. It returns the vector
+that the kernel may write, or a named list if there are several.
 
 A program that does not build is an error of class \code{gpucompile_build_error}, with the log.
 }

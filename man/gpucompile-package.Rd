@@ -13,6 +13,11 @@ Runs the loops and vector arithmetic of an unannotated R function as parallel 'O
 \itemize{
 \item \code{gpucompile.device}: the device to use when \code{\link[=gpuCompile]{gpuCompile()}} is given none, as for its \code{device}
 argument.
+\item \code{gpucompile.threads}: how many of the processor's threads share a compiled loop. Results do not
+depend on it. \code{NULL}, the default, stands for all that the affinity mask, a container's quota
+and the environment variable \code{OMP_THREAD_LIMIT} allow. It may change at any time, but a larger
+number than that must be set before the first kernel or \code{\link[=gpuDevices]{gpuDevices()}}. It does not limit a
+\code{\link[=gpuKernel]{gpuKernel()}}.
 \item \code{gpucompile.shape}: \code{"auto"}, the default, or \code{"gpu"} to run kernels the way a graphics card
 does on any device: one iteration to a work-item, and data copied to and from the device. It
 is for testing, and is read when a compiled function first needs its device.
