@@ -48,9 +48,14 @@ match <- function(x, table, nomatch = NA_integer_, incomparables = NULL) {
 
 # Each gives the first position of a value, or one past the end.
 .scan_for <- function(value, table) {
-  first <- length(table) + 1L
-  for (k in seq_along(table)) {
-    if (.matches(value, table[[k]])) first <- .pmin(first, k)
+  .first_where(length(table), function(k) .matches(value, table[[k]]))
+}
+
+.first_where <- function(n, holds) {
+  first <- n + 1L
+  for (k in seq_len(n)) {
+    .searching()
+    if (holds(k)) first <- .pmin(first, k)
   }
   first
 }

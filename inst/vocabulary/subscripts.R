@@ -19,16 +19,9 @@
     return(.without_levels(key))
   }
   .assume(.rank(key) == 1L && !is.null(names), "names are used as subscripts where there are none")
-  .each_of(.reshape(.unwrap(key)), function(k) .place_of(key[[k]], names))
-}
-
-.place_of <- function(name, names) {
-  place <- length(names) + 1L
-  for (i in seq_along(names)) {
-    if (isTRUE(names[[i]] == name)) place <- .pmin(place, i)
-  }
-  .assume(place <= length(names) && name != "", "a name is used as a subscript that is not there")
-  place
+  places <- match(.reshape(.unwrap(key)), .unwrap(names), 0L)
+  .assume(all(places > 0L & .reshape(key) != ""), "a name is used as a subscript that is not there")
+  places
 }
 
 .coordinates_subset <- .coordinates_assign <- function(.op, x, second, i) {

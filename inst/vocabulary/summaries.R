@@ -38,7 +38,14 @@ weighted.mean <- function(x, w, ..., na.rm = FALSE) {
 }
 
 which.min <- function(x) .position_of(x, .min(TRUE, x))
-which.max <- function(x) .position_of(x, .max(TRUE, x))
+
+which.max <- function(x) {
+  if (is.logical(x) && .any(TRUE, x)) {
+    .named_position(x, .scan_for(TRUE, x))
+  } else {
+    .position_of(x, .max(TRUE, x))
+  }
+}
 
 # The least matching position is a reduction, where a search that stops would be serial.
 .position_of <- function(x, value) {
@@ -46,8 +53,10 @@ which.max <- function(x) .position_of(x, .max(TRUE, x))
   for (i in seq_along(x)) {
     if (isTRUE(x[[i]] == value)) first <- .pmin(first, i)
   }
-  .relabel(first, 1L, .labels(x[first], 1L))
+  .named_position(x, first)
 }
+
+.named_position <- function(x, i) .relabel(i, 1L, .labels(x[i], 1L))
 
 tabulate <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
   .assume(is.numeric(bin) || is.factor(bin), "`tabulate()` is not given numbers")

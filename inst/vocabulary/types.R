@@ -74,8 +74,13 @@ identical <- function(x, y) {
   if (length(x) != length(y)) {
     return(FALSE)
   }
-  .assume(!is.double(x) || !any(is.na(x) & is.na(y)), "NA may be compared with NaN")
-  if (.is_constant(x == y)) isTRUE(x == y) else all(is.na(x) == is.na(y), x == y, na.rm = TRUE)
+  if (.is_constant(x == y)) {
+    return(isTRUE(x == y))
+  }
+  differs <- function(i) is.na(x[[i]]) != is.na(y[[i]]) | isTRUE(x[[i]] != y[[i]])
+  is_same <- if (.is_scalar(x)) !differs(1L) else .first_where(length(x), differs) > length(x)
+  .assume(!is_same || !is.double(x) || !anyNA(x), "NA may be compared with NaN")
+  is_same
 }
 
 as.logical <- function(x) .as_logical(.reshape(x))

@@ -41,6 +41,12 @@ static Value only_in_loops(Reader *r, const Call *call) {
   return is_in_loop(r) || r->source->always_offloads ? nothing(r, call) : unsupported(r, call);
 }
 
+// .searching(): R would leave the loop that this is in at its first find (passes/early_exit.c).
+static Value searching(Reader *r, const Call *call) {
+  r->loop->node->flags |= FLAG_SEARCH;
+  return nothing(r, call);
+}
+
 // .function(f): match.fun(), from the point of view of the user's code.
 static Value match_function(Reader *r, const Call *call) {
   Value value = force(r, argument(call, 0));
@@ -122,6 +128,7 @@ static const Function intrinsics[] = {
     {.name = ".unknown", .intrinsic = unknown},
     {.name = ".unsupported", .intrinsic = unsupported},
     {.name = ".only_in_loops", .intrinsic = only_in_loops},
+    {.name = ".searching", .intrinsic = searching},
     {.name = ".in_loop", .intrinsic = in_loop},
     {.name = ".function", .intrinsic = match_function},
     {.name = ".is_function", .intrinsic = is_function},

@@ -5,8 +5,16 @@ typedef struct {
   const Parts *target, *value;
   const Subscripts *all;
   bool is_recycled;
+  Node *start; // of the target within the array, or NULL
   Node *positions[MAX_RANK], *indices[MAX_RANK];
 } Assignment;
+
+// An r.assign to an element of a series.
+struct Edit {
+  const Node *node;
+  const Parts *target;
+  const Edit *earlier;
+};
 
 static Node *store_if(Builder *b, Node *condition, Node *array, Node *offset, Node *value) {
   if (is_bool(condition, true)) return BUILD(b, OP_STORE, array, offset, value);
@@ -31,6 +39,7 @@ static Node *store_element(Builder *b, const Assignment *a, Node *array) {
   build_check(b, BUILD(b, OP_OR, is_known, build_equals(b, length_of(a->value), 1)),
               "a subscript in an assignment is NA");
   Node *offset = offset_of(b, a->positions, &a->target->of[PART_EXTENT], a->all->count);
+  if (a->start) offset = BUILD(b, OP_ADD, offset, a->start);
   return store_if(b, is_known, array, offset, element(b, a->value, k, element_rep(array->rep)));
 }
 
@@ -44,6 +53,27 @@ static Node *store_along(Builder *b, Assignment *a, Node *array, int d) {
   a->indices[d] = loop.index;
   a->positions[d] = position_at(&loop.body, s, loop.index);
   return close_carry(b->fn, loop.carry, store_along(&loop.body, a, loop.carry, d - 1));
+}
+
+// The checks are made again, for the stores to rest on.
+static Node *repeat_edits(Builder b, const Edit *last, Home home) {
+  if (!last) return home.cells;
+  Node *cells = repeat_edits(b, last->earlier, home);
+  b.site = last->node->site;
+  const Parts *value = parts_of(&b, arg(last->node, 1));
+  Subscripts all = lower_subscripts(&b, last->node, last->target);
+  Assignment assignment = {last->target, value, &all, check_recycling(&b, value, all.total, true),
+                           .start = home.start};
+  return store_along(&b, &assignment, cells, all.count - 1);
+}
+
+Node *assign_at_home(Builder *b, Home home) { return repeat_edits(*b, home.last, home); }
+
+static void note_edit(Builder *b, const Node *node, Parts *x) {
+  Edit *edit = NEW(b->fn->arena, Edit, 1);
+  *edit = (Edit){node, x, x->home.last};
+  x->home.data = x->of[PART_DATA];
+  x->home.last = edit;
 }
 
 static Node *furthest_position(Builder *b, const Subscript *s) {
@@ -106,6 +136,8 @@ Parts *lower_assign(Builder *b, const Node *node) {
   Assignment assignment = {x, value, &all,
                            .is_recycled = check_recycling(b, value, all.total, true)};
   if (all.of[0].may_overrun) grow(b, x, &all.of[0], first);
+  bool has_home = !all.of[0].may_overrun && x->home.data == x->of[PART_DATA];
   x->of[PART_DATA] = store_along(b, &assignment, resolve(x->of[PART_DATA]), all.count - 1);
+  if (has_home) note_edit(b, node, x);
   return x;
 }

@@ -43,6 +43,24 @@ static Slots own_slots(Builder *b, Node *join, unsigned need) {
   return slots_of(b->fn, join->parts, need);
 }
 
+static bool is_from_outside(const Node *branch, const Parts *x) {
+  const Node *loop = enclosing_loop(branch);
+  return loop && x && is_only(x->type.kinds, KINDS_NUMERIC | KIND_TEXT) && !is_scalar(x->type) &&
+         !is_within(resolve(x->of[PART_DATA]), loop);
+}
+
+// A join would copy whichever is chosen. Written as a loop, the choice is fused with what reads it.
+static Node *choose_each(Builder *b, Node *condition, const Parts *yes, const Parts *no,
+                         Node *length) {
+  Fill fill = begin_fill(b, storage_of(yes->type), length);
+  Node *branch = build_if(&fill.body, condition), *elements[2];
+  for (int i = 0; i < 2; i++) {
+    Builder arm = build_in(&fill.body, branch->blocks[i]);
+    elements[i] = BUILD(&arm, OP_LOAD, (i ? no : yes)->of[PART_DATA], fill.index);
+  }
+  return end_fill(&fill, build_phi(b->fn, branch, elements[0], elements[1]));
+}
+
 void lower_if(Builder *b, const Node *source) {
   Node *condition = lower_condition(b, parts_of(b, arg(source, 0)));
   if (is_const(condition)) {
@@ -64,6 +82,9 @@ void lower_if(Builder *b, const Node *source) {
     for (int i = 0; i < own.count; i++)
       *own.at[i] = build_phi(b->fn, branch, *yes.at[i], *no.at[i]);
     keep_unchanged_fields(phi->parts, first, first, second);
+    if (is_from_outside(branch, first) && is_from_outside(branch, second) &&
+        first->of[PART_DATA] != second->of[PART_DATA])
+      phi->parts->of[PART_DATA] = choose_each(b, condition, first, second, length_of(phi->parts));
     name_data(phi->parts->of[PART_DATA], phi->name);
   }
 }

@@ -17,6 +17,16 @@ typedef enum {
   LAYOUT_COUNT
 } Layout;
 
+typedef struct Edit Edit;
+
+// Where in a series a value was got, and what has been assigned to its elements since. If it is put
+// back there, only those assignments have to be made.
+typedef struct {
+  Node *cells, *position, *start;
+  Node *data;       // the value's own array; if it has another by now, this says nothing
+  const Edit *last; // or NULL
+} Home;
+
 typedef struct Parts {
   Type type;
   Node *of[PART_COUNT]; // the data are an array, or one machine value if the type is scalar
@@ -25,6 +35,7 @@ typedef struct Parts {
   Node *counts_from; // its first element, if it is a:b and counts up
   Node *as_labels;   // a handle to the same strings, if it is text that has one
   Node *layout[LAYOUT_COUNT];
+  Home home;
 } Parts;
 
 // parts.c
@@ -119,6 +130,10 @@ Lowering lower_elementwise;
 // Traps unless a vector can be recycled to the length, and tells whether it may have to be.
 bool check_recycling(Builder *b, const Parts *x, Node *length, bool expects_same);
 Node *recycled_index(Builder *b, const Parts *x, Node *k, bool is_recycled);
+
+// assign.c
+// Gives the cells of its series with the assignments made.
+Node *assign_at_home(Builder *b, Home home);
 
 // The files that offer nothing else
 Lowering lower_select, lower_summary, lower_cumsum, lower_sort, lower_colon, lower_count_to,

@@ -136,6 +136,7 @@ static Parts *get(Builder *b, const Parts *columns, Node *count, Node *position)
   Fill fill = begin_fill(b, storage_of(element), length_of(x));
   x->of[PART_DATA] = end_fill(&fill, BUILD(&fill.body, OP_LOAD, columns->of[PART_DATA],
                                            BUILD(&fill.body, OP_ADD, fill.index, start)));
+  x->home = (Home){columns->of[PART_DATA], position, start, .data = x->of[PART_DATA]};
   return x;
 }
 
@@ -145,7 +146,7 @@ Parts *series_get(Builder *b, const Parts *series, Node *position) {
 
 typedef struct {
   Node *count, *position;
-  bool is_even;
+  bool is_even, is_field;
 } Destination;
 
 // These two give where the vector starts, and set how many numbers there must be room for.
@@ -186,9 +187,23 @@ static void put_cells(Builder *b, Parts *columns, Destination to, const Parts *v
       close_carry(b->fn, loop.carry, BUILD(&loop.body, OP_STORE, loop.carry, at, number));
 }
 
+// As in `x[[k]][i] <- v` or `x[[k]]$other <- v`, whose subscript R evaluates twice.
+static bool goes_home(Builder *b, const Parts *columns, Destination to, const Parts *value) {
+  Home home = value->home;
+  if (home.data != value->of[PART_DATA] || home.cells != columns->of[PART_DATA] ||
+      !(home.last || to.is_field) || !trusts(b->fn, b->site, GUESS_USUAL))
+    return false;
+  build_guess(b, BUILD(b, OP_EQ, home.position, to.position), GUESS_USUAL);
+  return true;
+}
+
 static void put(Builder *b, Parts *columns, Destination to, const Parts *value) {
   Type element = columns->type;
-  if (has_cells(element)) put_cells(b, columns, to, value);
+  if (has_cells(element) && goes_home(b, columns, to, value))
+    columns->of[PART_DATA] = assign_at_home(b, value->home);
+  else if (has_cells(element))
+    put_cells(b, columns, to, value);
+  to.is_field = true;
   for (Part part = 0; part < PART_COUNT; part++)
     if (is_column(element, part))
       columns->of[part] = BUILD(b, OP_STORE, columns->of[part], to.position, value->of[part]);
@@ -197,14 +212,14 @@ static void put(Builder *b, Parts *columns, Destination to, const Parts *value) 
 
 void series_put(Builder *b, Parts *series, Node *position, Parts *value) {
   Parts *columns = series->fields[0] = copy_columns(b, series->fields[0]);
-  put(b, columns, (Destination){length_of(series), position, expects_even(b->fn)},
+  put(b, columns, (Destination){length_of(series), position, .is_even = expects_even(b->fn)},
       coerce(b, value, columns->type));
 }
 
 Parts *pack_series(Builder *b, Type type, Parts *const *elements, int count) {
   Parts *series = new_series(b, type, const_int(b->fn, count));
   for (int i = 0; i < count; i++)
-    put(b, series->fields[0], (Destination){length_of(series), const_int(b->fn, i), false},
+    put(b, series->fields[0], (Destination){length_of(series), .position = const_int(b->fn, i)},
         coerce(b, elements[i], element_type(type)));
   return series;
 }

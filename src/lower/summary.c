@@ -81,8 +81,9 @@ static void add_element(Builder *b, Summary *s, const Parts *vector, Node *k) {
                        : BUILD(b, s->op == OP_R_MIN ? OP_MIN : OP_MAX, s->of[TOTAL], x);
 }
 
-static void add_vector(Builder *b, Summary *s, const Parts *vector) {
+static void add_vector(Builder *b, Summary *s, const Parts *vector, unsigned flags) {
   Node *loop = build_loop(b, length_of(vector));
+  loop->flags |= flags;
   Builder body = build_in(b, loop->blocks[0]);
   Node *carries[ACCUMULATOR_COUNT] = {0};
   for (Accumulator a = 0; a < ACCUMULATOR_COUNT; a++)
@@ -91,6 +92,14 @@ static void add_vector(Builder *b, Summary *s, const Parts *vector) {
   add_element(&body, s, vector, index_of(loop));
   for (Accumulator a = 0; a < ACCUMULATOR_COUNT; a++)
     if (s->of[a]) s->of[a] = close_carry(b->fn, carries[a], s->of[a]);
+}
+
+// R too has a formula for the sum of a:b.
+static void add_range(Builder *b, Summary *s, const Parts *range) {
+  Node *first = range->counts_from, *count = length_of(range);
+  Node *ends = BUILD(b, OP_ADD, BUILD(b, OP_ADD, first, first), build_plus(b, count, -1));
+  Node *total = BUILD(b, OP_MUL, BUILD(b, OP_TO_REAL, ends), BUILD(b, OP_TO_REAL, count));
+  add_term(b, s, BUILD(b, OP_MUL, total, const_real(b->fn, 0.5)));
 }
 
 // The error is NaN just if the total is not finite, and then means nothing.
@@ -195,6 +204,11 @@ static Summary start_summary(Builder *b, const Node *node) {
   return s;
 }
 
+// R computes the whole of `x > 0` before any() sees it. anyNA() is written with is.na().
+static bool is_search(Op op, const Node *operand) {
+  return is_logical(op) && (!has(operand, VECTORISED) || operand->op == OP_R_IS_NA);
+}
+
 Parts *lower_summary(Builder *b, const Node *node) {
   Summary s = start_summary(b, node);
   if ((s.op == OP_R_MIN || s.op == OP_R_MAX) && !s.of[KEPT] && has_only_integer_scalars(node))
@@ -205,8 +219,10 @@ Parts *lower_summary(Builder *b, const Node *node) {
     if (s.op == OP_R_MEAN) check_not_null(b, x);
     if (is_scalar(x->type))
       add_element(b, &s, x, const_int(b->fn, 0));
+    else if (s.op == OP_R_SUM && x->counts_from && node->type->kinds == KIND_INTEGER)
+      add_range(b, &s, x);
     else
-      add_vector(b, &s, x);
+      add_vector(b, &s, x, is_search(s.op, arg(node, i)) ? FLAG_SEARCH : 0);
     count = BUILD(b, OP_ADD, count, length_of(x));
     tag = promoted_tag(b, tag, x);
     if (s.op == OP_R_SUM && node->type->kinds != KIND_DOUBLE)

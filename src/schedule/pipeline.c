@@ -30,7 +30,7 @@ static const Pass *const general_passes[] = {
     &pass_filter, &pass_update, &pass_dead_code, &pass_simplify,
     &pass_hoist_work, &pass_hoist, &pass_simplify, &pass_dead_code,
     &pass_labels, &pass_logic, &pass_simplify, &pass_dead_code, &pass_merge, &pass_simplify,
-    &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_dead_code, &pass_double_buffer,
+    &pass_early_exit, &pass_batch, &pass_bufferize, &pass_simplify, &pass_reserve, &pass_dead_code, &pass_double_buffer,
     &pass_dependence, &pass_scatter_to_gather, &pass_privatise,
     &pass_promote, &pass_forward, &pass_dead_code, &pass_warm_up, &pass_fission,
     &pass_distribute, &pass_blocking, &pass_simplify, &pass_dead_code,

@@ -317,3 +317,76 @@ test_that("a region is left to R if it would copy or check far more than it work
     expect_identical(place_of(case[[1]], case[[2]], n), "host")
   }
 })
+
+# The loops that are left within a loop that repeats `body`.
+loops_within <- function(body, x) {
+  f <- eval(bquote(function(x, y, n) {
+    s <- 0
+    for (i in seq_len(n)) .(body)
+    list(s, x)
+  }))
+  g <- always(f)
+  stages <- stages_during(expect_identical(g(x, rev(x), 6), f(x, rev(x), 6)))
+  expect_on_device(g)
+  lines <- unlist(stages[names(stages) == "early-exit"])
+  grep("^ +%[0-9]+ = loop", lines, value = TRUE)
+}
+
+test_that("a loop does no more with a long vector than R does", {
+  local_host()
+  x <- c(NA, 1:9 + 0)
+  # nolint start: brace_linter, semicolon_linter.
+  expect_length(loops_within(quote({ v <- if (i %% 2) x else y; s <- s + v[[i + 1]] }), x), 0)
+  expect_length(loops_within(quote(s <- s + sum(i:(2 * i))), x), 0)
+  expect_length(loops_within(quote(x[[i %% 2 + 1]][i] <- x[[2]][i + 1] + i), list(x, x)), 0)
+  expect_length(loops_within(quote(x[[i %% 2 + 1]]$a <- i / 2), rep(list(list(a = 1, b = x)), 2)), 0)
+  searches <- c(
+    loops_within(quote({ x[9] <- i; s <- s + identical(x, y) }), x),
+    loops_within(quote({ x[9] <- i; s <- s + anyNA(x) }), x),
+    loops_within(quote({ x[3] <- i > 2; s <- s + which.max(x) }), x > 3),
+    loops_within(quote(s <- s + x[[names(x)[[i + 1]]]]), stats::setNames(x, letters[1:10]))
+  )
+  # nolint end
+  expect_no_match(searches, "search")
+})
+
+test_that("a search finds what lies in any block, or in none", {
+  withr::local_options(gpucompile.small_blocks = TRUE)
+  f <- function(x, places) {
+    found <- matrix(0, length(places), 5)
+    for (i in seq_along(places)) {
+      b <- logical(length(x))
+      b[c(2, places[[i]])] <- c(NA, i > 1)
+      found[i, ] <- c(any(b), all(b), which.max(b), match(places[[i]] - 1, x), identical(x * b, 0 * x))
+    }
+    found
+  }
+  in_both_shapes(expect_same_as_r(f, list(1:200 + 0, c(5, 1, 18, 19, 20, 162, 163, 164, 200))))
+})
+
+test_that("an element of a list is changed where it lies, unless it goes to another place", {
+  local_host()
+  steps <- expression(
+    x[[k]]$m[k, ] <- i * x[[k]]$m[2, ],
+    x[[k]]$v[[2]] <- x[[3 - k]]$v[[2]] + 1,
+    x[[k]]$v[i] <- i,
+    x[[k]]$w <- i,
+    x[[3 - k]] <- (function(old) {
+      old$w <- i
+      old
+    })(x[[k]]),
+    x[[3 - k]]$v <- replace(x[[k]]$v, 1, i),
+    x[[k]]$v <- replace(replace(x[[k]]$v, 1:2, i), 2:3, x[[k]]$v[1:2])
+  )
+  x <- lapply(1:2 + 0, function(k) list(w = k, v = k * c(1, 2, 3), m = diag(k + 1)))
+  for (step in steps) {
+    f <- eval(bquote(function(x, n) {
+      for (i in seq_len(n)) {
+        k <- i %% 2 + 1
+        .(step)
+      }
+      x
+    }))
+    expect_same_as_r(f, list(x, 3), list(x, 6))
+  }
+})

@@ -43,6 +43,10 @@ least_loss <- example(function(x) {
 draws <- example(function(n) sapply(seq_len(n), function(i) sum(runif(4))), 9L)
 
 examples <- list(
+  `early-exit` = example(function(x) {
+    for (i in seq_along(x)) x[i] <- match(x[[(i * 7) %% 60 + 1]], x)
+    x
+  }, x),
   lower = sum_of_squares, simplify = sum_of_squares, "dead-code" = sum_of_squares,
   fuse = sum_of_squares, bufferize = sum_of_squares, dependence = sum_of_squares,
   "extract-kernels" = sum_of_squares, lanes = sum_of_squares, reassociate = sum_of_squares,
