@@ -16,12 +16,21 @@ guard_loop <- function(guarded, loop, marked, place) {
   if (!place$report$is_paced) {
     return(`[[<-`(guarded, at, disguised(pass, body)))
   }
-  # C changes this constant. R's compiler would fold a logical, and would merge equal ones.
-  asks <- structure(1L, block = block)
-  is_awake <- call("if", asks, routine_call(".Call", "C_is_awake", block, asks), FALSE)
-  guarded[[at]] <- disguised(call("if", is_awake, pass, body), body)
-  call("{", routine_call(".Call", "C_start_loop", block, asks), disguised(guarded, loop))
+  asks <- new_flag(block)
+  guarded[[at]] <- disguised(call("if", awake_test(block, asks), pass, body), body)
+  waking(block, asks, disguised(guarded, loop))
 }
+
+# C changes this constant. R's compiler would fold a logical, and would merge equal ones.
+new_flag <- function(block) structure(1L, block = block)
+
+# `asks` is a flag that spares a body the question once it has long been asleep, or NULL.
+awake_test <- function(block, asks) {
+  question <- routine_call(".Call", "C_is_awake", block, asks)
+  if (is.null(asks)) question else call("if", asks, question, FALSE)
+}
+
+waking <- function(block, asks, code) call("{", routine_call(".Call", "C_wake", block, asks), code)
 
 # Whether a loop's body may leave it by any jump but those that its block follows.
 jumps_from_afar <- function(code, followed) {
@@ -49,12 +58,11 @@ function_block <- function(fun, place) {
 
 # Code that runs the `block` of a body. The way through C to its plain copy would be felt in a short
 # one, and would take room on the stack in one that recurses.
-entering_block <- function(block, code, place) {
+entering_block <- function(block, code, place, asks = NULL) {
   guarded <- routine_call(".External2", "C_run_body", block, list(code))
   is_short <- place$report$is_paced && length(all.names(code)) <= 40
-  if (is_short || length(place$own_names)) {
-    guarded <- call("if", routine_call(".Call", "C_is_awake", block, NULL), guarded, code)
-  }
+  is_inline <- is_short || length(place$own_names)
+  if (is_inline) guarded <- call("if", awake_test(block, asks), guarded, code)
   disguised(call("{", guarded), code)
 }
 
@@ -65,9 +73,15 @@ guard_literal <- function(code, place) {
   place <- function_place(fun, place$environment, place$report)
   place$variables <- c(place$variables, outer$variables)
   place$masked <- union(place$masked, outer$masked)
+  if (defines_function(outer$statement$code)) { # its name is not bound yet
+    place$own_names <- intersect(as.character(outer$statement$code[[2]]), all.names(code))
+  }
   masks_entry <- any(c(".External2", ".Call") %in% names(code[[2]]))
   if (masks_entry || !may_gain(code[[3]], place) || !can_guard(code[[3]], place)) {
     return(code)
   }
-  disguised(`[[<-`(code, 3, entering_block(function_block(fun, place), code[[3]], place)), code)
+  block <- function_block(fun, place)
+  asks <- new_flag(block)
+  literal <- disguised(`[[<-`(code, 3, entering_block(block, code[[3]], place, asks)), code)
+  disguised(waking(block, asks, literal), code)
 }

@@ -24,7 +24,7 @@ void R_init_gpucompile(DllInfo *dll) {
       ROUTINE(devices, 0),       ROUTINE(resident, 2),    ROUTINE(build_own, 2),
       ROUTINE(launch_own, 6),    ROUTINE(traffic, 0),     ROUTINE(cache, 1),
       ROUTINE(peek, 3),          ROUTINE(new_budget, 1),  ROUTINE(new_block, 1),
-      ROUTINE(is_awake, 2),      ROUTINE(start_loop, 2),  ROUTINE(promise_in, 1),
+      ROUTINE(is_awake, 2),      ROUTINE(wake, 2),        ROUTINE(promise_in, 1),
       ROUTINE(run_stages, 3),    ROUTINE(opcodes, 0),     ROUTINE(undisguise, 1),
       ROUTINE(body_of, 1),       ROUTINE(new_twins, 1),   ROUTINE(twin, 3),
       ROUTINE(arrivals, 0),      ROUTINE(own_limits, 2),  ROUTINE(load_fault, 1),

@@ -140,10 +140,8 @@ static bool is_expected_condition(const Region *region, const Node *trap) {
   return R_existsVarInFrame(region->report, has_met);
 }
 
-// A region that keeps trapping gives way to the ones inside it. If the replay would be slow, R is
-// left only the statement that trapped.
+// If the replay would be slow, R is left only the statement that trapped.
 static Attempt replay(const Run *run, const Site *site, Forecast forecast) {
-  enum { TOLERATED_REPLAYS = 3 };
   const double slow_seconds = 0.5;
   Region *region = run->region;
   const Node *trap = run->trap;
@@ -154,7 +152,7 @@ static Attempt replay(const Run *run, const Site *site, Forecast forecast) {
   region->replays++;
   if (has(trap, HOST) && region->replays > region->successes)
     return give_up(region, site, trap, run->fault);
-  if (region->replays > region->successes + TOLERATED_REPLAYS) region->refusal = run->fault;
+  region->replay_cause = run->fault;
   if (!is_slow) return ends(ATTEMPT_LEFT_TO_R);
   CALL_PACKAGE("note_slow_replay", region->report, origin.marker, PROTECT(utf8_string(run->fault)));
   UNPROTECT(1);

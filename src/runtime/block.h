@@ -12,7 +12,7 @@ struct GuardedBlock {
   bool follows_return; // only braces and ifs stand between it and the body of its function
   // For a block that is run again and again:
   Pace pace;
-  int idle_passes; // since its loop was started, or last had guards that paid
+  int idle_passes; // since it was woken, or last had guards that paid
   SEXP code;
   Piece plain;
   Gauge gauge;

@@ -8,7 +8,7 @@ static const double PER_BODY = 0.3, PER_QUESTION = 0.05, LEAST_WORK = 10;
 
 // Guards take room on the C stack, which deep recursion needs.
 enum { MAX_DEPTH = 40 };
-// Even asking is too dear in a tiny loop, so after this many plain passes it sleeps to its end.
+// Even asking is too dear in a tiny body, so after this many plain passes it sleeps until woken.
 enum { MAX_IDLE_PASSES = 1 << 16 };
 
 static SEXP run_guarded(GuardedBlock *block, SEXP frame) {
@@ -93,7 +93,7 @@ SEXP ffi_is_awake(SEXP handle, SEXP asks) {
   return Rf_ScalarLogical(is_awake);
 }
 
-SEXP ffi_start_loop(SEXP handle, SEXP asks) {
+SEXP ffi_wake(SEXP handle, SEXP asks) {
   GuardedBlock *block = R_ExternalPtrAddr(handle);
   if (block) block->idle_passes = 0;
   INTEGER(asks)[0] = block != NULL;

@@ -11,10 +11,10 @@ SEXP run_compiled(GuardedBlock *block, SEXP frame);
 SEXP ffi_run_body(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 // .External2(C_run_pass, block): runs an iteration of a loop. TRUE if the loop is to end.
 SEXP ffi_run_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame);
-// FALSE if this pass of a body is to be plain. `asks` is NULL for a function. For a loop it is an
-// integer flag, which is cleared in place once the loop need not ask any more.
+// FALSE if this pass of a body is to be plain. `asks` is NULL, or an integer flag that is cleared
+// in place once the body need not ask any more.
 SEXP ffi_is_awake(SEXP block, SEXP asks);
-// Sets that flag, at the start of the loop.
-SEXP ffi_start_loop(SEXP block, SEXP asks);
+// Sets that flag, at the start of a loop or when a function literal is evaluated.
+SEXP ffi_wake(SEXP block, SEXP asks);
 
 #endif

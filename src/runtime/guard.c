@@ -4,6 +4,8 @@
 
 #include "bytecode/callback.h"
 
+enum { TOLERATED_REPLAYS = 3 };
+
 static void compile_into(Guard *guard, const Budget *budget, const Site *site, int slot, int limit,
                          WrongGuesses wrong) {
   if (!guard->kept) {
@@ -40,6 +42,34 @@ static int repeat_lookups(const Region *region, SEXP frame, Found *found, bool *
   return done;
 }
 
+// A region that has only ever been replayed is seldom run again to see.
+static bool is_foregone(Guard *guard, const Region *region) {
+  enum { SPARED_RUNS = 7 };
+  return !region->successes && region->replays > TOLERATED_REPLAYS &&
+         ++guard->spared % (SPARED_RUNS + 1) != 0;
+}
+
+// A region that keeps trapping gives way to the ones inside it, but only until the end of the call,
+// so that the next does the same.
+static Attempt attempt_fitting(Guard *guard, Region *region, const Site *site, const Found *found,
+                               bool always_offloads) {
+  const char *refusal = region->refusal;
+  if (!refusal && guard->traps > TOLERATED_REPLAYS) refusal = region->replay_cause;
+  if (refusal) {
+    report_refusal(region, site, refusal);
+    return (Attempt){.outcome = ATTEMPT_DECLINED};
+  }
+  if (is_foregone(guard, region)) {
+    guard->traps++;
+    return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = region->replayed_count};
+  }
+  int lead = region->replays - region->successes;
+  Attempt attempt = attempt_region(region, site, found, always_offloads);
+  guard->traps += region->replays - region->successes - lead;
+  if (attempt.outcome == ATTEMPT_LEFT_TO_R) region->replayed_count = attempt.statement_count;
+  return attempt;
+}
+
 // False if the region is for other values.
 static bool try_region(Guard *guard, Budget *budget, const Site *site, int slot, Attempt *attempt) {
   Region *region = guard->regions[slot];
@@ -48,11 +78,8 @@ static bool try_region(Guard *guard, Budget *budget, const Site *site, int slot,
   bool matches;
   *attempt = (Attempt){0};
   int protected = repeat_lookups(region, site->frame, found, &matches);
-  if (matches && region->refusal) {
-    *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
-    report_refusal(region, site, region->refusal);
-  } else if (matches) {
-    *attempt = attempt_region(region, site, found, budget->always_offloads);
+  if (matches) {
+    *attempt = attempt_fitting(guard, region, site, found, budget->always_offloads);
     matches = attempt->outcome != ATTEMPT_MISTYPED;
     Func *fn = region->reading.fn;
     if (attempt->outcome == ATTEMPT_TOO_LONG)
@@ -100,15 +127,9 @@ static void try_all(Guard *guard, Budget *budget, const Site *site, Attempt *att
   *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
 }
 
-int regions_used(Guard *guard, const Budget *budget) {
-  if (guard->call != budget->call) guard->call = budget->call, guard->used = 0;
-  int count = 0;
-  for (uint32_t bits = guard->used; bits; bits &= bits - 1) count++;
-  return count;
-}
-
 bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt) {
   Site site = {guard->stretch, guard->position, frame};
+  if (guard->call != budget->call) guard->call = budget->call, guard->used = 0, guard->traps = 0;
   if (may_add)
     try_all(guard, budget, &site, attempt);
   else if (!try_used(guard, budget, &site, attempt))

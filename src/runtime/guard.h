@@ -18,10 +18,10 @@ typedef struct {
   int count;
   int64_t call;  // of the budget, in which the regions
   uint32_t used; // with these bits have fitted
+  int traps;     // how many more of their runs in that call have been replayed than have not
+  int spared;    // replays that were foregone conclusions
 } Guard;
 
-// How many regions have fitted the frame's values in this call.
-int regions_used(Guard *guard, const Budget *budget);
 // Runs the region that fits the values in the frame. Unless it `may_add` to those that this call
 // has used, it is false if none of them fits. The caller protects the attempt's value at once.
 bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt);

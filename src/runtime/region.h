@@ -58,6 +58,8 @@ typedef struct {
   double host_seconds;   // in all those
   double lost_on_gaps;   // seconds
   int successes, replays;
+  const char *replay_cause; // of the last, and how many statements it left to R, or 0 for all
+  int replayed_count;
   bool is_rehearsed;
 } Region;
 

@@ -80,8 +80,7 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
   double work = statement->so_far.workload.together;
   Attempt attempt;
   statement->so_far.work += work;
-  int used = regions_used(guard, budget);
-  if (!(used && attempt_guard(guard, budget, frame, false, &attempt))) {
+  if (!attempt_guard(guard, budget, frame, false, &attempt)) {
     if (!affords_region(statement, budget)) {
       budget->balance += HOPED_SHARE * work;
       explain(block, statement, true, frame);

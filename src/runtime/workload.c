@@ -52,6 +52,7 @@ typedef struct {
   int nesting, depth, callee_count;
   int doubts; // reasons why R may not get to this code
   bool is_new_callee;
+  bool has_gap;                                    // an obstacle, which R may or may not get to
   SEXP open[MAX_CALL_DEPTH], callees[MAX_CALLEES]; // bodies of functions, and promises
 } Walk;
 
@@ -306,10 +307,11 @@ static Item walk_unknown(Walk *w, const Operands *x) {
 }
 
 static void find_obstacle(Walk *w, SEXP name, Item callee) {
-  if (w->doubts || w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
+  if (w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
   const Sighting *found = &w->seen->list.at[callee.sighting];
-  if (found->function && !is_compiled_name(name) && is_own_function(name, found->function))
-    w->total.obstacle = name;
+  if (!found->function || is_compiled_name(name) || !is_own_function(name, found->function)) return;
+  w->has_gap = true;
+  if (!w->doubts) w->total.obstacle = name;
 }
 
 static double arithmetic(char operator, const Operands * x) {
@@ -517,15 +519,20 @@ static Workload walk_statements(Walk *w, const SEXP *statements, int count, doub
   Workload first = w->total;
   first.part = value.part > 0 ? value.part : first.work;
   first.is_guess |= value.body != NULL; // it may be called with anything
-  for (first.usable = 0; !w->total.obstacle;) {
+  first.together = first.work;
+  first.usable = count;
+  // A statement that may fail is better tried in a region of its own.
+  for (int i = 1; i < count && first.work >= least && !first.obstacle; i++) {
+    w->has_gap = false;
+    walk(w, &scope, statements[i]);
+    if (w->has_gap) {
+      first.usable = i;
+      break;
+    }
     first.together = w->total.work;
     first.callee_size = w->total.callee_size;
-    if (++first.usable == count || first.work < least) break;
-    walk(w, &scope, statements[first.usable]);
   }
   first.steps = w->total.steps;
-  if (first.obstacle) first.together = first.work;
-  if (!w->total.obstacle) first.usable = count;
   return first;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
   double work;
   double part;     // the same, but with only one iteration if the code is a loop
   double together; // with the statements that follow
-  int usable;      // how many statements come before the first that has an obstacle
+  int usable;      // how many statements come before the first that may meet an obstacle
   SEXP obstacle;   // the name of a function of R's that it is sure to call and that cannot be
                    // compiled, or NULL
   int steps;       // that gauging it took

@@ -122,6 +122,40 @@ test_that("guards do the same in a call whatever the calls before it", {
   }
 })
 
+test_that("a region that is replayed in one call is given the same chance in the next", {
+  root <- function(x, shift) {
+    total <- 0
+    for (v in x) total <- total + sqrt(v - shift)
+    total
+  }
+  f <- function(x, shifts) {
+    seen <- new.env()
+    for (shift in shifts) seen$all <- c(seen$all, suppressWarnings(root(x, shift)))
+    seen$all
+  }
+  g <- gpuCompile(f)
+  x <- runif(5000)
+  outcome <- function() {
+    shifts <- c(0, rep(0.5, 10), 0)
+    before <- sum(gpuExplain(g)$replays)
+    value <- suppressMessages(g(x, shifts))
+    list(value, sum(gpuExplain(g)$replays) - before)
+  }
+  first <- outcome()
+  expect_true(first[[2]] %in% 1:9)
+  expect_identical(outcome(), first)
+})
+
+test_that("a statement that is sure to be refused is not read, and says why", {
+  label <- function(v) format(v * 2)
+  g <- gpuCompile(function(x) {
+    for (v in x) last <- label(v)
+    last
+  })
+  expect_identical(stages_during(g(1:500 + 0)), 0)
+  expect_identical(gpuExplain(g)$reason, "`format()` cannot be compiled")
+})
+
 test_that("recursion that stays in R soon leaves its guards, and goes as deep as R's", {
   count <- function(n) if (n < 2) nchar(n) else count(n - 1) + count(n - 2)
   want <- count(18)
