@@ -35,9 +35,11 @@
   X(GO_BACK)     /* to where b says */ \
   X(BEGIN)       /* to, if the loop b has nothing left for the host */ \
   X(ADVANCE)     /* to, if the loop b has another segment for the host */ \
-  X(LOAD_LANE)   /* the ordered carries of loop b, from this iteration's lane */ \
-  X(STORE_LANE) \
+  X(LANE)        /* a = (b - c) & d */ \
+  X(LOAD_LANE)   /* a = lane c of the partial sums that b points to */ \
+  X(STORE_LANE)  /* and the reverse */ \
   X(POSTPONE)    /* the a'th accumulation of loop b, of d at c, until its lanes are full */ \
+  X(CATCH_UP)    /* makes those of loop b, if they are */ \
   X(BROADCAST)   /* the operands from outside loop b fill their wide registers */ \
   X(STRIP)       /* the next strip of loop b */ \
   X(ELEMENT)     /* a = element c - d of wide register b */ \
@@ -107,6 +109,9 @@ struct LoopCode {
   int number;
   // Registers. The host runs a segment of the iterations at a time, up to `end`.
   int count, index, end, is_reached, strip_start, strip_end;
+  // An iteration's lane is its distance from the segment's first, under the mask.
+  int from, mask, lane;
+  int partials;    // the first of a register for each ordered carry
   int least_chunk; // iterations that are worth the cost of a chunk
   Nodes ordered;   // the carries whose last bits depend on the order of the iterations
   LIST_OF(Accumulation) postponed; // likewise

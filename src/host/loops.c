@@ -62,16 +62,33 @@ static void advance_carries(Flattener *f, const Node *loop) {
   if (has_carries(loop)) emit_joins(f, index_of(loop)->next, 1);
 }
 
+static void emit_lane_moves(Flattener *f, const LoopCode *code, HostOpcode opcode) {
+  for (int i = 0; i < code->ordered.count; i++)
+    if (placement_of(f, code->ordered.at[i]) == IN_SCALAR_CODE)
+      EMIT(f, NULL, opcode, register_for(f, code->ordered.at[i]), code->partials + i,
+           .c = code->lane);
+}
+
+static void enter_lane(Flattener *f, const LoopCode *code) {
+  EMIT(f, NULL, DO_LANE, code->lane, code->index, code->from, code->mask);
+  emit_lane_moves(f, code, DO_LOAD_LANE);
+}
+
+static void leave_lane(Flattener *f, const LoopCode *code) {
+  emit_lane_moves(f, code, DO_STORE_LANE);
+  if (code->postponed.count) EMIT(f, code->node, .opcode = DO_CATCH_UP, .b = code->number);
+}
+
 // Runs the iterations up to `end`. If the loop ends early, its index is left at its count.
 static void emit_rounds(Flattener *f, const LoopCode *code, int end, bool has_lanes) {
   const Node *loop = code->node;
   int top = f->code->instructions.count;
   Label last = {0}, past = {0};
-  if (has_lanes) EMIT(f, loop, .opcode = DO_LOAD_LANE, .b = code->number);
+  if (has_lanes) enter_lane(f, code);
   flatten_block(f, loop->blocks[0]);
   jump_on(f, arg(loop, 1), false, &last);
   advance_carries(f, loop);
-  if (has_lanes) EMIT(f, loop, .opcode = DO_STORE_LANE, .b = code->number);
+  if (has_lanes) leave_lane(f, code);
   EMIT(f, loop, DO_NEXT, top, code->index, end, cost_of(loop->blocks[0]));
   if (!can_end_early(loop)) return;
   emit_jump(f, &past, (HostInstruction){.opcode = DO_JUMP});
@@ -150,8 +167,11 @@ static bool may_have_short_copy(const Flattener *f, const LoopCode *code) {
 static void give_registers(Flattener *f, LoopCode *code) {
   code->count = register_for(f, arg(code->node, 0));
   code->index = register_for(f, index_of(code->node));
-  int *const others[] = {&code->end, &code->is_reached, &code->strip_start, &code->strip_end};
+  int *const others[] = {&code->end,  &code->is_reached, &code->strip_start, &code->strip_end,
+                         &code->from, &code->mask,       &code->lane};
   for (int i = 0; i < COUNT_OF(others); i++) *others[i] = new_register(f, (Scalar){0});
+  code->partials = f->code->registers.count;
+  for (int i = 0; i < code->ordered.count; i++) new_register(f, (Scalar){0});
 }
 
 void flatten_loop(Flattener *f, LoopCode *code) {

@@ -128,11 +128,17 @@ ADVANCE:
   if (advance_loop(run, LOOP)) at = start + at->a, DISPATCH();
   UNLESS_STOPPED();
   GO_ON();
+LANE:
+  R(a).integer = (R(b).integer - R(c).integer) & R(d).integer;
+  GO_ON();
 LOAD_LANE:
-  load_lane(run, LOOP);
+  R(a) = registers[at->b].partials[R(c).integer];
   GO_ON();
 STORE_LANE:
-  store_lane(run, LOOP);
+  registers[at->b].partials[R(c).integer] = R(a);
+  GO_ON();
+CATCH_UP:
+  catch_up(run, LOOP);
   GO_ON();
 POSTPONE:
   postpone(run, LOOP, at->a, R(c).integer, R(d).real);

@@ -24,9 +24,8 @@ bool advance_loop(Run *run, const LoopCode *loop);
 // Around a segment: gives each lane its share of the ordered carries, and puts the shares together.
 void open_lanes(Run *run, const LoopCode *loop, bool is_chunk);
 void close_lanes(Run *run, const LoopCode *loop, bool is_chunk);
-void load_lane(Run *run, const LoopCode *loop);
-void store_lane(Run *run, const LoopCode *loop);
 void postpone(Run *run, const LoopCode *loop, int accumulation, int64_t at, double term);
+void catch_up(Run *run, const LoopCode *loop);
 
 // wide.c
 typedef struct {

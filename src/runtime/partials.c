@@ -19,8 +19,9 @@ static int64_t lanes_of(const Run *run, const LoopCode *loop, bool is_chunk) {
 
 static void make_room(Run *run, const LoopCode *loop, LoopState *state) {
   if (state->width <= state->capacity) return;
-  state->capacity = least(most(2 * state->width, 16), state->mask + 1);
-  state->partials = NEW(run->arena, Scalar, loop->ordered.count * state->capacity);
+  state->capacity = least(most(2 * state->width, 16), *register_at(run, loop->mask) + 1);
+  for (int i = 0; i < loop->ordered.count; i++)
+    run->slots[loop->partials + i].partials = NEW(run->arena, Scalar, state->capacity);
   state->totals = NEW(run->arena, Scalar, loop->ordered.count);
   state->postponed = NEW(run->arena, Postponed, loop->postponed.count * state->capacity);
 }
@@ -32,14 +33,15 @@ static bool starts_afresh(const LoopCode *loop, bool is_chunk) {
 
 void open_lanes(Run *run, const LoopCode *loop, bool is_chunk) {
   LoopState *state = state_of(run, loop);
-  state->mask = lanes_of(run, loop, is_chunk) - 1;
-  state->width = least(state->mask + 1, *register_at(run, loop->end) - state->from);
+  int64_t lanes = lanes_of(run, loop, is_chunk);
+  *register_at(run, loop->mask) = lanes - 1;
+  state->width = least(lanes, *register_at(run, loop->end) - *register_at(run, loop->from));
   make_room(run, loop, state);
   for (int i = 0; i < loop->ordered.count; i++) {
     const Node *carry = loop->ordered.at[i];
     state->totals[i] = scalar_of(run, carry);
     Scalar first = starts_afresh(loop, is_chunk) ? combine_identity(carry) : state->totals[i];
-    for (int64_t lane = 0; lane < state->width; lane++) partials_of(state, i)[lane] = first;
+    for (int64_t lane = 0; lane < state->width; lane++) partials_of(run, loop, i)[lane] = first;
   }
 }
 
@@ -92,7 +94,7 @@ void close_lanes(Run *run, const LoopCode *loop, bool is_chunk) {
     const Node *carry = loop->ordered.at[i];
     if (carry->which == COMBINE_PARTNER) continue;
     int k = partner_of(carry) ? place_among_ordered(loop, partner_of(carry)) : i;
-    Lanes lanes = {carry, {partials_of(state, i), partials_of(state, k)}, state->width};
+    Lanes lanes = {carry, {partials_of(run, loop, i), partials_of(run, loop, k)}, state->width};
     Partial total = {{state->totals[i], state->totals[k]}};
     if (is_chunk)
       combine_chunk(run, loop, &lanes, &total);
@@ -103,13 +105,6 @@ void close_lanes(Run *run, const LoopCode *loop, bool is_chunk) {
     slot_of(run, loop->ordered.at[k])->scalar = total.of[1];
     slot_of(run, carry)->scalar = total.of[0];
   }
-}
-
-void load_lane(Run *run, const LoopCode *loop) {
-  const LoopState *state = state_of(run, loop);
-  int64_t lane = lane_of(run, loop);
-  for (int i = 0; i < loop->ordered.count; i++)
-    slot_of(run, loop->ordered.at[i])->scalar = partials_of(state, i)[lane];
 }
 
 void postpone(Run *run, const LoopCode *loop, int accumulation, int64_t at, double term) {
@@ -131,12 +126,11 @@ static void accumulate(Run *run, Accumulation accumulation, Postponed *lanes, in
     accumulate_slowly(run, accumulation.node, together.at, (Scalar){.real = together.term});
 }
 
-void store_lane(Run *run, const LoopCode *loop) {
+void catch_up(Run *run, const LoopCode *loop) {
   const LoopState *state = state_of(run, loop);
   int64_t lane = lane_of(run, loop);
-  for (int i = 0; i < loop->ordered.count; i++)
-    partials_of(state, i)[lane] = slot_of(run, loop->ordered.at[i])->scalar;
-  if (lane != state->mask && *register_at(run, loop->index) + 1 != *register_at(run, loop->end))
+  if (lane != *register_at(run, loop->mask) &&
+      *register_at(run, loop->index) + 1 != *register_at(run, loop->end))
     return;
   for (int i = 0; i < loop->postponed.count; i++)
     accumulate(run, loop->postponed.at[i], state->postponed + i * state->capacity, lane + 1);

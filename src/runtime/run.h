@@ -34,7 +34,8 @@ typedef struct {
 typedef union {
   Scalar scalar;
   Buffer *buffer;
-  SEXP object; // NULL for a variable that is to be left as it is
+  Scalar *partials; // of an ordered carry, lane by lane
+  SEXP object;      // NULL for a variable that is to be left as it is
 } Slot;
 
 // Strings whose handles run from `first`, or an object whose attributes that handle stands for.
@@ -70,12 +71,9 @@ typedef struct {
 // What the host knows of a loop that runs in segments.
 typedef struct {
   bool is_stepped, is_launched;
-  int64_t from;            // the segment's first iteration
-  int64_t mask;            // an iteration's lane is its distance from that, under this mask
   int64_t width, capacity; // the lanes in use, and those that there is room for
   Scalar *totals;          // of the ordered carries, before the segment
-  Scalar *partials;        // theirs, lane by lane
-  Postponed *postponed;    // likewise
+  Postponed *postponed;    // lane by lane
 } LoopState;
 
 // The loop that the host is running in place of its kernel, if any.
@@ -119,7 +117,7 @@ typedef struct {
   bool has_resident_input;
   Progress progress;
   bool has_drawn; // from R's stream
-  SEXP seed; // `.Random.seed` as it was; once the run has ended, as the draws left it
+  SEXP seed;      // `.Random.seed` as it was; once the run has ended, as the draws left it
   Buffer *frame, *status, *scratch;
   Account *accounts;                  // by origin
   int64_t polls, poll_limit;          // only a rehearsal has a limit
@@ -142,11 +140,12 @@ static inline int64_t *register_at(const Run *run, int number) {
 static inline LoopState *state_of(const Run *run, const LoopCode *loop) {
   return &run->states[loop->number];
 }
-static inline Scalar *partials_of(const LoopState *state, int ordered_carry) {
-  return state->partials + ordered_carry * state->capacity;
+static inline Scalar *partials_of(const Run *run, const LoopCode *loop, int ordered_carry) {
+  return run->slots[loop->partials + ordered_carry].partials;
 }
 static inline int64_t lane_of(const Run *run, const LoopCode *loop) {
-  return (*register_at(run, loop->index) - state_of(run, loop)->from) & state_of(run, loop)->mask;
+  return (*register_at(run, loop->index) - *register_at(run, loop->from)) &
+         *register_at(run, loop->mask);
 }
 static inline Scalar scalar_of(const Run *run, const Node *node) {
   return is_const(node) ? node->value : slot_of(run, node)->scalar;

@@ -12,7 +12,7 @@ static bool is_in_chunks(const Run *run, const LoopCode *loop) {
 static void open_segment(Run *run, const LoopCode *loop) {
   int64_t from = *register_at(run, loop->index), left = *register_at(run, loop->count) - from;
   bool is_chunk = is_in_chunks(run, loop);
-  state_of(run, loop)->from = from;
+  *register_at(run, loop->from) = from;
   *register_at(run, loop->end) = from + (is_chunk ? least(segment_length(run, loop), left) : left);
   if (loop->ordered.count || loop->postponed.count) open_lanes(run, loop, is_chunk);
 }

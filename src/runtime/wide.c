@@ -199,10 +199,9 @@ typedef struct {
 } Turns;
 
 static Turns turns_of(const Strip *s, const WideInstruction *at) {
-  const LoopState *state = state_of(s->run, s->loop);
   if (!at->d) return (Turns){&s->run->slots[at->a].scalar, &s->run->slots[at->c].scalar, 0, 0};
-  return (Turns){partials_of(state, at->a), partials_of(state, at->c), lane_of(s->run, s->loop),
-                 state->mask};
+  return (Turns){partials_of(s->run, s->loop, at->a), partials_of(s->run, s->loop, at->c),
+                 lane_of(s->run, s->loop), *register_at(s->run, s->loop->mask)};
 }
 
 // `steps` are statements that change `total` and `error` by `term`. A lone lane stays in registers.
