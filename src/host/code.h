@@ -15,7 +15,8 @@
 // clang-format off
 #define INSTRUCTIONS(X) \
   X(MATH)        /* a = the d'th math function of b and c */ \
-  X(MOVE)        /* a = b, and then c = d */ \
+  X(MOVE)        /* a = b */ \
+  X(MOVE_TWO)    /* and then c = d */ \
   X(JUMP)        /* to */ \
   X(IF)          /* to, b */ \
   X(UNLESS)      /* to, b */ \
@@ -51,7 +52,9 @@
 #define AS_JUMPING(op, rep, ...) DO_IF_##op##_##rep, DO_UNLESS_##op##_##rep,
 #define AS_OTHER(name) DO_##name,
 // The first are in the order of Meaning.
-typedef enum { MEANINGS(AS_COMPUTING) COMPARISONS(AS_JUMPING) INSTRUCTIONS(AS_OTHER) } HostOpcode;
+typedef enum {
+  MEANINGS(AS_COMPUTING) COMPARISONS(AS_JUMPING) INSTRUCTIONS(AS_OTHER) OPCODE_COUNT
+} HostOpcode;
 #undef AS_COMPUTING
 #undef AS_JUMPING
 #undef AS_OTHER
@@ -63,6 +66,10 @@ typedef struct {
 
 // A wide register holds a value for each iteration of a strip.
 enum { STRIP_LENGTH = 64, WIDE_REGISTERS = 128 };
+
+typedef struct {
+  Scalar of[STRIP_LENGTH];
+} Wide;
 
 // One operation on a whole strip. Operands are wide registers, unless they are called plain.
 typedef enum {

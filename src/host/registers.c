@@ -119,8 +119,8 @@ void emit_joins(Flattener *f, const Node *first, int operand) {
     }
     PUSH(f->fn->arena, moves, move);
   }
-  for (int i = 0; i < moves.count; i += 2) {
-    Move second = i + 1 < moves.count ? moves.at[i + 1] : (Move){ZERO, ZERO};
-    EMIT(f, NULL, DO_MOVE, moves.at[i].to, moves.at[i].from, second.to, second.from);
-  }
+  const Move *move = moves.at;
+  for (int left = moves.count; left >= 2; left -= 2, move += 2)
+    EMIT(f, NULL, DO_MOVE_TWO, move[0].to, move[0].from, move[1].to, move[1].from);
+  if (moves.count % 2) emit_copy(f, move->to, move->from);
 }

@@ -1,11 +1,18 @@
 // The host executor: runs register code (host/code.h) on R's own thread.
 //
 // Each instruction ends by jumping straight to the next one's handler, as in R's own interpreter,
-// so that the processor predicts each such jump apart.
+// so that the processor predicts each such jump apart. Where there is machine code (host/native.h),
+// the instructions that it can do lead there instead.
 #include "runtime/execute.h"
 
+#include <assert.h>
+
+static_assert(offsetof(Buffer, readable) == 0 && offsetof(Buffer, writable) == 8 &&
+                  offsetof(Buffer, reals) == 16 && sizeof(Slot) == sizeof(Scalar),
+              "host/x86.h knows where these are");
+
 #define R(operand) registers[at->operand].scalar
-#define DISPATCH() __extension__({ goto *handlers[at->opcode]; })
+#define DISPATCH() __extension__({ goto *ways[at->opcode]; })
 #define GO_ON() (at++, DISPATCH())
 #define JUMP_IF(condition)                                                                         \
   if (condition) at = start + at->a, DISPATCH();                                                   \
@@ -49,6 +56,11 @@
 void execute(Run *run) {
   static const void *const handlers[] = {
       MEANINGS(COMPUTING_HANDLER) COMPARISONS(JUMPING_HANDLERS) INSTRUCTIONS(HANDLER)};
+  static const void *native_ways[OPCODE_COUNT];
+  if (!native_ways[0])
+    for (HostOpcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+      native_ways[opcode] = can_be_native(opcode) ? __extension__ &&NATIVE : handlers[opcode];
+  const void *const *ways = run->native ? native_ways : handlers;
   const HostCode *code = run->code;
   const HostInstruction *const start = code->instructions.at, *at = start;
   const RealFunction *math = host_library()->math;
@@ -57,12 +69,22 @@ void execute(Run *run) {
   int64_t fuel = fuel_between_polls(run);
   DISPATCH();
 
+NATIVE: {
+  NativeState state = {fuel, wide};
+  at = start + run->native[at - start](&registers->scalar, &state);
+  fuel = state.fuel;
+  __extension__({ goto *handlers[at->opcode]; });
+}
+
   MEANINGS(COMPUTING)
   COMPARISONS(JUMPING)
 MATH:
   R(a).real = math[at->d](R(b).real, R(c).real);
   GO_ON();
 MOVE:
+  R(a) = R(b);
+  GO_ON();
+MOVE_TWO:
   R(a) = R(b);
   R(c) = R(d);
   GO_ON();

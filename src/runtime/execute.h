@@ -28,10 +28,6 @@ void postpone(Run *run, const LoopCode *loop, int accumulation, int64_t at, doub
 void catch_up(Run *run, const LoopCode *loop);
 
 // wide.c
-typedef struct {
-  Scalar of[STRIP_LENGTH];
-} Wide;
-
 void broadcast(const Run *run, const LoopCode *loop, Wide *wide);
 void run_strip(Run *run, const LoopCode *loop, Wide *wide);
 

@@ -174,5 +174,8 @@ const HostCode *code_of(Region *region) {
   const HostCode *code = flatten(region->reading.fn, &region->target, purpose_of(region));
   region->kernels = NEW(region->arena, KernelDemand, code->loops.count);
   region->rows = NULL;
+  // The tests of handing over also stand for the processors that have no machine code.
+  if (region->is_specialised && !region->starts_on_host)
+    region->native = translate_to_native(region->arena, code);
   return region->code = code;
 }

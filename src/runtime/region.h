@@ -5,7 +5,7 @@
 #include "bytecode/read.h"
 #include "device/device.h"
 #include "emit/emit.h"
-#include "host/code.h"
+#include "host/native.h"
 
 // Statements that follow one another in a block, each with a guard (R/guard.R).
 typedef struct {
@@ -39,7 +39,8 @@ typedef struct {
 
   RegionForecast forecast; // if it has work or gaps
   const HostCode *forecast_code, *code;
-  Row *rows; // by origin: kept by accounts.c
+  NativeEntry *const *native; // of `code`, or NULL
+  Row *rows;                  // by origin: kept by accounts.c
 
   // From choose_shape():
   Target target;

@@ -59,6 +59,7 @@ static void clean_up(void *data) {
 
 void run_region(Run *run, Launching launching) {
   load(run, code_of(run->region));
+  run->native = run->region->native;
   run->launching = launching;
   run->accounts = NEW(run->arena, Account, run->region->reading.origins.count);
   double started_at = seconds_now();

@@ -105,8 +105,9 @@ typedef struct {
   Region *region;
   const Found *found;
   const HostCode *code;
-  Slot *slots;       // its registers
-  LoopState *states; // by a loop's number
+  NativeEntry *const *native; // or NULL
+  Slot *slots;                // its registers
+  LoopState *states;          // by a loop's number
   Launching launching;
   bool wants_kernels;
   StandIn stand_in;

@@ -115,11 +115,10 @@ wiggle <- function(x) {
 
 test_that("whether code is compiled depends on the sizes, and not on earlier calls", {
   g <- gpuCompile(wiggle)
-  place_for <- function(n) {
-    g(sin(seq_len(n)))
-    gpuExplain(g)$where
-  }
-  expect_identical(vapply(c(2000, 3, 2000, 3), place_for, ""), c("host", "R", "host", "R"))
+  for (i in 1:2000) g(c(1, 2, 3))
+  expect_length(gpuSource(g), 0)
+  g(sin(1:2000))
+  expect_identical(gpuExplain(g)$where, "host")
 })
 
 test_that("a first call waits for no build, and a later one has the kernel and the same bits", {
