@@ -26,7 +26,7 @@
 #'   needs more digits, or whole numbers past 2^24, is compiled in double. On a processor it is
 #'   rarely quicker, since the data must be converted.
 #' @param rng A string. With `"R"`, the numbers and the final seed are R's: they are drawn one
-#'   after another, and the work around them is compiled if the draws can be known beforehand.
+#'   after another, in any compiled loop. The work around them may still be parallel.
 #'   With `"parallel"` kernels draw for themselves, from Philox with a key taken from R's
 #'   stream: the numbers are not R's, but [set.seed()] repeats them on any number of cores.
 #' @param offload A string. `"auto"` leaves work that is too small to pay for a kernel in R.

@@ -26,7 +26,7 @@ needs more digits, or whole numbers past 2^24, is compiled in double. On a proce
 rarely quicker, since the data must be converted.}
 
 \item{rng}{A string. With \code{"R"}, the numbers and the final seed are R's: they are drawn one
-after another, and the work around them is compiled if the draws can be known beforehand.
+after another, in any compiled loop. The work around them may still be parallel.
 With \code{"parallel"} kernels draw for themselves, from Philox with a key taken from R's
 stream: the numbers are not R's, but \code{\link[=set.seed]{set.seed()}} repeats them on any number of cores.}
 

@@ -137,25 +137,35 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
 .ranked <- function(shares) {
   at <- seq_along(shares)
   n <- length(at)
-  depth <- as.integer(log2(n + 0.5))
+  depth <- .depth_of(n)
   # The first half of the steps build the heap, and each of the rest takes its least out.
   for (step in seq_len(n %/% 2L + n - 1L)) {
     hole <- max(n %/% 2L + 1L - step, 1L)
     last <- min(n %/% 2L + n - step, n)
-    sinking <- at[[if (last < n) last + 1L else hole]]
-    if (last < n) at[[last + 1L]] <- at[[1L]]
+    from <- if (last < n) last + 1L else hole
+    share <- shares[[from]]
+    position <- at[[from]]
+    if (last < n) {
+      shares[[from]] <- shares[[1L]]
+      at[[from]] <- at[[1L]]
+    }
     for (level in seq_len(depth)) {
       child <- 2L * hole
       if (child > last) break
-      if (child < last && shares[[at[[child + 1L]]]] < shares[[at[[child]]]]) child <- child + 1L
-      if (shares[[sinking]] <= shares[[at[[child]]]]) break
+      if (child < last) child <- child + (shares[[child + 1L]] < shares[[child]])
+      if (share <= shares[[child]]) break
+      shares[[hole]] <- shares[[child]]
       at[[hole]] <- at[[child]]
       hole <- child
     }
-    at[[hole]] <- sinking
+    shares[[hole]] <- share
+    at[[hole]] <- position
   }
-  list(shares = shares[at], at = at)
+  list(shares = shares, at = at)
 }
+
+# How often `n` can be halved.
+.depth_of <- function(n) as.integer(log2(n + 0.5))
 
 # The first of `n` at which the shares add up to the target, or else the last.
 .reaching <- function(shares, n, target) {
@@ -170,9 +180,22 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   k
 }
 
+# The same by bisection, for many targets.
 .stream_weighted <- function(ranked, size) {
   n <- length(ranked$at)
-  .draws(size, function() ranked$at[[.reaching(ranked$shares, n, .draw("uniform"))]])
+  totals <- ranked$shares
+  for (k in seq_len(n - 1L)) totals[[k + 1L]] <- totals[[k]] + totals[[k + 1L]]
+  depth <- .depth_of(n) + 1L
+  .draws(size, function() {
+    target <- .draw("uniform")
+    low <- 1L
+    high <- n
+    for (level in seq_len(depth)) {
+      middle <- low + (high - low) %/% 2L
+      if (middle < high && totals[[middle]] < target) low <- middle + 1L else high <- middle
+    }
+    ranked$at[[low]]
+  })
 }
 
 # Walker (1977), set up as in Ripley (1987). Each position has a slot of width 1, and fills what its
@@ -180,10 +203,14 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
 .alias_table <- function(shares) {
   n <- length(shares)
   widths <- shares * n
-  queue <- c(which(widths < 1), rev(which(widths >= 1)))
-  rich <- sum(widths < 1) + 1L
-  alias <- seq_len(n)
-  for (k in seq_len(if (rich > 1L) n - 1L else 0L)) {
+  queue <- alias <- seq_len(n)
+  poor <- 0L
+  rich <- n + 1L
+  for (i in seq_len(n)) {
+    if (widths[[i]] < 1) poor <- poor + 1L else rich <- rich - 1L
+    queue[[if (widths[[i]] < 1) poor else rich]] <- i
+  }
+  for (k in seq_len(if (poor > 0L) n - 1L else 0L)) {
     if (rich > n) break
     donor <- queue[[rich]]
     alias[[queue[[k]]]] <- donor

@@ -55,8 +55,6 @@ static const char *memory_dependence(const Analysis *a) {
   const Node *loop = a->loop, *cleared = NULL;
   EACH_NODE_WITHIN (node, loop) {
     if (node->op == OP_CALL_INTO) return "it calls BLAS or LAPACK";
-    if (is_host_step(node))
-      return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
     bool reshapes = node->op == OP_RESERVE || node->op == OP_MOVE || node->op == OP_SORT_WITHIN;
     for (int i = 0; reshapes && is_array(arg(node, i)->rep); i++)
       if (!is_within(arg(node, i), loop))
@@ -79,7 +77,8 @@ static const char *carried_dependence(Func *fn, const Node *loop) {
 }
 
 bool has_independent_memory(Func *fn, Node *loop, Nodes ignored) {
-  return !memory_dependence(&(Analysis){.fn = fn, .loop = loop, .ignored = ignored});
+  return !has_host_step(loop) &&
+         !memory_dependence(&(Analysis){.fn = fn, .loop = loop, .ignored = ignored});
 }
 
 bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer) {
@@ -93,7 +92,9 @@ bool is_shared_by_iterations(Func *fn, Node *loop, const Node *buffer) {
 static const char *any_dependence(const Analysis *a) {
   if (!is_counted(a->loop)) return "whether it goes on depends on the iteration before";
   const char *cause = memory_dependence(a);
-  return cause ? cause : carried_dependence(a->fn, a->loop);
+  if (!cause) cause = carried_dependence(a->fn, a->loop);
+  if (cause || !has_host_step(a->loop)) return cause;
+  return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
 }
 
 bool is_independent_but_for(Func *fn, Node *loop, Nodes buffers) {

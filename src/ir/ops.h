@@ -290,7 +290,7 @@ typedef enum {
   X(SEED,        "seed",        fabs(a) <= INT_MAX ? call_with_number("set.seed", a) : R_NaN) \
   X(MARK,        "mark",        call_with_number("mark_seed", a)) \
   X(REWIND,      "rewind",      call_with_number("recall_seed", a)) \
-  X(REJECTS,     "rejects",     R_sample_kind() == REJECTION)
+  X(REJECTS,     "rejects",     rejects)
 
 // clang-format on
 

@@ -192,7 +192,6 @@ static Taping copy_to_record(Func *fn, Node *nest) {
   return t;
 }
 
-// `cell` is the index of the played nest, and its copy that of the recording.
 static void tape_nest(Taping *t, Node *nest) {
   Builder start = build_at_start(t->fn, t->recording);
   Node *cell = index_of(t->recording);
@@ -249,8 +248,8 @@ static void tape_in_blocks(Func *fn, Node *nest, int sites) {
   restrict_loop(fn, nest, first, BUILD(&b, OP_MIN, BUILD(&b, OP_SUB, total, first), room));
   Taping t = copy_to_record(fn, nest);
   Node *go = arg(t.recording, 1);
-  if (has_inner_draws(nest))
-    t.recording->args.at[1] = const_bool(fn, false); // or it would pass for counted
+  // Inner loops may fill the block early, so its tapes must grow as those of a `while` do.
+  if (has_inner_draws(nest)) t.recording->args.at[1] = const_bool(fn, false);
   tape_nest(&t, nest);
   Node *goes_on = end_block_at(&t, nest, room, go);
   first->args.at[1] = BUILD(&end, OP_ADD, first, arg(nest, 0));
@@ -322,7 +321,9 @@ static void tape_nests(Func *fn) {
   find_nests(fn, &fn->body, &nests);
   for (int i = 0; i < nests.count; i++) {
     Node *nest = nests.at[i];
-    if (is_vector_draw(nest)) {
+    // Blocks would keep it from fusing with its uses, which matters only if it is short or
+    // repeated.
+    if (is_vector_draw(nest) && (enclosing_loop(nest) || !can_be_long(nest))) {
       Taping t = copy_to_record(fn, nest);
       tape_nest(&t, nest);
     } else {

@@ -1,7 +1,8 @@
 // Draws from R's own stream, with R's own generators.
 //
-// A run puts `.Random.seed` back as it was when it ends, and moves it on only if it commits. A draw may run
-// ahead of the checks on its parameters, so it is safe with any, and gives NaN if they are invalid.
+// A run puts `.Random.seed` back as it was when it ends, and moves it on only if it commits. A draw
+// may run ahead of the checks on its parameters, so it is safe with any, and gives NaN if they are
+// invalid.
 #include <math.h>
 
 #include <R_ext/Random.h>
@@ -16,8 +17,22 @@ int64_t draw_key(void) {
   return (int64_t)(high << 32 | low);
 }
 
+static bool rejects; // `sample.kind`, as of the last time that the stream was opened
+
+// Takes 16 bits from each uniform, and rejects a number that is too large. That is the same as
+// R_unif_index(), which spends two thirds of its time on a logarithm and on rounding.
 static double random_index(double count) {
-  return count >= 1 && count <= INT_MAX ? R_unif_index(count) : R_NaN;
+  if (!(count >= 1 && count <= INT_MAX)) return R_NaN;
+  if (!rejects) return R_unif_index(count);
+  const uint64_t last = (uint64_t)count - 1;
+  const int bits = last ? 64 - __builtin_clzll(last) : 0;
+  for (;;) {
+    uint64_t drawn = 0;
+    for (int taken = 0; taken <= bits; taken += 16)
+      drawn = drawn << 16 | (unsigned)(unif_rand() * 0x1p16);
+    drawn &= ((uint64_t)1 << bits) - 1;
+    if (drawn <= last) return (double)drawn;
+  }
 }
 
 // The generators of rank statistics take time and memory by their parameters, and may fail.
@@ -49,6 +64,7 @@ bool open_stream(Run *run, const Node *draw) {
   run->seed = arena_keep(run->arena, member(R_GlobalEnv, ".Random.seed"));
   MARK_NOT_MUTABLE(run->seed);
   hold_stream();
+  rejects = R_sample_kind() == REJECTION;
   return run->has_drawn = true;
 }
 

@@ -155,8 +155,8 @@ test_that("a bad parameter gets R's warning, and R's stream", {
 })
 
 test_that("by default the stream is R's, and the explanation names the alternative", {
-  f <- function(n) replicate(n, mean(rnorm(3)))
+  f <- function(n) replicate(n, rnorm(1))
   g <- gpuCompile(f)
-  expect_identical(seeded(g, 5), seeded(f, 5))
+  expect_identical(seeded(g, 5e4), seeded(f, 5e4))
   expect_match(gpuExplain(g)$reason[1], "rng = \"parallel\"", fixed = TRUE)
 })

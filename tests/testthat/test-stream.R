@@ -180,11 +180,13 @@ test_that("a degenerate parameter takes nothing from the stream", {
 test_that("sample() follows R where that changes its method", {
   weighted <- function(w) replicate(3, c(sample(length(w), 9, TRUE, w), sample(w, 1, prob = w)))
   sparse <- function(n, size) replicate(2, sample(n, size))
+  sizes <- function(ns) sapply(ns, function(n) sample.int(n, 20, replace = TRUE))
   varying <- function(n) replicate(n, sum(sample(which(runif(3) < 0.5))))
   withr::local_seed(1) # which also puts the kind back
   for (kind in c("Rejection", "Rounding")) {
     suppressWarnings(RNGkind(sample.kind = kind))
     expect_same_draws(weighted, list(1:200 + 99), list(1:201 + 99), list(rep(0.1, 333)))
+    expect_same_draws(sizes, list(c(1, 2, 3, 2^15 + 0:1, 2^16 + 0:1, 2^30 + 0:1, 2^31 - 2)))
     expect_same_draws(sparse, list(50, 5), list(1e7 + 1, 9000))
   }
   expect_same_draws(varying, list(40L))
