@@ -100,7 +100,7 @@
 
 .size <- function(n) {
   .assume(is.numeric(n) && n >= 0, "a size is not a number from zero up")
-  as.integer(.scalar(n))
+  .as_integer(.scalar(n))
 }
 
 .positive <- function(x) {

@@ -90,15 +90,17 @@ static bool names_second_first(const Call *call) {
   return tag && tag != TAG(formals) && TAG(formals) != R_DotsSymbol;
 }
 
-Value inline_call(Reader *r, const Call *call) {
+Value inline_call(Reader *r, const Call *call, const Scope **made) {
   const Function *function = call->function;
   int variable_count = r->variables.count;
   Scope *scope = enter_scope(r, call);
+  *made = scope;
   if (!scope || names_second_first(call))
     return REFUSE(r, "`%s()` is called with arguments that it does not take in compiled code",
                   function->name);
   if (function->order && !r->scope->is_vocabulary) evaluate_on_entry(r, scope);
   Value result = activate(r, function->code, scope, call);
+  r->scope->looks_unshareable |= scope->looks_unshareable;
   forget_variables(r, variable_count, result);
   return result;
 }
@@ -128,5 +130,5 @@ Value call_function(Reader *r, const Call *call) {
   if (!call->function->intrinsic) return call_closure(r, call);
   Value result = call->function->intrinsic(r, call);
   if (call->function->op == OP_R_MATH) blame_math(r, result.node);
-  return result;
+  return call->function->intrinsic == primitive ? data(settled(r, result.node)) : result;
 }

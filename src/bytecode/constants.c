@@ -35,6 +35,16 @@ Node *as_data(Reader *r, Value value) {
   return resolve(value.node);
 }
 
+// Most options are constants, and the arms that they rule out need not be read.
+Node *settled(Reader *r, Node *node) {
+  if (is_const(node)) return node;
+  for (int i = 0; i < node->args.count; i++)
+    if (!is_const(arg(node, i)) || is_unreached(*arg(node, i)->type)) return node;
+  Node *constant = r->source->settle(r->b.fn, node);
+  if (constant) replace(node, constant);
+  return resolve(node);
+}
+
 static Node *element_constant(Reader *r, SEXP vector, Kind kind, int i) {
   if (kind == KIND_DOUBLE) return const_r(r->b.fn, type_constant(kind, REAL_ELT(vector, i)));
   int value = kind == KIND_LOGICAL ? LOGICAL_ELT(vector, i) : INTEGER_ELT(vector, i);

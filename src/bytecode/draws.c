@@ -14,6 +14,7 @@ Value draw_uniform(Reader *r, const Call *call) {
   if (!r->source->may_draw) return refuse(r, "it draws in a way that needs `rng = \"parallel\"`");
   for (const Displacement *d = r->displacement; d; d = d->outer)
     if (d->is_repeat) return refuse(r, "a lazy argument that draws is not certain to be evaluated");
+  r->scope->looks_unshareable = true;
   return data(BUILD(&r->b, OP_R_UNIFORM, r_integer(r, ++r->reading.draw_count)));
 }
 

@@ -119,11 +119,11 @@ HANDLER(return ) {
 
 // Operators
 
-HANDLER(unary) { push(r, c, data(BUILD(&r->b, detail, as_data(r, pop(c))))); }
+HANDLER(unary) { push(r, c, data(settled(r, BUILD(&r->b, detail, as_data(r, pop(c)))))); }
 
 HANDLER(binary) {
   Node *y = as_data(r, pop(c)), *x = as_data(r, pop(c));
-  push(r, c, data(blame(r, BUILD(&r->b, detail, x, y), users_call(r, c))));
+  push(r, c, data(settled(r, blame(r, BUILD(&r->b, detail, x, y), users_call(r, c)))));
 }
 
 // Calls
@@ -227,6 +227,7 @@ static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node
                              int flags) {
   Nodes operands = {0};
   const Node *drop = NULL;
+  r->scope->looks_unshareable |= !r->scope->is_vocabulary;
   check_subscript_order(r, *peek(c, 0), call);
   PUSH(r->arena, operands, as_data(r, pop(c)));
   PUSH(r->arena, operands, second);

@@ -35,8 +35,8 @@ static void add_operands(Reader *r, Call *call, const Node *node) {
   }
 }
 
-bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched) {
-  const Source source = {.report = R_NilValue, .always_offloads = true};
+bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched, Settler *settle) {
+  const Source source = {.settle = settle, .report = R_NilValue, .always_offloads = true};
   SharedVariables superassigned = {0};
   Reader reader = {.arena = fn->arena,
                    .source = &source,

@@ -50,6 +50,7 @@ bool can_still_be_used(const Promise *promise) {
 
 bool may_affect(Reader *r, const Variable *variable) {
   r->effects += !variable;
+  r->scope->looks_unshareable |= !variable;
   for (int i = 0; i < r->pins.count; i++)
     if (r->pins.at[i].variable == variable && can_still_be_used(r->pins.at[i].promise))
       return refuse_lazy(r, variable);

@@ -7,7 +7,11 @@
 #include "bytecode/lookup.h"
 #include "bytecode/sharing.h"
 
+// The constant that the typing rules make of an operation on constants, or NULL.
+typedef Node *Settler(Func *fn, const Node *node);
+
 typedef struct {
+  Settler *settle;
   SEXP frame;      // where the statements are about to run
   SEXP report;     // the compiled function's records (R/report.R)
   SEXP statements; // their definitions (R/bytecode.R)
@@ -53,6 +57,6 @@ bool is_compiled_name(SEXP name);
 
 // Replaces an R operation by a call of the vocabulary's `.<class>_<operation>(.op, operands...)`,
 // in which `.op` is the operation itself, marked as `dispatched`. False if there is no such method.
-bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched);
+bool read_method(Func *fn, Node *node, const char *class, unsigned dispatched, Settler *settle);
 
 #endif

@@ -104,6 +104,7 @@ struct Scope {
   const Call *call;
   int from; // as in Lookup
   bool is_vocabulary;
+  bool looks_unshareable; // its code, or what that calls, draws or has a subscript of the user's
 };
 
 struct Promise {
@@ -241,6 +242,8 @@ Value end_path(Reader *r);
 Value refuse(Reader *r, const char *reason);
 #define REFUSE(r, ...) refuse(r, arena_format((r)->arena, __VA_ARGS__))
 Node *as_data(Reader *r, Value value);
+// The operation, or a constant in its place if its operands decide it.
+Node *settled(Reader *r, Node *node);
 
 // instructions.c
 Value read_range(Reader *r, const Code *code, int from, int to);
@@ -367,8 +370,8 @@ void open_activation(Reader *r, Activation *activation);
 Value activate(Reader *r, const Code *code, Scope *scope, const Call *call);
 Value new_closure(Reader *r, const char *name, const Code *code, SEXP formals, Scope *scope);
 Value call_function(Reader *r, const Call *call);
-// Of a closure.
-Value inline_call(Reader *r, const Call *call);
+// Of a closure. `made` is given its scope, or NULL.
+Value inline_call(Reader *r, const Call *call, const Scope **made);
 
 // limits.c
 // These two refuse when they say so.

@@ -55,8 +55,10 @@ Value inline_or_share(Reader *r, const Call *call) {
   const Call *matched = callee && callee->treatment == SHARED ? match_call(r, call) : NULL;
   if (matched) return invoke(r, call->function, matched, callee);
   const int size = r->size;
-  Value result = inline_call(r, call);
-  if (callee && callee->treatment == INLINED_SO_FAR) count_copy(r, callee, r->size - size);
+  const Scope *scope;
+  Value result = inline_call(r, call, &scope);
+  if (callee && callee->treatment == INLINED_SO_FAR && scope && !scope->looks_unshareable)
+    count_copy(r, callee, r->size - size);
   return result;
 }
 

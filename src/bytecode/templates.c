@@ -164,7 +164,7 @@ static Template *read_template(Reader *r, const Function *function, const Call *
   r->b = build_in(&outside, t->function->blocks[0]);
   r->template = t;
   Call *call = with_stand_ins(r, t, function);
-  Value result = inline_call(r, call);
+  Value result = inline_call(r, call, &(const Scope *){NULL});
   call->is_over = true;
   r->template = t->outer;
   r->b = outside;

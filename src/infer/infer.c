@@ -173,6 +173,13 @@ static Outcome infer_block(const Inference *in, Block *block) {
   return outcome;
 }
 
+Node *settle_by_rule(Func *fn, const Node *node) {
+  Typing typing = apply_rule(fn, node);
+  bool is_settled =
+      !typing.refusal && typing.type.constant && is_only(typing.type.kinds, KINDS_NUMERIC);
+  return is_settled ? const_r(fn, typing.type) : NULL;
+}
+
 const Node *infer_types(Func *fn) {
   const Node *blocker = infer_and_prune(fn, &(Map){0}, &fn->body).blocker;
   remove_unused_functions(fn);

@@ -11,6 +11,9 @@
 // replayed every time. Otherwise NULL.
 const Node *infer_types(Func *fn);
 
+// For the reader: see Settler.
+Node *settle_by_rule(Func *fn, const Node *node);
+
 // The functions that must be inlined instead, once there are types (see instances.c).
 Nodes find_misfits(Func *fn);
 

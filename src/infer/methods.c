@@ -4,6 +4,7 @@
 // written in the vocabulary, and is read in place of the operation when such an operand turns up.
 // Types only widen, so a method must be right for whatever its operands may still become.
 #include "bytecode/read.h"
+#include "infer/infer.h"
 #include "infer/rules.h"
 
 static bool has_operand_of(const Node *node, int from, Kinds kinds) {
@@ -45,7 +46,8 @@ bool apply_method(Func *fn, Node *node, Typing *typing) {
   if (typing->is_error || typing->is_final || node->op == OP_OUTPUT) return false;
   for (int i = 0; i < COUNT_OF(classes); i++) {
     if (node->dispatched >> i & 1 || !classes[i].applies(node)) continue;
-    if (read_method(fn, node, classes[i].name, node->dispatched | 1U << i)) return true;
+    if (read_method(fn, node, classes[i].name, node->dispatched | 1U << i, settle_by_rule))
+      return true;
     if (classes[i].refusal) typing->refusal = classes[i].refusal;
     break;
   }

@@ -89,7 +89,8 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   SEXP unread = PROTECT(CALL_PACKAGE("unread_symbols", site->stretch, first, count));
   region->statements =
       arena_keep(region->arena, CALL_PACKAGE("define_statements", site->stretch, first, count));
-  Source source = {.frame = site->frame,
+  Source source = {.settle = settle_by_rule,
+                   .frame = site->frame,
                    .report = region->report,
                    .statements = region->statements,
                    .count = region->statement_count,
