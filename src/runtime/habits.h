@@ -27,8 +27,10 @@ typedef enum {
   HABIT_LENGTH,
   HABIT_ROWS,
   HABIT_COLUMNS,
+  HABIT_EXTENTS, // the largest stands for them all
   HABIT_ELEMENT,
   // Other lengths
+  HABIT_WRAPS, // looks at no element
   HABIT_ALONG,
   HABIT_COLON,
   HABIT_COUNTED, // the first argument is the length

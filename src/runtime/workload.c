@@ -291,15 +291,19 @@ static Item apply_functions(Walk *w, const Operands *x, Size trips, Item argumen
 
 // R's functions
 
+static bool has_function(const Operands *x) {
+  for (int i = 0; i < x->count; i++)
+    if (x->at[i].body) return true;
+  return false;
+}
+
 static Item walk_unknown(Walk *w, const Operands *x) {
   Item result = without_value(largest(x));
   w->total.work += PER_UNKNOWN_CALL;
   w->total.has_unknown_call = true;
   worked(w, result, PER_ELEMENT);
   result.size.is_guess = true;
-  bool has_function = false;
-  for (int i = 0; i < x->count; i++) has_function |= x->at[i].body != NULL;
-  if (!has_function) return result;
+  if (!has_function(x)) return result;
   w->doubts++; // it may be a handler
   result = apply_functions(w, x, vector_of(GUESSED_COUNT, true).size, result);
   w->doubts--;
@@ -340,7 +344,7 @@ static Item subset(const Operands *x) {
     part.is_guess |= is_all ? whole.is_guess : x->at[i].size.is_guess;
     if (i == 1) part.rows = part.length;
   }
-  if (whole.is_list && x->count == 2) return sized(whole);
+  if ((whole.is_list && x->count == 2) || !isnan(whole.value)) return sized(whole);
   if (part.rows == 1) part.rows = part.length;
   part.is_list = false;
   return sized(part);
@@ -408,6 +412,10 @@ static Item call_known(Walk *w, Habit habit, SEXP name, const Operands *x) {
   case HABIT_LENGTH: return extent(first, elements_of(first));
   case HABIT_ROWS: return extent(first, first.rows);
   case HABIT_COLUMNS: return extent(first, columns_of(first));
+  case HABIT_EXTENTS: return extent(first, fmax(first.rows, columns_of(first)));
+  case HABIT_WRAPS:
+    w->total.is_guess |= has_function(x); // it may be called with anything
+    return vector_of(widest.size.length, true);
   case HABIT_ALONG: return vector_of(elements_of(first), first.is_guess);
   case HABIT_COLON: return sequence(w, first, x->at[x->count > 1].size);
   case HABIT_COUNTED: return worked(w, counted(w, first), PER_ELEMENT);
