@@ -99,20 +99,21 @@ is_better_followed <- function(code, place) {
 
 loop_jumps <- c("break", "next")
 
+# The value of a loop is invisible, and that of these apply calls is visible.
 form_of <- function(code, place) {
   word <- if (is.call(code) && is.name(code[[1]])) as.character(code[[1]]) else ""
   is_jump <- function(length) word %in% place$jumps && length(code) == length
-  switch(word,
-    "{" = "{",
-    "if" = if (length(code) %in% 3:4) "if" else "other",
+  is_one_of <- function(words) word %in% words && !is_redefined(word, place)
+  form <- switch(word,
+    "{" = word,
+    "if" = if (length(code) %in% 3:4) word,
     "break" = ,
-    "next" = if (is_jump(1)) word else "other",
-    "return" = if (is_jump(2) && !identical(code[[2]], quote(...))) word else "other",
-    "for" = ,
-    "while" = ,
-    "repeat" = "loop",
-    if (word %in% apply_family && word != "Reduce") "apply" else "other" # whose value is visible
+    "next" = if (is_jump(1)) word,
+    "return" = if (is_jump(2) && !identical(code[[2]], quote(...))) word,
+    "Reduce" = NULL,
+    if (is_one_of(loop_words)) "loop" else if (is_one_of(apply_family)) "apply"
   )
+  if (is.null(form)) "other" else form
 }
 
 # For tracebacks.
@@ -151,11 +152,11 @@ in_stretch <- function(plans, returns, place) {
   })
 }
 
-# Where compilation has to pay, a statement is not made to pay for a great deal that follows it.
+# Where compilation has to pay, a long stretch is read a part at a time.
 extents_of <- function(sizes, is_paced) {
   most_names <- if (is_paced) 300 else Inf
-  ends <- cumsum(sizes)
-  pmax(findInterval(ends - sizes + most_names, ends) - seq_along(sizes) + 1, 1)
+  starts <- cumsum(sizes) - sizes
+  findInterval(starts + most_names, starts) - seq_along(sizes) + 1
 }
 
 place_of <- function(recipe, position, frame) {

@@ -27,7 +27,7 @@ record_untried <- function(recipe, position, has_work, obstacle, frame) {
   reason <- if (!is.null(obstacle)) {
     sprintf("`%s()` cannot be compiled", as.character(obstacle))
   } else if (has_work) {
-    "too little work in sight to pay for compiling so much code"
+    "too little work to pay for compiling it, as far as can be foreseen"
   } else {
     "too little work to pay for compiled code"
   }

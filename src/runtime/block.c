@@ -24,6 +24,7 @@ SEXP ffi_new_block(SEXP recipe) {
   *block = (GuardedBlock){.budget = budget,
                           .recipe = arena_keep(budget->arena, recipe),
                           .follows_return = Rf_asLogical(member(recipe, "follows_return")),
+                          .may_repeat = Rf_asLogical(member(member(recipe, "place"), "may_repeat")),
                           .code = member(recipe, "code"),
                           .plain = piece_of(budget->arena, member(recipe, "plain"),
                                             Rf_asLogical(member(recipe, "is_urgent")))};
@@ -166,7 +167,7 @@ static SEXP run_next(GuardedBlock *block, int *at, SEXP frame, Jump *jump) {
     *jump = statement->syntax == SYNTAX_BREAK ? JUMP_BREAK : JUMP_NEXT;
     return R_NilValue;
   }
-  if (statement->jumps) return run_chosen(block, at, frame, jump);
+  if (statement->jumps || !budget->is_paced) return run_chosen(block, at, frame, jump);
   if (is_resting(&statement->pace, budget)) {
     ++*at;
     budget->balance -= PER_PLAIN_STATEMENT;

@@ -10,6 +10,7 @@ struct GuardedBlock {
   Statement *statements; // NULL until it is first run
   int count;
   bool follows_return; // only braces and ifs stand between it and the body of its function
+  bool may_repeat;
   // For a block that is run again and again:
   Pace pace;
   int idle_passes; // since it was woken, or last had guards that paid

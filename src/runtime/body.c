@@ -26,10 +26,14 @@ static bool is_small(GuardedBlock *block, SEXP frame) {
          is_surely_below(budget->arena, &block->gauge, block->code, LEAST_WORK, frame);
 }
 
+static bool is_plain_pass(GuardedBlock *block) {
+  Budget *budget = block->budget;
+  return budget->depth >= MAX_DEPTH || (budget->is_paced && is_resting(&block->pace, budget));
+}
+
 static SEXP run_inner_call(GuardedBlock *block, SEXP frame) {
   Budget *budget = block->budget;
-  if (budget->depth >= MAX_DEPTH || is_resting(&block->pace, budget))
-    return run_plain(block, frame);
+  if (is_plain_pass(block)) return run_plain(block, frame);
   begin_pass(&block->pace, budget);
   budget->balance -= PER_BODY;
   budget->depth++;
@@ -85,7 +89,7 @@ SEXP ffi_is_awake(SEXP handle, SEXP asks) {
   Budget *budget = block->budget;
   if (!budget->is_running) return Rf_ScalarLogical(true);
   budget->balance -= PER_QUESTION;
-  bool is_awake = budget->depth < MAX_DEPTH && !is_resting(&block->pace, budget);
+  bool is_awake = !is_plain_pass(block);
   if (asks != R_NilValue) {
     block->idle_passes = block->pace.rest ? block->idle_passes + 1 : 0;
     if (block->idle_passes > MAX_IDLE_PASSES) INTEGER(asks)[0] = false;

@@ -16,7 +16,6 @@ static const double LEAST_PATIENCE = 1.5, MOST_CREDIT = 1000;
 SEXP ffi_arrivals(void) { return Rf_ScalarReal((double)ledger.arrivals); }
 
 bool is_resting(Pace *pace, Budget *budget) {
-  if (!budget->is_paced) return false;
   if (pace->call != budget->call) {
     double credit = fmin(fmax(budget->patience, LEAST_PATIENCE), MOST_CREDIT);
     *pace = (Pace){.call = budget->call, .credit = credit};

@@ -9,8 +9,9 @@
 // In the units of a workload, as measured on a processor of 3 GHz.
 static const double PER_ARRIVAL = 0.15, PER_STEP = 0.01, PER_ATTEMPT = 1;
 static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_INSIDE = 2000;
-// A region needs this much work, and its first statement needs some of it.
-static const double LEAST_WORK = 4, LEAST_START = 1.5;
+// A region needs this much work. With a great deal, it takes in the statements that lead up to it,
+// such as `n <- nrow(x)`, since the passes can do more with what they know of sizes.
+static const double LEAST_WORK = 4, GREAT_WORK = 20e3;
 // Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
 // to be worth while it saves up for its compilation.
 static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.1;
@@ -30,19 +31,21 @@ static Choice choice_of(Attempt attempt) {
 static bool has_run(Choice choice) { return choice.way == WAY_DONE || choice.way == WAY_RETURNED; }
 
 static void renew(Statement *statement, const Budget *budget) {
-  if (statement->so_far.call == budget->call) return;
-  statement->so_far.call = budget->call;
-  statement->so_far.work = statement->so_far.inside_work = 0;
-  statement->so_far.is_read = statement->so_far.is_inside_made = statement->so_far.has_run = false;
+  if (statement->so_far.call != budget->call) statement->so_far = (Arrivals){.call = budget->call};
 }
 
-static const Workload *gauge_anew(Statement *statement, Budget *budget, SEXP frame) {
+static void gauge_anew(const GuardedBlock *block, Statement *statement, SEXP frame) {
+  Budget *budget = block->budget;
   Workload *workload = &statement->so_far.workload;
   int count = statement->guard.stretch ? statement->guard.extent : 1;
+  bool looks_ahead = !block->may_repeat && !statement->so_far.leads_to_little;
   *workload = gauge_statements(budget->arena, &statement->gauge, statement->code, count,
-                               LEAST_START, frame);
+                               looks_ahead, frame);
   budget->balance -= PER_STEP * workload->steps;
-  return workload;
+  for (int i = 1; looks_ahead && i < workload->usable; i++) {
+    renew(&statement[i], budget);
+    statement[i].so_far.leads_to_little = workload->together < GREAT_WORK;
+  }
 }
 
 // R's own compiler takes most of it, but only once for each statement.
@@ -98,7 +101,7 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
 }
 
 static bool has_work(const Workload *workload) {
-  return (workload->work >= LEAST_START && workload->together >= LEAST_WORK) ||
+  return workload->together >= (workload->has_start ? LEAST_WORK : GREAT_WORK) ||
          may_be_long(workload);
 }
 
@@ -136,18 +139,31 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
   if (statement->syntax == SYNTAX_IF || statement->syntax == SYNTAX_BRACES) return one(WAY_INSIDE);
   renew(statement, budget);
   // A region that has just run judges its own work.
-  if (!statement->so_far.has_run) gauge_anew(statement, budget, frame);
+  if (!statement->so_far.has_run) gauge_anew(block, statement, frame);
   Choice choice =
       statement->guard.stretch ? attempt_if_worth(block, statement, frame) : one(WAY_INSIDE);
   statement->so_far.has_run = has_run(choice);
   return choice.way != WAY_INSIDE || affords_inside(statement, budget) ? choice : one(WAY_PLAIN);
 }
 
+// Everything is tried, but a guard that keeps finding nothing to do looks less and less often.
+static Choice choose_regardless(Statement *statement, Budget *budget, SEXP frame) {
+  enum { TOLERATED_ATTEMPTS = 16 };
+  budget->patience = TOLERATED_ATTEMPTS * PER_ATTEMPT;
+  if (is_resting(&statement->guard_pace, budget)) return statement->idle_choice;
+  begin_pass(&statement->guard_pace, budget);
+  Attempt attempt;
+  attempt_guard(&statement->guard, budget, frame, true, &attempt);
+  Choice choice = choice_of(attempt);
+  if (!has_run(choice)) statement->idle_choice = choice;
+  budget->balance += has_run(choice) ? TOLERATED_ATTEMPTS * PER_ATTEMPT : -PER_ATTEMPT;
+  end_pass(&statement->guard_pace, budget);
+  return choice;
+}
+
 Choice choose_way(GuardedBlock *block, Statement *statement, SEXP frame) {
   ledger.arrivals++;
   if (block->budget->is_paced) return choose_by_budget(block, statement, frame);
-  if (!statement->guard.stretch) return one(WAY_INSIDE);
-  Attempt attempt;
-  attempt_guard(&statement->guard, block->budget, frame, true, &attempt);
-  return choice_of(attempt);
+  return statement->guard.stretch ? choose_regardless(statement, block->budget, frame)
+                                  : one(WAY_INSIDE);
 }

@@ -22,8 +22,32 @@ typedef enum {
   SYNTAX_APPLY
 } Syntax;
 
+typedef enum {
+  WAY_PLAIN,    // R is to run the statements as they are
+  WAY_INSIDE,   // R is to run the first, with the guards inside it
+  WAY_DONE,     // a region has run them
+  WAY_RETURNED, // and the function, or the block if its value is used, gives `value`
+} Way;
+
+typedef struct {
+  Way way;
+  int count;  // of statements
+  SEXP value; // unprotected
+  bool is_visible;
+} Choice;
+
 // What gpuExplain() has been told of a statement for which no region has been tried.
 typedef enum { EXPLAINED_NOTHING, EXPLAINED_SMALL, EXPLAINED_LARGE } Explained;
+
+// What one call of the compiled function has seen of a statement.
+typedef struct {
+  int64_t call;
+  Workload workload;            // the last time that it was gauged
+  double work, inside_work;     // foreseen for its region and for the guards inside it
+  bool is_read, is_inside_made; // the budget has been charged for that
+  bool has_run;                 // as a region, the last time
+  bool leads_to_little;         // an earlier statement has looked past it
+} Arrivals;
 
 typedef struct {
   int position; // in its block, from 1
@@ -42,27 +66,9 @@ typedef struct {
 
   // In the budget's current call:
   Pace pace, guard_pace;
-  struct {
-    int64_t call;
-    double work, inside_work; // foreseen so far, and not yet spent on compilation
-    bool is_read, is_inside_made, has_run;
-    Workload workload;
-  } so_far;
+  Arrivals so_far;
+  Choice idle_choice; // the last that ran no region, if the budget is not paced
 } Statement;
-
-typedef enum {
-  WAY_PLAIN,    // R is to run the statements as they are
-  WAY_INSIDE,   // R is to run the first, with the guards inside it
-  WAY_DONE,     // a region has run them
-  WAY_RETURNED, // and the function, or the block if its value is used, gives `value`
-} Way;
-
-typedef struct {
-  Way way;
-  int count;  // of statements
-  SEXP value; // unprotected
-  bool is_visible;
-} Choice;
 
 // Runs the region that starts at the statement, if there is one and it is worth looking for.
 Choice choose_way(GuardedBlock *block, Statement *statement, SEXP frame);

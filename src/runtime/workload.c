@@ -16,6 +16,7 @@
 // Microseconds, about as R 4.2 takes them on a processor of 3 GHz.
 static const double PER_OPERATION = 0.03, PER_CALL = 0.5, PER_UNKNOWN_CALL = 1, PER_ELEMENT = 0.002,
                     PER_COSTLY_ELEMENT = 0.015, PER_DRAW = 0.03;
+static const double LEAST_START = 1.5; // of the work of a statement that may start a region
 static const double GUESSED_COUNT = 100, GUESSED_ARGUMENT = 1e4, LARGEST_COUNT = 1e15;
 
 enum { MAX_STEPS = 4000, MAX_BODY_STEPS = 50000 };
@@ -52,7 +53,8 @@ typedef struct {
   int nesting, depth, callee_count;
   int doubts; // reasons why R may not get to this code
   bool is_new_callee;
-  bool has_gap;                                    // an obstacle, which R may or may not get to
+  bool has_stranger; // a call of a function that is neither the user's nor known to the compiler
+  bool has_gap;      // an obstacle, which R may or may not get to
   SEXP open[MAX_CALL_DEPTH], callees[MAX_CALLEES]; // bodies of functions, and promises
 } Walk;
 
@@ -118,6 +120,13 @@ static Item worked(Walk *w, Item item, double per_element) {
 
 // Variables
 
+// An initialiser would clear all the locals.
+static void open_scope(Scope *scope, const Scope *parent, int from) {
+  scope->parent = parent;
+  scope->from = from;
+  scope->forks = scope->count = 0;
+}
+
 static bool is_users(const Walk *w, SEXP closure) {
   SEXP top = top_environment(R_ClosureEnv(closure));
   return top == R_GlobalEnv || (top != R_BaseNamespace && top == top_environment(w->frame));
@@ -128,7 +137,7 @@ static Item walk_promise(Walk *w, int sighting, SEXP code) {
   for (int i = 0; i < w->depth; i++)
     if (w->open[i] == code) return vector_of(1, true);
   Scope scope;
-  scope.parent = NULL, scope.from = sighting, scope.forks = scope.count = 0;
+  open_scope(&scope, NULL, sighting);
   Workload before = w->total; // no guard can do its work
   w->open[w->depth++] = code;
   Item item = walk(w, &scope, code);
@@ -209,7 +218,7 @@ static Item walk_callee(Walk *w, Item callee, const Operands *x) {
   w->total.is_guess |= is_open;
   if (is_open) return vector_of(largest(x).size.length, true);
   Scope scope;
-  scope.parent = callee.maker, scope.from = callee.sighting, scope.forks = scope.count = 0;
+  open_scope(&scope, callee.maker, callee.sighting);
   bool was_new_callee = w->is_new_callee;
   w->is_new_callee = !callee.maker && is_first_call(w, callee.body);
   w->open[w->depth++] = callee.body;
@@ -311,9 +320,11 @@ static Item walk_unknown(Walk *w, const Operands *x) {
 }
 
 static void find_obstacle(Walk *w, SEXP name, Item callee) {
+  if (TYPEOF(name) == SYMSXP && is_compiled_name(name)) return;
+  w->has_stranger = true;
   if (w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
-  const Sighting *found = &w->seen->list.at[callee.sighting];
-  if (!found->function || is_compiled_name(name) || !is_own_function(name, found->function)) return;
+  SEXP function = w->seen->list.at[callee.sighting].function;
+  if (!function || !is_own_function(name, function)) return;
   w->has_gap = true;
   if (!w->doubts) w->total.obstacle = name;
 }
@@ -520,23 +531,30 @@ static Item walk(Walk *w, Scope *scope, SEXP code) {
 
 // Whole walks
 
-static Workload walk_statements(Walk *w, const SEXP *statements, int count, double least) {
+// A statement is better tried in a region of its own if it may fail, or would cost much to read for
+// the little that it does. One that has no work takes in only what is sure to be compiled.
+static bool may_join(const Walk *w, const Workload *before, bool has_start) {
+  enum { FEW_STEPS = 100 };
+  int steps = w->total.steps - before->steps;
+  return !w->has_gap && (steps <= FEW_STEPS || w->total.work - before->work >= steps) &&
+         (has_start || !w->has_stranger);
+}
+
+static Workload walk_statements(Walk *w, const SEXP *statements, int count, bool looks_ahead) {
   Scope scope;
-  scope.parent = NULL, scope.from = SEEN_FROM_FRAME, scope.forks = scope.count = 0;
+  open_scope(&scope, NULL, SEEN_FROM_FRAME);
   Item value = walk(w, &scope, statements[0]);
   Workload first = w->total;
   first.part = value.part > 0 ? value.part : first.work;
   first.is_guess |= value.body != NULL; // it may be called with anything
+  first.has_start = first.work >= LEAST_START;
   first.together = first.work;
-  first.usable = count;
-  // A statement that may fail is better tried in a region of its own.
-  for (int i = 1; i < count && first.work >= least && !first.obstacle; i++) {
+  bool goes_on = (first.has_start || looks_ahead || may_be_long(&first)) && !first.obstacle;
+  for (first.usable = 1; goes_on && first.usable < count; first.usable++) {
+    Workload before = w->total;
     w->has_gap = false;
-    walk(w, &scope, statements[i]);
-    if (w->has_gap) {
-      first.usable = i;
-      break;
-    }
+    walk(w, &scope, statements[first.usable]);
+    if (!may_join(w, &before, first.has_start)) break;
     first.together = w->total.work;
     first.callee_size = w->total.callee_size;
   }
@@ -545,23 +563,25 @@ static Workload walk_statements(Walk *w, const SEXP *statements, int count, doub
 }
 
 static const Workload *renewed(Arena *arena, Gauge *gauge, const SEXP *statements, int count,
-                               double least, double limit, SEXP frame) {
-  if (gauge->is_made && are_seen_again(&gauge->seen, frame)) return &gauge->workload;
+                               bool looks_ahead, double limit, SEXP frame) {
+  if (gauge->is_made && gauge->looks_ahead == looks_ahead && are_seen_again(&gauge->seen, frame))
+    return &gauge->workload;
   gauge->is_made = false;
+  gauge->looks_ahead = looks_ahead;
   gauge->seen.list.count = 0;
   gauge->seen.counted = 0;
   Walk w = {arena, &gauge->seen, frame, .limit = limit};
-  gauge->workload = walk_statements(&w, statements, count, least);
+  gauge->workload = walk_statements(&w, statements, count, looks_ahead);
   gauge->is_made = true;
   return &gauge->workload;
 }
 
 Workload gauge_statements(Arena *arena, Gauge *gauge, const SEXP *statements, int count,
-                          double least, SEXP frame) {
-  return *renewed(arena, gauge, statements, count, least, INFINITY, frame);
+                          bool looks_ahead, SEXP frame) {
+  return *renewed(arena, gauge, statements, count, looks_ahead, INFINITY, frame);
 }
 
 bool is_surely_below(Arena *arena, Gauge *gauge, SEXP code, double limit, SEXP frame) {
-  const Workload *whole = renewed(arena, gauge, &code, 1, 0, limit, frame);
+  const Workload *whole = renewed(arena, gauge, &code, 1, false, limit, frame);
   return !is_over(whole, limit);
 }

@@ -8,30 +8,31 @@
 typedef struct {
   double work;
   double part;     // the same, but with only one iteration if the code is a loop
-  double together; // with the statements that follow
-  int usable;      // how many statements come before the first that may meet an obstacle
+  double together; // with those that follow and would go well in one region with it
+  int usable;      // how many statements that is
   SEXP obstacle;   // the name of a function of R's that it is sure to call and that cannot be
                    // compiled, or NULL
   int steps;       // that gauging it took
   int callee_size; // about how many names there are in the user's functions that they call
   bool is_guess;   // some length or count that matters is not known yet
+  bool has_start;  // enough work of its own to start a region
   bool has_loop, has_vector, has_unknown_call;
   bool has_parts; // a loop, a block or a function of the user's, which could have guards
 } Workload;
 
 // The last workload found for some code, which holds for as long as the same sizes are seen.
 typedef struct {
-  bool is_made;
+  bool is_made, looks_ahead;
   Sightings seen;
   Workload workload;
 } Gauge;
 
 // Whether it is a loop that may take any time at all.
 bool may_be_long(const Workload *workload);
-// For the first of `count` statements that are to run in `frame`. Only if that has at least `least`
-// work does `together` include the others.
+// For the first of `count` statements that are to run in `frame`. Unless it `looks_ahead`, the
+// others count only if that has some work.
 Workload gauge_statements(Arena *arena, Gauge *gauge, const SEXP *statements, int count,
-                          double least, SEXP frame);
+                          bool looks_ahead, SEXP frame);
 // Whether `code` is sure to do less than `limit` work.
 bool is_surely_below(Arena *arena, Gauge *gauge, SEXP code, double limit, SEXP frame);
 
