@@ -17,7 +17,9 @@ typedef struct {
 typedef struct {
   Guesser guesser;
   const Target *target; // NULL until the function is specialised
-  const Node *array;    // whose reads are being counted
+  const Node *array;    // whose accesses of this kind are being counted
+  Op access;
+  bool is_wary; // takes a loop that may end early to do so
 } Forecaster;
 
 static Builder *builder(Forecaster *f) { return &f->guesser.builder; }
@@ -50,7 +52,11 @@ static Amount guess_count(Forecaster *f, Node *integer) {
 }
 
 static Amount trips(Forecaster *f, const Node *loop) {
-  return amount_of(build_as_real(builder(f), guess_trips(&f->guesser, loop)));
+  enum { WARY_TRIPS = 1000 };
+  Node *count = guess_trips(&f->guesser, loop);
+  if (f->is_wary && can_end_early(loop))
+    count = BUILD(builder(f), OP_MIN, count, const_int(builder(f)->fn, WARY_TRIPS));
+  return amount_of(build_as_real(builder(f), count));
 }
 
 typedef Amount Timing(Forecaster *f, const Node *node);
@@ -183,27 +189,40 @@ static double seconds_to_rebuild(const Node *array) {
   }
 }
 
-static Amount reads_of_array(Forecaster *f, const Node *node) {
-  return node->op == OP_READ ? known(arg(node, 0) == f->array) : contents(f, node, reads_of_array);
+// The copies of whole inputs that compiled code makes, and R does not.
+static Amount seconds_copying(Forecaster *f, const Node *node) {
+  if (!(node->flags & FLAG_OVERHEAD)) return contents(f, node, seconds_copying);
+  double each = 0;
+  EACH_NODE_WITHIN (read, node)
+    if (read->op == OP_READ) each += seconds_to_rebuild(arg(read, 0));
+  return times(f, trips(f, node), known(each));
 }
 
-// Strings are coded as they are read, but each at most once or twice.
-static Amount seconds_coding(Forecaster *f, const Node *codes) {
-  const double per_string = 15e-9;
-  Node *length = guess_length_of(&f->guesser, arg(codes, 0));
-  f->array = codes;
-  Amount reads = block_total(f, codes->parent, reads_of_array);
-  return times(f, apply(f, OP_MIN, reads, amount_of(build_as_real(builder(f), length))),
-               known(per_string));
+static Amount count_accesses(Forecaster *f, const Node *node) {
+  bool is_one = node->op == f->access && arg(node, 0) == f->array;
+  return is_one ? known(1) : contents(f, node, count_accesses);
 }
 
-// What compiled code spends on its inputs, and R does not.
-static Amount seconds_on_inputs(Forecaster *f, const Node *node) {
-  if (node->op == OP_PART && is_array(node->rep) && arg(node, 0)->op == OP_CODES)
-    return seconds_coding(f, node);
-  if (!(node->flags & FLAG_OVERHEAD)) return contents(f, node, seconds_on_inputs);
-  const Node *read = index_of(node)->next; // see bufferize
-  return times(f, trips(f, node), known(seconds_to_rebuild(arg(read, 0))));
+// Coding a string or logging a change is slow, until this share of the array has been through it
+// (runtime/buffers.c).
+static Amount seconds_of_slow_accesses(Forecaster *f, const Node *node) {
+  const double per_access = 15e-9;
+  bool is_loan = node->op == OP_BORROW;
+  if (!is_loan && !(node->op == OP_PART && is_array(node->rep) && arg(node, 0)->op == OP_CODES))
+    return node->op == OP_IF ? contents(f, node, seconds_of_slow_accesses) : known(0);
+  f->array = is_loan ? arg(node, 0) : node;
+  f->access = is_loan ? OP_WRITE : OP_READ;
+  Node *length = guess_length_of(&f->guesser, arg(is_loan ? arg(node, 1) : node, 0));
+  Amount most =
+      times(f, amount_of(build_as_real(builder(f), length)), known(is_loan ? 1.0 / 16 : 1));
+  return times(f, apply(f, OP_MIN, block_total(f, node->parent, count_accesses), most),
+               known(per_access));
+}
+
+static bool may_end_early(const Func *fn) {
+  EACH_NODE_OF (node, fn)
+    if (node->op == OP_LOOP && can_end_early(node)) return true;
+  return false;
 }
 
 static Amount work_in_serial_kernels(Forecaster *f, const Node *node) {
@@ -251,8 +270,12 @@ RegionForecast forecast_region(Func *fn) {
     if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
   forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));
   forecast.compiled = node_of(&f, plus(&f, block_total(&f, &fn->body, seconds_compiled),
-                                       block_total(&f, &fn->body, seconds_on_inputs)));
+                                       block_total(&f, &fn->body, seconds_of_slow_accesses)));
+  forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
   forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
+  f.is_wary = may_end_early(fn);
+  forecast.surely_in_r =
+      f.is_wary ? node_of(&f, block_total(&f, &fn->body, seconds_in_r)) : forecast.in_r;
   return forecast;
 }
 

@@ -20,7 +20,9 @@ enum { ASSUMED_CORES = 2 };
 typedef struct {
   Func *fn;
   Node *in_r;          // seconds
+  Node *surely_in_r;   // the same, if the loops that may end early do
   Node *compiled;      // seconds, once any kernels are built
+  Node *copying;       // further seconds, which whole inputs take however little is done with them
   Node *serial_excess; // positive if a processor would be quicker than a graphics card
 } RegionForecast;
 

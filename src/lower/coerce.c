@@ -30,6 +30,8 @@ static Node *coerced_data(Builder *b, const Parts *x, Type type) {
     return build_allocate(b, storage, length_of(x));
   if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
   Fill fill = begin_fill(b, storage, length_of(x));
+  // R converts a variable only if it comes to that, and then only once.
+  if (is_replaced(resolve(x->of[PART_DATA]))) owner_of(fill.index)->flags |= FLAG_OVERHEAD;
   return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
 }
 

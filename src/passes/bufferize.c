@@ -67,8 +67,9 @@ static bool keeps_clear_of(const Node *other, const Node *way) {
   return other->op == OP_HANDLE || (other->op == OP_PART && other->which != PART_DATA);
 }
 
+// An odd vector is put together anew.
 static bool is_only_way_in(const Node *way) {
-  if (way->op == OP_INPUT) return true;
+  if (way->op == OP_INPUT) return way->type->kinds != KIND_ODD;
   const Node *object = arg(way, 0);
   for (int i = 0; i < object->users.count; i++)
     if (object->users.at[i] != way && !keeps_clear_of(object->users.at[i], way)) return false;

@@ -33,8 +33,10 @@ Forecast forecast_run(Run *run) {
   const RegionForecast *forecast = &run->region->forecast;
   load(run, run->region->forecast_code);
   execute(run);
+  double on_inputs = scalar_of(run, forecast->copying).real + seconds_to_check_types(run);
   return (Forecast){scalar_of(run, forecast->in_r).real,
-                    scalar_of(run, forecast->compiled).real + seconds_to_check_types(run),
+                    scalar_of(run, forecast->compiled).real + on_inputs,
+                    on_inputs > scalar_of(run, forecast->surely_in_r).real,
                     scalar_of(run, forecast->serial_excess).real > 0};
 }
 

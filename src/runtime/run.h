@@ -163,6 +163,7 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
 Run *run_new(Region *region, const Found *found);
 typedef struct {
   double in_r, compiled; // seconds
+  bool may_be_dwarfed;   // by what its inputs cost
   bool is_mostly_serial;
 } Forecast;
 Forecast forecast_run(Run *run);

@@ -310,12 +310,15 @@ test_that("a region is left to R if it would copy or check far more than it work
     list(quote(s <- s + x[[j]]), as.list(numeric(n))),
     list(quote(x[j] <- if (j > 2) "a" else "b"), character(n)),
     list(quote(x[length(x) + 1] <- j), numeric(n)),
+    list(quote(x[j] <- if (j < 0) 0.5 else j), integer(n)),
+    list(quote(x[j] <- j), array(numeric(n))),
     list(quote(x[j] <- j * 1i), complex(n))
   )
   for (case in cases) {
     expect_identical(place_of(case[[1]], case[[2]], 500), "R")
     expect_identical(place_of(case[[1]], case[[2]], n), "host")
   }
+  expect_identical(place_of(quote(if (x[[j]] == 0) break), as.list(numeric(n)), n), "R")
 })
 
 # The loops that are left within a loop that repeats `body`.
