@@ -268,6 +268,7 @@ static bool would_do(const char *text, Type string) {
 static bool matches_nested(SEXP object, Type type, int nesting) {
   if (type.kinds == KIND_SERIES) return seems_series_of(object, type);
   Type outline = describe_outline(object, nesting);
+  outline.may_be_na |= type.may_be_na;
   if (type.input) return outline.text && would_do(outline.text, type);
   return outline.kinds == KIND_LIST ? matches_fields(object, outline, type, nesting)
                                     : type_equal(outline, type);

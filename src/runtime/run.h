@@ -1,6 +1,6 @@
 // One run of a region: the host's side of it, shared by the files that carry it out.
 //
-// A run changes nothing that R can see. Its outputs are handed over only if it gets to the end.
+// A run leaves nothing changed that R can see. Its outputs are handed over only if it gets to the end.
 #ifndef GPUCOMPILE_RUN_H
 #define GPUCOMPILE_RUN_H
 
