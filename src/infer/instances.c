@@ -6,6 +6,7 @@
 #include "infer/instances.h"
 
 #include "infer/infer.h"
+#include "infer/rules.h"
 #include "ir/build.h"
 
 // A logical constant usually picks a branch, and so is worth an instance of its own.
@@ -57,10 +58,22 @@ static bool can_be_passed(Type type) {
   return true;
 }
 
+// The code of a string, or its place among names, is found outside every function.
+static bool uses_string_as_data(const Node *node) {
+  if (node->type && node->type->kinds & KIND_TEXT) return true;
+  if (node->op != OP_R_UNWRAP && node->op != OP_R_AS_LABELS && !is_subscripting(node)) return false;
+  for (int i = 0; i < node->args.count; i++)
+    if (arg(node, i)->type->text && (node->op == OP_R_UNWRAP || arg(node, i)->type->input))
+      return true;
+  return false;
+}
+
 static bool is_misfit(const Node *function) {
   Type result = *result_of(function)->type;
   EACH_PARAMETER (parameter, function)
     if (!can_be_passed(*parameter->type)) return true;
+  EACH_NODE_WITHIN (node, function)
+    if (uses_string_as_data(node)) return true;
   return !is_one_number(result) || result.constant || contains_op(function, OP_R_UNSUPPORTED);
 }
 

@@ -59,6 +59,28 @@ peak_bytes_of <- function(code) {
   8 * (gc()["Vcells", "max used"] - before)
 }
 
+test_that("a large helper may use a string as data", {
+  local_host()
+  steps <- lapply(1:60, function(k) bquote(v <- v * 0.75 + .(k) / 200))
+  endings <- expression(
+    if (key == other) v else -v,
+    if ((if (v > 1) "a" else "b") == "a") v else -v,
+    v * c(a = 1, b = 2)[[key]]
+  )
+  for (ending in endings) {
+    f <- eval(bquote(splice = TRUE, function(key, other) {
+      h <- function(v) {
+        ..(steps)
+        .(ending)
+      }
+      s <- 0
+      for (i in 1:5000) s <- s + h(i / 2) + h(i / 3) + h(i / 4) + h(i / 5) + h(i / 6) + h(i / 7)
+      round(s)
+    }))
+    expect_same_for_each(f, always(f), c("a", "b"), "b")
+  }
+})
+
 test_that("an input is neither expanded nor coded for a loop that reads a part", {
   local_host()
   n <- 5e5
