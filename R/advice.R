@@ -50,7 +50,7 @@ recurrence_advice <- paste(
 
 # By a pattern in the reason. The first match counts, and a reason that speaks for itself has none.
 advice_table <- c(
-  "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL|being built" = "",
+  "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL|being built|measured" = "",
   "too little work to pay" = 'larger data, or `offload = "always"`.',
   "too little work" = "larger data, or one call on many problems rather than a call for each.",
   "whether it goes on" =

@@ -1,4 +1,4 @@
-# What a region's plan asks of R as it runs (src/runtime/stream.c and algebra.c).
+# What a region asks of R as it runs (src/runtime/stream.c, algebra.c and net.c).
 
 # `code` is a string from the vocabulary, about the matrices `a` and `b`. NULL if it signals.
 compute_in_r <- function(code, a, b) {
@@ -48,4 +48,10 @@ cannot_draw <- function(code, env) {
   name %in% c("$", undrawing_functions) &&
     identical(peek_function(name, env), base_function(name)) &&
     all(vapply(arguments, cannot_draw, NA, env))
+}
+
+# A call that runs a region's `statements` (see define_statements()) as R would, in their `frame`.
+plain_evaluation <- function(statements, frame) {
+  code <- as.call(c(quote(`{`), code_of(lapply(statements, `[[`, "marker"))))
+  call("eval", call("quote", compiler::compile(code, frame, list(suppressAll = TRUE))), frame)
 }

@@ -59,20 +59,20 @@ static Amount trips(Forecaster *f, const Node *loop) {
   return amount_of(build_as_real(builder(f), count));
 }
 
-typedef Amount Timing(Forecaster *f, const Node *node);
+typedef Amount Measure(Forecaster *f, const Node *node);
 
-static Amount block_total(Forecaster *f, const Block *block, Timing *timing) {
+static Amount block_total(Forecaster *f, const Block *block, Measure *measure) {
   Amount total = {0};
-  EACH_NODE (node, block) total = plus(f, total, timing(f, node));
+  EACH_NODE (node, block) total = plus(f, total, measure(f, node));
   return total;
 }
 
 // Of what a loop or an if holds, over all its trips. A function counts where it is invoked.
-static Amount contents(Forecaster *f, const Node *node, Timing *timing) {
+static Amount contents(Forecaster *f, const Node *node, Measure *measure) {
   Amount total = {0};
   if (node->op == OP_FUNCTION) return total;
   for (int i = node->flags & FLAG_RARE ? 1 : 0; i < 2 && node->blocks[i]; i++)
-    total = plus(f, total, block_total(f, node->blocks[i], timing));
+    total = plus(f, total, block_total(f, node->blocks[i], measure));
   return node->op == OP_LOOP ? times(f, trips(f, node), total) : total;
 }
 
@@ -264,11 +264,12 @@ static void foresee_gap(Forecaster *f, const Node *gap) {
 RegionForecast forecast_region(Func *fn) {
   Func *own = func_new(fn->arena);
   own->has_long_vectors = fn->has_long_vectors;
-  Forecaster f = {.guesser = {{.fn = own, .block = &own->body}, NULL, new_mark(fn)}};
+  Forecaster f = {.guesser = {{.fn = own, .block = &own->body}, .mark = new_mark(fn)}};
   RegionForecast forecast = {.fn = own};
   EACH_NODE_OF (node, fn)
     if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
   forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));
+  forecast.is_rough = f.guesser.is_rough;
   forecast.compiled = node_of(&f, plus(&f, block_total(&f, &fn->body, seconds_compiled),
                                        block_total(&f, &fn->body, seconds_of_slow_accesses)));
   forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
@@ -297,7 +298,7 @@ static Node *stepping_gain(Forecaster *f, const Node *loop) {
 }
 
 LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop) {
-  Forecaster f = {{build_before(fn, loop), loop, new_mark(fn)}, .target = target};
+  Forecaster f = {{build_before(fn, loop), loop, .mark = new_mark(fn)}, .target = target};
   LoopForecast forecast = {.work = node_of(&f, block_total(&f, loop->blocks[0], work))};
   if (loop->flags & FLAG_STEPPED) forecast.stepping_gain = stepping_gain(&f, loop);
   EACH_NODE_WITHIN (node, loop)

@@ -16,6 +16,7 @@ Node *guess_length(Guesser *g, Node *integer) {
 // Only running a `while` loop tells how long it is, and the host should be the one to try.
 static Node *all_trips(Guesser *g, const Node *loop) {
   if (!is_int(arg(loop, 0), UNBOUNDED)) return guess_length(g, arg(loop, 0));
+  g->is_rough = true;
   return const_int(g->builder.fn, enclosing_loop(loop) ? UNKNOWN_TRIPS : UNKNOWN_OUTERMOST_TRIPS);
 }
 
@@ -63,12 +64,14 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
   case OP_INDEX: return half_the_trips(g, arg(node, 0));
   case OP_BY_DEVICE: return guess(g, arg(node, 0));
   case OP_CARRY:
+    g->is_rough |= !(node->flags & FLAG_BLOCKS);
     return node->flags & FLAG_BLOCKS ? all_trips(g, owner_of(node)) : guess(g, arg(node, 0));
   case OP_PHI: {
     Node *condition = guess(g, arg(arg(node, 0), 0)), *yes = guess(g, arg(node, 1));
     return BUILD(b, OP_SELECT, condition, yes, guess(g, arg(node, 2)));
   }
   case OP_EXIT: // probably a count of some of the iterations
+    g->is_rough = true;
     if (node->rep == REP_INT) return half_the_trips(g, arg(node, 0));
     break;
   case OP_READ:
@@ -79,6 +82,7 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
       return BUILD(b, OP_ROUGH_CELLS, guess(g, arg(arg(node, 0), 0)));
     if (is_scalar_op(node->op) || is_of_input(node)) return copy_with_guesses(g, node);
   }
+  g->is_rough = true;
   if (node->rep == REP_BOOL) return const_bool(b->fn, true);
   return node->rep == REP_REAL ? const_real(b->fn, UNKNOWN_VALUE) : const_int(b->fn, UNKNOWN_VALUE);
 }

@@ -8,6 +8,7 @@ typedef struct {
   Builder builder;
   const Node *root; // what lies outside it is known; with none, the guesses go in another function
   int mark;         // of the nodes whose `copy` is their guess
+  bool is_rough;    // some value could not be worked out
 } Guesser;
 
 // A condition that holds only if the inputs alone show that this one will have that value.

@@ -7,6 +7,7 @@
 #include "bytecode/describe.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
+#include "runtime/net.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
@@ -199,6 +200,7 @@ static bool run_once(Run *run, const Site *site, Launching launching, Forecast f
   if (run->state == RUN_GOING) check_warnings(run, site->frame);
   if (run->state == RUN_GOING || run->status) publish_accounts(run);
   if (run->state == RUN_MUST_RESTART) return false;
+  if (run->state == RUN_GOING) compare_with_r(run, site, forecast);
   *attempt = run->state == RUN_GOING    ? commit(run, site->frame)
              : run->state == RUN_FAILED ? device_failed(region, run->fault)
                                         : after_trap(run, site, forecast);
@@ -302,9 +304,11 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
   // With a parallel stream, R would draw other numbers.
-  if (always_offloads || region->reading.draw_count || pays(forecast))
+  bool has_lost = has_lost_to_r(region, forecast);
+  if (always_offloads || region->reading.draw_count || (pays(forecast) && !has_lost))
     return run_compiled(run, site, forecast, always_offloads);
-  publish_left_to_r(region, "too little work to pay for compiled code");
+  publish_left_to_r(region, has_lost ? "R was measured to be quicker"
+                                     : "too little work to pay for compiled code");
   return leave_to_r(region);
 }
 

@@ -15,9 +15,33 @@ static void request(Run *run, const LoopCode *loop) {
   request_kernel(run->region, loop->node);
 }
 
+void note_launch(Run *run, const LoopCode *loop, Timing timing) {
+  const double noticeable_seconds = 2e-3, clear_loss = 2;
+  KernelDemand *kernel = &run->region->kernels[loop->number];
+  Timing host = kernel->on_host;
+  bool is_slow = timing.seconds > noticeable_seconds &&
+                 timing.seconds * host.additions > clear_loss * host.seconds * timing.additions;
+  kernel->slow_launches = is_slow ? kernel->slow_launches + 1 : 0;
+}
+
+// As on a slow device, or one that is busy. It gets another chance once the host has had a second.
+static bool is_slower_than_host(KernelDemand *kernel) {
+  enum { TOLERATED_LAUNCHES = 2 };
+  const double seconds_to_forgive = 1;
+  if (kernel->slow_launches < TOLERATED_LAUNCHES) {
+    kernel->trusted_at = kernel->on_host.seconds;
+    return false;
+  }
+  if (kernel->on_host.seconds - kernel->trusted_at > seconds_to_forgive) kernel->slow_launches--;
+  return true;
+}
+
 static bool is_ready(Run *run, const LoopCode *loop) {
-  return run->region->kernels[loop->number].is_wanted &&
-         kernel_state(run->region, loop->node) == KERNEL_READY;
+  KernelDemand *kernel = &run->region->kernels[loop->number];
+  if (!kernel->is_wanted || is_slower_than_host(kernel)) return false;
+  KernelState state = kernel_state(run->region, loop->node);
+  run->awaits_build |= state == KERNEL_BUILDING;
+  return state == KERNEL_READY;
 }
 
 // If they cannot be built, the host does all the work.
@@ -79,18 +103,32 @@ static void hand_over(Run *run, const LoopCode *loop) {
 }
 
 // A pass through a loop that sees only one poll is too short to launch, so it does not count.
-static void attend_to_kernel(Run *run, const LoopCode *loop) {
+static void time_the_host(Run *run, const LoopCode *loop) {
   StandIn *stand_in = &run->stand_in;
-  double now = seconds_now(), seconds = stand_in->polled_at > 0 ? now - stand_in->polled_at : 0;
-  double own = run->region->kernels[loop->number].host_seconds += seconds;
+  double now = seconds_now();
+  int64_t index = *register_at(run, loop->index);
+  if (stand_in->polled_at > 0) {
+    Timing *own = &run->region->kernels[loop->number].on_host;
+    double seconds = now - stand_in->polled_at;
+    own->seconds += seconds;
+    own->additions +=
+        (double)(index - stand_in->polled_index) * scalar_of(run, loop->forecast.work).real;
+    stand_in->seconds += seconds;
+    run->region->host_seconds += seconds;
+  }
   stand_in->polled_at = now;
-  stand_in->seconds += seconds;
-  run->region->host_seconds += seconds;
+  stand_in->polled_index = index;
+}
+
+static void attend_to_kernel(Run *run, const LoopCode *loop) {
+  time_the_host(run, loop);
+  const StandIn *stand_in = &run->stand_in;
+  double own = run->region->kernels[loop->number].on_host.seconds;
   if (stand_in->seconds < BEFORE_HANDING_OVER / 4 ||
       stand_in->seconds < seconds_to_supply(run, loop))
     return;
   if (own > BEFORE_BUILDING_ONE && run->region->host_seconds > BEFORE_BUILDING) request(run, loop);
-  if (stand_in->seconds > BEFORE_HANDING_OVER && is_ready(run, loop)) hand_over(run, loop);
+  if (is_ready(run, loop) && stand_in->seconds > BEFORE_HANDING_OVER) hand_over(run, loop);
 }
 
 // About 30 microseconds.

@@ -75,16 +75,19 @@ static void note_trap(Run *run, int position) {
 }
 
 // Only the last launch is seen to end, so they share the time by their forecasts.
-static void share_out_time(Run *run, double seconds) {
+static void share_out_time(Run *run, double seconds, double seconds_waiting) {
   double total = 0;
   for (int i = 0; i < run->queued.count; i++) total += run->queued.at[i].work;
-  for (int i = 0; i < run->queued.count; i++)
-    run->accounts[run->queued.at[i].loop->origin].seconds +=
-        seconds * run->queued.at[i].work / total;
+  for (int i = 0; i < run->queued.count; i++) {
+    const Queued *queued = &run->queued.at[i];
+    run->accounts[queued->loop->node->origin].seconds += seconds * queued->work / total;
+    note_launch(run, queued->loop, (Timing){seconds_waiting * queued->work / total, queued->work});
+  }
 }
 
-static void forget_queue(Run *run) {
-  share_out_time(run, seconds_now() - run->launched_at);
+static void forget_queue(Run *run, double waiting_since) {
+  double now = seconds_now();
+  share_out_time(run, now - run->launched_at, now - waiting_since);
   for (int i = 0; i < run->buffers.count; i++)
     run->buffers.at[i]->is_in_use = run->buffers.at[i]->is_being_written = false;
   run->queued.count = 0;
@@ -93,11 +96,12 @@ static void forget_queue(Run *run) {
 
 // Then reads the status, with this many words of results.
 static void wait_for_queue(Run *run, int64_t results) {
+  double waiting_since = seconds_now();
   LaunchState state;
   while ((state = device_wait(run->region->device, MILLISECONDS_BETWEEN_INTERRUPTS)) ==
          LAUNCH_RUNNING)
     take_a_break(run);
-  forget_queue(run);
+  forget_queue(run, waiting_since);
   size_t bytes = (size_t)(STATUS_RESULTS + results) * sizeof(int64_t);
   if (!device_did(run, state == LAUNCH_FINISHED) ||
       (!run->region->shares_memory &&
@@ -112,11 +116,11 @@ static void wait_for_queue(Run *run, int64_t results) {
 // around it may be far quicker.
 double share_done(const Run *run) {
   if (!run->queued.count || !run->region->shares_memory) return 1;
-  if (!(run->queued.at[run->queued.count - 1].loop->flags & FLAG_GRID)) return NA_REAL;
+  if (!(run->queued.at[run->queued.count - 1].loop->node->flags & FLAG_GRID)) return NA_REAL;
   uint32_t taken = *(volatile uint32_t *)&status_words(run)[STATUS_TICKET];
   const Queued *running = &run->queued.at[run->queued.count - 1];
   while (running > run->queued.at && running->first_ticket >= taken) running--;
-  if (enclosing_loop(running->loop) || !running->tickets) return (double)taken / run->tickets;
+  if (running->loop->outer || !running->tickets) return (double)taken / run->tickets;
   return fmin((double)(taken - running->first_ticket) / running->tickets, 1);
 }
 
@@ -176,7 +180,7 @@ void launch_once(Run *run, Launch *l) {
   if (run->state != RUN_GOING || !start(run, l)) return;
   if (!run->queued.count) run->launched_at = now;
   double work = scalar_of(run, l->loop->forecast.work).real * (double)(l->to - l->from);
-  Queued queued = {k->loop, work + PER_LAUNCH / ON_CPU, run->tickets,
+  Queued queued = {l->loop, work + PER_LAUNCH / ON_CPU, run->tickets,
                    k->loop->flags & FLAG_GRID ? (uint32_t)l->chunks : 0};
   PUSH(run->arena, run->queued, queued);
   run->tickets += queued.tickets;

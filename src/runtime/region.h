@@ -18,9 +18,27 @@ typedef struct Builds Builds;
 typedef struct Row Row;
 
 typedef struct {
-  double host_seconds; // spent in its place
+  double seconds, additions;
+} Timing;
+
+// What is known of one kernel.
+typedef struct {
+  Timing on_host;
+  int slow_launches; // in a row: slower than the host would have been
+  double trusted_at; // the host's seconds, when there were last few enough of those
   bool is_wanted;
 } KernelDemand;
+
+// The last runs in a row that were slower than R's forecast.
+typedef struct {
+  int runs;
+  double seconds, least_ratio;
+} Doubt;
+
+typedef struct {
+  Doubt doubt;
+  uint64_t tried, lost; // a bit for each size of work
+} Net;
 
 typedef struct {
   Arena *arena;
@@ -58,6 +76,7 @@ typedef struct {
   KernelDemand *kernels; // by a loop's number
   double host_seconds;   // in all those
   double lost_on_gaps;   // seconds
+  Net net;
   int successes, replays;
   const char *replay_cause; // of the last, and how many statements it left to R, or 0 for all
   int replayed_count;

@@ -1,6 +1,7 @@
 // One run of a region: the host's side of it, shared by the files that carry it out.
 //
-// A run leaves nothing changed that R can see. Its outputs are handed over only if it gets to the end.
+// A run leaves nothing changed that R can see. Its outputs are handed over only if it gets to the
+// end.
 #ifndef GPUCOMPILE_RUN_H
 #define GPUCOMPILE_RUN_H
 
@@ -80,6 +81,7 @@ typedef struct {
 typedef struct {
   const LoopCode *loop;
   double polled_at, seconds;
+  int64_t polled_index;
   bool hands_over; // at the end of the segment
 } StandIn;
 
@@ -95,7 +97,7 @@ enum { FUEL_BETWEEN_POLLS = 1 << 15 };
 typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
 
 typedef struct {
-  const Node *loop;
+  const LoopCode *loop;
   double work;                    // additions, by the forecast
   uint32_t first_ticket, tickets; // one for each chunk, on a processor
 } Queued;
@@ -109,7 +111,7 @@ typedef struct {
   Slot *slots;                // its registers
   LoopState *states;          // by a loop's number
   Launching launching;
-  bool wants_kernels;
+  bool wants_kernels, awaits_build; // the host has done work for which a kernel is on its way
   StandIn stand_in;
   LIST_OF(Buffer *) buffers;
   LIST_OF(LabelBlock) labels;
@@ -220,6 +222,9 @@ double fraction_done(const Run *run);
 // Lets R look for an interrupt, and shows a long run's progress.
 void take_a_break(Run *run);
 void hide_progress(Run *run);
+
+// handover.c: how long the host has had to wait for one.
+void note_launch(Run *run, const LoopCode *loop, Timing timing);
 
 // slices.c: from the iteration that its index has come to.
 void launch(Run *run, const LoopCode *loop);
