@@ -31,10 +31,8 @@ configure_drivers <- function() {
 
 # "" if there is none, as on Windows. Simulators are best run without.
 builder_file <- function() {
-  if (isFALSE(getOption("gpucompile.builder"))) {
-    return("")
-  }
-  system.file("bin", "gpucompile-builder", package = "gpucompile")
+  file <- file.path(getNamespaceInfo(topenv(), "path"), "bin", "gpucompile-builder")
+  if (file.exists(file) && !isFALSE(getOption("gpucompile.builder"))) file else ""
 }
 
 # Kernels reach R's process through PoCL's cache, so there must be one that can be written.

@@ -14,13 +14,8 @@ most_threads <- 1024L
 
 allowed_threads <- function() {
   variables <- c("OMP_THREAD_LIMIT", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT")
-  limits <- c(allowed_cores(), cpu_quota(), as_number(Sys.getenv(variables)), most_threads)
+  limits <- c(.Call(C_allowed_cores), cpu_quota(), as_number(Sys.getenv(variables)), most_threads)
   as.integer(ceiling(min(limits[limits > 0], na.rm = TRUE)))
-}
-
-allowed_cores <- function() {
-  mask <- if (.Platform$OS.type == "unix") parallel::mcaffinity()
-  if (length(mask) > 0) length(mask) else parallel::detectCores()
 }
 
 # The cores' worth of time that Linux's control groups allow this process, or Inf. A limit may be

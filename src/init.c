@@ -20,16 +20,20 @@
 attribute_visible void R_init_gpucompile(DllInfo *dll);
 
 void R_init_gpucompile(DllInfo *dll) {
-  static const R_CallMethodDef calls[] = {
-      ROUTINE(devices, 0),       ROUTINE(resident, 2),    ROUTINE(build_own, 2),
-      ROUTINE(launch_own, 6),    ROUTINE(traffic, 0),     ROUTINE(cache, 1),
-      ROUTINE(peek, 3),          ROUTINE(new_budget, 1),  ROUTINE(new_block, 1),
-      ROUTINE(is_awake, 2),      ROUTINE(wake, 2),        ROUTINE(promise_in, 1),
-      ROUTINE(run_stages, 3),    ROUTINE(opcodes, 0),     ROUTINE(undisguise, 1),
-      ROUTINE(body_of, 1),       ROUTINE(new_twins, 1),   ROUTINE(twin, 3),
-      ROUTINE(arrivals, 0),      ROUTINE(own_limits, 2),  ROUTINE(load_fault, 1),
-      ROUTINE(region_source, 1), ROUTINE(configure, 1),   ROUTINE(stop_builder, 0),
-      ROUTINE(finish_builds, 0), ROUTINE(prepare_own, 5), {NULL, NULL, 0}};
+  static const R_CallMethodDef calls[] = {ROUTINE(devices, 0),       ROUTINE(resident, 2),
+                                          ROUTINE(build_own, 2),     ROUTINE(launch_own, 6),
+                                          ROUTINE(traffic, 0),       ROUTINE(cache, 1),
+                                          ROUTINE(peek, 3),          ROUTINE(new_budget, 1),
+                                          ROUTINE(new_block, 1),     ROUTINE(is_awake, 2),
+                                          ROUTINE(wake, 2),          ROUTINE(promise_in, 1),
+                                          ROUTINE(run_stages, 3),    ROUTINE(opcodes, 0),
+                                          ROUTINE(undisguise, 1),    ROUTINE(body_of, 1),
+                                          ROUTINE(new_twins, 1),     ROUTINE(twin, 3),
+                                          ROUTINE(arrivals, 0),      ROUTINE(own_limits, 2),
+                                          ROUTINE(load_fault, 1),    ROUTINE(region_source, 1),
+                                          ROUTINE(configure, 1),     ROUTINE(stop_builder, 0),
+                                          ROUTINE(allowed_cores, 0), ROUTINE(finish_builds, 0),
+                                          ROUTINE(prepare_own, 5),   {NULL, NULL, 0}};
   static const R_ExternalMethodDef externals[] = {ROUTINE(enter, -1),   ROUTINE(run_block, 2),
                                                   ROUTINE(run_body, 2), ROUTINE(run_pass, 1),
                                                   ROUTINE(callee, 2),   {NULL, NULL, 0}};

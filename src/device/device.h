@@ -37,6 +37,9 @@ typedef struct {
 } Settings;
 extern Settings settings;
 
+// The cores in the affinity mask, or 0 if that is not known.
+int allowed_cores(void);
+
 const char *device_fault(void);
 // False in a child that was forked after a driver had started.
 bool require_own_process(void);

@@ -10,6 +10,7 @@ Settings settings;
 #ifdef _WIN32
 
 // Windows has no fork and none of these signals. This branch has never been run.
+int allowed_cores(void) { return 0; }
 void driver_setup_begin(void) {}
 void driver_setup_end(void) {}
 void save_signal_handlers(void) {}
@@ -66,6 +67,14 @@ void restore_signal_handlers(void) {
   pthread_sigmask(SIG_SETMASK, &saved_mask, NULL);
 }
 
+int allowed_cores(void) {
+#ifdef __linux__
+  cpu_set_t mask;
+  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
+#endif
+  return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 #ifdef __linux__
 // A lock on a folder that every process can open, held until this one ends.
 static bool is_first_to_pin(void) {
@@ -78,11 +87,9 @@ static bool is_first_to_pin(void) {
 // PoCL will keep each to a core of its own, but always takes the first cores, allowed or not. So
 // only a process that has a thread for every core pins them, and only one such at a time.
 static bool can_pin_threads(void) {
-  cpu_set_t allowed;
   return settings.may_pin && !getenv("POCL_AFFINITY") &&
-         settings.threads == sysconf(_SC_NPROCESSORS_CONF) &&
-         sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-         CPU_COUNT(&allowed) == settings.threads && is_first_to_pin();
+         settings.threads == sysconf(_SC_NPROCESSORS_CONF) && settings.threads == allowed_cores() &&
+         is_first_to_pin();
 }
 #else
 static bool can_pin_threads(void) { return false; }

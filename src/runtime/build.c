@@ -178,5 +178,6 @@ Kernel *kernel_of(Region *region, const Node *loop) {
   if (!build->job) return NULL;
   await_job(build->job);
   load_kernel(region, build);
+  check_limits();
   return build->kernel;
 }

@@ -59,6 +59,8 @@ SEXP ffi_configure(SEXP values) {
   return R_NilValue;
 }
 
+SEXP ffi_allowed_cores(void) { return Rf_ScalarInteger(allowed_cores()); }
+
 SEXP ffi_stop_builder(void) {
   stop_builder();
   return R_NilValue;

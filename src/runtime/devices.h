@@ -6,6 +6,7 @@
 
 // `values` is a list with the fields of Settings.
 SEXP ffi_configure(SEXP values);
+SEXP ffi_allowed_cores(void);
 SEXP ffi_stop_builder(void);
 // The columns of gpuDevices(), as a named list. Row i is the device with index i - 1.
 SEXP ffi_devices(void);

@@ -1,7 +1,16 @@
 // Ties a build in the builder to an R object, and waits for it as R waits.
 #include "runtime/job.h"
 
+#include "bytecode/callback.h"
+
 enum { MILLISECONDS_BETWEEN_INTERRUPTS = 20 };
+
+void check_limits(void) {
+  enum { CALLS_FOR_ONE_LOOK = 6 };
+  bool was_held = yield_stream();
+  for (int i = 0; i < CALLS_FOR_ONE_LOOK; i++) R_CheckUserInterrupt();
+  if (was_held) hold_stream();
+}
 
 void release_job(SEXP handle) {
   job_release(R_ExternalPtrAddr(handle));
@@ -19,7 +28,7 @@ SEXP start_job(const Order *order, const char *source) {
 }
 
 static SEXP wait_for_end(void *job) {
-  while (!job_wait(job, MILLISECONDS_BETWEEN_INTERRUPTS)) R_CheckUserInterrupt();
+  while (!job_wait(job, MILLISECONDS_BETWEEN_INTERRUPTS)) check_limits();
   return R_NilValue;
 }
 
@@ -32,6 +41,6 @@ Job *await_job(SEXP handle) {
 }
 
 SEXP ffi_finish_builds(void) {
-  while (!serve_queue(MILLISECONDS_BETWEEN_INTERRUPTS)) R_CheckUserInterrupt();
+  while (!serve_queue(MILLISECONDS_BETWEEN_INTERRUPTS)) check_limits();
   return R_NilValue;
 }

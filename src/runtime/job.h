@@ -6,6 +6,9 @@
 
 #include "device/device.h"
 
+// R_CheckUserInterrupt(), which by itself looks at the time limits only at every sixth call.
+void check_limits(void);
+
 // Gives an external pointer to the Job.
 SEXP start_job(const Order *order, const char *source);
 // Waits for its end. An interrupt or a time limit stops the build, and unwinds.

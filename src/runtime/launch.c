@@ -8,7 +8,7 @@
 
 #include "ir/evaluate.h"
 
-enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50, LONGEST_QUEUE = 256 };
+enum { MILLISECONDS_BETWEEN_INTERRUPTS = 20, LONGEST_QUEUE = 256 };
 
 static int64_t *status_words(const Run *run) { return (int64_t *)run->status->data->host; }
 

@@ -82,7 +82,7 @@ static bool wait_for(Device *device) {
   enum { MILLISECONDS_BETWEEN_INTERRUPTS = 50 };
   LaunchState state;
   while ((state = device_wait(device, MILLISECONDS_BETWEEN_INTERRUPTS)) == LAUNCH_RUNNING)
-    R_CheckUserInterrupt();
+    check_limits();
   return state == LAUNCH_FINISHED;
 }
 
