@@ -156,35 +156,33 @@ test_that("a store changes nothing that something else refers to", {
   local_host(gpucompile.small_blocks = TRUE)
   bump <- quote(for (j in 1:two) x[j] <- x[j] + 1)
   bump_field <- quote(for (j in 1:two) s$a[j] <- s$a[j] + 1)
-  # nolint start: object_usage_linter, brace_linter, semicolon_linter.
-  statements <- expression(
-    { y <- x; Sys.time(); BUMP },
-    { y <- x; BUMP },
-    { y <- list(x); Sys.time(); BUMP },
-    { y <- x; for (j in 1:two) y[j] <- 0; if (k > 5) x <- y },
-    { y <- x; for (j in 1:two) y[j] <- 0; x <- -v },
-    { BUMP; y <- x; x[[3]] <- 0 },
-    { BUMP; dim(x) <- NULL; y <- x },
-    { BUMP; names(x) <- NULL; if (k == 2) x[[0]] <- 1 },
-    { keep <- (function(z) { force(z); function() z })(x); BUMP; y <- keep() },
-    y <- x + { Sys.time(); BUMP; Sys.time(); 1 },
-    y <- c(x, { Sys.time(); BUMP; Sys.time(); 1 }),
-    y <- x[{ Sys.time(); BUMP; Sys.time(); 1:3 }],
-    x[{ Sys.time(); BUMP; Sys.time(); 3 }] <- 0,
-    for (each in x) { Sys.time(); BUMP; Sys.time(); y <- c(y, each) },
-    { y <- s; Sys.time(); FIELD },
-    { y <- s; FIELD },
-    { y <- s$a; Sys.time(); FIELD },
-    { y <- s$a; FIELD },
-    { s$b <- s$a; Sys.time(); FIELD },
-    y <- s$a + { Sys.time(); FIELD; Sys.time(); 1 },
-    y <- s[[{ Sys.time(); FIELD; Sys.time(); 2 }]],
-    s$b[{ Sys.time(); FIELD; Sys.time(); 3 }] <- 0,
-    try(for (j in 0:two + 1) { x[j] <- j; s$a[j] <- k; if (j == k) stop("no") }, silent = TRUE),
-    for (j in 0:two + 1) x[j] <- x[j] + sqrt(2.5 - j * k),
-    for (j in 0:two + 1) x[j + 20 * k] <- j
-  )
-  # nolint end
+  statements <- str2expression(c(
+    "{ y <- x; Sys.time(); BUMP }",
+    "{ y <- x; BUMP }",
+    "{ y <- list(x); Sys.time(); BUMP }",
+    "{ y <- x; for (j in 1:two) y[j] <- 0; if (k > 5) x <- y }",
+    "{ y <- x; for (j in 1:two) y[j] <- 0; x <- -v }",
+    "{ BUMP; y <- x; x[[3]] <- 0 }",
+    "{ BUMP; dim(x) <- NULL; y <- x }",
+    "{ BUMP; names(x) <- NULL; if (k == 2) x[[0]] <- 1 }",
+    "{ keep <- (function(z) { force(z); function() z })(x); BUMP; y <- keep() }",
+    "y <- x + { Sys.time(); BUMP; Sys.time(); 1 }",
+    "y <- c(x, { Sys.time(); BUMP; Sys.time(); 1 })",
+    "y <- x[{ Sys.time(); BUMP; Sys.time(); 1:3 }]",
+    "x[{ Sys.time(); BUMP; Sys.time(); 3 }] <- 0",
+    "for (each in x) { Sys.time(); BUMP; Sys.time(); y <- c(y, each) }",
+    "{ y <- s; Sys.time(); FIELD }",
+    "{ y <- s; FIELD }",
+    "{ y <- s$a; Sys.time(); FIELD }",
+    "{ y <- s$a; FIELD }",
+    "{ s$b <- s$a; Sys.time(); FIELD }",
+    "y <- s$a + { Sys.time(); FIELD; Sys.time(); 1 }",
+    "y <- s[[{ Sys.time(); FIELD; Sys.time(); 2 }]]",
+    "s$b[{ Sys.time(); FIELD; Sys.time(); 3 }] <- 0",
+    "try(for (j in 0:two + 1) { x[j] <- j; s$a[j] <- k; if (j == k) stop('no') }, silent = TRUE)",
+    "for (j in 0:two + 1) x[j] <- x[j] + sqrt(2.5 - j * k)",
+    "for (j in 0:two + 1) x[j + 20 * k] <- j"
+  ))
   for (statement in statements) {
     statement <- do.call(substitute, list(statement, list(BUMP = bump, FIELD = bump_field)))
     f <- eval(bquote(function(x, v, two = 2) {
@@ -347,7 +345,7 @@ test_that("a region is left to R if it would copy or check far more than it work
 loops_within <- function(body, x) {
   f <- eval(bquote(function(x, y, n) {
     s <- 0
-    for (i in seq_len(n)) .(body)
+    for (i in seq_len(n)) .(str2lang(body))
     list(s, x)
   }))
   g <- always(f)
@@ -360,18 +358,16 @@ loops_within <- function(body, x) {
 test_that("a loop does no more with a long vector than R does", {
   local_host()
   x <- c(NA, 1:9 + 0)
-  # nolint start: brace_linter, semicolon_linter.
-  expect_length(loops_within(quote({ v <- if (i %% 2) x else y; s <- s + v[[i + 1]] }), x), 0)
-  expect_length(loops_within(quote(s <- s + sum(i:(2 * i))), x), 0)
-  expect_length(loops_within(quote(x[[i %% 2 + 1]][i] <- x[[2]][i + 1] + i), list(x, x)), 0)
-  expect_length(loops_within(quote(x[[i %% 2 + 1]]$a <- i / 2), rep(list(list(a = 1, b = x)), 2)), 0)
+  expect_length(loops_within("{ v <- if (i %% 2) x else y; s <- s + v[[i + 1]] }", x), 0)
+  expect_length(loops_within("s <- s + sum(i:(2 * i))", x), 0)
+  expect_length(loops_within("x[[i %% 2 + 1]][i] <- x[[2]][i + 1] + i", list(x, x)), 0)
+  expect_length(loops_within("x[[i %% 2 + 1]]$a <- i / 2", rep(list(list(a = 1, b = x)), 2)), 0)
   searches <- c(
-    loops_within(quote({ x[9] <- i; s <- s + identical(x, y) }), x),
-    loops_within(quote({ x[9] <- i; s <- s + anyNA(x) }), x),
-    loops_within(quote({ x[3] <- i > 2; s <- s + which.max(x) }), x > 3),
-    loops_within(quote(s <- s + x[[names(x)[[i + 1]]]]), stats::setNames(x, letters[1:10]))
+    loops_within("{ x[9] <- i; s <- s + identical(x, y) }", x),
+    loops_within("{ x[9] <- i; s <- s + anyNA(x) }", x),
+    loops_within("{ x[3] <- i > 2; s <- s + which.max(x) }", x > 3),
+    loops_within("s <- s + x[[names(x)[[i + 1]]]]", stats::setNames(x, letters[1:10]))
   )
-  # nolint end
   expect_no_match(searches, "search")
 })
 
@@ -382,7 +378,8 @@ test_that("a search finds what lies in any block, or in none", {
     for (i in seq_along(places)) {
       b <- logical(length(x))
       b[c(2, places[[i]])] <- c(NA, i > 1)
-      found[i, ] <- c(any(b), all(b), which.max(b), match(places[[i]] - 1, x), identical(x * b, 0 * x))
+      found[i, 1:3] <- c(any(b), all(b), which.max(b))
+      found[i, 4:5] <- c(match(places[[i]] - 1, x), identical(x * b, 0 * x))
     }
     found
   }
@@ -414,4 +411,11 @@ test_that("an element of a list is changed where it lies, unless it goes to anot
     }))
     expect_same_as_r(f, list(x, 3), list(x, 6))
   }
+})
+
+test_that("a kernel takes over a vector that the host has begun to change in place", {
+  skip_without_device()
+  withr::local_options(gpucompile.hand_over = TRUE)
+  f <- storing(quote(as.double(1:n) / 2), quote(x[j + k] <- x[j + k] + j))
+  in_both_shapes(suppressMessages(expect_identical(always(f)(5e4, 3, 2e4), f(5e4, 3, 2e4))))
 })
