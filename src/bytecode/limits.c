@@ -41,7 +41,7 @@ bool is_within_limits(Reader *r) {
     refuse(r, "the code is nested too deeply");
   } else if (r->b.fn->node_count > MAX_NODES || r->activation->depth > MAX_ACTIVATIONS) {
     note_culprits(r);
-    refuse(r, "the statement is too large, with all that it calls");
+    refuse(r, TOO_LARGE);
   }
   return !r->is_dead;
 }

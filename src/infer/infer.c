@@ -180,8 +180,22 @@ Node *settle_by_rule(Func *fn, const Node *node) {
   return is_settled ? const_r(fn, typing.type) : NULL;
 }
 
+// The operation at which the code would grow too large once lowered, or NULL.
+static const Node *find_excess(Func *fn) {
+  enum { VECTOR_WEIGHT = 20 }; // the nodes of a loop
+  int size = 0;
+  EACH_NODE_OF (node, fn) {
+    size +=
+        (has(node, VECTORISED) || is_subscripting(node)) && takes_vector(node) ? VECTOR_WEIGHT : 1;
+    if (size <= MAX_NODES) continue;
+    node->text = TOO_LARGE;
+    return node;
+  }
+  return NULL;
+}
+
 const Node *infer_types(Func *fn) {
   const Node *blocker = infer_and_prune(fn, &(Map){0}, &fn->body).blocker;
   remove_unused_functions(fn);
-  return blocker;
+  return blocker ? blocker : find_excess(fn);
 }

@@ -8,7 +8,7 @@
 // becomes an r.unsupported node, which traps if it is reached.
 //
 // Returns such a node if it lies on the normal course of the code, so that the region would be
-// replayed every time. Otherwise NULL.
+// replayed every time, or else the node at which the code is too large. Otherwise NULL.
 const Node *infer_types(Func *fn);
 
 // For the reader: see Settler.

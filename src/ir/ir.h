@@ -181,8 +181,9 @@ typedef struct {
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
 enum { ANY_SITE = -1 };
-// A region is refused once reading it, or inlining its functions, has made so many.
+// A region is refused once reading, lowering or inlining would make so many.
 enum { MAX_NODES = 100000 };
+#define TOO_LARGE "the statement is too large, with all that it calls"
 
 typedef struct {
   Arena *arena;

@@ -35,17 +35,25 @@ static void drop_overwritten_contents(Func *fn, Node *loop) {
   }
 }
 
+// Nodes that were copied to one place share a position. The search then goes on from both at once,
+// so that it costs no more than their distance.
+static bool is_earlier(const Node *a, const Node *b) {
+  if (a->position != b->position) return a->position < b->position;
+  const Node *from_a = a, *from_b = b;
+  while (from_a && from_b && from_a != b && from_b != a) {
+    from_a = following(from_a, NULL);
+    from_b = following(from_b, NULL);
+  }
+  return from_a == b || (from_a && !from_b);
+}
+
 // Loads at one index in one loop can share the first one's value.
 static Node *first_like(const Producer *p, Node *load) {
   Node *first = load;
   for (int i = 0; i < p->loads.count; i++) {
     Node *other = p->loads.at[i];
     if (arg(other, 1) != arg(load, 1) || !block_encloses(other->parent, first->parent)) continue;
-    bool is_earlier = other->position < first->position;
-    if (other->position == first->position) // both were copied to the same place
-      for (const Node *node = other; node && !is_earlier; node = following(node, NULL))
-        is_earlier = node == first;
-    if (is_earlier) first = other;
+    if (is_earlier(other, first)) first = other;
   }
   return first;
 }

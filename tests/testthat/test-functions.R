@@ -195,6 +195,14 @@ test_that("a function that is too large is named", {
   expect_lt(max(sizes), 5000)
 })
 
+test_that("a statement with too many vector operations is not lowered", {
+  withr::local_options(gpucompile.interpret = TRUE)
+  f <- ladder(13, quote(a(v) + a(v * 0.5)), quote(for (i in 1:2) x <- top(x)))
+  g <- gpuCompile(f, offload = "always", strict = TRUE)
+  stages <- stages_during(expect_error(g(c(3, 2)), "the statement is too large"))
+  expect_false("lower" %in% names(stages))
+})
+
 test_that("closures that shared an environment need not the next time", {
   withr::local_options(gpucompile.interpret = TRUE)
   scaler <- function(by) function(v) v * by
