@@ -24,7 +24,7 @@
   .variates(n, "gamma", shape, scale)
 }
 
-# With `ncp` these are put together from whole vectors of simpler variates, as their definitions say.
+# With `ncp`, all but the first are put together from whole vectors of simpler variates.
 .stream_rchisq <- function(n, df, ncp = 0) {
   if (missing(ncp)) .variates(n, "chisq", df) else .variates(n, "nchisq", df, ncp)
 }
@@ -45,7 +45,10 @@
 
 .stream_rf <- function(n, df1, df2, ncp) {
   .evaluates(n, df1)
-  if (missing(ncp)) .variates(n, "f", df1, df2) else rchisq(n, df1, ncp) / df1 / (rchisq(n, df2) / df2)
+  if (missing(ncp)) {
+    return(.variates(n, "f", df1, df2))
+  }
+  rchisq(n, df1, ncp) / df1 / (rchisq(n, df2) / df2)
 }
 
 .stream_rweibull <- function(n, shape, scale = 1) .variates(n, "weibull", shape, scale)

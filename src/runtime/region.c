@@ -50,6 +50,12 @@ static bool recurses(const Region *region, const Site *site, const Node *node) {
   return LOGICAL_ELT(member(site->stretch, "recurses"), statement);
 }
 
+// Blocks of iterations are few.
+static bool is_much_repeated(const Node *node) {
+  const Node *loop = enclosing_loop(node);
+  return loop && (!(loop->flags & FLAG_BLOCKS) || enclosing_loop(loop));
+}
+
 // Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
 static const Node *survey(Region *region, const Site *site) {
   EACH_NODE_OF (node, region->reading.fn) {
@@ -60,7 +66,7 @@ static const Node *survey(Region *region, const Site *site) {
     if (node->flags & FLAG_UNSUPPORTED && recurses(region, site, node)) return node;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (always_gives_up(node)) return node;
-    if (!has(node, HOST) || is_host_step(node) || !enclosing_loop(node)) continue;
+    if (!has(node, HOST) || is_host_step(node) || !is_much_repeated(node)) continue;
     node->text = "names are selected or combined inside a loop";
     return node;
   }

@@ -84,7 +84,8 @@ expand_rule <- function(name, place) {
   is_leaf <- place$depth <= 0 || (is_expression && stats::runif(1) < 0.5) ||
     (name == ".loop" && place$loops == 3)
   draws <- place$draws && stats::runif(1) < 0.25
-  rules <- c(if (draws) random_draws, if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
+  rules <- c(if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
+  if (draws) rules <- c(random_draws, rules)
   rule <- one_of(rules_for(name, c(rules, random_leaves), place))
   if (name == ".loop" && !is_leaf) place$loops <- place$loops + 1
   if (name %in% c(".assignment", ".update", ".apart", ".idiom", ".blocked")) {

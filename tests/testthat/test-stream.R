@@ -232,6 +232,15 @@ test_that("a loop goes on across blocks, and may end anywhere in one", {
   do.call(expect_same_draws, c(f, Map(list, 40L, 1:41)))
 })
 
+test_that("the names of a vector that the last block leaves behind are R's", {
+  f <- function(x, n) {
+    s <- 0
+    for (i in seq_len(n)) s <- s + sd(pair <- x[sample(3, 2)])
+    list(s, pair)
+  }
+  expect_same_draws(f, list(c(a = 1, b = 2, c = 4), 40L))
+})
+
 # The IR that the passes leave, with the default `offload`.
 scheduled <- function(f, ...) {
   withr::local_options(gpucompile.interpret = TRUE)
