@@ -17,7 +17,7 @@ launches_of_last_sapply <- function(cl) {
 }
 
 seeded_draws <- function(cl) {
-  draw <- at_top_level(function(i) runif(1))
+  draw <- gpuCompile(at_top_level(function(i) runif(1)), offload = "always")
   withr::with_seed(1, gpuSapply(1:200, draw, cl = cl, rng = "parallel"))
 }
 
