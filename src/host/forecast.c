@@ -189,9 +189,10 @@ static double seconds_to_rebuild(const Node *array) {
   }
 }
 
-// The copies of whole inputs that compiled code makes, and R does not.
+// The copies that compiled code makes before its loops, and R does not.
 static Amount seconds_copying(Forecaster *f, const Node *node) {
-  if (!(node->flags & FLAG_OVERHEAD)) return contents(f, node, seconds_copying);
+  if (node->op == OP_IF) return contents(f, node, seconds_copying);
+  if (!(node->flags & FLAG_OVERHEAD)) return known(0);
   double each = 0;
   EACH_NODE_WITHIN (read, node)
     if (read->op == OP_READ) each += seconds_to_rebuild(arg(read, 0));

@@ -47,7 +47,7 @@ typedef enum {
   FLAG_BLOCKS = 1 << 17,      // loop: goes over blocks of `count` iterations; carry: a block's room
   FLAG_DONE = 1 << 18,        // carry: the iterations in the blocks so far
   FLAG_REPLACED = 1 << 19,    // input: the region gives its variable a new value
-  FLAG_OVERHEAD = 1 << 20,    // loop: copies an input that R would not
+  FLAG_OVERHEAD = 1 << 20,    // loop: makes a copy that R would not
   FLAG_SEARCH = 1 << 21       // loop: R would stop at what it looks for
 } Flag;
 

@@ -134,6 +134,7 @@ static Parts *get(Builder *b, const Parts *columns, Node *count, Node *position)
   count_cells(b, columns, count);
   Node *start = BUILD(b, OP_LOAD, columns->layout[LAYOUT_STARTS], position);
   Fill fill = begin_fill(b, storage_of(element), length_of(x));
+  owner_of(fill.index)->flags |= FLAG_OVERHEAD;
   x->of[PART_DATA] = end_fill(&fill, BUILD(&fill.body, OP_LOAD, columns->of[PART_DATA],
                                            BUILD(&fill.body, OP_ADD, fill.index, start)));
   x->home = (Home){columns->of[PART_DATA], position, start, .data = x->of[PART_DATA]};
@@ -180,6 +181,8 @@ static void put_cells(Builder *b, Parts *columns, Destination to, const Parts *v
   columns->layout[LAYOUT_STARTS] =
       BUILD(b, OP_STORE, columns->layout[LAYOUT_STARTS], to.position, start);
   Fill loop = begin_update(b, BUILD(b, OP_RESIZE, columns->of[PART_DATA], room), size);
+  if (value->home.data == value->of[PART_DATA] && !value->home.last)
+    owner_of(loop.index)->flags |= FLAG_OVERHEAD;
   Node *at = to.is_even ? BUILD(&loop.body, OP_OFFSET, loop.index, size, to.position)
                         : BUILD(&loop.body, OP_ADD, loop.index, start);
   Node *number = element(&loop.body, value, loop.index, rep_of_element(value->type));

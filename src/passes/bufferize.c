@@ -113,26 +113,31 @@ static Node *new_buffer(Builder *b, const Node *array) {
   return buffer;
 }
 
-static Node *copy_to_new_buffer(Builder *b, Node *array, bool may_borrow) {
+// R changes a variable in place, and needs no copy to give a second name to a vector.
+static bool is_overhead(const Node *array, const Node *user, const Node *copying) {
+  const Node *loop = enclosing_loop(copying);
+  if (loop) return user->op == OP_PHI && !is_within(array, loop);
+  return is_replaced(array) || (array->op == OP_PART && has(arg(array, 0), VIEWS));
+}
+
+static Node *copy_to_new_buffer(Builder *b, const Node *user, int operand) {
+  Node *array = arg(user, operand);
   Node *buffer = new_buffer(b, array), *count = array;
-  if (may_borrow) {
+  if (can_borrow(b->fn, user, operand)) {
     Node *is_borrowed = BUILD_RAW(b, OP_BORROW, REP_BOOL, buffer, array->copy);
     count = BUILD_RAW(b, OP_SELECT, REP_INT, is_borrowed, const_int(b->fn, 0), array);
   }
   BUILD_RAW(b, OP_RESERVE, REP_NONE, buffer, array);
   Node *loop = build_loop(b, const_int(b->fn, MAX_LENGTH));
   loop->args.at[0] = count;
-  if (is_replaced(array) || (array->op == OP_PART && has(arg(array, 0), VIEWS)))
-    loop->flags |= FLAG_OVERHEAD;
+  if (is_overhead(array, user, loop)) loop->flags |= FLAG_OVERHEAD;
   Builder body = build_in(b, loop->blocks[0]);
   build_write(&body, buffer, index_of(loop), build_read(&body, array->copy, index_of(loop)));
   return buffer;
 }
 
 static Node *own_buffer(Builder *b, const Node *user, int operand) {
-  Node *array = arg(user, operand);
-  if (can_take_over(user, operand)) return array->copy;
-  return copy_to_new_buffer(b, array, can_borrow(b->fn, user, operand));
+  return can_take_over(user, operand) ? arg(user, operand)->copy : copy_to_new_buffer(b, user, operand);
 }
 
 typedef struct {
