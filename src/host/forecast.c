@@ -5,8 +5,8 @@
 #include "ir/functions.h"
 
 static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.3e-9,
-                    PER_VECTOR_OPERATION = 100e-9, PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9,
-                    PER_DRAWING_CALL = 1e-6;
+                    PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
+                    PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9, PER_DRAWING_CALL = 1e-6;
 
 // Most of a sum is known beforehand, and that part needs no nodes.
 typedef struct {
@@ -106,6 +106,9 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (node->flags & FLAG_OVERHEAD) return known(0);
   const Node *loop = enclosing_loop(node);
   bool is_interpreted = !loop || loop->flags & FLAG_WRITTEN;
+  if (node->flags & FLAG_SEARCH && !is_interpreted && !(loop->flags & FLAG_APPLIES) &&
+      !can_end_early(loop))
+    return known(PER_HASHED_LOOKUP); // of match()
   double own = is_interpreted ? INTERPRETED : IN_VECTORS * node_cost(node);
   if (node->op == OP_INVOKE)
     own += node_cost(node) * (callee_of(node)->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS);

@@ -2,6 +2,8 @@
 // series for a record, or a matrix laid out the other way.
 #include "lower/series.h"
 
+static bool is_carried(const Node *array) { return array->op == OP_CARRY || array->op == OP_PHI; }
+
 // The same value, held by rows if it was by columns, and the other way round.
 static Parts *relaid(Builder *b, const Parts *x) {
   Parts *result = copy_parts(b, x, x->type);
@@ -12,6 +14,7 @@ static Parts *relaid(Builder *b, const Parts *x) {
        *stride = BUILD(b, OP_SELECT, is_matrix, x->of[PART_EXTENT + x->type.by_rows], one);
   Fill fill = begin_fill(b, storage_of(x->type), length_of(x));
   Builder *body = &fill.body;
+  if (is_carried(resolve(x->of[PART_DATA]))) mark_overhead(fill);
   Node *across = BUILD(body, OP_MUL, BUILD(body, OP_MOD, fill.index, run), stride);
   Node *at = BUILD(body, OP_ADD, BUILD(body, OP_QUOTIENT, fill.index, run), across);
   result->of[PART_DATA] = end_fill(&fill, BUILD(body, OP_LOAD, x->of[PART_DATA], at));
@@ -31,7 +34,7 @@ static Node *coerced_data(Builder *b, const Parts *x, Type type) {
   if (!is_scalar(x->type) && storage_of(x->type) == storage) return x->of[PART_DATA];
   Fill fill = begin_fill(b, storage, length_of(x));
   // R converts a variable only if it comes to that, and then only once.
-  if (is_replaced(resolve(x->of[PART_DATA]))) owner_of(fill.index)->flags |= FLAG_OVERHEAD;
+  if (is_replaced(resolve(x->of[PART_DATA]))) mark_overhead(fill);
   return end_fill(&fill, element(&fill.body, x, fill.index, element_rep(storage)));
 }
 

@@ -53,6 +53,7 @@ static bool is_from_outside(const Node *branch, const Parts *x) {
 static Node *choose_each(Builder *b, Node *condition, const Parts *yes, const Parts *no,
                          Node *length) {
   Fill fill = begin_fill(b, storage_of(yes->type), length);
+  mark_overhead(fill);
   Node *branch = build_if(&fill.body, condition), *elements[2];
   for (int i = 0; i < 2; i++) {
     Builder arm = build_in(&fill.body, branch->blocks[i]);

@@ -80,6 +80,8 @@ typedef struct {
   Node *index, *carry;
 } Fill;
 Fill begin_fill(Builder *b, Rep storage, Node *length);
+// Says that R has no such loop to run.
+static inline void mark_overhead(Fill fill) { owner_of(fill.index)->flags |= FLAG_OVERHEAD; }
 Node *end_fill(Fill *fill, Node *value);
 Node *filled(Builder *b, Rep storage, Node *length, Node *value);
 // Extends an array from `old` elements to `length`.

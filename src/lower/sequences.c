@@ -7,6 +7,7 @@
 static Parts *progression(Builder *b, Type type, Node *first, Node *step, Node *count) {
   check_length(b, count);
   Fill fill = begin_fill(b, storage_of(type), count);
+  if (first->rep == REP_INT) mark_overhead(fill); // R keeps it compact
   Node *offset = BUILD(&fill.body, OP_MUL, fill.index, step);
   if (first->rep == REP_REAL) offset = BUILD(&fill.body, OP_TO_REAL, offset);
   Parts *result =

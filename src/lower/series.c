@@ -134,7 +134,7 @@ static Parts *get(Builder *b, const Parts *columns, Node *count, Node *position)
   count_cells(b, columns, count);
   Node *start = BUILD(b, OP_LOAD, columns->layout[LAYOUT_STARTS], position);
   Fill fill = begin_fill(b, storage_of(element), length_of(x));
-  owner_of(fill.index)->flags |= FLAG_OVERHEAD;
+  mark_overhead(fill);
   x->of[PART_DATA] = end_fill(&fill, BUILD(&fill.body, OP_LOAD, columns->of[PART_DATA],
                                            BUILD(&fill.body, OP_ADD, fill.index, start)));
   x->home = (Home){columns->of[PART_DATA], position, start, .data = x->of[PART_DATA]};
@@ -175,14 +175,19 @@ static Node *place_packed(Builder *b, Parts *columns, Destination to, Node *size
   return BUILD(b, OP_SELECT, fits, BUILD(b, OP_LOAD, layout[LAYOUT_STARTS], to.position), end);
 }
 
+// Whether the vector that a loop puts in a series is just another element, or the same each time.
+static bool is_shared_in_r(const Node *putting, const Parts *value) {
+  const Node *data = resolve(value->of[PART_DATA]), *around = enclosing_loop(putting);
+  return (value->home.data == data && !value->home.last) || (around && !is_within(data, around));
+}
+
 static void put_cells(Builder *b, Parts *columns, Destination to, const Parts *value) {
   Node *size = length_of(value), *room;
   Node *start = (to.is_even ? place_evenly : place_packed)(b, columns, to, size, &room);
   columns->layout[LAYOUT_STARTS] =
       BUILD(b, OP_STORE, columns->layout[LAYOUT_STARTS], to.position, start);
   Fill loop = begin_update(b, BUILD(b, OP_RESIZE, columns->of[PART_DATA], room), size);
-  if (value->home.data == value->of[PART_DATA] && !value->home.last)
-    owner_of(loop.index)->flags |= FLAG_OVERHEAD;
+  if (is_shared_in_r(owner_of(loop.index), value)) mark_overhead(loop);
   Node *at = to.is_even ? BUILD(&loop.body, OP_OFFSET, loop.index, size, to.position)
                         : BUILD(&loop.body, OP_ADD, loop.index, start);
   Node *number = element(&loop.body, value, loop.index, rep_of_element(value->type));

@@ -116,7 +116,9 @@ static Node *new_buffer(Builder *b, const Node *array) {
 // R changes a variable in place, and needs no copy to give a second name to a vector.
 static bool is_overhead(const Node *array, const Node *user, const Node *copying) {
   const Node *loop = enclosing_loop(copying);
-  if (loop) return user->op == OP_PHI && !is_within(array, loop);
+  if (loop)
+    return user->op == OP_PHI ||
+           (user->op == OP_CARRY && owner_of(user) == loop && !is_within(array, loop));
   return is_replaced(array) || (array->op == OP_PART && has(arg(array, 0), VIEWS));
 }
 
@@ -137,7 +139,8 @@ static Node *copy_to_new_buffer(Builder *b, const Node *user, int operand) {
 }
 
 static Node *own_buffer(Builder *b, const Node *user, int operand) {
-  return can_take_over(user, operand) ? arg(user, operand)->copy : copy_to_new_buffer(b, user, operand);
+  return can_take_over(user, operand) ? arg(user, operand)->copy
+                                      : copy_to_new_buffer(b, user, operand);
 }
 
 typedef struct {

@@ -79,6 +79,8 @@ static bool merge(Func *fn, Node *first, bool may_fill) {
   Builder b = build_before(fn, second);
   Node *are_equal = BUILD(&b, OP_EQ, arg(first, 0), arg(second, 0));
   add_token_within(fn, first, build_guess(&b, are_equal, GUESS_SAME_LENGTH));
+  if (!(first->flags & second->flags & FLAG_OVERHEAD))
+    first->flags &= ~(unsigned)FLAG_OVERHEAD, second->flags &= ~(unsigned)FLAG_OVERHEAD;
   merge_into(first, second, dependent);
   return true;
 }

@@ -338,6 +338,7 @@ test_that("a region is left to R if it would copy or check far more than it work
     expect_identical(place_of(case[[1]], case[[2]], 500), "R")
     expect_identical(place_of(case[[1]], case[[2]], n), "host")
   }
+  expect_identical(place_of(quote(s <- s + switch(j %% 3 + 1, x, 1:m, x)[[j]]), -(1:n), 9000), "R")
   expect_identical(place_of(quote(if (x[[j]] == 0) break), as.list(numeric(n)), n), "R")
 })
 
