@@ -58,6 +58,27 @@ static Node *copy_with_guesses(Guesser *g, const Node *node) {
   return copy;
 }
 
+// The lengths of a series' elements, if the buffer starts as a copy of those of an input. Or NULL.
+static Node *lengths_copied_to(const Node *buffer) {
+  for (int i = 0; i < buffer->users.count; i++) {
+    const Node *write = buffer->users.at[i];
+    if (write->op != OP_WRITE || arg(write, 2)->op != OP_READ || !owner_of(write) ||
+        !(owner_of(write)->flags & FLAG_OVERHEAD))
+      continue;
+    Node *source = arg(arg(write, 2), 0);
+    if (is_of_input(source) && arg(source, 0)->op == OP_COLUMN &&
+        is_int(arg(arg(source, 0), 1), PART_LENGTH))
+      return source;
+  }
+  return NULL;
+}
+
+static Node *guess_read(Guesser *g, Node *input, Node *at) {
+  Node *array = guess(g, input), *read = BUILD(&g->builder, OP_READ, array, guess(g, at));
+  read->flags |= FLAG_SPECULATED;
+  return read;
+}
+
 static Node *guess_afresh(Guesser *g, const Node *node) {
   Builder *b = &g->builder;
   switch (node->op) {
@@ -76,7 +97,9 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
     break;
   case OP_READ:
     if (is_of_input(arg(node, 0))) return copy_with_guesses(g, node);
-    break;
+    if (g->root || !lengths_copied_to(arg(node, 0))) break;
+    g->is_rough = true;
+    return guess_read(g, lengths_copied_to(arg(node, 0)), arg(node, 1));
   default:
     if (counts_cells_of_input(node))
       return BUILD(b, OP_ROUGH_CELLS, guess(g, arg(arg(node, 0), 0)));

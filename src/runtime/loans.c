@@ -1,4 +1,4 @@
-// Undoing and redoing are the same exchange of values, in opposite orders.
+// The log of a loan. Undoing and redoing are the same exchange of values, in opposite orders.
 #include "runtime/loans.h"
 
 #include "runtime/storage.h"

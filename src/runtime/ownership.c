@@ -1,3 +1,5 @@
+// Finds whether a variable is all that refers to its value.
+//
 // A count of references does not tell all: R's stack may hold the value, as in `x + f()` where `f`
 // assigns to `x`, or an assignment to it may be under way. So R is asked. It evaluates
 // `attr(x[[i]], "none") <- NULL`, which changes nothing, and either it makes a copy or it does not.

@@ -1,3 +1,5 @@
+// Works out the elements of views.
+//
 // A guard has seen only a sample of a long list when sizes are first read from it, so nothing here
 // trusts an element to have its type.
 #include "runtime/views.h"
@@ -108,10 +110,17 @@ static void spell_out_cells(Run *run, const View *view, Rep array, char *to) {
   }
 }
 
+static void spell_out_each(Run *run, View *view, Rep array, char *to) {
+  enum { BETWEEN_INTERRUPTS = 1 << 18 };
+  for (int64_t i = 0; i < view->size; i++) {
+    put_element(to, array, i, view_at(run, view, i, element_rep(array)));
+    if ((i + 1) % BETWEEN_INTERRUPTS == 0) R_CheckUserInterrupt();
+  }
+}
+
 void spell_out(Run *run, View *view, Rep array, char *to) {
   if (view->node->op == OP_CELLS)
     spell_out_cells(run, view, array, to);
   else if (!copies_in_bulk(view->object, array, to))
-    for (int64_t i = 0; i < view->size; i++)
-      put_element(to, array, i, view_at(run, view, i, element_rep(array)));
+    spell_out_each(run, view, array, to);
 }
