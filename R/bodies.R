@@ -51,7 +51,9 @@ function_block <- function(fun, place) {
   if (is.null(record$block)) {
     place$marked <- record$marked
     place$jumps <- if (!is_redefined("return", place)) "return"
-    record$block <- new_block(body(fun), record$marked, place, .Call(C_body_of, fun))
+    place$bytecode <- .Call(C_body_of, fun)
+    plain <- if (length(place$compiled_names)) body(fun) else place$bytecode
+    record$block <- new_block(body(fun), record$marked, place, plain)
   }
   record$block
 }
@@ -62,12 +64,21 @@ entering_block <- function(block, code, place, asks = NULL) {
   guarded <- routine_call(".External2", "C_run_body", block, list(code))
   is_short <- place$report$is_paced && length(all.names(code)) <= 40
   is_inline <- is_short || length(place$own_names)
-  if (is_inline) guarded <- call("if", awake_test(block, asks), guarded, code)
+  if (is_inline) guarded <- call("if", awake_test(block, asks), guarded, with_own_twins(code, place))
   disguised(call("{", guarded), code)
+}
+
+is_only_called <- function(place) {
+  statement <- place$statement$code
+  defines_function(statement) &&
+    sum(all.names(place$marked, functions = FALSE) == as.character(statement[[2]])) == 1
 }
 
 # A function literal may be called from anywhere, even after the compiled function has returned.
 guard_literal <- function(code, place) {
+  if (place$report$is_paced && is_only_called(place)) { # and then as its twin
+    return(code)
+  }
   fun <- eval(code, baseenv())
   outer <- place
   place <- function_place(fun, place$environment, place$report)

@@ -33,7 +33,7 @@ new_block <- function(code, marked, place, plain = code) {
   place$environment <- NULL # which may be a frame that is soon done with
   recipe <- list(
     report = place$report, code = code, marked = marked, place = place, plain = plain,
-    is_urgent = is_urgent(all.names(code)), follows_return = "return" %in% place$jumps
+    is_urgent = is_urgent(all.names(code), place), follows_return = "return" %in% place$jumps
   )
   .Call(C_new_block, list2env(recipe, parent = emptyenv()))
 }
@@ -44,8 +44,8 @@ expression_block <- function(code, marked, place) {
   new_block(code, NULL, place)
 }
 
-# Whether code with these names would be slow in R's interpreter even once.
-is_urgent <- function(names) any(c(loop_words, "function") %in% names)
+# Whether code with these names should not be left to R's interpreter even once.
+is_urgent <- function(names, place) any(c(loop_words, "function", place$own_names) %in% names)
 
 at_value <- function(place, value) replace(place, "value", value)
 
@@ -82,10 +82,13 @@ plan_statement <- function(marker, place) {
   names <- all.names(code)
   form <- if (is_marker(marker)) form_of(code, place) else "other"
   jumps <- any(loop_jumps %in% names) && contains_call(code, loop_jumps, loop_words)
-  plain <- with_srcref(if (form == "return") code[[2]] else code, marker$srcref)
+  plain <- if (form == "return") code[[2]] else code
+  borrowed <- if (defines_function(code)) with_own_bytecode(code, place)
+  is_urgent <- is.null(borrowed) && is_urgent(names, place)
+  plain <- with_srcref(if (is.null(borrowed)) plain else borrowed, marker$srcref)
   list(
     marker = marker, code = code, plain = plain, form = match(form, forms), size = length(names),
-    is_urgent = is_urgent(names), returns = "return" %in% names && contains_call(code, "return"),
+    is_urgent = is_urgent, returns = "return" %in% names && contains_call(code, "return"),
     jumps = jumps && form %in% c("{", "if") && "break" %in% place$jumps,
     takes_guard = !jumps && !calls(code, c("function", "{")) && !defines_function(code) &&
       !(length(names) > 30 && is_better_followed(code, place))
@@ -114,6 +117,12 @@ form_of <- function(code, place) {
     if (is_one_of(loop_words)) "loop" else if (is_one_of(apply_family)) "apply"
   )
   if (is.null(form)) "other" else form
+}
+
+# A package's function comes with bytecode for those that it defines. NULL if there is none.
+with_own_bytecode <- function(definition, place) {
+  bytecode <- .Call(C_literal_in, place$bytecode, definition[[3]])
+  if (!is.null(bytecode)) `[[<-`(definition, 3, `[[<-`(definition[[3]], 3, bytecode))
 }
 
 # For tracebacks.
@@ -196,9 +205,13 @@ guard_inside <- function(recipe, position, frame) {
 # A statement of a block as it is, or with `position` 0 the body of a function.
 compile_plain <- function(recipe, position, frame) {
   place <- place_of(recipe, position, frame)
-  code <- if (position == 0) recipe$plain else recipe$plans[[position]]$plain
+  plan <- if (position == 0) recipe else recipe$plans[[position]]
+  code <- plan$plain
+  if (!plan$is_urgent && defines_function(plan$code)) { # it has all the bytecode that matters
+    return(code)
+  }
   compile <- if (position == 0) compile_piece else compile_statement
-  bytecode <- compile_or_leave(code, place, compile(code, place))
+  bytecode <- compile_or_leave(code, place, compile(with_own_twins(code, place), place))
   if (is.null(bytecode)) code else bytecode
 }
 

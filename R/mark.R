@@ -8,6 +8,7 @@ apply_family <- c(
   "sapply", "vapply", "lapply", "apply", "mapply", "Map", "Reduce", "replicate", "outer", "tapply"
 )
 loop_words <- c("for", "while", "repeat")
+statement_holders <- c("{", "if", "function", loop_words)
 
 calls <- function(code, names) {
   is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
@@ -76,7 +77,7 @@ mark_block <- function(code, line, report) {
 }
 
 mark_code <- function(code, line, report) {
-  if (!is.call(code)) {
+  if (!is.call(code) || all(is.na(match(all.names(code), statement_holders)))) {
     return(code)
   }
   if (calls(code, "{")) {
@@ -94,7 +95,7 @@ mark_code <- function(code, line, report) {
 
 new_marker <- function(code, line, report) {
   marker <- blank_marker(code, line)
-  report$markers <- c(report$markers, marker)
+  report$markers[[length(report$markers) + 1]] <- marker
   marker$marked <- mark_code(code, line, report)
   marker
 }
@@ -110,12 +111,10 @@ part_marker <- function(code, marked, statement, report) {
   marker
 }
 
+# The `tally` has where, launches, replays and seconds, which C updates in place.
 blank_marker <- function(code, line) {
-  marker <- structure(new.env(parent = emptyenv()), class = "gpucompile_marker")
-  marker$code <- code
-  marker$line <- line
-  marker$tally <- numeric(4) # where, launches, replays and seconds, which C updates in place
-  marker
+  marker <- list2env(list(code = code, line = line, tally = numeric(4)), parent = emptyenv())
+  `class<-`(marker, "gpucompile_marker")
 }
 
 is_marker <- function(x) inherits(x, "gpucompile_marker")

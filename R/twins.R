@@ -52,29 +52,49 @@ is_left_alone <- function(fun, report) {
 twin_body <- function(fun, place) {
   record <- record_of(fun, place$report)
   if (is.null(record$twin)) {
-    record$twin <- compile_piece(entering_block(function_block(fun, place), body(fun), place), place)
+    entry <- entering_block(function_block(fun, place), body(fun), place)
+    record$twin <- compile_piece(entry, place)
   }
   record$twin
 }
 
-# `masked` has the names that R's compiler must not take for base R's.
+# `masked` has the names that R's compiler must not take for base R's. The function recurses by its
+# `own_names`, of which the `compiled_names` lead to a compiled function.
 function_place <- function(fun, environment, report) {
-  variables <- c(names(formals(fun)), assigned_names(body(fun)))
-  is_itself <- function(name) {
-    callee <- peek_function(name, environment)
-    typeof(callee) == "closure" && identical(body(original_function(callee)), body(fun))
+  code <- body(fun)
+  variables <- c(names(formals(fun)), assigned_names(code))
+  names <- bound_nearby(all.names(code), environment)
+  callees <- sapply(names, peek_function, environment, simplify = FALSE)
+  is_itself <- function(callee) {
+    typeof(callee) == "closure" && identical(body(original_function(callee)), code)
   }
+  own <- Filter(is_itself, callees)
   list(
     report = report, environment = environment, value = "returned", may_repeat = FALSE,
-    variables = variables, masked = union(variables, setdiff(all.vars(body(fun)), syntax_names)),
-    own_names = Filter(is_itself, bound_nearby(all.names(body(fun)), environment)) # it recurses by
+    variables = variables, masked = union(variables, setdiff(all.vars(code), syntax_names)),
+    own_names = names(own), compiled_names = names(Filter(length, lapply(own, state_of)))
   )
 }
 
 # Those of the names that an environment has, or those around it within its package.
 bound_nearby <- function(names, environment) {
   is_top <- identical(environment, topenv(environment)) || identical(environment, emptyenv())
-  union(intersect(names, names(environment)), if (!is_top) bound_nearby(names, parent.env(environment)))
+  further <- if (!is_top) bound_nearby(names, parent.env(environment))
+  union(intersect(names, names(environment)), further)
+}
+
+# Plain code in which a compiled function calls its own twin. Going through its entry would take
+# twice as much of the C stack at each level.
+with_own_twins <- function(code, place) {
+  if (!any(place$compiled_names %in% all.names(code)) || calls(code, quoting_words)) {
+    return(code)
+  }
+  changed <- code
+  for (i in setdiff(nested_calls(code), if (calls(code, assignment_words)) 2)) {
+    changed[[i]] <- with_own_twins(code[[i]], place)
+  }
+  if (calls(code, place$compiled_names)) changed[[1]] <- twin_callee(code[[1]], code, place)
+  disguised(changed, code)
 }
 
 # Those that are assigned whole.

@@ -7,7 +7,7 @@
 static const double PER_BODY = 0.3, PER_QUESTION = 0.05, LEAST_WORK = 10;
 
 // Guards take room on the C stack, which deep recursion needs.
-enum { MAX_DEPTH = 40 };
+enum { MAX_DEPTH = 24 };
 // Even asking is too dear in a tiny body, so after this many plain passes it sleeps until woken.
 enum { MAX_IDLE_PASSES = 1 << 16 };
 

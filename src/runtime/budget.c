@@ -12,9 +12,12 @@
 #include "runtime/clock.h"
 #include "runtime/handle.h"
 
-static const double SHARE = 0.2, TRIFLE = 0.04;
-static const double ALLOWANCE = 50e3, LOOP_ALLOWANCE = 100e3; // the best bets are on loops
-static const double LONGEST_ODDS = 300; // how often the work would have to come to repay a bet
+static const double SHARE = 0.2;
+static const double TRIFLE = 0.04; // a share so small that it is not counted as spent
+static const double MOST_ALLOWANCE = 60e3;
+static const double LONGEST_ODDS = 250; // how often the work would have to come to repay the bet
+// Work whose size is only guessed may be any size. The best such bets are on loops.
+static const double GUESS_ALLOWANCE = 15e3, LOOP_ALLOWANCE = 100e3;
 
 SEXP ffi_new_budget(SEXP report) {
   Arena *arena = arena_new();
@@ -63,15 +66,19 @@ bool is_nested(Budget *budget, SEXP frame) {
   return budget->is_reentered;
 }
 
+static double allowance(const Workload *workload, double work) {
+  double least = workload->has_open_loop                     ? LOOP_ALLOWANCE
+                 : workload->is_guess && workload->has_parts ? GUESS_ALLOWANCE
+                                                             : 0;
+  return fmax(fmin(LONGEST_ODDS * work, MOST_ALLOWANCE), least);
+}
+
 bool affords(Budget *budget, double cost, const Workload *workload, double *work) {
   if (cost <= TRIFLE * *work) {
     *work -= cost / TRIFLE;
     return true;
   }
-  bool may_be_more = may_be_long(workload) || (workload->is_guess && workload->has_parts);
-  if (cost > LONGEST_ODDS * *work && !may_be_more) return false;
-  double allowance = workload->has_loop ? LOOP_ALLOWANCE : ALLOWANCE;
-  if (budget->spent + cost > allowance + SHARE * *work) return false;
+  if (budget->spent + cost > allowance(workload, *work) + SHARE * *work) return false;
   budget->spent += cost;
   return true;
 }

@@ -8,7 +8,8 @@
 
 // In the units of a workload, as measured on a processor of 3 GHz.
 static const double PER_ARRIVAL = 0.15, PER_STEP = 0.01, PER_ATTEMPT = 1;
-static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_INSIDE = 2000;
+static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_INSIDE = 2000,
+                    PER_INSIDE_NAME = 20;
 // A region needs this much work. With a great deal, it takes in the statements that lead up to it,
 // such as `n <- nrow(x)`, since the passes can do more with what they know of sizes.
 static const double LEAST_WORK = 4, GREAT_WORK = 20e3;
@@ -126,7 +127,8 @@ static bool affords_inside(Statement *statement, Budget *budget) {
   statement->so_far.inside_work += workload->work;
   if (!statement->so_far.is_inside_made)
     statement->so_far.is_inside_made =
-        affords(budget, PER_INSIDE, workload, &statement->so_far.inside_work);
+        affords(budget, PER_INSIDE + PER_INSIDE_NAME * statement->size, workload,
+                &statement->so_far.inside_work);
   if (!statement->so_far.is_inside_made) budget->balance += HOPED_SHARE * workload->work;
   budget->patience = TOLERATED_SHARE * workload->work;
   return statement->so_far.is_inside_made;

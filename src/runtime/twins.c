@@ -48,6 +48,22 @@ SEXP ffi_promise_in(SEXP bytecode) {
   return R_NilValue;
 }
 
+// What R makes a closure from is a list of formals, bytecode and a source reference.
+SEXP ffi_literal_in(SEXP bytecode, SEXP literal) {
+  R_CheckStack();
+  SEXP constants = TYPEOF(bytecode) == BCODESXP ? CDR(bytecode) : R_NilValue, found = R_NilValue;
+  for (int i = 0; i < Rf_length(constants) && found == R_NilValue; i++) {
+    SEXP parts = VECTOR_ELT(constants, i);
+    bool is_closure =
+        TYPEOF(parts) == VECSXP && XLENGTH(parts) > 1 && TYPEOF(VECTOR_ELT(parts, 1)) == BCODESXP;
+    if (!is_closure)
+      found = ffi_literal_in(parts, literal);
+    else if (R_BytecodeExpr(VECTOR_ELT(parts, 1)) == CADDR(literal))
+      found = VECTOR_ELT(parts, 1);
+  }
+  return found;
+}
+
 static SEXP guarded_bytecode(Twins *twins, SEXP closure) {
   SEXP body = R_ClosureExpr(closure), formals = R_ClosureFormals(closure);
   for (int i = 0; i < twins->count; i++)

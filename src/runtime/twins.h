@@ -18,5 +18,7 @@ SEXP ffi_undisguise(SEXP code);
 SEXP ffi_body_of(SEXP closure);
 // The bytecode of the first promise that some bytecode makes, or NULL.
 SEXP ffi_promise_in(SEXP bytecode);
+// The bytecode that some bytecode has for the body of a call of `function`, or NULL.
+SEXP ffi_literal_in(SEXP bytecode, SEXP literal);
 
 #endif

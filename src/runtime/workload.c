@@ -216,6 +216,7 @@ static Item walk_callee(Walk *w, Item callee, const Operands *x) {
   w->total.has_parts = true;
   w->total.work += is_open ? GUESSED_COUNT * PER_CALL : PER_CALL;
   w->total.is_guess |= is_open;
+  w->total.has_open_loop |= is_open;
   if (is_open) return vector_of(largest(x).size.length, true);
   Scope scope;
   open_scope(&scope, callee.maker, callee.sighting);
@@ -261,6 +262,7 @@ static Item walk_loop(Walk *w, Scope *scope, SEXP body, Size trips) {
   scope->forks++;
   walk_all(w, scope, body);
   scope->forks--;
+  w->total.has_open_loop |= trips.is_guess;
   return repeated(w, start, trips);
 }
 

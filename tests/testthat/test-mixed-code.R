@@ -226,7 +226,8 @@ test_that("work behind a branch that R must take is still found", {
 test_that("a function that is too deep for R's compiler runs in R, with one note", {
   deep <- function(x) NULL
   body(deep) <- Reduce(function(code, k) call("+", code, k), 1:1500, quote(x))
-  g <- gpuCompile(deep)
+  g <- gpuCompile(deep, offload = "always")
+  expect_identical(suppressMessages(gpuCompile(deep)(x)), deep(x))
   expect_message(expect_identical(g(x), deep(x)), "too deeply", class = "gpucompile_note")
   expect_silent(g(x))
   expect_error(gpuCompile(deep, strict = TRUE)(x), class = "gpucompile_unsupported")

@@ -163,7 +163,7 @@ test_that("recursion that stays in R soon leaves its guards, and goes as deep as
   expect_lt(arrivals_during(expect_identical(count(18), want)), 500)
   depth <- function(n) if (n == 0) nchar("a") else 1 + depth(n - 1)
   depth <- gpuCompile(depth, offload = "always")
-  expect_identical(depth(300), 301)
+  expect_identical(depth(450), 451)
 })
 
 test_that("a jump finds its loop from wherever it is made", {
