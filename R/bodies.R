@@ -13,7 +13,7 @@ guard_loop <- function(guarded, loop, marked, place) {
   pass <- call("if", routine_call(".External2", "C_run_pass", block), own_call("break"))
   # A jump from other bytecode needs R to keep track of the loop, as it does for one with eval().
   if (jumps_from_afar(body, place$jumps)) pass <- call("{", pass, quote(if (FALSE) eval()))
-  if (!place$report$is_paced) {
+  if (!place$report$is_paced || identical(loop, place$brief_loop)) {
     return(`[[<-`(guarded, at, disguised(pass, body)))
   }
   asks <- new_flag(block)

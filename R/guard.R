@@ -176,8 +176,8 @@ place_of <- function(recipe, position, frame) {
 }
 
 # For a statement of a block: the blocks of its braces or its `if`, or else bytecode with guards
-# inside it. NULL if it has no place for any.
-guard_inside <- function(recipe, position, frame) {
+# inside it. NULL if it has no place for any. `is_brief` is a flag for a loop of few iterations.
+guard_inside <- function(recipe, position, is_brief, frame) {
   plan <- recipe$plans[[position]]
   place <- place_of(recipe, position, frame)
   code <- plan$code
@@ -191,6 +191,7 @@ guard_inside <- function(recipe, position, frame) {
     return(c(expression_block(code[[2]], marked[[2]], place), arms))
   }
   place$jumps <- NULL
+  if (is_brief) place$brief_loop <- code
   compile_or_leave(code, place, {
     guarded <- switch(form,
       "expression" = guard_argument(code, marked, NULL, place),

@@ -11,7 +11,7 @@ loop_words <- c("for", "while", "repeat")
 statement_holders <- c("{", "if", "function", loop_words)
 
 calls <- function(code, names) {
-  is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
+  is.call(code) && is.name(code[[1]]) && any(as.character(code[[1]]) == names)
 }
 
 # The name of the function that a call names, with or without its package, or "".
@@ -69,9 +69,7 @@ mark_block <- function(code, line, report) {
     if (is.null(report)) { # the vocabulary's code counts as that of the statement which calls it
       return(list(mark_code(statements[[i]], line, report)))
     }
-    marker <- new_marker(statements[[i]], first_line(srcrefs[[i]], line), report)
-    marker$srcref <- srcrefs[[i]]
-    list(marker, marker$marked)
+    mark_statement(statements[[i]], srcrefs[[i]], first_line(srcrefs[[i]], line), report)
   })
   as.call(c(quote(`{`), unlist(marked, recursive = FALSE)))
 }
@@ -93,11 +91,11 @@ mark_code <- function(code, line, report) {
   code
 }
 
-new_marker <- function(code, line, report) {
-  marker <- blank_marker(code, line)
+# Its marker and its marked copy. `$` would look for a method, which takes longer than all the rest.
+mark_statement <- function(code, srcref, line, report) {
+  marker <- blank_marker(code, line, srcref)
   report$markers[[length(report$markers) + 1]] <- marker
-  marker$marked <- mark_code(code, line, report)
-  marker
+  list(marker, assign("marked", mark_code(code, line, report), marker))
 }
 
 # For an expression that has a guard of its own. Its row comes after those of its statement so far.
@@ -112,9 +110,9 @@ part_marker <- function(code, marked, statement, report) {
 }
 
 # The `tally` has where, launches, replays and seconds, which C updates in place.
-blank_marker <- function(code, line) {
-  marker <- list2env(list(code = code, line = line, tally = numeric(4)), parent = emptyenv())
-  `class<-`(marker, "gpucompile_marker")
+blank_marker <- function(code, line, srcref = NULL) {
+  fields <- list(code = code, line = line, srcref = srcref, tally = numeric(4))
+  `class<-`(list2env(fields, parent = emptyenv()), "gpucompile_marker")
 }
 
 is_marker <- function(x) inherits(x, "gpucompile_marker")

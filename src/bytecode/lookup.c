@@ -171,7 +171,7 @@ void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   lookup->same_home_as = -1;
 }
 
-static bool is_same_code(SEXP a, SEXP b) {
+bool is_same_code(SEXP a, SEXP b) {
   enum { EXACT_NUMBERS_AND_SAME_ENVIRONMENTS = 1 | 2 | 16 };
   return a == b || R_compute_identical(a, b, EXACT_NUMBERS_AND_SAME_ENVIRONMENTS);
 }

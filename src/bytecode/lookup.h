@@ -77,6 +77,7 @@ Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier);
 void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame);
 // The same for a closure that is inlined, which may later be any with the same code.
 void expect_code(Arena *arena, Lookup *lookup, Found found, SEXP frame);
+bool is_same_code(SEXP a, SEXP b);
 bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *all);
 
 // Whether the code names one of the symbols, itself or in the user's functions that it calls.

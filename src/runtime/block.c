@@ -62,11 +62,13 @@ static void open_block(GuardedBlock *block, SEXP frame) {
   if (!block->statements) block->statements = statements, block->count = count;
 }
 
-static SEXP inside_of(const GuardedBlock *block, Statement *statement, SEXP frame) {
-  if (statement->inside) return statement->inside;
+static SEXP inside_of(const GuardedBlock *block, Statement *statement, bool is_brief, SEXP frame) {
+  SEXP *kept = is_brief ? &statement->brief_inside : &statement->inside;
+  if (*kept) return *kept;
   SEXP position = PROTECT(Rf_ScalarInteger(statement->position)),
-       inside = PROTECT(CALL_PACKAGE("guard_inside", block->recipe, position, frame));
-  statement->inside = arena_keep(block->budget->arena, inside);
+       inside =
+           CALL_PACKAGE("guard_inside", block->recipe, position, Rf_ScalarLogical(is_brief), frame);
+  *kept = arena_keep(block->budget->arena, PROTECT(inside));
   UNPROTECT(2);
   return inside;
 }
@@ -126,9 +128,10 @@ static SEXP run_part(SEXP blocks, int at, SEXP frame, Jump *jump) {
   return run_block(R_ExternalPtrAddr(VECTOR_ELT(blocks, at)), frame, jump);
 }
 
-static SEXP run_inside(const GuardedBlock *block, Statement *statement, SEXP frame, Jump *jump) {
+static SEXP run_inside(const GuardedBlock *block, Statement *statement, Way way, SEXP frame,
+                       Jump *jump) {
   enum { TEST, YES, NO };
-  SEXP inside = inside_of(block, statement, frame);
+  SEXP inside = inside_of(block, statement, way == WAY_BRIEF, frame);
   if (inside == R_NilValue) return run_plain(block, statement, frame, jump);
   if (statement->syntax == SYNTAX_RETURN) *jump = JUMP_RETURN;
   if (TYPEOF(inside) != VECSXP) return Rf_eval(inside, frame);
@@ -153,7 +156,8 @@ static SEXP run_chosen(GuardedBlock *block, int *at, SEXP frame, Jump *jump) {
   *at = choice.way == WAY_RETURNED ? block->count : *at + choice.count;
   if (choice.way == WAY_RETURNED) return give_result(block, first, choice, frame, jump);
   if (choice.way == WAY_DONE) return with_visibility(R_NilValue, false);
-  SEXP value = choice.way == WAY_INSIDE ? run_inside(block, first, frame, jump) : R_NilValue;
+  SEXP value =
+      choice.way != WAY_PLAIN ? run_inside(block, first, choice.way, frame, jump) : R_NilValue;
   for (int i = 0; choice.way == WAY_PLAIN && i < choice.count && *jump == JUMP_NONE; i++)
     value = run_plain(block, &first[i], frame, jump);
   if (*jump != JUMP_NONE) return value;

@@ -8,14 +8,16 @@
 
 // In the units of a workload, as measured on a processor of 3 GHz.
 static const double PER_ARRIVAL = 0.15, PER_STEP = 0.01, PER_ATTEMPT = 1;
-static const double PER_REGION = 2000, PER_NAME = 100, PER_READ_NAME = 10, PER_INSIDE = 2000,
-                    PER_INSIDE_NAME = 20;
+static const double PER_REGION = 2000, PER_STATEMENT = 400, PER_NAME = 100, PER_READ_NAME = 10,
+                    PER_INSIDE = 2000, PER_INSIDE_NAME = 20;
 // A region needs this much work. With a great deal, it takes in the statements that lead up to it,
 // such as `n <- nrow(x)`, since the passes can do more with what they know of sizes.
 static const double LEAST_WORK = 4, GREAT_WORK = 20e3;
 // Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
 // to be worth while it saves up for its compilation.
 static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.1;
+
+enum { FEW_TRIPS = 50 };
 
 static Choice one(Way way) { return (Choice){way, .count = 1}; }
 
@@ -55,7 +57,7 @@ static bool affords_region(Statement *statement, Budget *budget) {
   double cost = PER_REGION + PER_NAME * workload->callee_size + PER_READ_NAME * workload->steps;
   for (int i = 0; i < workload->usable; i++) {
     renew(&statement[i], budget);
-    if (!statement[i].so_far.is_read) cost += PER_NAME * statement[i].size;
+    if (!statement[i].so_far.is_read) cost += PER_STATEMENT + PER_NAME * statement[i].size;
   }
   if (!affords(budget, cost, workload, &statement->so_far.work)) return false;
   for (int i = 0; i < workload->usable; i++) statement[i].so_far.is_read = true;
@@ -145,7 +147,11 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
   Choice choice =
       statement->guard.stretch ? attempt_if_worth(block, statement, frame) : one(WAY_INSIDE);
   statement->so_far.has_run = has_run(choice);
-  return choice.way != WAY_INSIDE || affords_inside(statement, budget) ? choice : one(WAY_PLAIN);
+  if (choice.way != WAY_INSIDE) return choice;
+  if (!affords_inside(statement, budget)) return one(WAY_PLAIN);
+  return one(statement->syntax == SYNTAX_LOOP && statement->so_far.workload.trips <= FEW_TRIPS
+                 ? WAY_BRIEF
+                 : WAY_INSIDE);
 }
 
 // Everything is tried, but a guard that keeps finding nothing to do looks less and less often.

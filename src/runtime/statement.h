@@ -25,6 +25,7 @@ typedef enum {
 typedef enum {
   WAY_PLAIN,    // R is to run the statements as they are
   WAY_INSIDE,   // R is to run the first, with the guards inside it
+  WAY_BRIEF,    // the same, for a loop of few iterations
   WAY_DONE,     // a region has run them
   WAY_RETURNED, // and the function, or the block if its value is used, gives `value`
 } Way;
@@ -60,6 +61,7 @@ typedef struct {
   // What R runs if the guard does not. It is made when first needed, and then is bytecode, a list
   // of the blocks of an `if` or of braces, or R's NULL if there are no guards inside.
   SEXP inside;
+  SEXP brief_inside; // the same for a loop of few iterations, which needs no plain copy
   Gauge gauge;
   Explained explained;
   bool deserves_note;

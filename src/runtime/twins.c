@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "bytecode/callback.h"
-#include "bytecode/compat.h"
+#include "bytecode/lookup.h"
 #include "ir/arena.h"
 #include "runtime/budget.h"
 #include "runtime/handle.h"
@@ -58,7 +58,8 @@ SEXP ffi_literal_in(SEXP bytecode, SEXP literal) {
         TYPEOF(parts) == VECSXP && XLENGTH(parts) > 1 && TYPEOF(VECTOR_ELT(parts, 1)) == BCODESXP;
     if (!is_closure)
       found = ffi_literal_in(parts, literal);
-    else if (R_BytecodeExpr(VECTOR_ELT(parts, 1)) == CADDR(literal))
+    else if (is_same_code(R_BytecodeExpr(VECTOR_ELT(parts, 1)), CADDR(literal)) &&
+             is_same_code(VECTOR_ELT(parts, 0), CADR(literal)))
       found = VECTOR_ELT(parts, 1);
   }
   return found;

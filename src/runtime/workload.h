@@ -8,6 +8,7 @@
 typedef struct {
   double work;
   double part;        // the same, but with only one iteration if the code is a loop
+  double trips;       // of that loop
   double together;    // with those that follow and would go well in one region with it
   int usable;         // how many statements that is
   SEXP obstacle;      // the name of a function of R's that it is sure to call and that cannot be
