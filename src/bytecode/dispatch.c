@@ -68,7 +68,7 @@ bool is_own_package(const char *name) {
   return false;
 }
 
-static bool is_own_namespace(SEXP environment) {
+bool is_own_namespace(SEXP environment) {
   if (environment == R_BaseNamespace) return true;
   SEXP package = R_IsNamespaceEnv(environment) ? member(environment, ".packageName") : R_NilValue;
   return Rf_isString(package) && is_own_package(CHAR(Rf_asChar(package)));

@@ -41,6 +41,7 @@ bool has_method(const char *generic, const char *class, SEXP frame);
 SEXP top_environment(SEXP environment);
 // Whether it is one of the packages of R whose code R/methods.R follows.
 bool is_own_package(const char *name);
+bool is_own_namespace(SEXP environment);
 // Whether this is the function that one of those has under this name.
 bool is_own_function(SEXP name, SEXP function);
 

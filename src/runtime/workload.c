@@ -129,7 +129,8 @@ static void open_scope(Scope *scope, const Scope *parent, int from) {
 
 static bool is_users(const Walk *w, SEXP closure) {
   SEXP top = top_environment(R_ClosureEnv(closure));
-  return top == R_GlobalEnv || (top != R_BaseNamespace && top == top_environment(w->frame));
+  return top == R_GlobalEnv ||
+         (top == top_environment(w->frame) && !is_own_namespace(R_ClosureEnv(closure)));
 }
 
 static Item walk_promise(Walk *w, int sighting, SEXP code) {
