@@ -162,12 +162,14 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
   }
   place <- .column_places(x, j)[[1L]]
   .assume(is.character(j) || j == place, "a column to assign is not chosen by its name or number")
+  # After a return(), the column that is left alone would be copied.
   changed <- function(column, k) {
-    if (!.holds_numbers(column) || k != place) {
-      return(column)
+    if (.holds_numbers(column) && k == place) {
+      .assume(.is_bare(column), "a column with attributes is changed")
+      change(column)
+    } else {
+      column
     }
-    .assume(.is_bare(column), "a column with attributes is changed")
-    change(column)
   }
   holds_numbers <- .map_fields(function(column, k) .holds_numbers(column), x, FALSE)
   .assume(holds_numbers[[place]], "a column to assign does not hold numbers")

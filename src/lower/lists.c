@@ -116,6 +116,49 @@ static Parts *without_void(Builder *b, Parts *x, Type type) {
   return x;
 }
 
+// Whether a record of vectors changes in a loop, where making it a series would copy them all.
+static bool is_dear_to_pack(Builder *b, const Parts *record) {
+  if (record->type.kinds != KIND_LIST || record->object) return false;
+  Type each = element_type(type_as_series(b->fn->arena, record->type));
+  if (!is_only(each.kinds, KINDS_VECTOR) || is_scalar(each) || each.by_rows) return false;
+  const Node *latest = innermost_part(record, record->of[PART_TAG]);
+  return enclosing_loop(latest);
+}
+
+// Element `k` of the field at `position`, which is one of those in [from, to).
+static Node *element_of_field(Builder *b, const Parts *record, Node *position, int from, int to,
+                              Node *k, Rep rep) {
+  if (to - from == 1) {
+    const Parts *field = record->fields[from];
+    return field->type.kinds & KINDS_NUMERIC ? element(b, field, k, rep) : na_constant(b->fn, rep);
+  }
+  const int middle = (from + to) / 2;
+  Node *branch = build_if(b, BUILD(b, OP_LT, position, const_int(b->fn, middle)));
+  Builder low = build_in(b, branch->blocks[0]), high = build_in(b, branch->blocks[1]);
+  Node *first = element_of_field(&low, record, position, from, middle, k, rep);
+  return build_phi(b->fn, branch, first,
+                   element_of_field(&high, record, position, middle, to, k, rep));
+}
+
+// Copies just the one field, and fusion leaves of that only the elements that are read.
+static Parts *chosen_field(Builder *b, const Parts *record, const Parts *key) {
+  const int count = record->type.field_count;
+  Type series = type_as_series(b->fn->arena, record->type), type = element_type(series);
+  Node *position =
+      position_in(b, new_parts(b, series, NULL, const_int(b->fn, count)), key, GUESS_NONE);
+  Parts *x = new_parts(b, type, NULL, NULL);
+  for (Part part = PART_LENGTH; part < PART_COUNT; part++) {
+    x->of[part] = record->fields[0]->of[part];
+    for (int i = 1; i < count; i++)
+      x->of[part] = BUILD(b, OP_SELECT, build_equals(b, position, i), record->fields[i]->of[part],
+                          x->of[part]);
+  }
+  Fill fill = begin_fill(b, storage_of(type), length_of(x));
+  x->of[PART_DATA] = end_fill(&fill, element_of_field(&fill.body, record, position, 0, count,
+                                                      fill.index, rep_of_element(type)));
+  return x;
+}
+
 Parts *lower_field(Builder *b, const Node *node) {
   Parts *list = parts_of(b, arg(node, 0)), *key = parts_of(b, arg(node, node->args.count - 1));
   Parts *null = placeholder(b, type_of(KIND_NULL, SHAPE_VECTOR));
@@ -124,6 +167,7 @@ Parts *lower_field(Builder *b, const Node *node) {
   int at = selected_field(list->type, key->type);
   if (at >= 0) return fit(b, list->fields[at], *node->type);
   if (key->type.text && list->type.kinds & KIND_LIST) return fit(b, null, *node->type);
+  if (is_dear_to_pack(b, list)) return fit(b, chosen_field(b, list, key), *node->type);
   const Parts *series = as_series(b, list);
   Parts *x = series_get(b, series, position_in(b, series, key, GUESS_NONE));
   return x->type.kinds & KIND_VOID ? without_void(b, x, *node->type) : fit(b, x, *node->type);

@@ -93,3 +93,31 @@ test_that("a vector is split by a factor, or by whole numbers", {
     list(plots$yield[1:2], plots$soil[1:2]), list(plots$yield, rep(c(1e5, -1, 3), 4))
   )
 })
+
+test_that("a column that is chosen at run time is read in place while the data frame changes", {
+  withr::local_options(gpucompile.interpret = TRUE)
+  mixed <- cbind(plots, flag = c(TRUE, NA, FALSE), share = 1:12 / 8, count = c(NA, 2:12))
+  cells <- function(d, columns) {
+    for (i in seq_len(nrow(d))) for (j in columns) d[i, j] <- d[i, j] * 2 + d[1, j]
+    d
+  }
+  expect_same_as_r(cells, list(mixed, c(1, 2, 6:8)))
+  expect_same_as_r(cells, list(mixed, 2:3), list(mixed, 9L), on_device = FALSE)
+  expect_same_as_r(function(d) {
+    for (j in c(2, 6, 8, 1)) d[, 7] <- d[, 7] - rev(d[, j])
+    d
+  }, list(mixed))
+  expect_same_as_r(function(x) {
+    parts <- list(x, NULL, 1L, c(a = 1, b = 2), matrix(1:4, 2))
+    sizes <- numeric(0)
+    for (k in 1:5) {
+      parts[[1]] <- parts[[1]] + k
+      part <- parts[[k]]
+      sizes <- c(sizes, length(part), sum(part), is.matrix(part), is.null(names(part)))
+    }
+    sizes
+  }, list(c(0.5, 2)))
+  stages <- stages_during(gpuCompile(cells, offload = "always")(data.frame(diag(9)), 1:9))
+  within_cells <- grep("^    ", stages[[length(stages)]], value = TRUE)
+  expect_equal(count_of("loop", within_cells), 0)
+})
