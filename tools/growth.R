@@ -19,6 +19,10 @@ growing <- list(
   vector_statements = function(size) {
     function_of(lapply(seq_len(size), function(k) bquote(x <- x * x + .(k))))
   },
+  vector_steps = function(size) {
+    steps <- lapply(seq_len(size), function(k) bquote(x <- x / 2 + sum(x) / .(k)))
+    function_of(c(loop_over_x(steps), quote(x)))
+  },
   loops = function(size) {
     loop <- function(k) loop_over_x(bquote(x[i] <- x[i] * n + .(k)))
     function_of(c(lapply(seq_len(size), loop), quote(x)))

@@ -174,6 +174,8 @@ static Outcome infer_block(const Inference *in, Block *block) {
 }
 
 Node *settle_by_rule(Func *fn, const Node *node) {
+  bool is_checked = node->op == OP_R_ASSUME || node->op == OP_R_EXPECT; // whatever its type
+  if (is_checked && !arg(node, 0)->type->constant) return NULL;
   Typing typing = apply_rule(fn, node);
   bool is_settled =
       !typing.refusal && typing.type.constant && is_only(typing.type.kinds, KINDS_NUMERIC);

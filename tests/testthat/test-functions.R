@@ -225,6 +225,15 @@ test_that("functions print, parse and are verified", {
   expect_error(run_stages(c("%0 = function %1 {", "%1 = invoke %0 : real", "}")), "not defined")
 })
 
+test_that("an arm that constants rule out is not read", {
+  withr::local_options(gpucompile.interpret = TRUE)
+  h <- function(v, kind = "plain", by = NULL) {
+    if (!is.null(by) || kind != "plain") exp(v) else sin(v)
+  }
+  stages <- stages_during(expect_same_as_r(over_elements(h(x[i]), h = h), list(c(1, 2))))
+  expect_equal(c(count_of("r.math.exp", stages$read), count_of("r.math.sin", stages$read)), 0:1)
+})
+
 test_that("fusion does not copy a chain of cheap steps into each of its uses", {
   withr::local_options(gpucompile.interpret = TRUE)
   size <- function(steps) {
