@@ -331,7 +331,22 @@ random_starts <- list(
 random_helpers <- list(
   pick = function(test, yes, no) if (test) yes else no,
   shift = function(value, by = step * 2L, step = 1L) value + by,
-  # With small blocks these are invoked rather than inlined, where they are given single numbers.
+  zero_at = function(values, at) {
+    values[at] <- 0L
+    values
+  },
+  first_above = function(values, limit) {
+    for (i in seq_along(values)) {
+      if (isTRUE(values[i] > limit)) {
+        return(i)
+      }
+    }
+    0
+  }
+)
+
+# With small blocks these are invoked rather than inlined, where they are given single numbers.
+random_helpers <- c(random_helpers, list(
   halvings = function(value, limit = 1) {
     if (is.na(value) || is.infinite(value)) {
       return(-1L)
@@ -347,17 +362,5 @@ random_helpers <- list(
     if (isTRUE(a > 100)) stop("too much")
     for (each in 1:3) if (is_mixed) a <- (a * 2L + b - each) %% 7L
     a + halvings(a)
-  },
-  zero_at = function(values, at) {
-    values[at] <- 0L
-    values
-  },
-  first_above = function(values, limit) {
-    for (i in seq_along(values)) {
-      if (isTRUE(values[i] > limit)) {
-        return(i)
-      }
-    }
-    0
   }
-)
+))

@@ -39,9 +39,9 @@ ladder <- function(levels, step, body = quote(for (i in seq_along(x)) x[i] <- to
   for (k in 2:levels) {
     names <- lapply(c(a = k - 1, b = k - 2), function(k) as.name(paste0("h", k)))
     code <- do.call(substitute, list(step, names))
-    home$top <- home[[paste0("h", k)]] <- eval(call("function", as.pairlist(alist(v = )), code), home) # nolint
+    home$top <- home[[paste0("h", k)]] <- eval(bquote(function(v) .(code)), home)
   }
-  eval(call("function", as.pairlist(alist(x = )), call("{", body, quote(x))), home) # nolint
+  eval(bquote(function(x) .(call("{", body, quote(x)))), home)
 }
 
 test_that("a function with checks and loops runs in kernels, for one lane and for all", {
@@ -49,7 +49,8 @@ test_that("a function with checks and loops runs in kernels, for one lane and fo
   f <- with_helpers(
     function(x, a) {
       for (i in seq_along(x)) {
-        if (x[i] != 3) x[i] <- twice(x[i]) + root(x[i] + 1, 1e-3) + root(a + (i > 0), a / 9) + twice(a)
+        if (x[i] == 3) next
+        x[i] <- twice(x[i]) + root(x[i] + 1, 1e-3) + root(a + (i > 0), a / 9) + twice(a)
       }
       x
     },
@@ -78,7 +79,7 @@ test_that("a function is typed once for each signature", {
   local_sharing()
   f <- over_elements(
     h(x[i], TRUE) + h(x[i] + 1, TRUE) + h(2, TRUE) + h(i, TRUE) + h(x[i], FALSE),
-    h = function(v, up) if (up) (v * v + v) %% 7L * v - v %/% 2L + v %/% 3L else sqrt(v) - log(v) / v
+    h = function(v, up) if (up) (v * v + v) %% 7L * v - v %/% 2L + v %/% 3L else sqrt(v) - log(v)
   )
   expect_calls(3, 5, f, list(c(1.5, 4, 9)))
 })
