@@ -37,7 +37,9 @@ static SEXP run_inner_call(GuardedBlock *block, SEXP frame) {
   begin_pass(&block->pace, budget);
   budget->balance -= PER_BODY;
   budget->depth++;
-  SEXP value = is_small(block, frame) ? run_plain(block, frame) : run_guarded(block, frame);
+  bool is_too_small = is_recheck_due(&block->pace.large_passes) && is_small(block, frame);
+  if (is_too_small) block->pace.large_passes = 0;
+  SEXP value = is_too_small ? run_plain(block, frame) : run_guarded(block, frame);
   budget->depth--;
   end_pass(&block->pace, budget);
   return value;

@@ -22,6 +22,7 @@ typedef struct {
   bool is_too_small;     // for any guard to run a region
   int depth;             // of guarded functions
   double spent;          // on compilation, and not yet won back
+  double callee_size;    // the most that a region has been charged for
   double balance;        // what regions have gained, less what guards have cost
   double patience;       // what the guards of the code that R is now in may lose before they rest
   int64_t probe, probes; // the pass after a rest that is now under way, or 0; and their count

@@ -46,3 +46,11 @@ void end_pass(Pace *pace, Budget *budget) {
   pace->rests = pace->rest;
   pace->credit = fmax(pace->credit, 0);
 }
+
+bool is_recheck_due(int *passes) {
+  enum { FIRST_PASSES = 4, STRIDE = 17 };
+  if (++*passes <= FIRST_PASSES) return true;
+  if (*passes < FIRST_PASSES + STRIDE) return false;
+  *passes = FIRST_PASSES;
+  return true;
+}

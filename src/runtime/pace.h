@@ -18,6 +18,7 @@ typedef struct {
   double credit;       // what its guards may still lose
   double balance;      // the budget's, when the pass began
   int rest, rests;     // the passes in the last rest, and how many of them are still to come
+  int large_passes;    // in a row, of a function
   bool is_open, is_probe;
 } Pace;
 
@@ -27,6 +28,9 @@ bool is_resting(Pace *pace, Budget *budget);
 // closes it.
 void begin_pass(Pace *pace, Budget *budget);
 void end_pass(Pace *pace, Budget *budget);
+
+// Counts a pass of code that was last seen to have work. True if it is time to look again.
+bool is_recheck_due(int *passes);
 
 // The count of arrivals so far, for tests.
 SEXP ffi_arrivals(void);

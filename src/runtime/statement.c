@@ -7,7 +7,7 @@
 #include "runtime/block.h"
 
 // In the units of a workload, as measured on a processor of 3 GHz.
-static const double PER_ARRIVAL = 0.15, PER_STEP = 0.01, PER_ATTEMPT = 1;
+static const double PER_ARRIVAL = 0.15, PER_STEP = 0.02, PER_ATTEMPT = 1;
 static const double PER_REGION = 2000, PER_STATEMENT = 400, PER_NAME = 100, PER_READ_NAME = 10,
                     PER_INSIDE = 2000, PER_INSIDE_NAME = 20;
 // A region needs this much work. With a great deal, it takes in the statements that lead up to it,
@@ -54,13 +54,16 @@ static void gauge_anew(const GuardedBlock *block, Statement *statement, SEXP fra
 // R's own compiler takes most of it, but only once for each statement.
 static bool affords_region(Statement *statement, Budget *budget) {
   const Workload *workload = &statement->so_far.workload;
-  double cost = PER_REGION + PER_NAME * workload->callee_size + PER_READ_NAME * workload->steps;
+  // A statement inside one that has been refused mostly calls the same helpers.
+  double unread = fmax(workload->callee_size - budget->callee_size, workload->callee_size / 4.0);
+  double cost = PER_REGION + PER_NAME * unread + PER_READ_NAME * workload->steps;
   for (int i = 0; i < workload->usable; i++) {
     renew(&statement[i], budget);
     if (!statement[i].so_far.is_read) cost += PER_STATEMENT + PER_NAME * statement[i].size;
   }
   if (!affords(budget, cost, workload, &statement->so_far.work)) return false;
   for (int i = 0; i < workload->usable; i++) statement[i].so_far.is_read = true;
+  budget->callee_size = fmax(budget->callee_size, workload->callee_size);
   return true;
 }
 
@@ -142,11 +145,11 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
   budget->balance -= PER_ARRIVAL;
   if (statement->syntax == SYNTAX_IF || statement->syntax == SYNTAX_BRACES) return one(WAY_INSIDE);
   renew(statement, budget);
-  // A region that has just run judges its own work.
-  if (!statement->so_far.has_run) gauge_anew(block, statement, frame);
+  // Gauging is there to find work. Where there is some, a region will judge it better.
+  if (!has_work(&statement->so_far.workload) || is_recheck_due(&statement->so_far.arrivals))
+    gauge_anew(block, statement, frame);
   Choice choice =
       statement->guard.stretch ? attempt_if_worth(block, statement, frame) : one(WAY_INSIDE);
-  statement->so_far.has_run = has_run(choice);
   if (choice.way != WAY_INSIDE) return choice;
   if (!affords_inside(statement, budget)) return one(WAY_PLAIN);
   return one(statement->syntax == SYNTAX_LOOP && statement->so_far.workload.trips <= FEW_TRIPS

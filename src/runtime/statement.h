@@ -43,10 +43,10 @@ typedef enum { EXPLAINED_NOTHING, EXPLAINED_SMALL, EXPLAINED_LARGE } Explained;
 // What one call of the compiled function has seen of a statement.
 typedef struct {
   int64_t call;
+  int arrivals;                 // since it was first seen to have work
   Workload workload;            // the last time that it was gauged
   double work, inside_work;     // foreseen for its region and for the guards inside it
   bool is_read, is_inside_made; // the budget has been charged for that
-  bool has_run;                 // as a region, the last time
   bool leads_to_little;         // an earlier statement has looked past it
 } Arrivals;
 
