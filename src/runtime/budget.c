@@ -13,7 +13,7 @@
 #include "runtime/handle.h"
 
 static const double SHARE = 0.2;
-static const double TRIFLE = 0.04; // a share so small that it is not counted as spent
+static const double TRIFLE = 0.08; // a share so small that it is not counted as spent
 static const double MOST_ALLOWANCE = 60e3;
 static const double LONGEST_ODDS = 250; // how often the work would have to come to repay the bet
 // Work whose size is only guessed may be any size. The best such bets are on loops.

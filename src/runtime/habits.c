@@ -6,29 +6,33 @@
 #include <string.h>
 
 static const char *const names[HABIT_COUNT] = {
-    [HABIT_IDLE] = "quote bquote substitute expression ~ :: ::: missing nargs stop on.exit "
-                   "is.null is.numeric is.logical is.integer is.character is.complex "
-                   "is.function is.list is.vector is.matrix is.array is.factor is.data.frame "
-                   "inherits match.arg",
+    [HABIT_IDLE] =
+        ("quote bquote substitute expression ~ :: ::: missing nargs stop on.exit is.null "
+         "is.numeric is.logical is.integer is.character is.complex is.function is.list is.vector "
+         "is.matrix is.array is.factor is.data.frame inherits match.arg"),
     [HABIT_PASSES] = "{ ( invisible identity force stopifnot isTRUE isFALSE",
     [HABIT_JUMPS] = "return break next",
     [HABIT_ASSIGNS] = "<- = <<-",
-    [HABIT_CHOOSES] = "if switch && ||",
+    [HABIT_CHOOSES] = "if switch ||",
+    [HABIT_AND] = "&&",
+    [HABIT_REMAINDER] = "%%",
+    [HABIT_EQUALS] = "==",
     [HABIT_FOR] = "for",
     [HABIT_WHILE] = "while repeat",
     [HABIT_REPLICATE] = "replicate",
     [HABIT_FIELD] = "$",
     [HABIT_FUNCTION] = "function",
     [HABIT_ARITHMETIC] = "+ - * / ^ %/%",
-    [HABIT_KEEPS_VALUE] = "abs floor ceiling trunc round as.integer as.numeric as.double as.vector",
-    [HABIT_ELEMENTWISE] = "== != < <= > >= & | ! xor sqrt sign is.na is.nan is.finite is.infinite "
-                          "as.logical as.matrix drop t rev which cumsum cumprod cummin cummax "
-                          "unname Re Im Conj",
-    [HABIT_COSTLY] = "%% exp expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh "
-                     "tanh gamma lgamma beta lbeta choose lchoose factorial lfactorial Mod Arg "
-                     "ifelse pmin pmax diff sort order rank %in% match rowSums colSums rowMeans "
-                     "colMeans dnorm pnorm qnorm dlnorm dexp dgamma dbeta dt dunif dbinom dpois "
-                     "dnbinom dweibull dlogis plogis qlogis",
+    [HABIT_KEEPS_VALUE] =
+        ("abs floor ceiling trunc round as.integer as.numeric as.double as.vector"),
+    [HABIT_ELEMENTWISE] =
+        ("!= < <= > >= & | ! xor sqrt sign is.na is.nan is.finite is.infinite as.logical as.matrix "
+         "drop t rev which cumsum cumprod cummin cummax unname Re Im Conj"),
+    [HABIT_COSTLY] =
+        ("exp expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh gamma "
+         "lgamma beta lbeta choose lchoose factorial lfactorial Mod Arg ifelse pmin pmax diff sort "
+         "order rank %in% match rowSums colSums rowMeans colMeans dnorm pnorm qnorm dlnorm dexp "
+         "dgamma dbeta dt dunif dbinom dpois dnbinom dweibull dlogis plogis qlogis"),
     [HABIT_SUMMARY] = "sum prod min max mean var sd median any all anyNA which.min which.max",
     [HABIT_LENGTH] = "length",
     [HABIT_ROWS] = "nrow NROW",

@@ -12,6 +12,7 @@ typedef enum {
   HABIT_JUMPS,
   HABIT_ASSIGNS,
   HABIT_CHOOSES,
+  HABIT_AND,
   HABIT_FOR,
   HABIT_WHILE,
   HABIT_REPLICATE,
@@ -20,6 +21,8 @@ typedef enum {
   // As long as the longest argument
   HABIT_ARITHMETIC,
   HABIT_KEEPS_VALUE, // a number comes out about as large as it went in
+  HABIT_REMAINDER,
+  HABIT_EQUALS,
   HABIT_ELEMENTWISE,
   HABIT_COSTLY,
   // One number

@@ -18,8 +18,7 @@ Size size_of(SEXP object) {
   if (!Rf_isVectorAtomic(object)) return (Size){1, 1, NAN, .is_guess = object != R_NilValue};
   Size size = {.length = (double)XLENGTH(object), .value = NAN};
   size.rows = Rf_isArray(object) ? Rf_nrows(object) : size.length;
-  if (size.length == 1 && (TYPEOF(object) == REALSXP || TYPEOF(object) == INTSXP))
-    size.value = Rf_asReal(object);
+  if (size.length == 1 && Rf_isNumeric(object)) size.value = Rf_asReal(object);
   return size;
 }
 

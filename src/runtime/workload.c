@@ -7,116 +7,13 @@
 
 #include <math.h>
 
-#include "bytecode/callback.h"
 #include "bytecode/dispatch.h"
-#include "bytecode/lookup.h"
 #include "bytecode/read.h"
-#include "runtime/habits.h"
+#include "runtime/gauging.h"
 
-// Microseconds, about as R 4.2 takes them on a processor of 3 GHz.
-static const double PER_OPERATION = 0.03, PER_CALL = 0.5, PER_UNKNOWN_CALL = 1, PER_ELEMENT = 0.002,
-                    PER_COSTLY_ELEMENT = 0.015, PER_DRAW = 0.03;
 static const double LEAST_START = 1.5; // of the work of a statement that may start a region
-static const double GUESSED_COUNT = 100, GUESSED_ARGUMENT = 1e4, LARGEST_COUNT = 1e15;
-
 enum { MAX_STEPS = 4000, MAX_BODY_STEPS = 50000 };
-enum { MAX_CALL_DEPTH = 8, MAX_LOCALS = 48, MAX_ARGUMENTS = 8, MAX_CALLEES = 32 };
-
-typedef struct Scope Scope;
-
-typedef struct {
-  Size size;
-  int sighting;       // that it is, or -1
-  double part;        // if it is a loop's value, the work up to the end of one iteration
-  SEXP formals, body; // of a function of the user's, or NULL
-  Scope *maker;       // where that function's literal stands, or NULL if it is a sighting
-} Item;
-
-// One function's variables.
-struct Scope {
-  const Scope *parent; // or NULL, and then the rest are in the holder of a sighting:
-  int from;
-  int forks; // ifs and loops that are open
-  int count;
-  struct {
-    SEXP symbol;
-    Item item;
-  } locals[MAX_LOCALS];
-};
-
-typedef struct {
-  Arena *arena;
-  Sightings *seen;
-  SEXP frame;
-  Workload total;
-  double limit; // it stops at this much work, or if that is finite at a guess
-  int nesting, depth, callee_count;
-  int doubts; // reasons why R may not get to this code
-  bool is_new_callee;
-  bool has_stranger; // a call of a function that is neither the user's nor known to the compiler
-  bool has_gap;      // an obstacle, which R may or may not get to
-  SEXP open[MAX_CALL_DEPTH], callees[MAX_CALLEES]; // bodies of functions, and promises
-} Walk;
-
-typedef struct {
-  Item at[MAX_ARGUMENTS];
-  SEXP code[MAX_ARGUMENTS], tag[MAX_ARGUMENTS];
-  int count;
-} Operands;
-
 static Item walk(Walk *w, Scope *scope, SEXP code);
-
-// Sizes
-
-static Item sized(Size size) { return (Item){size, .sighting = -1}; }
-
-static Item vector_of(double length, bool is_guess) {
-  length = fmin(length, LARGEST_COUNT);
-  return sized((Size){length, length, NAN, .is_guess = is_guess});
-}
-
-static Item number(double value, uint64_t basis) {
-  return sized((Size){1, 1, value, .basis = basis});
-}
-
-static double columns_of(Size size) { return size.rows > 0 ? size.length / size.rows : 0; }
-
-static double elements_of(Size size) { return size.is_list ? columns_of(size) : size.length; }
-
-static Size larger(Size a, Size b) {
-  Size size = a.length >= b.length ? a : b;
-  size.value = isnan(a.value) || isnan(b.value) ? NAN : fmax(a.value, b.value);
-  size.basis = a.basis | b.basis;
-  size.is_guess = a.is_guess || b.is_guess;
-  return size;
-}
-
-static Item largest(const Operands *x) {
-  Size size = x->at[0].size;
-  for (int i = 1; i < x->count; i++) size = larger(size, x->at[i].size);
-  return sized(size);
-}
-
-static Item without_value(Item item) {
-  item.size.value = NAN;
-  return sized(item.size);
-}
-
-// A vector with as many elements as `size` says. A step such as 0.001 says 1000.
-static Item counted(Walk *w, Size size) {
-  if (size.length != 1) return vector_of(elements_of(size), size.is_guess);
-  w->seen->counted |= size.basis;
-  if (!isfinite(size.value)) return vector_of(GUESSED_COUNT, true);
-  double value = fabs(size.value);
-  return vector_of(value > 0 && value < 1 ? 1 / value : fmax(value, 1), false);
-}
-
-static Item worked(Walk *w, Item item, double per_element) {
-  w->total.work += item.size.length * per_element;
-  w->total.is_guess |= item.size.is_guess;
-  w->total.has_vector |= item.size.length > 1;
-  return item;
-}
 
 // Variables
 
@@ -247,11 +144,6 @@ static Item repeated(Walk *w, double start, Size trips) {
   return result;
 }
 
-// An index is taken to be as large as it gets.
-static Item element_of(Size sequence) {
-  return sequence.is_list ? vector_of(sequence.rows, true) : number(sequence.length, 0);
-}
-
 static Item walk_all(Walk *w, Scope *scope, SEXP cells) {
   Item item = number(NAN, 0);
   for (; cells != R_NilValue; cells = CDR(cells)) item = walk(w, scope, CAR(cells));
@@ -269,27 +161,48 @@ static Item walk_loop(Walk *w, Scope *scope, SEXP body, Size trips) {
 
 static Item walk_for(Walk *w, Scope *scope, SEXP arguments) {
   Size sequence = walk(w, scope, CADR(arguments)).size;
-  bind(scope, CAR(arguments), element_of(sequence));
+  Item index = element_of(sequence);
+  index.course = sequence.is_guess ? COURSE_UNKNOWN : COURSE_INDEX;
+  bind(scope, CAR(arguments), index);
   return walk_loop(w, scope, CDDR(arguments), sequence);
 }
 
-static Item walk_choice(Walk *w, Scope *scope, SEXP arguments) {
-  Size size = walk(w, scope, CAR(arguments)).size;
-  double start = w->total.work, most = start;
-  scope->forks++, w->doubts++;
-  for (SEXP arm = CDR(arguments); arm != R_NilValue; arm = CDR(arm)) {
-    w->total.work = start;
-    Size given = walk(w, scope, CAR(arm)).size;
-    size = arm == CDR(arguments) ? given : larger(size, given);
-    most = fmax(most, w->total.work);
-  }
-  scope->forks--, w->doubts--;
-  w->total.work = most;
-  return sized(size);
+static bool comes_true(Walk *w, Item test) {
+  w->seen->counted |= test.size.basis;
+  return test.course == COURSE_COMES_TRUE || test.size.value == 1;
 }
 
-// Calls each function among the operands `trips` times, with arguments like `argument`.
-static Item apply_functions(Walk *w, const Operands *x, Size trips, Item argument) {
+// The first arm is as good as taken if the test comes true.
+static Item walk_choice(Walk *w, Scope *scope, SEXP arguments, bool is_if) {
+  Item test = walk(w, scope, CAR(arguments));
+  Size size = test.size;
+  double start = w->total.work, most = start;
+  scope->forks++;
+  for (SEXP arm = CDR(arguments); arm != R_NilValue; arm = CDR(arm)) {
+    bool is_first = arm == CDR(arguments),
+         is_doubtful = !(is_if && is_first && comes_true(w, test));
+    w->total.work = start;
+    w->doubts += is_doubtful;
+    Size given = walk(w, scope, CAR(arm)).size;
+    w->doubts -= is_doubtful;
+    size = is_first ? given : larger(size, given);
+    most = fmax(most, w->total.work);
+  }
+  scope->forks--;
+  w->total.work = most;
+  return is_if ? sized(size) : without_value(sized(size));
+}
+
+static Item walk_and(Walk *w, Scope *scope, SEXP arguments) {
+  Item left = walk(w, scope, CAR(arguments)), both = number(NAN, 0);
+  w->doubts++;
+  Item right = walk(w, scope, CADR(arguments));
+  w->doubts--;
+  if (comes_true(w, left) && comes_true(w, right)) both.course = COURSE_COMES_TRUE;
+  return both;
+}
+
+Item apply_functions(Walk *w, const Operands *x, Size trips, Item argument) {
   Operands given = {.count = 0};
   for (; given.count < 2; given.count++)
     given.at[given.count] = argument, given.tag[given.count] = R_NilValue;
@@ -303,13 +216,7 @@ static Item apply_functions(Walk *w, const Operands *x, Size trips, Item argumen
 
 // R's functions
 
-static bool has_function(const Operands *x) {
-  for (int i = 0; i < x->count; i++)
-    if (x->at[i].body) return true;
-  return false;
-}
-
-static Item walk_unknown(Walk *w, const Operands *x) {
+Item walk_unknown(Walk *w, const Operands *x) {
   Item result = without_value(largest(x));
   w->total.work += PER_UNKNOWN_CALL;
   w->total.has_unknown_call = true;
@@ -332,122 +239,11 @@ static void find_obstacle(Walk *w, SEXP name, Item callee) {
   if (!w->doubts) w->total.obstacle = name;
 }
 
-static double arithmetic(char operator, const Operands * x) {
-  double a = x->at[0].size.value, b = x->at[1].size.value;
-  if (x->count == 1) return operator== '-' ? -a : a;
-  switch (operator) {
-  case '+': return a + b;
-  case '-': return a - b;
-  case '*': return a * b;
-  case '^': return pow(a, b);
-  default: return a / b;
-  }
-}
-
-static bool is_exclusion(SEXP code) {
-  return TYPEOF(code) == LANGSXP && CAR(code) == Rf_install("-") && CDDR(code) == R_NilValue;
-}
-
-static Item subset(const Operands *x) {
-  Size whole = x->at[0].size, part = {1, 1, NAN, .is_list = whole.is_list};
-  for (int i = 1; i < x->count; i++) {
-    if (x->tag[i] != R_NilValue) continue;
-    double extent = x->count == 2 ? whole.length : i == 1 ? whole.rows : columns_of(whole);
-    bool is_all = x->code[i] == R_MissingArg || is_exclusion(x->code[i]);
-    part.length *= is_all ? extent : x->at[i].size.length;
-    part.is_guess |= is_all ? whole.is_guess : x->at[i].size.is_guess;
-    if (i == 1) part.rows = part.length;
-  }
-  if ((whole.is_list && x->count == 2) || !isnan(whole.value)) return sized(whole);
-  if (part.rows == 1) part.rows = part.length;
-  part.is_list = false;
-  return sized(part);
-}
-
 static Item field(Walk *w, Scope *scope, SEXP arguments) {
   Item holder = walk(w, scope, CAR(arguments));
   if (holder.sighting >= 0 && TYPEOF(CADR(arguments)) == SYMSXP)
     return seen_item(w, SEE_FIELD, CADR(arguments), holder.sighting);
   return vector_of(holder.size.rows, true);
-}
-
-static Item shaped(Walk *w, const Operands *x) {
-  Item result = x->count == 1 ? counted(w, x->at[0].size) : without_value(x->at[0]);
-  double rows = 0, product = 1;
-  for (int i = 1; i < x->count; i++) {
-    if (TYPEOF(x->code[i]) == LGLSXP || TYPEOF(x->code[i]) == STRSXP) continue;
-    Size count = counted(w, x->at[i].size).size;
-    if (!rows) rows = count.length;
-    product *= count.length;
-    result.size.is_guess |= count.is_guess || x->at[i].size.length > 1;
-  }
-  result = vector_of(fmax(product, result.size.length), result.size.is_guess);
-  if (x->count > 2 && rows > 1) result.size.rows = rows;
-  return result;
-}
-
-static Item joined(const Operands *x) {
-  Item result = vector_of(0, largest(x).size.is_guess);
-  for (int i = 0; i < x->count; i++) result.size.length += x->at[i].size.length;
-  result.size.rows = result.size.length;
-  return result;
-}
-
-static Item extent(Size size, double value) { return number(size.is_guess ? NAN : value, 0); }
-
-static Item pairs(const Operands *x) {
-  Size a = x->at[0].size, b = x->at[x->count > 1].size;
-  Item result = vector_of(a.rows * b.rows, a.is_guess || b.is_guess);
-  result.size.rows = a.rows;
-  return result;
-}
-
-static Item product(Walk *w, const Operands *x) {
-  Size a = x->at[0].size, b = x->at[x->count > 1].size;
-  worked(w, vector_of(a.length * columns_of(b), a.is_guess || b.is_guess), PER_ELEMENT);
-  return vector_of(a.rows * columns_of(b), a.is_guess || b.is_guess);
-}
-
-static Item sequence(Walk *w, Size from, Size to) {
-  Size count = number(fabs(to.value - from.value) + 1, from.basis | to.basis).size;
-  return counted(w, count);
-}
-
-// The size of the result, for a function that evaluates all its arguments.
-static Item call_known(Walk *w, Habit habit, SEXP name, const Operands *x) {
-  Size first = x->at[0].size;
-  Item widest = largest(x);
-  switch (habit) {
-  case HABIT_ARITHMETIC: widest.size.value = arithmetic(symbol_text(name)[0], x); // fall through
-  case HABIT_KEEPS_VALUE: return worked(w, widest, PER_ELEMENT);
-  case HABIT_ELEMENTWISE: return worked(w, without_value(widest), PER_ELEMENT);
-  case HABIT_COSTLY: return worked(w, without_value(widest), PER_COSTLY_ELEMENT);
-  case HABIT_SUMMARY: return number(worked(w, widest, PER_ELEMENT).size.value, widest.size.basis);
-  case HABIT_LENGTH: return extent(first, elements_of(first));
-  case HABIT_ROWS: return extent(first, first.rows);
-  case HABIT_COLUMNS: return extent(first, columns_of(first));
-  case HABIT_EXTENTS: return extent(first, fmax(first.rows, columns_of(first)));
-  case HABIT_WRAPS:
-    w->total.is_guess |= has_function(x); // it may be called with anything
-    return vector_of(widest.size.length, true);
-  case HABIT_ALONG: return vector_of(elements_of(first), first.is_guess);
-  case HABIT_COLON: return sequence(w, first, x->at[x->count > 1].size);
-  case HABIT_COUNTED: return worked(w, counted(w, first), PER_ELEMENT);
-  case HABIT_DRAWS:
-    w->total.work += PER_UNKNOWN_CALL;
-    return worked(w, counted(w, first), PER_DRAW);
-  case HABIT_SHAPED: return worked(w, shaped(w, x), PER_ELEMENT);
-  case HABIT_JOINS: return worked(w, joined(x), PER_ELEMENT);
-  case HABIT_SUBSET: return worked(w, subset(x), PER_ELEMENT);
-  case HABIT_ELEMENT: return first.is_list ? vector_of(first.rows, true) : number(NAN, 0);
-  case HABIT_PAIRS: return worked(w, pairs(x), PER_COSTLY_ELEMENT);
-  case HABIT_PRODUCT: return product(w, x);
-  case HABIT_APPLY: return apply_functions(w, x, widest.size, element_of(widest.size));
-  case HABIT_APPLY_MARGIN:
-    return apply_functions(w, x, vector_of(first.rows, first.is_guess).size,
-                           vector_of(columns_of(first), first.is_guess));
-  default: return walk_unknown(w, x);
-  }
 }
 
 static void walk_operands(Walk *w, Scope *scope, SEXP arguments, Operands *x) {
@@ -486,7 +282,8 @@ static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
     return value;
   }
   case HABIT_ASSIGNS: return walk_assignment(w, scope, CAR(arguments), CADR(arguments));
-  case HABIT_CHOOSES: return walk_choice(w, scope, arguments);
+  case HABIT_CHOOSES: return walk_choice(w, scope, arguments, head == Rf_install("if"));
+  case HABIT_AND: return walk_and(w, scope, arguments);
   case HABIT_FOR: return walk_for(w, scope, arguments);
   case HABIT_WHILE: return walk_loop(w, scope, arguments, vector_of(GUESSED_COUNT, true).size);
   case HABIT_REPLICATE:
@@ -496,7 +293,8 @@ static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
   case HABIT_FUNCTION:
     if (!Rf_isList(CAR(arguments))) return number(NAN, 0);
     w->total.has_parts = true;
-    return (Item){number(NAN, 0).size, -1, 0, CAR(arguments), CADR(arguments), scope};
+    return (Item){number(NAN, 0).size, .sighting = -1, .formals = CAR(arguments),
+                  .body = CADR(arguments), .maker = scope};
   default: return walk_function_call(w, scope, habit, head, arguments);
   }
 }

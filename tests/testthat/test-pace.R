@@ -159,6 +159,24 @@ test_that("a statement that is sure to be refused is not read, and says why", {
   expect_gt(stages_during(gpuCompile(beside_median)(matrix(1:5000, 500))), 0)
 })
 
+test_that("a loop that is sure to report its progress is left to R, and only then", {
+  f <- function(x, steps, verbose) {
+    for (step in seq_len(steps)) {
+      for (i in seq_along(x)) x[i] <- x[i] / 2 + step
+      if (verbose && step %% 50 == 0) cat("")
+    }
+    x
+  }
+  x <- runif(1000)
+  outer_loop <- function(steps, verbose) {
+    g <- gpuCompile(f)
+    c(stages_during(g(x, steps, verbose)), gpuExplain(g)$where[[1]] == "R")
+  }
+  expect_identical(outer_loop(50, TRUE), c(1, TRUE))
+  expect_identical(outer_loop(49, TRUE), c(1, FALSE))
+  expect_identical(outer_loop(50, FALSE), c(1, FALSE))
+})
+
 test_that("recursion that stays in R soon leaves its guards, and goes as deep as R's", {
   count <- function(n) if (n < 2) nchar(n) else count(n - 1) + count(n - 2)
   want <- count(18)
