@@ -10,11 +10,7 @@ INLINE Bits FN(log_exponent_bits)(Real x) {
 }
 
 INLINE Real FN(log_exponent)(Bits exponent_bits) {
-#if LANES == 1
-  return (Real)(as_long(exponent_bits) >> 52);
-#else
   return AS_REAL((exponent_bits >> 52) ^ as_ulong(ROUNDER + 2048)) - (ROUNDER + 2048);
-#endif
 }
 
 // Anything but a positive, normal, finite number. One unsigned comparison covers them all.

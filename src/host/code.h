@@ -6,6 +6,8 @@
 #ifndef GPUCOMPILE_HOST_CODE_H
 #define GPUCOMPILE_HOST_CODE_H
 
+#include <stdalign.h>
+
 #include "host/forecast.h"
 #include "ir/meanings.h"
 
@@ -68,7 +70,7 @@ typedef struct {
 enum { STRIP_LENGTH = 64, WIDE_REGISTERS = 128 };
 
 typedef struct {
-  Scalar of[STRIP_LENGTH];
+  alignas(32) Scalar of[STRIP_LENGTH];
 } Wide;
 
 // One operation on a whole strip. Operands are wide registers, unless they are called plain.

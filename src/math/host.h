@@ -7,6 +7,15 @@
 
 #include "math/functions.h"
 
+// Marks a function that may use instructions which older processors lack.
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS __attribute__((target("avx2,fma")))
+#define HAS_WIDE_VECTORS (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#else
+#define WITH_WIDE_VECTORS
+#define HAS_WIDE_VECTORS true
+#endif
+
 // A function of one number ignores `y`.
 typedef double (*RealFunction)(double x, double y);
 
@@ -17,6 +26,9 @@ typedef struct {
 
 // The quickest build that this processor can run. A hot loop may keep the pointers.
 const HostLibrary *host_library(void);
+
+// For R's thread only.
+void host_math_on_array(Math function, double *to, const double *x, const double *y, int count);
 
 int64_t host_to_index(double x);
 int64_t host_random(int64_t key, int64_t stream, int64_t counter);

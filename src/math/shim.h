@@ -33,7 +33,9 @@ typedef int Mask;
 #define INLINE static inline __attribute__((always_inline, unused))
 #define SHARED INLINE
 #define COLD __attribute__((noinline, cold))
+#ifndef RARELY
 #define RARELY(mask) __builtin_expect(mask, 0)
+#endif
 #define UNROLLED _Pragma("GCC unroll 16")
 #define NOT_UNROLLED
 

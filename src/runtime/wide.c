@@ -15,9 +15,8 @@ typedef struct {
   int length, padded;
 } Strip;
 
-#define EACH_IN_BLOCKS(k, padded)                                                                  \
-  for (int block = 0; block < (padded); block += BLOCK)                                            \
-  _Pragma("GCC unroll 4") for (int k = block, left = BLOCK; left > 0; left--, (k)++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
+#define EACH_IN_BLOCKS(k, padded) for (int k = 0; k < ((padded) & -BLOCK); k++)
 
 static int padded_length(int64_t length) { return (int)(length + BLOCK - 1) / BLOCK * BLOCK; }
 
@@ -35,19 +34,21 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
   }
 }
 
-#define COMPUTING(op, rep, member, ...)                                                            \
-  static void wide_##op##_##rep(Scalar *restrict to, const Scalar *x, const Scalar *y,             \
-                                const Scalar *z, int padded) {                                     \
+static void compute_on(Meaning meaning, Scalar *restrict to, const Scalar *x, const Scalar *y,
+                       const Scalar *z, int padded) {
+#define AS_CASE(op, rep, member, ...)                                                              \
+  case MEANS_##op##_##rep:                                                                         \
     EACH_IN_BLOCKS (k, padded) to[k].member = compute_##op##_##rep(x[k], y[k], z[k]).member;       \
+    break;
+  switch (meaning) {
+    MEANINGS(AS_CASE)
+  default: break;
   }
-MEANINGS(COMPUTING)
+}
 
 static void compute(const Strip *s, const WideInstruction *at) {
-#define AS_ENTRY(op, rep, ...) wide_##op##_##rep,
-  static void (*const functions[])(Scalar *, const Scalar *, const Scalar *, const Scalar *,
-                                   int) = {MEANINGS(AS_ENTRY)};
-  functions[at->meaning](s->wide[at->a].of, s->wide[at->b].of, s->wide[at->c].of, s->wide[at->d].of,
-                         s->padded);
+  compute_on(at->meaning, s->wide[at->a].of, s->wide[at->b].of, s->wide[at->c].of,
+             s->wide[at->d].of, s->padded);
 }
 
 // NULL if every iteration takes part.
@@ -76,17 +77,26 @@ static void pad(const Strip *s, Scalar *values) {
   for (int k = s->length; k < s->padded; k++) values[k] = values[0];
 }
 
-static void call_library(const Strip *s, const WideInstruction *at) {
-  RealFunction function = host_library()->math[at->node->which];
-  Scalar *to = s->wide[at->a].of;
-  const Scalar *x = s->wide[at->b].of, *y = s->wide[at->c].of;
-  if (at->mask) {
-    ramp(to, s->padded, (Scalar){0}, 0);
-    EACH_ACTIVE (k, s, at) to[k].real = function(x[k].real, y[k].real);
-    return;
+// The iterations that take part are packed together first.
+static void call_library_under_mask(const Strip *s, const WideInstruction *at) {
+  double x[STRIP_LENGTH], y[STRIP_LENGTH], results[STRIP_LENGTH];
+  unsigned char active[STRIP_LENGTH];
+  int count = list_active(s, at, active);
+  for (int n = 0; n < count; n++) {
+    x[n] = s->wide[at->b].of[active[n]].real;
+    y[n] = s->wide[at->c].of[active[n]].real;
   }
-  for (int k = 0; k < s->length; k++) to[k].real = function(x[k].real, y[k].real);
-  pad(s, to);
+  if (count) host_math_on_array(at->node->which, results, x, y, count);
+  ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
+  for (int n = 0; n < count; n++) s->wide[at->a].of[active[n]].real = results[n];
+}
+
+static void call_library(const Strip *s, const WideInstruction *at) {
+  if (at->mask)
+    call_library_under_mask(s, at);
+  else
+    host_math_on_array(at->node->which, &s->wide[at->a].of->real, &s->wide[at->b].of->real,
+                       &s->wide[at->c].of->real, s->padded);
 }
 
 static void gather(const Strip *s, const WideInstruction *at, const Scalar *places) {
@@ -204,10 +214,24 @@ static Turns turns_of(const Strip *s, const WideInstruction *at) {
                  lane_of(s->run, s->loop), *register_at(s->run, s->loop->mask)};
 }
 
-// `steps` are statements that change `total` and `error` by `term`. A lone lane stays in registers.
+// `steps` are statements that change `total` and `error` by `term`. A lone lane stays in registers,
+// and several go a block at a time.
 #define REDUCING(name, steps)                                                                      \
   static void name(Turns turns, const Scalar *terms, int length) {                                 \
-    for (int k = 0; k < length;) {                                                                 \
+    int k = 0;                                                                                     \
+    for (; turns.mask >= BLOCK && k + BLOCK <= length; k += BLOCK) {                               \
+      Scalar *lane_totals = turns.totals + ((turns.first + k) & turns.mask),                       \
+             *lane_errors = turns.errors + ((turns.first + k) & turns.mask);                       \
+      Scalar totals[BLOCK], errors[BLOCK];                                                         \
+      for (int j = 0; j < BLOCK; j++) {                                                            \
+        Scalar total = lane_totals[j], error = lane_errors[j], term = terms[k + j];                \
+        steps;                                                                                     \
+        totals[j] = total, errors[j] = error;                                                      \
+      }                                                                                            \
+      memcpy(lane_errors, errors, sizeof errors);                                                  \
+      memcpy(lane_totals, totals, sizeof totals);                                                  \
+    }                                                                                              \
+    while (k < length) {                                                                           \
       int64_t lane = (turns.first + k) & turns.mask;                                               \
       Scalar total = turns.totals[lane], error = turns.errors[lane];                               \
       do {                                                                                         \
@@ -228,12 +252,14 @@ REDUCING(sum_from_offset, error.real += term.real - ((total.real + term.real) - 
          total.real += term.real)
 
 static void reduce(const Strip *s, const WideInstruction *at) {
-#define AS_REDUCER(op, rep, ...) [MEANS_##op##_##rep] = reduce_##op##_##rep,
-  static void (*const reducers[])(Turns, const Scalar *, int) = {REDUCERS(AS_REDUCER)};
-  (at->opcode == WIDE_COMPENSATED ? sum_with_errors
-   : at->opcode == WIDE_OFFSET_SUM
-       ? sum_from_offset
-       : reducers[at->meaning])(turns_of(s, at), s->wide[at->b].of, s->length);
+#define AS_REDUCER(op, rep, ...)                                                                   \
+  case MEANS_##op##_##rep:                                                                         \
+    reduce_##op##_##rep(turns_of(s, at), s->wide[at->b].of, s->length);                            \
+    break;
+  switch (at->meaning) {
+    REDUCERS(AS_REDUCER)
+  default: break;
+  }
 }
 
 // Gives the next.
@@ -251,11 +277,21 @@ static const WideInstruction *run_instruction(const Strip *s, const WideInstruct
   case WIDE_GATHER: gather(s, at, s->wide[at->b].of); break;
   case WIDE_SCATTER: scatter(s, at, s->wide[at->b].of); break;
   case WIDE_CHECK: check(s, at); break;
-  case WIDE_REDUCE:
-  case WIDE_COMPENSATED:
-  case WIDE_OFFSET_SUM: reduce(s, at); break;
+  case WIDE_REDUCE: reduce(s, at); break;
+  case WIDE_COMPENSATED: sum_with_errors(turns_of(s, at), s->wide[at->b].of, s->length); break;
+  case WIDE_OFFSET_SUM: sum_from_offset(turns_of(s, at), s->wide[at->b].of, s->length); break;
   }
   return at + 1;
+}
+
+static void run_instructions(const Strip *s) {
+  const WideInstruction *at = s->loop->strip.at, *end = at + s->loop->strip.count;
+  while (at != end && s->run->state == RUN_GOING) at = run_instruction(s, at);
+}
+
+// A second copy of all the above.
+WITH_WIDE_VECTORS __attribute__((flatten)) static void run_with_wide_vectors(const Strip *s) {
+  run_instructions(s);
 }
 
 void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
@@ -264,6 +300,5 @@ void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
   const Strip strip = {run, loop, wide, length, padded_length(length)};
   *register_at(run, loop->strip_start) = start;
   *register_at(run, loop->strip_end) = start + length;
-  const WideInstruction *at = loop->strip.at, *end = at + loop->strip.count;
-  while (at != end && run->state == RUN_GOING) at = run_instruction(&strip, at);
+  (HAS_WIDE_VECTORS ? run_with_wide_vectors : run_instructions)(&strip);
 }
