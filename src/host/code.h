@@ -46,6 +46,7 @@
   X(BROADCAST)   /* the operands from outside loop b fill their wide registers */ \
   X(STRIP)       /* the next strip of loop b */ \
   X(ELEMENT)     /* a = element c - d of wide register b */ \
+  X(BIT)         /* the same for a bool */ \
   X(TRAP)        /* at its node */ \
   X(RETURN)
 // clang-format on
@@ -69,22 +70,24 @@ typedef struct {
 // A wide register holds a value for each iteration of a strip.
 enum { STRIP_LENGTH = 64, WIDE_REGISTERS = 128 };
 
-typedef struct {
+typedef union {
   alignas(32) Scalar of[STRIP_LENGTH];
+  uint64_t bits; // if the values are bools
 } Wide;
 
 // One operation on a whole strip. Operands are wide registers, unless they are called plain.
 typedef enum {
-  WIDE_COMPUTE,    // a = meaning(b, c, d)
-  WIDE_MATH,       // a = its node's function of b and c
-  WIDE_RAMP,       // a = the plain b, rising by the plain c
-  WIDE_READ_RAMP,  // a = elements of the buffer d, at such a ramp
-  WIDE_WRITE_RAMP, // and the reverse
-  WIDE_GATHER,     // a = elements of the buffer d, at b
-  WIDE_SCATTER,    // and the reverse
-  WIDE_ACCUMULATE, // the same, adding to what is there
-  WIDE_SKIP,       // on to the a'th instruction, if the mask holds nowhere
-  WIDE_CHECK,      // traps unless b, where c
+  WIDE_COMPUTE,     // a = meaning(b, c, d)
+  WIDE_CHOOSE_BITS, // a select among bools
+  WIDE_MATH,        // a = its node's function of b and c
+  WIDE_RAMP,        // a = the plain b, rising by the plain c
+  WIDE_READ_RAMP,   // a = elements of the buffer d, at such a ramp
+  WIDE_WRITE_RAMP,  // and the reverse
+  WIDE_GATHER,      // a = elements of the buffer d, at b
+  WIDE_SCATTER,     // and the reverse
+  WIDE_ACCUMULATE,  // the same, adding to what is there
+  WIDE_SKIP,        // on to the a'th instruction, if the mask holds nowhere
+  WIDE_CHECK,       // traps unless b, where c
   // In these, a and c are carries: plain registers, or places among the ordered ones if d is true.
   WIDE_REDUCE,      // a = meaning(a, b), for each iteration in turn
   WIDE_COMPENSATED, // a is a sum of b, and c the sum of its rounding errors
@@ -103,6 +106,7 @@ typedef LIST_OF(WideInstruction) WideInstructions;
 
 typedef struct {
   int wide, plain;
+  bool is_bool;
 } Broadcast;
 
 typedef struct {

@@ -177,8 +177,8 @@ static void flatten_node(Flattener *f, const Node *node) {
 // Scalar code fetches a value that the strip has computed.
 static void fetch(Flattener *f, const Node *node) {
   const LoopCode *loop = f->loops[owner_of(node)->id];
-  EMIT(f, node, DO_ELEMENT, register_for(f, node), facts_of(f, node)->wide - 1, loop->index,
-       loop->strip_start);
+  EMIT(f, node, node->rep == REP_BOOL ? DO_BIT : DO_ELEMENT, register_for(f, node),
+       facts_of(f, node)->wide - 1, loop->index, loop->strip_start);
 }
 
 void flatten_block(Flattener *f, const Block *block) {

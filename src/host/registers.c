@@ -21,8 +21,7 @@ bool is_absorbed(const Flattener *f, const Node *node) {
 }
 
 static bool is_test(const Node *node) {
-  return node->rep == REP_BOOL && is_scalar_op(node->op) && node->op != OP_SELECT &&
-         node->op != OP_IS_NA;
+  return node->rep == REP_BOOL && is_scalar_op(node->op) && node->op != OP_SELECT;
 }
 
 // How many times the user's instructions would compute the node, or 0 if they cannot. A kernel may

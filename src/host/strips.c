@@ -27,8 +27,8 @@ static int give_register(Strip *s, const Node *node) {
 }
 
 // That is done once for all the strips, so the register is never used for another value.
-static int broadcast(Strip *s, int plain) {
-  PUSH(s->f->fn->arena, s->loop->broadcasts, (Broadcast){s->used, plain});
+static int broadcast(Strip *s, int plain, bool is_bool) {
+  PUSH(s->f->fn->arena, s->loop->broadcasts, (Broadcast){s->used, plain, is_bool});
   return s->used++;
 }
 
@@ -36,7 +36,7 @@ static int wide_operand(Strip *s, const Node *node) {
   Facts *facts = facts_of(s->f, node);
   if (facts->wide) return facts->wide - 1;
   PUSH(s->f->fn->arena, s->own, node);
-  facts->wide = 1 + broadcast(s, register_for(s->f, node));
+  facts->wide = 1 + broadcast(s, register_for(s->f, node), node->rep == REP_BOOL);
   return facts->wide - 1;
 }
 
@@ -87,6 +87,7 @@ static void add_operation(Strip *s, const Node *node) {
   if (node->op != OP_CHECK) {
     wide.meaning = node->op == OP_PHI ? MEANS_SELECT_BOOL : meaning_of(node);
     wide.opcode = wide.meaning == MEANS_CALL_OF_LIBRARY ? WIDE_MATH : WIDE_COMPUTE;
+    if (wide.meaning == MEANS_SELECT_BOOL && node->rep == REP_BOOL) wide.opcode = WIDE_CHOOSE_BITS;
     wide.a = give_register(s, node);
   }
   add(s, wide);
@@ -159,7 +160,7 @@ static Scalar neutral_term(const Reduction *r) {
 static int provided_term(Strip *s, const Reduction *r) {
   const Update *u = &r->update;
   int term = wide_operand(s, u->term);
-  int neutral = u->proviso_count ? broadcast(s, new_register(s->f, neutral_term(r))) : 0;
+  int neutral = u->proviso_count ? broadcast(s, new_register(s->f, neutral_term(r)), false) : 0;
   for (int i = u->proviso_count - 1; i >= 0; i--) {
     Proviso p = u->provisos[i];
     term = compute(s, MEANS_SELECT_BOOL, wide_operand(s, p.condition), p.value ? term : neutral,

@@ -83,6 +83,7 @@
   COMPARISON(LT_REAL, MOV_XMM0(C) UCOMISD(B), CC_A, CC_BE), \
   COMPARISON(LE_REAL, MOV_XMM0(C) UCOMISD(B), CC_AE, CC_B), \
   COMPARISON(UNORDERED_REAL, MOV_XMM0(B) UCOMISD(C), CC_P, CC_NP), \
+  COMPARISON(IS_NA_REAL, UNLESS_NAN(B), CC_P, CC_NP), \
   COMPARISON(EQ_REAL, MOV_XMM0(B) "f20fc287C00" /* cmpeqsd xmm0, [c] */ \
                       "660f7ec0" /* movd eax, xmm0 */ "a801" /* test al, 1 */, CC_NE, CC_E), \
   COMPARISON(IS_WHOLE_REAL, TRUNCATE(B) CLEAR_XMM0 "f20f2ac0" /* cvtsi2sd xmm0, eax */ \
@@ -105,7 +106,6 @@
   [DO_MAX_REAL]       = UNLESS_NAN(C) MAXSD(B) STORE_XMM0(A), \
   [DO_NEGATE_REAL]    = MOV_RAX(B) FLIP_RAX(3f) STORE_RAX(A), \
   [DO_MATH_REAL]      = MOV_RAX(B) CLEAR_RAX(3f) STORE_RAX(A), \
-  [DO_IS_NA_REAL]     = UNLESS_NAN(B) STORE_BYTE(A, 00), \
   [DO_TO_INDEX_REAL]  = TRUNCATE(B) "4898" /* cdqe */ STORE_RAX(A), \
   [DO_ADD_ERROR_REAL] = MOV_XMM0(B) ADDSD(C) "0f28c8" /* xmm1 = xmm0 */ "f20f5c8fB" /* xmm1 -= b */ \
                         "f20f5cc1" /* xmm0 -= xmm1 */ "f20f1097B" /* xmm2 = b */ \
@@ -132,6 +132,9 @@
   [DO_LANE]           = MOV_RAX(B) SUB_RAX(C) AND_RAX(D) STORE_RAX(A), \
   [DO_LOAD_LANE]      = MOV_RCX(B) MOV_RAX(C) LOAD_ELEMENT STORE_RAX(A), \
   [DO_STORE_LANE]     = MOV_RCX(B) MOV_RAX(C) MOV_RDX(A) STORE_ELEMENT, \
+  [DO_BIT]            = MOV_RCX(C) "482b8fD" /* sub rcx, [d] */ "488b4608" /* mov rax, [rsi + 8] */ \
+                        "488b80W" /* mov rax, [rax + w] */ "48d3e8" /* shr rax, cl */ \
+                        "83e001" /* and eax, 1 */ STORE_RAX(A), \
   [DO_ELEMENT]        = MOV_RAX(C) SUB_RAX(D) "488b4e08" /* mov rcx, [rsi + 8] */ \
                         "488b84c1W" /* mov rax, [rcx + 8 rax + w] */ STORE_RAX(A)
 

@@ -41,6 +41,7 @@ static inline bool fits_integer(double x) { return fabs(x) <= INT_MAX; }
   X(LT,        REAL, integer, x.real < y.real) \
   X(LE,        REAL, integer, x.real <= y.real) \
   X(UNORDERED, REAL, integer, isunordered(x.real, y.real)) \
+  X(IS_NA,     REAL, integer, isnan(x.real) && R_IsNA(x.real)) \
   X(IS_WHOLE,  REAL, integer, fits_integer(x.real) && x.real == (int)x.real)
 
 // Those by which a loop's values can be reduced to one.
@@ -57,7 +58,7 @@ static inline bool fits_integer(double x) { return fabs(x) <= INT_MAX; }
                                             : y.real > x.real ? y.real : x.real)
 
 // Of the math functions only abs() is here, since checks use it so often.
-#define MEANINGS(X) COMPARISONS(X) REDUCERS(X) \
+#define ARITHMETIC(X) REDUCERS(X) \
   X(SUB,       INT,  integer, (int64_t)(WRAPPED(x) - WRAPPED(y))) \
   X(MUL,       INT,  integer, (int64_t)(WRAPPED(x) * WRAPPED(y))) \
   X(QUOTIENT,  INT,  integer, floor_quotient(x.integer, y.integer)) \
@@ -74,8 +75,9 @@ static inline bool fits_integer(double x) { return fabs(x) <= INT_MAX; }
   X(ADD_ERROR, REAL, real,    rounding_error(x.real, y.real)) \
   X(SUB_APART, REAL, real,    x.real - y.real) \
   X(DIV_REST,  REAL, real,    host_library()->div_rest(x.real, y.real)) \
-  X(IS_NA,     REAL, integer, isnan(x.real) && R_IsNA(x.real)) \
-  X(TO_INDEX,  REAL, integer, fits_integer(x.real) ? (int64_t)x.real : host_to_index(x.real)) \
+  X(TO_INDEX,  REAL, integer, fits_integer(x.real) ? (int64_t)x.real : host_to_index(x.real))
+
+#define MEANINGS(X) COMPARISONS(X) ARITHMETIC(X) \
   X(AND,       BOOL, integer, x.integer & y.integer) \
   X(OR,        BOOL, integer, x.integer | y.integer) \
   X(NOT,       BOOL, integer, x.integer ^ 1) \

@@ -176,6 +176,9 @@ STRIP:
 ELEMENT:
   R(a) = wide[at->b].of[R(c).integer - R(d).integer];
   GO_ON();
+BIT:
+  R(a).integer = wide[at->b].bits >> (R(c).integer - R(d).integer) & 1;
+  GO_ON();
 
 TRAP:
   trap_at(run, NODE, NODE->text);

@@ -13,6 +13,7 @@ typedef struct {
   const LoopCode *loop;
   Wide *wide;
   int length, padded;
+  uint64_t all; // a bit for each iteration
 } Strip;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
@@ -28,49 +29,59 @@ static void ramp(Scalar *to, int padded, Scalar first, int64_t stride) {
 void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
   int padded = padded_length(least(*register_at(run, loop->count), STRIP_LENGTH));
   for (int i = 0; i < loop->broadcasts.count; i++) {
-    Scalar *to = wide[loop->broadcasts.at[i].wide].of,
-           value = run->slots[loop->broadcasts.at[i].plain].scalar;
-    EACH_IN_BLOCKS (k, padded) to[k] = value;
+    Broadcast b = loop->broadcasts.at[i];
+    Scalar value = run->slots[b.plain].scalar;
+    if (b.is_bool)
+      wide[b.wide].bits = -WRAPPED(value);
+    else
+      EACH_IN_BLOCKS (k, padded) wide[b.wide].of[k] = value;
   }
 }
 
-static void compute_on(Meaning meaning, Scalar *restrict to, const Scalar *x, const Scalar *y,
-                       const Scalar *z, int padded) {
-#define AS_CASE(op, rep, member, ...)                                                              \
+static void choose(Scalar *restrict to, uint64_t bits, const Scalar *yes, const Scalar *no,
+                   int padded) {
+  for (uint64_t k = 0; k < (uint64_t)(padded & -BLOCK); k++)
+    to[k].integer = compute_SELECT_BOOL((Scalar){bits >> k & 1}, yes[k], no[k]).integer;
+}
+
+static void compute_on(Meaning meaning, Wide *restrict to, const Wide *x, const Wide *y,
+                       const Wide *z, int padded) {
+#define COMPUTING(op, rep, member, ...)                                                            \
   case MEANS_##op##_##rep:                                                                         \
-    EACH_IN_BLOCKS (k, padded) to[k].member = compute_##op##_##rep(x[k], y[k], z[k]).member;       \
+    EACH_IN_BLOCKS (k, padded)                                                                     \
+      to->of[k].member = compute_##op##_##rep(x->of[k], y->of[k], z->of[k]).member;                \
     break;
+#define COMPARING(op, rep, ...)                                                                    \
+  case MEANS_##op##_##rep:                                                                         \
+    for (uint64_t k = 0; k < (uint64_t)(padded & -BLOCK); k++)                                     \
+      bits |= WRAPPED(compute_##op##_##rep(x->of[k], y->of[k], y->of[k])) << k;                    \
+    to->bits = bits;                                                                               \
+    break;
+  uint64_t bits = 0;
   switch (meaning) {
-    MEANINGS(AS_CASE)
-  default: break;
+    ARITHMETIC(COMPUTING)
+    COMPARISONS(COMPARING)
+  case MEANS_AND_BOOL: to->bits = x->bits & y->bits; break;
+  case MEANS_OR_BOOL: to->bits = x->bits | y->bits; break;
+  case MEANS_NOT_BOOL: to->bits = ~x->bits; break;
+  case MEANS_SELECT_BOOL: choose(to->of, x->bits, y->of, z->of, padded); break;
+  case MEANS_CALL_OF_LIBRARY: break;
   }
 }
 
-static void compute(const Strip *s, const WideInstruction *at) {
-  compute_on(at->meaning, s->wide[at->a].of, s->wide[at->b].of, s->wide[at->c].of,
-             s->wide[at->d].of, s->padded);
+static void choose_bits(Wide *wide, const WideInstruction *at) {
+  wide[at->a].bits = (wide[at->b].bits & wide[at->c].bits) | (~wide[at->b].bits & wide[at->d].bits);
 }
 
-// NULL if every iteration takes part.
-static const Scalar *mask_of(const Strip *s, const WideInstruction *at) {
-  return at->mask ? s->wide[at->mask - 1].of : NULL;
-}
-
-// Lists the iterations that take part, without a branch to mispredict. Gives their number.
-static int list_active(const Strip *s, const WideInstruction *at, unsigned char *active) {
-  const Scalar *mask = mask_of(s, at);
-  int count = 0;
-  for (int k = 0; k < s->length; k++) {
-    active[count] = (unsigned char)k;
-    count += !mask || mask[k].integer;
-  }
-  return count;
+// A bit for each iteration that takes part.
+static uint64_t mask_of(const Strip *s, const WideInstruction *at) {
+  return at->mask ? s->wide[at->mask - 1].bits & s->all : s->all;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define EACH_ACTIVE(k, s, at)                                                                      \
-  unsigned char active[STRIP_LENGTH];                                                              \
-  for (int k, n = 0, count = list_active(s, at, active); n < count && (k = active[n], true); n++)
+  for (uint64_t k, left = mask_of(s, at); left && (k = __builtin_ctzll(left), true);               \
+       left &= left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static void pad(const Strip *s, Scalar *values) {
@@ -80,19 +91,19 @@ static void pad(const Strip *s, Scalar *values) {
 // The iterations that take part are packed together first.
 static void call_library_under_mask(const Strip *s, const WideInstruction *at) {
   double x[STRIP_LENGTH], y[STRIP_LENGTH], results[STRIP_LENGTH];
-  unsigned char active[STRIP_LENGTH];
-  int count = list_active(s, at, active);
-  for (int n = 0; n < count; n++) {
-    x[n] = s->wide[at->b].of[active[n]].real;
-    y[n] = s->wide[at->c].of[active[n]].real;
+  int count = 0;
+  EACH_ACTIVE (k, s, at) {
+    x[count] = s->wide[at->b].of[k].real;
+    y[count++] = s->wide[at->c].of[k].real;
   }
   if (count) host_math_on_array(at->node->which, results, x, y, count);
   ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
-  for (int n = 0; n < count; n++) s->wide[at->a].of[active[n]].real = results[n];
+  count = 0;
+  EACH_ACTIVE (k, s, at) s->wide[at->a].of[k].real = results[count++];
 }
 
 static void call_library(const Strip *s, const WideInstruction *at) {
-  if (at->mask)
+  if (mask_of(s, at) != s->all)
     call_library_under_mask(s, at);
   else
     host_math_on_array(at->node->which, &s->wide[at->a].of->real, &s->wide[at->b].of->real,
@@ -102,14 +113,14 @@ static void call_library(const Strip *s, const WideInstruction *at) {
 static void gather(const Strip *s, const WideInstruction *at, const Scalar *places) {
   Buffer *buffer = s->run->slots[at->d].buffer;
   Scalar *to = s->wide[at->a].of;
-  const Scalar *mask = mask_of(s, at);
+  const uint64_t mask = mask_of(s, at);
   bool is_real = at->node->rep == REP_REAL;
   for (int k = 0; k < s->length; k++) {
     int64_t i = places[k].integer;
     if ((uint64_t)i < (uint64_t)buffer->readable)
       to[k] = is_real ? (Scalar){.real = buffer->reals[i]} : (Scalar){buffer->ints[i]};
     else
-      to[k] = !mask || mask[k].integer ? read_slowly(s->run, at->node, buffer, i) : (Scalar){0};
+      to[k] = mask >> k & 1 ? read_slowly(s->run, at->node, buffer, i) : (Scalar){0};
   }
   pad(s, to);
 }
@@ -173,7 +184,7 @@ static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) 
   const Buffer *buffer = s->run->slots[at->d].buffer;
   int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
   Scalar *values = s->wide[at->a].of;
-  if ((writes && at->mask) ||
+  if ((writes && mask_of(s, at) != s->all) ||
       !is_ramp_below(s, first, stride, writes ? buffer->writable : buffer->readable)) {
     Wide places;
     ramp(places.of, s->padded, (Scalar){first}, stride);
@@ -187,19 +198,8 @@ static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) 
 }
 
 static void check(const Strip *s, const WideInstruction *at) {
-  const Scalar *holds = s->wide[at->b].of, *applies = s->wide[at->c].of,
-               *mask = at->mask ? mask_of(s, at) : applies;
-  int64_t fails = 0;
-  for (int k = 0; k < s->length; k++)
-    fails |= mask[k].integer & applies[k].integer & ~holds[k].integer;
-  if (fails) trap_at(s->run, at->node, at->node->text);
-}
-
-static bool is_any_active(const Strip *s, const WideInstruction *at) {
-  const Scalar *mask = mask_of(s, at);
-  int64_t any = 0;
-  for (int k = 0; k < s->length; k++) any |= mask[k].integer;
-  return any;
+  if (mask_of(s, at) & s->wide[at->c].bits & ~s->wide[at->b].bits)
+    trap_at(s->run, at->node, at->node->text);
 }
 
 // The iterations take turns at `mask` + 1 lanes, starting with `first`.
@@ -265,9 +265,13 @@ static void reduce(const Strip *s, const WideInstruction *at) {
 // Gives the next.
 static const WideInstruction *run_instruction(const Strip *s, const WideInstruction *at) {
   switch (at->opcode) {
-  case WIDE_SKIP: return is_any_active(s, at) ? at + 1 : s->loop->strip.at + at->a;
+  case WIDE_SKIP: return mask_of(s, at) ? at + 1 : s->loop->strip.at + at->a;
   case WIDE_ACCUMULATE: accumulate(s, at); break;
-  case WIDE_COMPUTE: compute(s, at); break;
+  case WIDE_COMPUTE:
+    compute_on(at->meaning, &s->wide[at->a], &s->wide[at->b], &s->wide[at->c], &s->wide[at->d],
+               s->padded);
+    break;
+  case WIDE_CHOOSE_BITS: choose_bits(s->wide, at); break;
   case WIDE_MATH: call_library(s, at); break;
   case WIDE_RAMP:
     ramp(s->wide[at->a].of, s->padded, s->run->slots[at->b].scalar, *register_at(s->run, at->c));
@@ -297,7 +301,8 @@ WITH_WIDE_VECTORS __attribute__((flatten)) static void run_with_wide_vectors(con
 void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
   int64_t start = *register_at(run, loop->index);
   int length = (int)least(*register_at(run, loop->end) - start, run->code->strip_length);
-  const Strip strip = {run, loop, wide, length, padded_length(length)};
+  const Strip strip = {
+      run, loop, wide, length, padded_length(length), UINT64_MAX >> (STRIP_LENGTH - length)};
   *register_at(run, loop->strip_start) = start;
   *register_at(run, loop->strip_end) = start + length;
   (HAS_WIDE_VECTORS ? run_with_wide_vectors : run_instructions)(&strip);
