@@ -1,4 +1,5 @@
-// A stable merge sort of records by their first numbers, with NA and NaN last. It has one lane.
+// A stable merge sort of records by their first numbers, with NA and NaN last, and selection.
+// They have one lane.
 //
 // A record is one or two numbers, `stride` apart. Merging has no branch that depends on the data,
 // and works from both ends at once, so that two comparisons are under way at a time.
@@ -72,4 +73,59 @@ SHARED void FN(sort_numbers)(__global Float *numbers, Int length, Int stride) {
 
 SHARED void FN(sort_pairs)(__global Float *numbers, Int length, Int stride) {
   FN(sort_records)(numbers, length / 2, stride, 2);
+}
+
+// Keeps those below the pivot in place, and copies those above it to `spare`. Gives the number
+// below.
+INLINE Int FN(partition)(__global Float *x, __global Float *spare, Int count, Int stride,
+                         Float pivot, Int *above) {
+  Int below = 0;
+  *above = 0;
+  for (Int i = 0; i < count; i++) {
+    Float value = x[i * stride];
+    x[below * stride] = spare[*above * stride] = value;
+    below += value < pivot;
+    *above += value > pivot;
+  }
+  return below;
+}
+
+INLINE Float FN(pivot_of)(__global const Float *x, Int count, Int stride) {
+  Float a = x[count / 4 * stride], b = x[count / 2 * stride], c = x[count * 3 / 4 * stride];
+  Float low = a < b ? a : b, high = a < b ? b : a;
+  return c < low ? low : c > high ? high : c;
+}
+
+// Puts first the number of this rank, from 1, and second the next, or the same if it is the
+// greatest. NA and NaN do not count. This is quickselect, and a sort if the pivots are unlucky.
+SHARED void FN(sort_partly)(__global Float *x, Int length, Int stride, Int rank) {
+  __global Float *spare = x + length * stride;
+  Int count = 0, k = rank - 1;
+  for (Int i = 0; i < length; i++) {
+    Float value = x[count * stride] = x[i * stride];
+    count += value == value;
+  }
+  if (k < 0 || k >= count) return;
+  Float next = NAN_REAL; // the least of those that have been set aside as too large
+  for (int rounds = 0; count > 8 && rounds < 100; rounds++) {
+    Float pivot = FN(pivot_of)(x, count, stride);
+    Int above, below = FN(partition)(x, spare, count, stride, pivot, &above);
+    if (k < below) {
+      count = below;
+      next = pivot;
+    } else if (k < count - above) {
+      for (Int i = 0; i < above; i++) next = next <= spare[i * stride] ? next : spare[i * stride];
+      x[stride] = k + 1 < count - above || next != next ? pivot : next;
+      x[0] = pivot;
+      return;
+    } else {
+      k -= count - above;
+      count = above;
+      for (Int i = 0; i < count; i++) x[i * stride] = spare[i * stride];
+    }
+  }
+  FN(sort_numbers)(x, count, stride);
+  Float low = x[k * stride];
+  x[stride] = k + 1 < count ? x[(k + 1) * stride] : next == next ? next : low;
+  x[0] = low;
 }

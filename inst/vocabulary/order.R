@@ -10,7 +10,7 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
   .check_sort_method(method)
   .only_in_loops("R sorts a single vector more quickly")
   sign <- if (decreasing) -1 else 1
-  .as_kind(sign * .sort(sign * .reshape(x[.reshape(!is.na(x))]), 1L), x)
+  .as_kind(sign * .sort(sign * .reshape(x[.reshape(!is.na(x))]), 1L, 0L), x)
 }
 
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
@@ -43,7 +43,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
     pairs[[2L * i - 1L]] <- as.double(key(positions[[i]]))
     pairs[[2L * i]] <- as.double(positions[[i]])
   }
-  pairs <- .sort(pairs, 2L)
+  pairs <- .sort(pairs, 2L, 0L)
   .generate(length(positions), function(i) as.integer(pairs[[2L * i]]))
 }
 

@@ -96,39 +96,8 @@ ecdf <- function(x) {
   list(low = sorted[[k]], high = sorted[[min(k + 1L, length(sorted))]])
 }
 
-# The kth smallest of x and the next, NA aside, by bisecting the range of the values. Each round is
-# a reduction that moves nothing, so it is quicker in lanes than partitioning would be.
+# The kth smallest of x and the next, NA aside.
 .order_statistics <- function(x, k) {
-  low <- .min(TRUE, x)
-  high <- following <- .max(TRUE, x)
-  while (low < high) {
-    split <- .split_at(x, .between(low, high))
-    if (split$count >= k) high <- split$below
-    if (split$count >= k) following <- if (split$count == k) split$above else split$below
-    if (split$count <= k) low <- if (split$count == k) split$below else split$above
-  }
-  list(low = low, high = following)
-}
-
-# How many of x are at most `pivot`, and the nearest value on each side.
-.split_at <- function(x, pivot) {
-  count <- 0L
-  below <- -Inf
-  above <- Inf
-  for (value in x) {
-    is_below <- !is.na(value) & value <= pivot
-    count <- count + (if (is_below) 1L else 0L)
-    below <- .pmax(below, if (is_below) value else -Inf)
-    is_above <- !is.na(value) & value > pivot
-    above <- .pmin(above, if (is_above) value else Inf)
-  }
-  list(count = count, below = below, above = above)
-}
-
-# At least `low` and below `high`. A geometric mean halves the doubles between them, whatever their
-# sizes, so some 64 rounds are the most that any data need.
-.between <- function(low, high) {
-  root <- function(x) sqrt(.pmin(.pmax(abs(x), 1e-300), 1e300))
-  middle <- (if (low >= 0) 1 else if (high <= 0) -1 else 0) * root(low) * root(high)
-  if (middle >= low && middle < high) middle else low
+  pair <- .sort(.reshape(x), 1L, k)
+  list(low = pair[[1L]], high = pair[[2L]])
 }

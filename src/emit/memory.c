@@ -197,7 +197,10 @@ void emit_move(Emitter *e, const Node *move) {
 // No loop around it has lanes.
 void emit_sort(Emitter *e, const Node *sort) {
   const Node *buffer = arg(sort, 0);
-  LINE(e, "r_sort_%s(%s, %s, %s);", is_int(arg(sort, 2), 1) ? "numbers" : "pairs",
-       variable_of(e, buffer), value_of(e, arg(sort, 1)),
-       is_gpu_grid(e) && !is_from_host(e, buffer) ? "OWN(1)" : "1");
+  const char *numbers = FORMAT(e, "%s, %s, %s", variable_of(e, buffer), value_of(e, arg(sort, 1)),
+                               is_gpu_grid(e) && !is_from_host(e, buffer) ? "OWN(1)" : "1");
+  if (is_int(arg(sort, 3), 0))
+    LINE(e, "r_sort_%s(%s);", is_int(arg(sort, 2), 1) ? "numbers" : "pairs", numbers);
+  else
+    LINE(e, "r_sort_partly(%s, %s);", numbers, value_of(e, arg(sort, 3)));
 }

@@ -78,6 +78,7 @@ typedef union {
 // One operation on a whole strip. Operands are wide registers, unless they are called plain.
 typedef enum {
   WIDE_COMPUTE,     // a = meaning(b, c, d)
+  WIDE_EVALUATE,    // the same for a costly node, and only for the iterations that take part
   WIDE_CHOOSE_BITS, // a select among bools
   WIDE_MATH,        // a = its node's function of b and c
   WIDE_RAMP,        // a = the plain b, rising by the plain c

@@ -78,7 +78,7 @@ static Amount contents(Forecaster *f, const Node *node, Measure *measure) {
 
 static Amount own_work(Forecaster *f, const Node *node) {
   if (node->op != OP_SORT_WITHIN) return known(node_cost(node));
-  return times(f, guess_count(f, arg(node, 1)), known(SORTING_COST));
+  return times(f, guess_count(f, arg(node, 1)), known(sorting_cost(node)));
 }
 
 static Amount work(Forecaster *f, const Node *node) {

@@ -87,6 +87,8 @@ static void add_operation(Strip *s, const Node *node) {
   if (node->op != OP_CHECK) {
     wide.meaning = node->op == OP_PHI ? MEANS_SELECT_BOOL : meaning_of(node);
     wide.opcode = wide.meaning == MEANS_CALL_OF_LIBRARY ? WIDE_MATH : WIDE_COMPUTE;
+    if (s->mask && (node->op == OP_MOD || node->op == OP_QUOTIENT || node->op == OP_RANDOM))
+      wide.opcode = WIDE_EVALUATE;
     if (wide.meaning == MEANS_SELECT_BOOL && node->rep == REP_BOOL) wide.opcode = WIDE_CHOOSE_BITS;
     wide.a = give_register(s, node);
   }

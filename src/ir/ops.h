@@ -108,8 +108,8 @@ typedef enum {
   X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, numbers,     call) \
   /* of doubles, without names */ \
   X(R_CUMSUM,      "r.cumsum",      "r>r",    PRIMITIVE | VECTORISED, numbers,     cumsum) \
-  /* doubles, and how many of them make a record: see inst/opencl/sort.cl */ \
-  X(R_SORT,        "r.sort",        "rr>r",   PRIMITIVE | VECTORISED, numbers,     sort) \
+  /* doubles, how many make a record, and 0 or the only rank wanted: see inst/opencl/sort.cl */ \
+  X(R_SORT,        "r.sort",        "rrr>r",  PRIMITIVE | VECTORISED, numbers,     sort) \
   X(R_COLON,       "r.colon",       "rr>r",   0,                      colon,       colon) \
   /* seq_len() */ \
   X(R_COUNT_TO,    "r.count_to",    "r>r",    PRIMITIVE,              count_to,    count_to) \
@@ -219,7 +219,7 @@ typedef enum {
   X(RESIZE,     "resize",     "ai>a",  0) \
   X(LOAD,       "load",       "ai>e",  ACCESSES) \
   X(STORE,      "store",      "aie>a", ACCESSES) \
-  X(SORT,       "sort",       "aii>a", 0) /* length, width of a record; it needs twice the room */ \
+  X(SORT,       "sort",       "aiii>a", 0) /* length, then as r.sort; it needs twice the room */ \
   /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
   X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
   /* draws for so many elements from this one, with three parameters */ \
@@ -231,7 +231,7 @@ typedef enum {
   X(WRITE,      "write",      "aie>-", ACCESSES | EFFECT) \
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
   X(DRAW_INTO,  "draw_into",  "aiiddd>-", HOST | EFFECT) \
-  X(SORT_WITHIN, "sort_within", "aii>-", EFFECT) \
+  X(SORT_WITHIN, "sort_within", "aiii>-", EFFECT) \
   X(ACCUMULATE, "accumulate", "aiei>-", ACCESSES | EFFECT) /* adds to an element; the last is a spare one */ \
   X(BORROW,     "borrow",     "aa>b",  HOST | EFFECT) /* becomes this input, if R would change that in place */ \
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \

@@ -7,5 +7,8 @@ Parts *lower_sort(Builder *b, const Node *node) {
   build_check(b, BUILD(b, OP_LE, room, const_int(b->fn, MAX_LENGTH)), "a vector is too long");
   Node *numbers = BUILD(b, OP_RESIZE, x->of[PART_DATA], room);
   Node *width = only_element(b, parts_of(b, arg(node, 1)), REP_INT);
-  return new_parts(b, *node->type, BUILD(b, OP_SORT, numbers, length, width), length);
+  Node *rank = only_element(b, parts_of(b, arg(node, 2)), REP_INT);
+  // Selection gives two numbers, whatever the length.
+  return new_parts(b, *node->type, BUILD(b, OP_SORT, numbers, length, width, rank),
+                   is_int(rank, 0) ? length : BUILD(b, OP_MIN, room, const_int(b->fn, 2)));
 }

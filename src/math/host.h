@@ -35,5 +35,6 @@ int64_t host_random(int64_t key, int64_t stream, int64_t counter);
 double host_to_unit(int64_t bits);
 // There must be room for twice `length` numbers, of which `width` make a record.
 void host_sort(double *numbers, int64_t length, int width);
+void host_sort_partly(double *numbers, int64_t length, int64_t rank);
 
 #endif

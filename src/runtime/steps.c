@@ -17,8 +17,12 @@ static int64_t sort(Run *run, const Node *node) {
   buffer_make_plain(run, buffer);
   buffer_to_host(run, buffer);
   buffer_write(run, buffer, 0, buffer_read(run, buffer, 0)); // which puts it at hand
-  if (run->state == RUN_GOING) host_sort(buffer->reals, length, (int)integer_of(run, arg(node, 2)));
-  return SORTING_COST * length;
+  if (run->state != RUN_GOING) return 0;
+  if (is_int(arg(node, 3), 0))
+    host_sort(buffer->reals, length, (int)integer_of(run, arg(node, 2)));
+  else
+    host_sort_partly(buffer->reals, length, integer_of(run, arg(node, 3)));
+  return sorting_cost(node) * length;
 }
 
 int64_t run_step(Run *run, const Node *node) {

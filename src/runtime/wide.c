@@ -4,6 +4,7 @@
 // wide register fills it to the end of a block.
 #include <string.h>
 
+#include "ir/evaluate.h"
 #include "runtime/execute.h"
 
 enum { BLOCK = 4 };
@@ -100,6 +101,13 @@ static void call_library_under_mask(const Strip *s, const WideInstruction *at) {
   ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
   count = 0;
   EACH_ACTIVE (k, s, at) s->wide[at->a].of[k].real = results[count++];
+}
+
+static void evaluate_under_mask(const Strip *s, const WideInstruction *at) {
+  ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
+  EACH_ACTIVE (k, s, at)
+    s->wide[at->a].of[k] = evaluate(
+        at->node, (Scalar[]){s->wide[at->b].of[k], s->wide[at->c].of[k], s->wide[at->d].of[k]});
 }
 
 static void call_library(const Strip *s, const WideInstruction *at) {
@@ -271,6 +279,7 @@ static const WideInstruction *run_instruction(const Strip *s, const WideInstruct
     compute_on(at->meaning, &s->wide[at->a], &s->wide[at->b], &s->wide[at->c], &s->wide[at->d],
                s->padded);
     break;
+  case WIDE_EVALUATE: evaluate_under_mask(s, at); break;
   case WIDE_CHOOSE_BITS: choose_bits(s->wide, at); break;
   case WIDE_MATH: call_library(s, at); break;
   case WIDE_RAMP:
