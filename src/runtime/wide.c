@@ -239,16 +239,19 @@ static Turns turns_of(const Strip *s, const WideInstruction *at) {
       memcpy(lane_errors, errors, sizeof errors);                                                  \
       memcpy(lane_totals, totals, sizeof totals);                                                  \
     }                                                                                              \
-    while (k < length) {                                                                           \
+    for (; turns.mask && k < length; k++) {                                                        \
       int64_t lane = (turns.first + k) & turns.mask;                                               \
-      Scalar total = turns.totals[lane], error = turns.errors[lane];                               \
-      do {                                                                                         \
-        const Scalar term = terms[k++];                                                            \
-        steps;                                                                                     \
-      } while (!turns.mask && k < length);                                                         \
-      turns.errors[lane] = error;                                                                  \
-      turns.totals[lane] = total;                                                                  \
+      Scalar total = turns.totals[lane], error = turns.errors[lane], term = terms[k];              \
+      steps;                                                                                       \
+      turns.errors[lane] = error, turns.totals[lane] = total;                                      \
     }                                                                                              \
+    if (turns.mask) return;                                                                        \
+    Scalar total = *turns.totals, error = *turns.errors;                                           \
+    for (k = 0; k < length; k++) {                                                                 \
+      const Scalar term = terms[k];                                                                \
+      steps;                                                                                       \
+    }                                                                                              \
+    *turns.errors = error, *turns.totals = total;                                                  \
   }
 
 #define REDUCING_BY(op, rep, ...)                                                                  \
