@@ -5,7 +5,8 @@
 #' compiled stays in R, and [gpuExplain()] says what ran where.
 #'
 #' Code is compiled when it is called, once for each combination of argument types and ranks rather
-#' than for each size or value. In interactive use, kernels that run for more than two seconds show
+#' than for each size or value. It starts at once on R's own thread, and moves to kernels when they
+#' have been built in the background, with the same result to the bit. In interactive use, kernels that run for more than two seconds show
 #' a progress bar.
 #'
 #' `vignette("supported")` lists what is compiled, and `vignette("differences")` the few ways in
@@ -29,8 +30,8 @@
 #'   after another, in any compiled loop. The work around them may still be parallel.
 #'   With `"parallel"` kernels draw for themselves, from Philox with a key taken from R's
 #'   stream: the numbers are not R's, but [set.seed()] repeats them on any number of cores.
-#' @param offload A string. `"auto"` leaves work that is too small to pay for a kernel in R.
-#'   `"always"` offloads at any size.
+#' @param offload A string. `"auto"` leaves the smallest work in R, and never waits for a kernel.
+#'   `"always"` runs kernels at any size, and waits for them to be built.
 #' @param strict `TRUE` or `FALSE`. If `TRUE`, a loop or apply call that has to stay in R is an
 #'   error of class `gpucompile_unsupported`.
 #'

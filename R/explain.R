@@ -12,13 +12,14 @@
 #' @returns A data frame of class `gpuExplanation`, with the columns:
 #' * `line`: the line in the source file, or `NA` if R did not keep the source.
 #' * `code`: the start of the statement.
-#' * `where`: where it last ran. `"parallel"`; `"serial"`, which is compiled but in order;
-#'   `"host"`, for a loop that launches kernels each time round; or `"R"`.
-#' * `reason`: why it was not parallel.
+#' * `where`: where it last ran. `"parallel"`; `"serial"`, which is a kernel but in order;
+#'   `"host"`, which is compiled but on R's own thread; or `"R"`. The host runs small work, loops
+#'   that draw from R's stream or launch kernels each time round, and any loop until its kernel has
+#'   been built.
+#' * `reason`: why it was not parallel, such as that its kernel was still being built.
 #' * `launches`, `seconds`: the kernels launched for it, and their time. Statements that were fused
 #'   into another's kernel count there, and kernels that were queued together share their time by
-#'   estimate. A first launch may include the driver's last stage of compilation. Time in R is not
-#'   measured.
+#'   estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
 #' * `replays`: how often compiled code handed it back to R, for an error or a warning say.
 #' @export
 #' @examples

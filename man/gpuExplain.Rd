@@ -14,13 +14,14 @@ A data frame of class \code{gpuExplanation}, with the columns:
 \itemize{
 \item \code{line}: the line in the source file, or \code{NA} if R did not keep the source.
 \item \code{code}: the start of the statement.
-\item \code{where}: where it last ran. \code{"parallel"}; \code{"serial"}, which is compiled but in order;
-\code{"host"}, for a loop that launches kernels each time round; or \code{"R"}.
-\item \code{reason}: why it was not parallel.
+\item \code{where}: where it last ran. \code{"parallel"}; \code{"serial"}, which is a kernel but in order;
+\code{"host"}, which is compiled but on R's own thread; or \code{"R"}. The host runs small work, loops
+that draw from R's stream or launch kernels each time round, and any loop until its kernel has
+been built.
+\item \code{reason}: why it was not parallel, such as that its kernel was still being built.
 \item \code{launches}, \code{seconds}: the kernels launched for it, and their time. Statements that were fused
 into another's kernel count there, and kernels that were queued together share their time by
-estimate. A first launch may include the driver's last stage of compilation. Time in R is not
-measured.
+estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
 \item \code{replays}: how often compiled code handed it back to R, for an error or a warning say.
 }
 }

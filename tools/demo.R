@@ -33,16 +33,24 @@ timed <- function(f, ...) {
   list(value = value, seconds = as.numeric(Sys.time() - start, units = "secs"))
 }
 
+# The kernel is built in the background, and takes over when it is ready.
+timed_once_built <- function(g, ...) {
+  deadline <- Sys.time() + 60
+  while (gpuExplain(g)$where[[1]] != "parallel" && Sys.time() < deadline) g(...)
+  timed(g, ...)
+}
+
 demonstrate <- function(f, ...) {
   arguments <- toString(vapply(match.call(expand.dots = FALSE)$..., deparse, ""))
   cat(sprintf("\ng <- gpuCompile(%s); g(%s)\n\n", deparse(substitute(f)), arguments))
   g <- gpuCompile(f)
-  runs <- list(in_r = timed(f, ...), first = timed(g, ...), second = timed(g, ...))
+  runs <- list(in_r = timed(f, ...), first = timed(g, ...), built = timed_once_built(g, ...))
   for (run in runs[-1]) stopifnot(all.equal(run$value, runs$in_r$value, tolerance = 1e-12))
   stopifnot(gpuExplain(g)$where[[1]] == "parallel")
   seconds <- vapply(runs, `[[`, 0, "seconds")
-  writeLines(sprintf("%-22s %7.3f s", c("R", "First call (compiles)", "Second call"), seconds))
-  cat(sprintf("R's result, %.0f times as fast.\n\n", seconds[["in_r"]] / seconds[["second"]]))
+  labels <- c("R", "First call", "With its kernel built")
+  writeLines(sprintf("%-22s %7.3f s", labels, seconds))
+  cat(sprintf("R's result, %.0f times as fast.\n\n", seconds[["in_r"]] / seconds[["built"]]))
   print(gpuExplain(g))
 }
 
