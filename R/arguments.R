@@ -25,16 +25,21 @@ guard_call <- function(code, marked, place) {
   for (i in function_positions(code, place)) {
     parts[[i]] <- twin_argument(parts[[i]], code[[i]], callee_name(code), place)
   }
-  parts[[1]] <- if (length(quoted)) {
+  parts[[1]] <- guard_head(parts[[1]], code, marked, quoted, place)
+  guarded <- if (identical(parts, as.list(code))) code else as.call(parts)
+  is_whole_loop <- is_loop && identical(bodies, as.numeric(length(code)))
+  if (is_whole_loop) guard_loop(guarded, code, marked[[bodies]], place) else guarded
+}
+
+# `quoted` is the position of an argument that the function takes as syntax, or NULL.
+guard_head <- function(head, code, marked, quoted, place) {
+  if (length(quoted)) {
     quoting_stand_in(code, quoted, marked[[quoted]], place)
   } else if (rounds_hidden_work(code, place)) {
     stand_in_call(code, eager_stand_in, place)
   } else {
-    twin_callee(parts[[1]], code, place)
+    twin_callee(head, code, place)
   }
-  guarded <- if (identical(parts, as.list(code))) code else as.call(parts)
-  is_whole_loop <- is_loop && identical(bodies, as.numeric(length(code)))
-  if (is_whole_loop) guard_loop(guarded, code, marked[[bodies]], place) else guarded
 }
 
 guard_argument <- function(code, marked, parent, place) {

@@ -64,7 +64,9 @@ entering_block <- function(block, code, place, asks = NULL) {
   guarded <- routine_call(".External2", "C_run_body", block, list(code))
   is_short <- place$report$is_paced && length(all.names(code)) <= 40
   is_inline <- is_short || length(place$own_names)
-  if (is_inline) guarded <- call("if", awake_test(block, asks), guarded, with_own_twins(code, place))
+  if (is_inline) {
+    guarded <- call("if", awake_test(block, asks), guarded, with_own_twins(code, place))
+  }
   disguised(call("{", guarded), code)
 }
 

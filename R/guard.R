@@ -82,17 +82,22 @@ plan_statement <- function(marker, place) {
   names <- all.names(code)
   form <- if (is_marker(marker)) form_of(code, place) else "other"
   jumps <- any(loop_jumps %in% names) && contains_call(code, loop_jumps, loop_words)
-  plain <- if (form == "return") code[[2]] else code
-  borrowed <- if (defines_function(code)) with_own_bytecode(code, place)
-  is_urgent <- is.null(borrowed) && is_urgent(names, place)
-  plain <- with_srcref(if (is.null(borrowed)) plain else borrowed, marker$srcref)
+  borrowed <- with_own_bytecode(code, place)
+  plain <- if (form == "return") code[[2]] else if (is.null(borrowed)) code else borrowed
   list(
-    marker = marker, code = code, plain = plain, form = match(form, forms), size = length(names),
-    is_urgent = is_urgent, returns = "return" %in% names && contains_call(code, "return"),
-    jumps = jumps && form %in% c("{", "if") && "break" %in% place$jumps,
-    takes_guard = !jumps && !calls(code, c("function", "{")) && !defines_function(code) &&
-      !(length(names) > 30 && is_better_followed(code, place))
+    marker = marker, code = code, form = match(form, forms), size = length(names),
+    plain = with_srcref(plain, marker$srcref),
+    is_urgent = is.null(borrowed) & is_urgent(names, place),
+    returns = "return" %in% names && contains_call(code, "return"),
+    jumps = jumps & form %in% c("{", "if") & "break" %in% place$jumps,
+    takes_guard = !jumps && takes_guard(code, length(names), place)
   )
+}
+
+# R makes the closures.
+takes_guard <- function(code, size, place) {
+  !calls(code, c("function", "{")) && !defines_function(code) &&
+    !(size > 30 && is_better_followed(code, place))
 }
 
 # A choice that is made only once is left to R, so that only the arm that it takes is compiled.
@@ -105,24 +110,29 @@ loop_jumps <- c("break", "next")
 # The value of a loop is invisible, and that of these apply calls is visible.
 form_of <- function(code, place) {
   word <- if (is.call(code) && is.name(code[[1]])) as.character(code[[1]]) else ""
-  is_jump <- function(length) word %in% place$jumps && length(code) == length
+  if (is_followed(code, word, place)) {
+    return(word)
+  }
   is_one_of <- function(words) word %in% words && !is_redefined(word, place)
-  form <- switch(word,
-    "{" = word,
-    "if" = if (length(code) %in% 3:4) word,
-    "break" = ,
-    "next" = if (is_jump(1)) word,
-    "return" = if (is_jump(2) && !identical(code[[2]], quote(...))) word,
-    "Reduce" = NULL,
-    if (is_one_of(loop_words)) "loop" else if (is_one_of(apply_family)) "apply"
-  )
-  if (is.null(form)) "other" else form
+  visible_applies <- apply_family[apply_family != "Reduce"]
+  if (is_one_of(loop_words)) "loop" else if (is_one_of(visible_applies)) "apply" else "other"
 }
 
-# A package's function comes with bytecode for those that it defines. NULL if there is none.
-with_own_bytecode <- function(definition, place) {
-  bytecode <- .Call(C_literal_in, place$bytecode, definition[[3]])
-  if (!is.null(bytecode)) `[[<-`(definition, 3, `[[<-`(definition[[3]], 3, bytecode))
+# Whether a block goes through this call of `word` itself.
+is_followed <- function(code, word, place) {
+  switch(word,
+    "{" = TRUE,
+    "if" = length(code) %in% 3:4,
+    "return" = word %in% place$jumps && length(code) == 2 && !identical(code[[2]], quote(...)),
+    word %in% place$jumps && length(code) == 1
+  )
+}
+
+# A package's function comes with bytecode for those that it defines. Gives a statement that defines
+# one from that, or NULL.
+with_own_bytecode <- function(code, place) {
+  bytecode <- if (defines_function(code)) .Call(C_literal_in, place$bytecode, code[[3]])
+  if (!is.null(bytecode)) `[[<-`(code, 3, `[[<-`(code[[3]], 3, bytecode))
 }
 
 # For tracebacks.

@@ -1,20 +1,25 @@
 # What the user is told when work stays in R. The runtime calls these.
 
 # A statement stays in R. Returns whether that is worth a note, should it prove slow.
-record_refusal <- function(report, marker, reason, has_vector_work, frame, may_be_slow = TRUE) {
-  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, code_of(marker$parts))
-  has_work <- (has_vector_work && is.null(marker$parts)) || computes_on_vectors(marker$code, frame)
-  if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
-    marker$tally <- replace(marker$tally, 1, match("R", places))
-    marker$reason <- reason
-  }
-  if (!is_loop || !may_be_slow) {
+record_refusal <- function(report, marker, reason, has_vector_work, frame) {
+  if (!record_row(marker, reason, has_vector_work, frame)) {
     return(FALSE)
   }
   refuse_if_strict(report, marker)
   if (is.null(report$refused)) report$refused <- marker
   if (report$always_offloads) note_slow_work(report)
   !isTRUE(report$has_noted)
+}
+
+# Gives it a row if it has work. Returns whether it is a loop.
+record_row <- function(marker, reason, has_vector_work, frame) {
+  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, code_of(marker$parts))
+  has_work <- (has_vector_work && is.null(marker$parts)) || computes_on_vectors(marker$code, frame)
+  if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
+    marker$tally <- replace(marker$tally, 1, match("R", places))
+    marker$reason <- reason
+  }
+  is_loop
 }
 
 # No region has been tried for a statement of a block (guard.R). Returns as record_refusal() does.
@@ -31,7 +36,8 @@ record_untried <- function(recipe, position, has_work, obstacle, frame) {
   } else {
     "too little work to pay for compiled code"
   }
-  record_refusal(recipe$report, marker, reason, FALSE, frame, has_work)
+  if (!has_work) record_row(marker, reason, FALSE, frame)
+  has_work && record_refusal(recipe$report, marker, reason, FALSE, frame)
 }
 
 # Outside the `parts` that have guards, and so rows, of their own.

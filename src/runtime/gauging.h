@@ -31,7 +31,7 @@ typedef struct {
 struct Scope {
   const Scope *parent; // or NULL, and then the rest are in the holder of a sighting:
   int from;
-  int forks; // ifs and loops that are open
+  int forks, loops; // the ifs and loops that are open, and the loops alone
   int count;
   struct {
     SEXP symbol;

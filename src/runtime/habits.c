@@ -43,7 +43,8 @@ static const char *const names[HABIT_COUNT] = {
     [HABIT_ALONG] = "seq_along",
     [HABIT_COLON] = ":",
     [HABIT_COUNTED] = "seq_len numeric double integer logical character",
-    [HABIT_DRAWS] = "runif rnorm rlnorm rexp rgamma rbeta rt rchisq rbinom rpois rgeom",
+    [HABIT_DRAWS] = ("runif rnorm rlnorm rexp rgamma rbeta rt rchisq rf rcauchy rlogis rweibull "
+                     "rbinom rnbinom rpois rgeom rhyper"),
     [HABIT_SHAPED] = "matrix array vector rep rep_len rep.int seq seq.int sample sample.int",
     [HABIT_JOINS] = "c cbind rbind",
     [HABIT_SUBSET] = "[",

@@ -65,14 +65,19 @@ static void look_again(const Sightings *seen, Sighting *sighting, SEXP frame) {
   }
 }
 
+Sighting peek_sighting(const Sightings *seen, Look look, SEXP symbol, int from, SEXP frame) {
+  Sighting sighting = {look, symbol, .from = from};
+  look_again(seen, &sighting, frame);
+  return sighting;
+}
+
 int sight(Arena *arena, Sightings *seen, Look look, SEXP symbol, int from, SEXP frame) {
   for (int i = 0; i < seen->list.count; i++) {
     const Sighting *known = &seen->list.at[i];
     if (known->symbol == symbol && known->look == look && known->from == from) return i;
   }
   if (seen->list.count == MAX_SIGHTINGS) return -1;
-  Sighting sighting = {look, symbol, .from = from};
-  look_again(seen, &sighting, frame);
+  Sighting sighting = peek_sighting(seen, look, symbol, from, frame);
   PUSH(arena, seen->list, sighting);
   return seen->list.count - 1;
 }

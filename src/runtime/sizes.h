@@ -34,8 +34,9 @@ typedef struct {
 } Sightings;
 
 Size size_of(SEXP object);
-// Looks a name up without running the user's code. Gives its place in the list, or -1 if that is
-// full.
+// Looks a name up without running the user's code.
+Sighting peek_sighting(const Sightings *seen, Look look, SEXP symbol, int from, SEXP frame);
+// The same, but it is put in the list. Gives its place there, or -1 if that is full.
 int sight(Arena *arena, Sightings *seen, Look look, SEXP symbol, int from, SEXP frame);
 // Whether every name that has been looked up has the same size and code from this frame.
 bool are_seen_again(Sightings *seen, SEXP frame);

@@ -1,12 +1,14 @@
 // Runs R code abstractly, with a size in place of each value, and adds up the work.
 //
 // It goes once through each loop and both ways through each `if`, and follows the user's functions.
-// It knows R's by their names alone. A wrong answer costs only speed, so it is rough: it has to
+// It knows R's by their names. A wrong answer costs only speed, so it is rough: it has to
 // tell a microsecond from a millisecond, in far less time than typing the code would take.
 #include "runtime/workload.h"
 
+#include <ctype.h>
 #include <math.h>
 
+#include "bytecode/callback.h"
 #include "bytecode/dispatch.h"
 #include "bytecode/read.h"
 #include "runtime/gauging.h"
@@ -21,7 +23,7 @@ static Item walk(Walk *w, Scope *scope, SEXP code);
 static void open_scope(Scope *scope, const Scope *parent, int from) {
   scope->parent = parent;
   scope->from = from;
-  scope->forks = scope->count = 0;
+  scope->forks = scope->loops = scope->count = 0;
 }
 
 static bool is_users(const Walk *w, SEXP closure) {
@@ -75,14 +77,22 @@ static void bind(Scope *scope, SEXP symbol, Item item) {
   scope->locals[at].symbol = symbol, scope->locals[at].item = item;
 }
 
-// An assignment that may not happen leaves the larger of the two values.
+// An assignment that may not happen leaves the larger of the two values. What changes in a loop may
+// go on changing.
+static Size merged(const Scope *scope, Size old, Size assigned) {
+  if (old.is_guess && old.length <= 1) return assigned;
+  Size size = larger(old, assigned);
+  if (scope->loops) size.value = NAN;
+  size.is_guess |= scope->loops && assigned.length > old.length;
+  return size;
+}
+
 static Item walk_assignment(Walk *w, Scope *scope, SEXP target, SEXP value) {
-  Item item = walk(w, scope, value);
+  Item item = walk(w, scope, value), left = item;
   if (TYPEOF(target) != SYMSXP) return walk(w, scope, target);
-  Size old = scope->forks ? variable(w, scope, target, SEE_VARIABLE).size : item.size;
-  bool is_known = !old.is_guess || old.length > 1;
-  bind(scope, target,
-       scope->forks && is_known && !item.body ? sized(larger(old, item.size)) : item);
+  if (scope->forks && !item.body)
+    left = sized(merged(scope, variable(w, scope, target, SEE_VARIABLE).size, item.size));
+  bind(scope, target, left);
   return item;
 }
 
@@ -152,9 +162,9 @@ static Item walk_all(Walk *w, Scope *scope, SEXP cells) {
 
 static Item walk_loop(Walk *w, Scope *scope, SEXP body, Size trips) {
   double start = w->total.work;
-  scope->forks++;
+  scope->forks++, scope->loops++;
   walk_all(w, scope, body);
-  scope->forks--;
+  scope->forks--, scope->loops--;
   w->total.has_open_loop |= trips.is_guess;
   return repeated(w, start, trips);
 }
@@ -267,10 +277,24 @@ static Item walk_function_call(Walk *w, Scope *scope, Habit habit, SEXP head, SE
   return walk_unknown(w, &x);
 }
 
+// Whether the user has a function of this name, such as `dist`. Most have not, so it is no
+// sighting.
+static bool is_users_name(const Walk *w, const Scope *scope, SEXP name) {
+  if (!isalpha((unsigned char)*symbol_text(name))) return false;
+  for (;; scope = scope->parent) {
+    for (int i = 0; i < scope->count; i++)
+      if (scope->locals[i].symbol == name && scope->locals[i].item.body) return true;
+    if (!scope->parent) break;
+  }
+  SEXP function = peek_sighting(w->seen, SEE_FUNCTION, name, scope->from, w->frame).function;
+  return function && TYPEOF(function) == CLOSXP && is_users(w, function);
+}
+
 static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
-  if (TYPEOF(head) == LANGSXP && CAR(head) == R_DoubleColonSymbol && habit_of(CADDR(head)))
-    head = CADDR(head);
   Habit habit = habit_of(head);
+  if (habit > HABIT_FUNCTION && is_users_name(w, scope, head)) habit = HABIT_UNKNOWN;
+  if (TYPEOF(head) == LANGSXP && CAR(head) == R_DoubleColonSymbol && habit_of(CADDR(head)))
+    head = CADDR(head), habit = habit_of(head);
   w->total.work += PER_OPERATION;
   w->total.has_parts |= head == R_BraceSymbol;
   switch (habit) {

@@ -95,6 +95,14 @@ test_that("work is found from counts, fields and arguments that are still to be 
   many <- list(digits = 4)
   expect_identical(stages_during(g(few)), 0)
   expect_gt(stages_during(g(many)), 0)
+  solve <- function(n) sum(sqrt(seq_len(n)))
+  expect_gt(stages_during(gpuCompile(function(n) solve(n))(1e4)), 0)
+  doubling <- function(times) {
+    n <- 1
+    for (k in seq_len(times)) n <- n * 2
+    sum(sqrt(seq_len(n)))
+  }
+  expect_gt(stages_during(gpuCompile(doubling)(14)), 0)
   norm <- function(x) sqrt(sum(x^2))
   expect_identical(stages_during(gpuCompile(norm)(seq(0, 1, length.out = 5))), 0)
   expect_gt(stages_during(gpuCompile(norm)(Reduce(c, list(1:1e4, 1)))), 0)
@@ -188,24 +196,24 @@ test_that("recursion that stays in R soon leaves its guards, and goes as deep as
 })
 
 test_that("a jump finds its loop from wherever it is made", {
-  f <- function(x, how) {
+  withr::local_options(gpucompile.interpret = TRUE)
+  template <- quote(function(x) {
     total <- 0
     for (v in x) {
-      total <- total + nchar(sum(x * v))
-      if (v > 3) switch(how, eval(quote(break)), identity(next), (break), return(-total))
-      if ({
-        if (v == 2) next
-        v == 5
-      }) break
+      total <- total + nchar(sum(sin(x * v)) > 0)
+      if (v > 3) JUMP
       total <- total * 2
     }
     total
-  }
-  for (offload in c("auto", "always")) {
-    g <- gpuCompile(f, offload = offload)
-    for (how in 1:5) {
-      args <- list(rep_len(c(1, 2, 3, 4, 5), 3000), how)
-      expect_identical(observe_call(g, args), observe_call(f, args))
+  })
+  jumps <- expression(
+    break, next, eval(quote(break)), identity(next), (break), if (break) 1, return(-total)
+  )
+  args <- list(rep_len(c(1, 2, 3, 4, 5), 300))
+  for (jump in jumps) {
+    f <- eval(do.call(substitute, list(template, list(JUMP = jump))))
+    for (offload in c("auto", "always")) {
+      expect_identical(observe_call(gpuCompile(f, offload = offload), args), observe_call(f, args))
     }
   }
 })
