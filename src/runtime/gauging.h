@@ -71,7 +71,7 @@ Item without_value(Item item);
 // A vector with as many elements as `size` says. A step such as 0.001 says 1000.
 Item counted(Walk *w, Size size);
 Item worked(Walk *w, Item item, double per_element);
-// An index is taken to be as large as it gets.
+// An index is taken halfway, which suits both `1:i` and `i:n`.
 Item element_of(Size sequence);
 bool has_function(const Operands *x);
 // The size of the result, for a function that evaluates all its arguments.

@@ -53,7 +53,7 @@ Item worked(Walk *w, Item item, double per_element) {
 }
 
 Item element_of(Size sequence) {
-  return sequence.is_list ? vector_of(sequence.rows, true) : number(sequence.length, 0);
+  return sequence.is_list ? vector_of(sequence.rows, true) : number((sequence.length + 1) / 2, 0);
 }
 
 bool has_function(const Operands *x) {
@@ -80,7 +80,7 @@ static Item remainder_of(Walk *w, const Operands *x) {
   Item result = without_value(largest(x));
   if (x->at[0].course != COURSE_INDEX) return result;
   w->seen->counted |= x->at[1].size.basis;
-  if (x->at[0].size.value >= x->at[1].size.value) result.course = COURSE_CYCLE;
+  if (2 * x->at[0].size.value - 1 >= x->at[1].size.value) result.course = COURSE_CYCLE;
   return result;
 }
 
