@@ -25,7 +25,7 @@ SEXP ffi_new_block(SEXP recipe);
 // Runs the statements. A jump that is left to the caller is put in `jump`.
 SEXP run_block(GuardedBlock *block, SEXP frame, Jump *jump);
 // .External2(C_run_block, block, code) runs a block in the caller's frame. The list `code` holds
-// its plain syntax, for after it has been saved and loaded.
+// its plain form, for after it has been saved and loaded.
 SEXP ffi_run_block(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
   bool is_paced; // or else everything is guarded, whatever it costs
   bool always_offloads;
   int64_t call;          // its number, with which other counts are stamped
-  bool is_running;       // unless an error has ended it
+  bool is_running;       // or it has ended in a jump
   SEXP frame;            // only compared
   int stack;             // the height of R's protection stack
   bool is_reentered;     // the function has been seen to call itself

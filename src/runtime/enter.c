@@ -1,4 +1,4 @@
-// A saved function holds only its state. Its guarded body is made on the first call, and kept in a
+// A saved function holds only its state. The block of its body is made on the first call, in a
 // cache that is not saved.
 #include "runtime/enter.h"
 
