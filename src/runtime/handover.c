@@ -70,14 +70,19 @@ static double seconds_to_supply(const Run *run, const LoopCode *loop) {
   return total;
 }
 
-static double additions_in(const Run *run, const LoopCode *loop) {
-  return (double)*register_at(run, loop->count) * scalar_of(run, loop->forecast.work).real;
+// At the rate that the host has shown. A loop that may end early has to show that it is long.
+static double seconds_on_host(const Run *run, const LoopCode *loop) {
+  Timing seen = run->region->kernels[loop->number].on_host;
+  double additions =
+      (double)*register_at(run, loop->count) * scalar_of(run, loop->forecast.work).real;
+  if (can_end_early(loop->node)) return 0;
+  return additions * (seen.additions > 0 ? seen.seconds / seen.additions : ON_HOST);
 }
 
-// A loop that may end early has to show that it is long.
-static bool is_long(const Run *run, const LoopCode *loop) {
-  const double launches_worth = 100000; // additions
-  return !can_end_early(loop->node) && additions_in(run, loop) > launches_worth;
+// A kernel saves only a part of the host's time.
+static bool repays_launch(const Run *run, const LoopCode *loop, double seconds) {
+  enum { MARGIN = 3 };
+  return seconds > MARGIN * PER_LAUNCH && seconds > MARGIN * seconds_to_supply(run, loop);
 }
 
 bool launches_at_once(Run *run, const LoopCode *loop) {
@@ -92,8 +97,9 @@ bool launches_at_once(Run *run, const LoopCode *loop) {
   case LAUNCH_WHEN_BUILT: break;
   }
   if (has_memory_apart && run->status) request(run, loop);
-  return ((has_memory_apart && run->status) || is_long(run, loop)) && is_ready(run, loop) &&
-         additions_in(run, loop) * ON_HOST >= seconds_to_supply(run, loop);
+  return ((has_memory_apart && run->status) ||
+          repays_launch(run, loop, seconds_on_host(run, loop))) &&
+         is_ready(run, loop);
 }
 
 // With ordered carries, only the end of a chunk will do.
@@ -124,9 +130,7 @@ static void attend_to_kernel(Run *run, const LoopCode *loop) {
   time_the_host(run, loop);
   const StandIn *stand_in = &run->stand_in;
   double own = run->region->kernels[loop->number].on_host.seconds;
-  if (stand_in->seconds < BEFORE_HANDING_OVER / 4 ||
-      stand_in->seconds < seconds_to_supply(run, loop))
-    return;
+  if (!repays_launch(run, loop, stand_in->seconds)) return;
   if (own > BEFORE_BUILDING_ONE && run->region->host_seconds > BEFORE_BUILDING) request(run, loop);
   if (is_ready(run, loop) && stand_in->seconds > BEFORE_HANDING_OVER) hand_over(run, loop);
 }

@@ -66,7 +66,8 @@ static Scalar column_at(Run *run, const View *view, int64_t at, Rep element) {
   return Rf_xlength(vector) ? number_at(run, vector, 0, element) : (Scalar){0};
 }
 
-static Scalar cell_at(Run *run, View *view, int64_t at, Rep element) {
+// The element of the list that holds a cell.
+static SEXP find_cell(View *view, int64_t at) {
   const int64_t *starts = view->starts;
   if (at < starts[view->last] || at >= starts[view->last + 1]) {
     view->last = 0;
@@ -75,7 +76,22 @@ static Scalar cell_at(Run *run, View *view, int64_t at, Rep element) {
       *(starts[middle] > at ? &end : &view->last) = middle;
     }
   }
-  return number_at(run, element_in(view, view->last), at - starts[view->last], element);
+  return element_in(view, view->last);
+}
+
+static Scalar cell_at(Run *run, View *view, int64_t at, Rep element) {
+  SEXP vector = find_cell(view, at);
+  return number_at(run, vector, at - view->starts[view->last], element);
+}
+
+const void *view_stretch(View *view, int64_t first, int64_t count, Rep array) {
+  if (view->node->op != OP_CELLS || first < 0 || first >= view->size) return NULL;
+  SEXP vector = find_cell(view, first);
+  if (first + count > view->starts[view->last + 1] || (SEXPTYPE)TYPEOF(vector) != storage_of(array))
+    return NULL;
+  const char *elements = DATAPTR_OR_NULL(vector);
+  size_t offset = (size_t)(first - view->starts[view->last]) * element_bytes(array);
+  return elements ? elements + offset : NULL;
 }
 
 Scalar view_at(Run *run, View *view, int64_t at, Rep element) {

@@ -17,6 +17,8 @@ struct View {
 
 View view_of(Run *run, const Node *node);
 Scalar view_at(Run *run, View *view, int64_t at, Rep element);
+// Where R already holds so many elements side by side, as an array of this Rep would; or NULL.
+const void *view_stretch(View *view, int64_t first, int64_t count, Rep array);
 // Writes every element, as an array of this Rep holds it.
 void spell_out(Run *run, View *view, Rep array, char *to);
 // Of the list that a node stands for.

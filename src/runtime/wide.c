@@ -6,6 +6,7 @@
 
 #include "ir/evaluate.h"
 #include "runtime/execute.h"
+#include "runtime/views.h"
 
 enum { BLOCK = 4 };
 
@@ -168,41 +169,67 @@ static bool is_ramp_below(const Strip *s, int64_t first, int64_t stride, int64_t
          (uint64_t)(first + stride * (s->length - 1)) < (uint64_t)limit;
 }
 
-static void read_ramp(Scalar *restrict to, const Buffer *buffer, int64_t first, int64_t stride,
+static void read_ramp(Scalar *restrict to, const void *from, Rep array, int64_t stride,
                       int length) {
-  if (buffer->data->rep != REP_REALS)
-    for (int k = 0; k < length; k++) to[k].integer = buffer->ints[first + stride * k];
-  else if (stride != 1)
-    for (int k = 0; k < length; k++) to[k].real = buffer->reals[first + stride * k];
+  const double *reals = from;
+  const int *ints = from;
+  if (array == REP_REALS && stride == 1)
+    memcpy(to, reals, (size_t)length * sizeof *to);
+  else if (array == REP_REALS)
+    for (int k = 0; k < length; k++) to[k].real = reals[stride * k];
+  else if (stride == 1)
+    for (int k = 0; k < length; k++) to[k].integer = ints[k];
   else
-    memcpy(to, buffer->reals + first, (size_t)length * sizeof *to);
+    for (int k = 0; k < length; k++) to[k].integer = ints[stride * k];
 }
 
-static void write_ramp(const Scalar *from, const Buffer *buffer, int64_t first, int64_t stride,
+static void write_ramp(const Scalar *restrict from, void *to, Rep array, int64_t stride,
                        int length) {
-  if (buffer->data->rep != REP_REALS)
-    for (int k = 0; k < length; k++) buffer->ints[first + stride * k] = (int)from[k].integer;
-  else if (stride != 1)
-    for (int k = 0; k < length; k++) buffer->reals[first + stride * k] = from[k].real;
+  double *reals = to;
+  int *ints = to;
+  if (array == REP_REALS && stride == 1)
+    memcpy(reals, from, (size_t)length * sizeof *from);
+  else if (array == REP_REALS)
+    for (int k = 0; k < length; k++) reals[stride * k] = from[k].real;
+  else if (stride == 1)
+    for (int k = 0; k < length; k++) ints[k] = (int)from[k].integer;
   else
-    memcpy(buffer->reals + first, from, (size_t)length * sizeof *from);
+    for (int k = 0; k < length; k++) ints[stride * k] = (int)from[k].integer;
 }
 
-static void access_ramp(const Strip *s, const WideInstruction *at, bool writes) {
+static void *element_at(const Buffer *buffer, int64_t at) {
+  return (char *)buffer->ints + (size_t)at * element_bytes(buffer->data->rep);
+}
+
+// For a ramp that is not wholly at hand.
+static void access_each(const Strip *s, const WideInstruction *at, bool writes) {
+  Wide places;
+  ramp(places.of, s->padded, s->run->slots[at->b].scalar, *register_at(s->run, at->c));
+  (writes ? scatter : gather)(s, at, places.of);
+}
+
+static void read_along_ramp(const Strip *s, const WideInstruction *at) {
   const Buffer *buffer = s->run->slots[at->d].buffer;
   int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
-  Scalar *values = s->wide[at->a].of;
-  if ((writes && mask_of(s, at) != s->all) ||
-      !is_ramp_below(s, first, stride, writes ? buffer->writable : buffer->readable)) {
-    Wide places;
-    ramp(places.of, s->padded, (Scalar){first}, stride);
-    (writes ? scatter : gather)(s, at, places.of);
-  } else if (writes) {
-    write_ramp(values, buffer, first, stride, s->length);
-  } else {
-    read_ramp(values, buffer, first, stride, s->length);
-    pad(s, values);
-  }
+  const void *from = NULL;
+  if (is_ramp_below(s, first, stride, buffer->readable))
+    from = element_at(buffer, first);
+  else if (buffer->view && stride == 1)
+    from = view_stretch(buffer->view, first, s->length, buffer->data->rep);
+  if (from)
+    read_ramp(s->wide[at->a].of, from, buffer->data->rep, stride, s->length);
+  else
+    access_each(s, at, false);
+  pad(s, s->wide[at->a].of);
+}
+
+static void write_along_ramp(const Strip *s, const WideInstruction *at) {
+  const Buffer *buffer = s->run->slots[at->d].buffer;
+  int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
+  if (mask_of(s, at) == s->all && is_ramp_below(s, first, stride, buffer->writable))
+    write_ramp(s->wide[at->a].of, element_at(buffer, first), buffer->data->rep, stride, s->length);
+  else
+    access_each(s, at, true);
 }
 
 static void check(const Strip *s, const WideInstruction *at) {
@@ -288,8 +315,8 @@ static const WideInstruction *run_instruction(const Strip *s, const WideInstruct
   case WIDE_RAMP:
     ramp(s->wide[at->a].of, s->padded, s->run->slots[at->b].scalar, *register_at(s->run, at->c));
     break;
-  case WIDE_READ_RAMP: access_ramp(s, at, false); break;
-  case WIDE_WRITE_RAMP: access_ramp(s, at, true); break;
+  case WIDE_READ_RAMP: read_along_ramp(s, at); break;
+  case WIDE_WRITE_RAMP: write_along_ramp(s, at); break;
   case WIDE_GATHER: gather(s, at, s->wide[at->b].of); break;
   case WIDE_SCATTER: scatter(s, at, s->wide[at->b].of); break;
   case WIDE_CHECK: check(s, at); break;

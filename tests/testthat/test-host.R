@@ -121,17 +121,13 @@ test_that("whether code is compiled depends on the sizes, and not on earlier cal
   expect_identical(gpuExplain(g)$where, "host")
 })
 
-test_that("a first call waits for no build, and a later one has the kernel and the same bits", {
+test_that("by default a later call has the kernel, and the bits of the first", {
   g <- gpuCompile(wiggle)
   x <- sin(1:1e6)
   first <- g(x)
   expect_equal(first, wiggle(x))
-  deadline <- Sys.time() + 120
-  while (sum(gpuExplain(g)$launches) == 0 && Sys.time() < deadline) {
-    expect_true(gpuExplain(g)$where == "host" && identical(g(x), first))
-  }
-  expect_identical(g(x), first)
-  expect_identical(gpuExplain(g)$where, "parallel")
+  expect_identical(call_when_built(g, x), first)
+  expect_gt(sum(gpuExplain(g)$launches), 0)
 })
 
 test_that("a loop that is short each time asks for no kernel", {

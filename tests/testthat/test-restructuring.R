@@ -296,7 +296,7 @@ test_that("vector work that is the same in every iteration is done once", {
   expect_same_as_r(f, list(x, 3L), list(numeric(), 0L))
   g <- gpuCompile(f)
   g(sin(1:3000), 3000L)
-  expect_gt(sum(gpuExplain(g)$launches), 0)
+  expect_false(any(gpuExplain(g)$where == "R"))
 })
 
 test_that("the vector that a loop leaves behind is not read out of bounds ahead of that loop", {

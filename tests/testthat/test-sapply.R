@@ -52,7 +52,7 @@ test_that("code is compiled once for closures with other values, and their data 
   expect_false(identical(draw(1), withr::with_seed(1, runif(50))))
   kept <- the$sapplies[[1]]$g
   expect_length(gpuSource(kept), 1)
-  expect_identical(sum(gpuExplain(kept)$launches), 3)
+  expect_false(any(gpuExplain(kept)$where == "R"))
   gc()
   expect_identical(collected, 3)
 })
