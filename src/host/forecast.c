@@ -4,7 +4,7 @@
 #include "host/guess.h"
 #include "ir/functions.h"
 
-static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.3e-9,
+static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
                     PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9, PER_DRAWING_CALL = 1e-6;
 
@@ -67,13 +67,16 @@ static Amount block_total(Forecaster *f, const Block *block, Measure *measure) {
   return total;
 }
 
-// Of what a loop or an if holds, over all its trips. A function counts where it is invoked.
+// Of what a loop or an if holds, over all its trips. The arms of an if in a loop share the trips. A
+// function counts where it is invoked.
 static Amount contents(Forecaster *f, const Node *node, Measure *measure) {
   Amount total = {0};
-  if (node->op == OP_FUNCTION) return total;
+  if (!node->blocks[0] || node->op == OP_FUNCTION) return total;
   for (int i = node->flags & FLAG_RARE ? 1 : 0; i < 2 && node->blocks[i]; i++)
     total = plus(f, total, block_total(f, node->blocks[i], measure));
-  return node->op == OP_LOOP ? times(f, trips(f, node), total) : total;
+  if (node->op == OP_LOOP) return times(f, trips(f, node), total);
+  bool is_even = enclosing_loop(node) && !(node->flags & (FLAG_RARE | FLAG_LIKELY));
+  return is_even ? times(f, total, known(0.5)) : total;
 }
 
 static Amount own_work(Forecaster *f, const Node *node) {
@@ -102,6 +105,13 @@ static Amount repetitions_in_r(Forecaster *f, const Node *node) {
   return loop ? trips(f, loop) : known(1);
 }
 
+// R's loops make no checks of each element, and pass NA on without choosing.
+static double seconds_in_vectors(const Node *node) {
+  bool is_ours = node->op == OP_CHECK || node->op == OP_SELECT || node->op == OP_UNORDERED ||
+                 (node->rep == REP_BOOL && node->args.count && arg(node, 0)->rep == REP_INT);
+  return is_ours ? 0 : IN_VECTORS * node_cost(node);
+}
+
 static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (node->flags & FLAG_OVERHEAD) return known(0);
   const Node *loop = enclosing_loop(node);
@@ -109,7 +119,7 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (node->flags & FLAG_SEARCH && !is_interpreted && !(loop->flags & FLAG_APPLIES) &&
       !can_end_early(loop))
     return known(PER_HASHED_LOOKUP); // of match()
-  double own = is_interpreted ? INTERPRETED : IN_VECTORS * node_cost(node);
+  double own = is_interpreted ? INTERPRETED : seconds_in_vectors(node);
   if (node->op == OP_INVOKE)
     own += node_cost(node) * (callee_of(node)->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS);
   if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
@@ -124,17 +134,28 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
 
 static bool runs_in_strips(const Node *loop) {
   return loop->op == OP_LOOP && loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_LOOP) &&
-         !contains_op(loop, OP_IF) && !contains_op(loop, OP_INVOKE);
+         !contains_op(loop, OP_INVOKE);
+}
+
+// These take one word for a whole strip.
+static bool is_on_bits(const Node *node) {
+  return node->op == OP_CHECK || node->op == OP_IF || node->op == OP_AND || node->op == OP_OR ||
+         node->op == OP_NOT;
+}
+
+static Amount seconds_in_strips(Forecaster *f, const Node *node) {
+  return plus(f, known(is_on_bits(node) ? 0 : IN_STRIPS * node_cost(node)),
+              contents(f, node, seconds_in_strips));
 }
 
 static Amount own_seconds_on_host(Forecaster *f, const Node *node) {
   int cost = node_cost(node);
   if (node->op == OP_INVOKE) return known(cost * ON_HOST);
-  return plus(f, known(cost ? ON_HOST + (cost - 1) * IN_STRIPS : 0), step_seconds(f, node));
+  return plus(f, known(cost ? ON_HOST + (cost - 1) * ON_CPU : 0), step_seconds(f, node));
 }
 
 static Amount seconds_on_host(Forecaster *f, const Node *node) {
-  if (runs_in_strips(node)) return times(f, contents(f, node, work), known(IN_STRIPS));
+  if (runs_in_strips(node)) return contents(f, node, seconds_in_strips);
   return plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_on_host));
 }
 
