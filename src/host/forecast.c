@@ -286,6 +286,14 @@ static void foresee_gap(Forecaster *f, const Node *gap) {
   if (check) check->origin = gap->origin;
 }
 
+// R's calls cost more than is counted here, so in a loop of the user's a near thing is a gain.
+// Vector code alone has to show a margin.
+static double margin_for(const Func *fn) {
+  EACH_NODE_OF (node, fn)
+    if (node->op == OP_LOOP && node->flags & (FLAG_WRITTEN | FLAG_APPLIES)) return 1;
+  return 1.25;
+}
+
 RegionForecast forecast_region(Func *fn) {
   Func *own = func_new(fn->arena);
   own->has_long_vectors = fn->has_long_vectors;
@@ -295,8 +303,9 @@ RegionForecast forecast_region(Func *fn) {
     if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
   forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));
   forecast.is_rough = f.guesser.is_rough;
-  forecast.compiled = node_of(&f, plus(&f, block_total(&f, &fn->body, seconds_compiled),
-                                       block_total(&f, &fn->body, seconds_of_slow_accesses)));
+  Amount compiled = plus(&f, block_total(&f, &fn->body, seconds_compiled),
+                         block_total(&f, &fn->body, seconds_of_slow_accesses));
+  forecast.compiled = node_of(&f, times(&f, compiled, known(margin_for(fn))));
   forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
   forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
   f.is_wary = may_end_early(fn);

@@ -289,8 +289,8 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
 
 // Compiled code rounds sums and math functions differently from R, so only counts may decide this.
 static bool pays(Forecast forecast) {
-  const double entry_seconds = 5e-6, margin = 1.25; // forecasts are rough
-  return forecast.in_r > margin * forecast.compiled + entry_seconds && !forecast.may_be_dwarfed;
+  const double entry_seconds = 5e-6;
+  return forecast.in_r > forecast.compiled + entry_seconds && !forecast.may_be_dwarfed;
 }
 
 // What lies behind a gap was not read, and may be work for the guards inside.
