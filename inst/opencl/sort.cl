@@ -21,7 +21,8 @@ INLINE void FN(merge_runs)(__global Float *to, __global const Float *from, Int f
     Int takes_right = -(Int)FN(follows)(from[left], from[right]),
         takes_left = -(Int)FN(follows)(from[left_end], from[right_end]);
     FN(copy_record)(to + front, from + left + ((right - left) & takes_right), stride, width);
-    FN(copy_record)(to + back, from + right_end + ((left_end - right_end) & takes_left), stride, width);
+    FN(copy_record)
+    (to + back, from + right_end + ((left_end - right_end) & takes_left), stride, width);
     left += step & ~takes_right;
     right += step & takes_right;
     left_end -= step & takes_left;
@@ -58,7 +59,8 @@ INLINE void FN(sort_records)(__global Float *from, Int count, Int stride, int wi
     for (Int run = 0; run < (Int)1 << level; run += 2) {
       Int start = run * count >> level, middle = (run + 1) * count >> level,
           end = (run + 2) * count >> level;
-      FN(merge_runs)(to + start * step, from + start * step, middle - start, end - middle, stride, width);
+      FN(merge_runs)
+      (to + start * step, from + start * step, middle - start, end - middle, stride, width);
     }
     __global Float *merged = to;
     to = from;

@@ -123,6 +123,7 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   is_named <- FALSE
   are_alike <- TRUE
   for (i in seq_len(n)) {
+    .applies()
     value <- value_at(i)
     .assume(length(value) == size, "the function applied gives values of several lengths")
     if (.is_scalar(first)) values[[i]] <- value else values[, i] <- value

@@ -47,6 +47,12 @@ static Value searching(Reader *r, const Call *call) {
   return nothing(r, call);
 }
 
+// .applies(): R would call a function in each iteration of the loop around this.
+static Value applies(Reader *r, const Call *call) {
+  if (r->loop) r->loop->node->flags |= FLAG_APPLIES;
+  return nothing(r, call);
+}
+
 // .function(f): match.fun(), from the point of view of the user's code.
 static Value match_function(Reader *r, const Call *call) {
   Value value = force(r, argument(call, 0));
@@ -127,6 +133,7 @@ static const Function intrinsics[] = {
     {.name = ".nothing", .intrinsic = nothing},
     {.name = ".unknown", .intrinsic = unknown},
     {.name = ".unsupported", .intrinsic = unsupported},
+    {.name = ".applies", .intrinsic = applies},
     {.name = ".only_in_loops", .intrinsic = only_in_loops},
     {.name = ".searching", .intrinsic = searching},
     {.name = ".in_loop", .intrinsic = in_loop},

@@ -290,7 +290,7 @@ static void foresee_gap(Forecaster *f, const Node *gap) {
 // Vector code alone has to show a margin.
 static double margin_for(const Func *fn) {
   EACH_NODE_OF (node, fn)
-    if (node->op == OP_LOOP && node->flags & (FLAG_WRITTEN | FLAG_APPLIES)) return 1;
+    if (node->op == OP_LOOP && node->flags & (FLAG_WRITTEN | FLAG_APPLIES)) return 0.8;
   return 1.25;
 }
 
