@@ -48,9 +48,11 @@ seq.int <- function(from, to, by, length.out, along.with) {
   steps <- span / by
   .assume(steps >= 0, "`seq()` steps away from its end")
   .assume(
-    abs(span) > 1e-13 * max(abs(from), abs(to)) || span == 0 && .ends_are_typical(from, to, by),
-    "the ends of `seq()` all but coincide"
+    abs(span) > 1e-13 * max(abs(from), abs(to)) || span == 0, "the ends of `seq()` all but coincide"
   )
+  if (!.expect(span != 0 || .ends_are_typical(from, to, by))) {
+    return(if (to == 0) to else from)
+  }
   .assume(.is_bare(from) & .is_bare(by) | steps >= 1, "a sequence of one term has a name")
   if (is.double(to)) from <- .as_double(from)
   # The allowance lets a last term in that is just past the end, which then stands in for it.

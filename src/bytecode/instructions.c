@@ -307,7 +307,7 @@ static Value read_on(Reader *r, Cursor *c) {
 }
 
 Value read_range(Reader *r, const Code *code, int from, int to) {
-  Value usual_room[4];
+  Value usual_room[4] = {0};
   const Values stack = {usual_room, 0, COUNT_OF(usual_room)};
   return read_on(r, &(Cursor){.code = code, .pc = from, .end = to, .stack = stack});
 }

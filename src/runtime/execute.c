@@ -47,6 +47,7 @@ static_assert(offsetof(Buffer, readable) == 0 && offsetof(Buffer, writable) == 8
     GO_ON();                                                                                       \
   }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a label cannot have them
 #define HANDLER(name) __extension__ &&name,
 #define COMPUTING_HANDLER(op, rep, ...) HANDLER(op##_##rep)
 #define JUMPING_HANDLERS(op, rep, ...) HANDLER(IF_##op##_##rep) HANDLER(UNLESS_##op##_##rep)
@@ -177,7 +178,7 @@ ELEMENT:
   R(a) = wide[at->b].of[R(c).integer - R(d).integer];
   GO_ON();
 BIT:
-  R(a).integer = wide[at->b].bits >> (R(c).integer - R(d).integer) & 1;
+  R(a).integer = (wide[at->b].bits >> (R(c).integer - R(d).integer) & 1) != 0;
   GO_ON();
 
 TRAP:

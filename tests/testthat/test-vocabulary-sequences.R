@@ -53,3 +53,8 @@ test_that("a loop over seq() with a step is parallel", {
   }, list(1:9 / 2))
   expect_equal(gpuExplain(g)$where, "parallel")
 })
+
+test_that("seq() between equal ends gives one of them as it is, without a replay", {
+  f <- function(x, from) list(seq(from, 2, by = -1), x * 2)
+  expect_same_as_r(f, list(1:3, 4L), list(1:3, 2L))
+})
