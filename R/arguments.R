@@ -63,6 +63,18 @@ deserves_guard <- function(code, parent, statement) {
     (calls(code, arithmetic_words) && !is_numeric_context(parent) && is_compound())
 }
 
+# The outermost calls in a statement that deserve guards, which are made only once it is refused.
+deserving_parts <- function(statement, code = statement) {
+  if (calls(code, c(quoting_words, "{", "function"))) {
+    return(NULL)
+  }
+  target <- if (calls(code, assignment_words)) 2
+  nested <- as.list(code)[setdiff(nested_calls(code), c(1, target, body_positions(code)))]
+  unlist(lapply(nested, function(part) {
+    if (deserves_guard(part, code, statement)) list(part) else deserving_parts(statement, part)
+  }), recursive = FALSE)
+}
+
 # What is left of a statement without the parts that cannot keep it in R.
 value_of <- function(code) {
   is_wrapper <- (calls(code, c("<-", "=")) && length(code) == 3 && is.name(code[[2]])) ||

@@ -1,8 +1,10 @@
 # What the user is told when work stays in R. The runtime calls these.
 
-# A statement stays in R. Returns whether that is worth a note, should it prove slow.
-record_refusal <- function(report, marker, reason, has_vector_work, frame) {
-  if (!record_row(marker, reason, has_vector_work, frame)) {
+# A statement stays in R, but for its `parts`, a list of the calls in it that are to have guards.
+# Returns whether that is worth a note, should it prove slow.
+record_refusal <- function(report, marker, reason, has_vector_work, frame,
+                           parts = deserving_parts(marker$code)) {
+  if (!record_row(marker, reason, has_vector_work, frame, parts)) {
     return(FALSE)
   }
   refuse_if_strict(report, marker)
@@ -12,9 +14,9 @@ record_refusal <- function(report, marker, reason, has_vector_work, frame) {
 }
 
 # Gives it a row if it has work. Returns whether it is a loop.
-record_row <- function(marker, reason, has_vector_work, frame) {
-  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, code_of(marker$parts))
-  has_work <- (has_vector_work && is.null(marker$parts)) || computes_on_vectors(marker$code, frame)
+record_row <- function(marker, reason, has_vector_work, frame, parts) {
+  is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, parts)
+  has_work <- (has_vector_work && !length(parts)) || computes_on_vectors(marker$code, frame)
   if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
     marker$tally <- replace(marker$tally, 1, match("R", places))
     marker$reason <- reason
@@ -36,8 +38,10 @@ record_untried <- function(recipe, position, has_work, obstacle, frame) {
   } else {
     "too little work to pay for compiled code"
   }
-  if (!has_work) record_row(marker, reason, FALSE, frame)
-  has_work && record_refusal(recipe$report, marker, reason, FALSE, frame)
+  # If the work does not pay for a region, it may not pay for guards inside either.
+  parts <- if (has_work && !is.null(obstacle)) deserving_parts(marker$code)
+  if (!has_work) record_row(marker, reason, FALSE, frame, parts)
+  has_work && record_refusal(recipe$report, marker, reason, FALSE, frame, parts)
 }
 
 # Outside the `parts` that have guards, and so rows, of their own.

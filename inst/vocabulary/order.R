@@ -26,12 +26,12 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   turned <- function(positions) if (isFALSE(na.last)) rev(positions) else positions
   if (isFALSE(na.last)) sign <- -sign
   keys <- .fold(function(earlier, key) {
-    c(sign * .reshape(.numbers(.without_levels(key))), earlier)
+    c(.reshape(.numbers(.without_levels(key))), earlier)
   }, NULL, ...)
   positions <- turned(kept)
   # The sort is stable, so the last key goes first.
-  for (k in .offsets(length(list(...)))) {
-    positions <- .sorted_by(positions, function(i) keys[[k * n + i]])
+  for (k in .count_to(length(list(...)))) {
+    positions <- .sorted_by(positions, function(i) sign * keys[[(k - 1L) * n + i]])
   }
   turned(positions)
 }

@@ -69,3 +69,12 @@ test_that("advice is for replays, and not for a loop within another's kernel", {
 test_that("times are printed in a unit that suits them", {
   expect_identical(format_seconds(c(2e-5, 0.9999, 1210)), c("0.02 ms", "1 s", "1210 s"))
 })
+
+test_that("a statement is not said to run in R for an apply call that has its own guard", {
+  skip_without_device()
+  f <- function(m) as.data.frame(t(apply(m, 2, function(column) range(column * 2))))
+  m <- matrix(sin(1:200), 10)
+  g <- gpuCompile(f, strict = TRUE, offload = "always")
+  expect_identical(expect_silent(g(m)), f(m))
+  expect_false("R" %in% gpuExplain(g)$where)
+})
