@@ -15,12 +15,16 @@ static void request(Run *run, const LoopCode *loop) {
   request_kernel(run->region, loop->node);
 }
 
+// Short launches are judged together.
 void note_launch(Run *run, const LoopCode *loop, Timing timing) {
   const double noticeable_seconds = 2e-3, clear_loss = 2;
   KernelDemand *kernel = &run->region->kernels[loop->number];
-  Timing host = kernel->on_host;
-  bool is_slow = timing.seconds > noticeable_seconds &&
-                 timing.seconds * host.additions > clear_loss * host.seconds * timing.additions;
+  Timing host = kernel->on_host, *own = &kernel->launched;
+  own->seconds += timing.seconds;
+  own->additions += timing.additions;
+  if (own->seconds < noticeable_seconds) return;
+  bool is_slow = own->seconds * host.additions > clear_loss * host.seconds * own->additions;
+  *own = (Timing){0};
   kernel->slow_launches = is_slow ? kernel->slow_launches + 1 : 0;
 }
 
@@ -108,14 +112,23 @@ static void hand_over(Run *run, const LoopCode *loop) {
   if (!loop->ordered.count && !loop->postponed.count) *register_at(run, loop->end) = 0;
 }
 
+// A pause of the process would make a short loop seem to need a kernel, and once that has the loop,
+// the host is timed no more. So no time between polls counts for much more than their mean.
+static double without_pause(KernelDemand *kernel, double seconds) {
+  const double usual_seconds = 30e-6, most_times_mean = 4;
+  double mean = (kernel->on_host.seconds + usual_seconds) / (double)++kernel->polls;
+  return fmin(seconds, most_times_mean * fmax(mean, usual_seconds));
+}
+
 // A pass through a loop that sees only one poll is too short to launch, so it does not count.
 static void time_the_host(Run *run, const LoopCode *loop) {
   StandIn *stand_in = &run->stand_in;
   double now = seconds_now();
   int64_t index = *register_at(run, loop->index);
   if (stand_in->polled_at > 0) {
-    Timing *own = &run->region->kernels[loop->number].on_host;
-    double seconds = now - stand_in->polled_at;
+    KernelDemand *kernel = &run->region->kernels[loop->number];
+    Timing *own = &kernel->on_host;
+    double seconds = without_pause(kernel, now - stand_in->polled_at);
     own->seconds += seconds;
     own->additions +=
         (double)(index - stand_in->polled_index) * scalar_of(run, loop->forecast.work).real;

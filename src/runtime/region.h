@@ -24,6 +24,8 @@ typedef struct {
 // What is known of one kernel.
 typedef struct {
   Timing on_host;
+  int64_t polls;     // that have timed the host
+  Timing launched;   // by the launches that are still too short to judge
   int slow_launches; // in a row: slower than the host would have been
   double trusted_at; // the host's seconds, when there were last few enough of those
   bool is_wanted;
