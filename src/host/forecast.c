@@ -223,6 +223,19 @@ static Amount seconds_copying(Forecaster *f, const Node *node) {
   return times(f, trips(f, node), known(each));
 }
 
+// What a run costs however little it does. A long stretch of code on short vectors is mostly this.
+static double seconds_to_enter(const Func *fn) {
+  const double per_run = 3e-6, per_node = 15e-9, per_allocation = 250e-9, to_open_stream = 5e-6;
+  double seconds = per_run;
+  bool draws = false;
+  EACH_NODE_OF (node, fn) {
+    draws |= node->op == OP_DRAW || node->op == OP_DRAW_INTO;
+    if (enclosing_loop(node)) continue;
+    seconds += node->op == OP_BUFFER || node->op == OP_OUTPUT ? per_allocation : per_node;
+  }
+  return seconds + draws * to_open_stream;
+}
+
 static Amount count_accesses(Forecaster *f, const Node *node) {
   bool is_one = node->op == f->access && arg(node, 0) == f->array;
   return is_one ? known(1) : contents(f, node, count_accesses);
@@ -298,7 +311,7 @@ RegionForecast forecast_region(Func *fn) {
   Func *own = func_new(fn->arena);
   own->has_long_vectors = fn->has_long_vectors;
   Forecaster f = {.guesser = {{.fn = own, .block = &own->body}, .mark = new_mark(fn)}};
-  RegionForecast forecast = {.fn = own};
+  RegionForecast forecast = {.fn = own, .entry = seconds_to_enter(fn)};
   EACH_NODE_OF (node, fn)
     if (node->op == OP_CHECK && node->flags & FLAG_UNSUPPORTED) foresee_gap(&f, node);
   forecast.in_r = node_of(&f, block_total(&f, &fn->body, seconds_in_r));

@@ -24,6 +24,7 @@ typedef struct {
   Node *compiled;      // seconds, once any kernels are built
   Node *copying;       // further seconds, which whole inputs take however little is done with them
   Node *serial_excess; // positive if a processor would be quicker than a graphics card
+  double entry;        // further seconds, whatever the inputs
   bool is_rough;       // some loop's trips are a mere guess
 } RegionForecast;
 

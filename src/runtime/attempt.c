@@ -288,9 +288,8 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
 }
 
 // Compiled code rounds sums and math functions differently from R, so only counts may decide this.
-static bool pays(Forecast forecast) {
-  const double entry_seconds = 5e-6;
-  return forecast.in_r > forecast.compiled + entry_seconds && !forecast.may_be_dwarfed;
+static bool pays(const Region *region, Forecast forecast) {
+  return forecast.in_r > forecast.compiled + region->forecast.entry && !forecast.may_be_dwarfed;
 }
 
 // What lies behind a gap was not read, and may be work for the guards inside.
@@ -305,7 +304,7 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   if (!region->has_work) return leave_to_r(region);
   // With a parallel stream, R would draw other numbers.
   bool has_lost = has_lost_to_r(region, forecast);
-  if (always_offloads || region->reading.draw_count || (pays(forecast) && !has_lost))
+  if (always_offloads || region->reading.draw_count || (pays(region, forecast) && !has_lost))
     return run_compiled(run, site, forecast, always_offloads);
   publish_left_to_r(region, has_lost ? "R was measured to be quicker"
                                      : "too little work to pay for compiled code");

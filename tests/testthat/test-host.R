@@ -148,3 +148,26 @@ test_that("a time limit stops the host", {
     g(1)
   }, "time limit")
 })
+
+test_that("a long stretch of draws on short vectors is not worth its entry", {
+  f <- function(lower, upper, times) {
+    seen <- new.env()
+    for (i in seq_len(times)) {
+      a <- runif(length(lower), lower, upper)
+      b <- lower + (upper - lower) * runif(1)
+      trial <- a + 0.5 * (b - a)
+      for (k in seq_along(trial)) trial[k] <- trial[k] * 0.9 + a[k] * b[k]
+      low <- trial < lower
+      trial[low] <- 0.5 * (lower[low] + a[low])
+      high <- trial > upper
+      trial[high] <- 0.5 * (upper[high] + b[high])
+      assign("last", list(a, b, trial, low, high), seen)
+    }
+    seen$last
+  }
+  g <- gpuCompile(f)
+  suppressMessages(g(rep(-1, 50), rep(1, 50), 3000))
+  expect_length(gpuSource(g), 0)
+  suppressMessages(g(rep(-1, 1000), rep(1, 1000), 3000))
+  expect_gt(length(gpuSource(g)), 0)
+})
