@@ -43,7 +43,7 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
 static void choose(Scalar *restrict to, uint64_t bits, const Scalar *yes, const Scalar *no,
                    int padded) {
   for (uint64_t k = 0; k < (uint64_t)(padded & -BLOCK); k++)
-    to[k].integer = compute_SELECT_BOOL((Scalar){bits >> k & 1}, yes[k], no[k]).integer;
+    to[k].integer = compute_SELECT_BOOL((Scalar){(int64_t)(bits >> k & 1)}, yes[k], no[k]).integer;
 }
 
 static void compute_on(Meaning meaning, Wide *restrict to, const Wide *x, const Wide *y,
@@ -92,7 +92,7 @@ static void pad(const Strip *s, Scalar *values) {
 
 // The iterations that take part are packed together first.
 static void call_library_under_mask(const Strip *s, const WideInstruction *at) {
-  double x[STRIP_LENGTH], y[STRIP_LENGTH], results[STRIP_LENGTH];
+  double x[STRIP_LENGTH], y[STRIP_LENGTH], results[STRIP_LENGTH] = {0};
   int count = 0;
   EACH_ACTIVE (k, s, at) {
     x[count] = s->wide[at->b].of[k].real;
