@@ -3,7 +3,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include <R_ext/Rallocators.h>
 
 // Chunks start small, since many arenas last only for one run of a region.
 enum { FIRST_CHUNK_BYTES = 1024, CHUNK_BYTES = 32768, ALIGNMENT = 8 };
@@ -35,6 +38,31 @@ void arena_release(Arena *arena) {
     if (TYPEOF(CAR(cell)) != RAWSXP) SETCAR(cell, R_NilValue);
 }
 
+// R does not count what an allocator of our own gives it. A large region would otherwise outgrow
+// R's heap several times, and each full collection takes longer than compiling does. Past a limit
+// chunks are counted again, so that those of dead arenas are sure to be collected.
+enum { MAX_UNCOUNTED_CHUNKS = (256 << 20) / CHUNK_BYTES };
+static int uncounted_chunks;
+
+static void *allocate_uncounted(R_allocator_t *allocator, size_t bytes) {
+  (void)allocator;
+  void *memory = malloc(bytes);
+  uncounted_chunks += memory != NULL;
+  return memory;
+}
+
+static void free_uncounted(R_allocator_t *allocator, void *memory) {
+  (void)allocator;
+  uncounted_chunks--;
+  free(memory);
+}
+
+static SEXP new_chunk(size_t bytes) {
+  static R_allocator_t uncounted = {.mem_alloc = allocate_uncounted, .mem_free = free_uncounted};
+  bool is_counted = bytes != CHUNK_BYTES || uncounted_chunks >= MAX_UNCOUNTED_CHUNKS;
+  return Rf_allocVector3(RAWSXP, (R_xlen_t)bytes, is_counted ? NULL : &uncounted);
+}
+
 void *arena_alloc(Arena *arena, size_t wanted) {
   size_t bytes =
       (wanted / ALIGNMENT + (wanted % ALIGNMENT != 0 || wanted == 0)) * ALIGNMENT + GAP_BYTES;
@@ -42,7 +70,7 @@ void *arena_alloc(Arena *arena, size_t wanted) {
     if (arena->chunk < CHUNK_BYTES)
       arena->chunk = arena->chunk ? 2 * arena->chunk : FIRST_CHUNK_BYTES;
     size_t size = bytes > arena->chunk ? bytes : arena->chunk;
-    arena->free = (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)size)));
+    arena->free = (char *)RAW(arena_keep(arena, new_chunk(size)));
     arena->room = size;
   }
   char *memory = arena->free;
