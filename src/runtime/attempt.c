@@ -282,6 +282,7 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
       fails_in_rehearsal(region, site, run->found, forecast, &attempt))
     return attempt;
   attempt = run_to_an_end(run, site, launching, forecast);
+  attempt.seconds_in_r = forecast.in_r;
   if (attempt.outcome == ATTEMPT_DONE || attempt.outcome == ATTEMPT_RETURNED)
     region->is_refusal_known = false;
   return attempt;

@@ -21,6 +21,7 @@ typedef struct {
   SEXP value; // unprotected
   bool is_visible;
   WrongGuess wrong;
+  double seconds_in_r; // by the forecast, if the region has run
   int statement_count; // or 0 for the whole region
 } Attempt;
 

@@ -18,6 +18,8 @@ static const double MOST_ALLOWANCE = 60e3;
 static const double LONGEST_ODDS = 250; // how often the work would have to come to repay the bet
 // Work whose size is only guessed may be any size. The best such bets are on loops.
 static const double GUESS_ALLOWANCE = 15e3, LOOP_ALLOWANCE = 100e3;
+// A region that has been read is finished, unless it turns out so large as to break this.
+static const double CEILING = 130e3, LEAST_EFFORT = 40e3;
 
 SEXP ffi_new_budget(SEXP report) {
   Arena *arena = arena_new();
@@ -74,13 +76,21 @@ static double allowance(const Workload *workload, double work) {
 }
 
 bool affords(Budget *budget, double cost, const Workload *workload, double *work) {
+  budget->waived = 0;
   if (cost <= TRIFLE * *work) {
+    budget->waived = cost;
     *work -= cost / TRIFLE;
     return true;
   }
   if (budget->spent + cost > allowance(workload, *work) + SHARE * *work) return false;
   budget->spent += cost;
   return true;
+}
+
+// Work that is sure to come is saved by compiling it, so all of it counts.
+double most_effort(const Budget *budget, const Workload *workload, double work) {
+  double credit = fmax(SHARE * work, workload->has_open_loop ? 0 : workload->together);
+  return fmax(CEILING + credit - budget->spent, LEAST_EFFORT);
 }
 
 void gain(Budget *budget, double amount) {

@@ -14,14 +14,16 @@ typedef struct {
   SEXP report;
   bool is_paced; // or else everything is guarded, whatever it costs
   bool always_offloads;
-  int64_t call;          // its number, with which other counts are stamped
-  bool is_running;       // or it has ended in a jump
-  SEXP frame;            // only compared
-  int stack;             // the height of R's protection stack
-  bool is_reentered;     // the function has been seen to call itself
-  bool is_too_small;     // for any guard to run a region
-  int depth;             // of guarded functions
-  double spent;          // on compilation, and not yet won back
+  int64_t call;      // its number, with which other counts are stamped
+  bool is_running;   // or it has ended in a jump
+  SEXP frame;        // only compared
+  int stack;         // the height of R's protection stack
+  bool is_reentered; // the function has been seen to call itself
+  bool is_too_small; // for any guard to run a region
+  int depth;         // of guarded functions
+  double spent;      // on compilation, and not yet won back
+  double
+      waived; // the last cost afforded, if it was a trifle: it counts only if nothing comes of it
   double callee_size;    // the most that a region has been charged for
   double balance;        // what regions have gained, less what guards have cost
   double patience;       // what the guards of the code that R is now in may lose before they rest
@@ -41,6 +43,8 @@ bool is_nested(Budget *budget, SEXP frame);
 // Whether compilation that costs `cost` is worth it for the code of a workload, which has come to
 // `*work` in this call so far. If so, it is paid for.
 bool affords(Budget *budget, double cost, const Workload *workload, double *work);
+// What the stages of our own may take to compile one region for that code.
+double most_effort(const Budget *budget, const Workload *workload, double work);
 // A region has run.
 void gain(Budget *budget, double amount);
 

@@ -2,9 +2,13 @@
 // again when running it shows that it must be shorter, or do without a guess.
 #include "runtime/guard.h"
 
+#include <math.h>
+
 #include "bytecode/callback.h"
 
 enum { TOLERATED_REPLAYS = 3 };
+
+#define TOO_DEAR "too little work to pay for compiling so much code"
 
 static void compile_into(Guard *guard, const Budget *budget, const Site *site, int slot, int limit,
                          WrongGuesses wrong) {
@@ -15,6 +19,7 @@ static void compile_into(Guard *guard, const Budget *budget, const Site *site, i
   Region *region = compile_region(site, limit, wrong);
   SET_VECTOR_ELT(guard->kept, slot, region->arena->owner);
   guard->regions[slot] = region;
+  if (!(guard->settled >> slot & 1)) guard->efforts[slot] += region->effort;
 }
 
 // Each recompilation costs a build, so a guess that keeps failing is dropped everywhere.
@@ -28,6 +33,17 @@ static WrongGuesses with_guess(Func *fn, WrongGuess wrong) {
   for (int i = 0; i < fn->wrong_guesses.count; i++) PUSH(fn->arena, all, fn->wrong_guesses.at[i]);
   PUSH(fn->arena, all, wrong);
   return all;
+}
+
+// Wrong guesses may together take twice what one compilation may.
+static void correct_guess(Guard *guard, const Budget *budget, const Site *site, int slot,
+                          WrongGuess wrong) {
+  Region *region = guard->regions[slot];
+  double stake = region->stake = fmax(region->stake, guard->efforts[slot] / 2);
+  if (stake > site->most_effort) return;
+  compile_into(guard, budget, site, slot, region->statement_count,
+               with_guess(region->reading.fn, wrong));
+  guard->regions[slot]->stake = fmax(guard->regions[slot]->stake, stake);
 }
 
 // Repeats the region's lookups, protecting what they find. Returns how many it got through.
@@ -55,10 +71,13 @@ static Attempt attempt_fitting(Guard *guard, Region *region, const Site *site, c
                                bool always_offloads) {
   const char *refusal = region->refusal;
   if (!refusal && guard->traps > TOLERATED_REPLAYS) refusal = region->replay_cause;
+  if (!refusal && region->stake > site->most_effort) refusal = TOO_DEAR;
   if (refusal) {
     report_refusal(region, site, refusal);
     return (Attempt){.outcome = ATTEMPT_DECLINED};
   }
+  if (region->is_cut_short) // by a call with less work
+    return (Attempt){.outcome = ATTEMPT_TOO_LONG, .statement_count = region->statement_count};
   if (is_foregone(guard, region)) {
     guard->traps++;
     return (Attempt){.outcome = ATTEMPT_LEFT_TO_R, .statement_count = region->replayed_count};
@@ -81,12 +100,11 @@ static bool try_region(Guard *guard, Budget *budget, const Site *site, int slot,
   if (matches) {
     *attempt = attempt_fitting(guard, region, site, found, budget->always_offloads);
     matches = attempt->outcome != ATTEMPT_MISTYPED;
-    Func *fn = region->reading.fn;
     if (attempt->outcome == ATTEMPT_TOO_LONG)
-      compile_into(guard, budget, site, slot, attempt->statement_count, fn->wrong_guesses);
+      compile_into(guard, budget, site, slot, attempt->statement_count,
+                   region->reading.fn->wrong_guesses);
     if (attempt->outcome == ATTEMPT_MISGUESSED)
-      compile_into(guard, budget, site, slot, region->statement_count,
-                   with_guess(fn, attempt->wrong));
+      correct_guess(guard, budget, site, slot, attempt->wrong);
   }
   if (attempt->outcome == ATTEMPT_DECLINED && region->deserves_note) start_slow_work(budget);
   if (!attempt->statement_count) attempt->statement_count = region->statement_count;
@@ -105,31 +123,32 @@ static bool try_used(Guard *guard, Budget *budget, const Site *site, Attempt *at
   return false;
 }
 
-// In the units of the budget. Most refusals come before the passes, which take most of the time.
-static double effort_of(const Region *region) {
-  const double per_read_node = 3, per_optimised_node = 20;
-  return region->node_count * (region->refusal ? per_read_node : per_optimised_node);
+static void pay_for(Guard *guard, Budget *budget, int slot) {
+  if (!(guard->paid >> slot & 1)) budget->spent += guard->efforts[slot];
+  guard->paid |= (uint32_t)1 << slot;
+  if (!guard->regions[slot]->is_cut_short) guard->settled |= (uint32_t)1 << slot;
 }
 
 static void try_all(Guard *guard, Budget *budget, const Site *site, Attempt *attempt) {
   for (int slot = 0; slot < MAX_REGIONS; slot++) {
     if (slot == guard->count) {
       compile_into(guard, budget, site, slot, guard->usable, (WrongGuesses){0});
-      guard->efforts[slot] = effort_of(guard->regions[slot]);
       if (guard->count <= slot) guard->count = slot + 1; // forcing a promise may have come this way
     }
     if (!try_region(guard, budget, site, slot, attempt)) continue;
-    if (calls_for_another(attempt)) return;
-    if (!(guard->used >> slot & 1)) budget->spent += guard->efforts[slot];
-    guard->used |= (uint32_t)1 << slot;
+    if (attempt->outcome == ATTEMPT_TOO_LONG || attempt->outcome == ATTEMPT_MISGUESSED) return;
+    pay_for(guard, budget, slot);
+    if (attempt->outcome != ATTEMPT_FORCED) guard->used |= (uint32_t)1 << slot;
     return;
   }
   *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
 }
 
 bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt) {
-  Site site = {guard->stretch, guard->position, frame};
-  if (guard->call != budget->call) guard->call = budget->call, guard->used = 0, guard->traps = 0;
+  Site site = {guard->stretch, guard->position, frame,
+               budget->is_paced ? guard->most_effort : INFINITY};
+  if (guard->call != budget->call)
+    guard->call = budget->call, guard->used = guard->paid = 0, guard->traps = 0;
   if (may_add)
     try_all(guard, budget, &site, attempt);
   else if (!try_used(guard, budget, &site, attempt))

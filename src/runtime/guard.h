@@ -15,9 +15,12 @@ typedef struct {
   SEXP kept;    // a list of the regions' arenas
   Region *regions[MAX_REGIONS];
   double efforts[MAX_REGIONS]; // what compiling each has cost, besides R's share
+  uint32_t settled;            // the efforts with these bits are final, so every call pays the same
+  double most_effort;          // that one compilation may take in this call
   int count;
   int64_t call;  // of the budget, in which the regions
   uint32_t used; // with these bits have fitted
+  uint32_t paid; // and those with these have been charged for
   int traps;     // how many more of their runs in that call have been replayed than have not
   int spared;    // replays that were foregone conclusions
 } Guard;

@@ -9,6 +9,12 @@
 #include "runtime/types.h"
 #include "schedule/pipeline.h"
 
+// In the units of the budget: for each node that reading makes, that the passes make, and that they
+// leave.
+static const double PER_READ_NODE = 0.6, PER_MADE_NODE = 0.4, PER_KEPT_NODE = 10;
+// What the last two come to for each typed node, which is all that is known beforehand.
+static const double PER_TYPED_NODE = 6;
+
 // With the option `gpucompile.observe`, a function of a stage's name and the IR that it left.
 static void observe(Func *fn, const char *stage) {
   SEXP observer = Rf_GetOption1(Rf_install("gpucompile.observe"));
@@ -86,7 +92,24 @@ static const Node *read_and_infer(Region *region, const Source *source, WrongGue
   observe(fn, "read");
   const Node *blocker = infer_types(fn);
   observe(fn, "infer");
+  region->effort += PER_READ_NODE * fn->node_count;
   return blocker;
+}
+
+static int count_nodes(Func *fn) {
+  int count = 0;
+  EACH_NODE_OF (node, fn) count++;
+  return count;
+}
+
+static void optimise_if_afforded(Region *region, double most_effort) {
+  Func *fn = region->reading.fn;
+  int read_count = fn->node_count;
+  region->stake = region->effort + PER_TYPED_NODE * count_nodes(fn);
+  region->is_cut_short = region->stake > most_effort;
+  if (region->is_cut_short) return;
+  optimise(fn, observe);
+  region->effort += PER_MADE_NODE * (fn->node_count - read_count) + PER_KEPT_NODE * count_nodes(fn);
 }
 
 // Returns what keeps the statements from being compiled, or NULL.
@@ -111,7 +134,6 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
     blocker = read_and_infer(region, &source, wrong);
   } while (revise_sharing(&sharing, find_misfits(region->reading.fn)));
   UNPROTECT(3);
-  Func *fn = region->reading.fn;
   find_reported(region);
   if (blocker) return blocker;
   if (region->reading.drops_variables && is_frame_exposed(region, site, NULL)) {
@@ -119,8 +141,8 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
     return translate(region, site, wrong);
   }
   record_types(region);
-  optimise(fn, observe);
-  return survey(region, site);
+  optimise_if_afforded(region, site->most_effort);
+  return region->is_cut_short ? NULL : survey(region, site);
 }
 
 static void number_nodes(Region *region) {
@@ -139,15 +161,18 @@ static void prepare_forecast(Region *region) {
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   enum { MAX_STATEMENTS = 100 };
   limit = (int)least(limit, MAX_STATEMENTS);
-  for (;;) {
+  for (double effort = 0;;) {
     Arena *arena = arena_new();
     PROTECT(arena->owner);
     Region *region = NEW(arena, Region, 1);
-    *region = (Region){
-        .arena = arena, .report = member(site->stretch, "report"), .statement_count = limit};
+    *region = (Region){.arena = arena,
+                       .report = member(site->stretch, "report"),
+                       .statement_count = limit,
+                       .effort = effort};
     region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
     region->starts_on_host = Rf_asLogical(member(region->report, "starts_on_host"));
     const Node *blocker = translate(region, site, wrong);
+    effort = region->effort;
     number_nodes(region);
     if (!blocker && (region->has_work || region->has_gaps)) prepare_forecast(region);
     UNPROTECT(1);

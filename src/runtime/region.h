@@ -12,6 +12,7 @@ typedef struct {
   SEXP stretch; // what R knows of them
   int first;    // the guard's place among them
   SEXP frame;
+  double most_effort; // that one compilation may take, in the units of the budget
 } Site;
 
 typedef struct Builds Builds;
@@ -56,6 +57,11 @@ typedef struct {
   bool is_specialised;
   bool is_interpreted, starts_on_host; // for tests: nothing is built, or every loop is handed over
   int node_count;
+
+  // In the units of the budget:
+  double effort;     // what compiling it has cost
+  double stake;      // what a call must be ready to spend on it
+  bool is_cut_short; // the call was not, so the passes have not run
 
   RegionForecast forecast; // if it has work or gaps
   const HostCode *forecast_code, *code;

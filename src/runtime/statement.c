@@ -9,13 +9,16 @@
 // In the units of a workload, as measured on a processor of 3 GHz.
 static const double PER_ARRIVAL = 0.15, PER_STEP = 0.02, PER_ATTEMPT = 1;
 static const double PER_REGION = 2000, PER_STATEMENT = 400, PER_NAME = 100, PER_READ_NAME = 10,
-                    PER_INSIDE = 2000, PER_INSIDE_NAME = 20;
+                    PER_INSIDE = 2000, PER_INSIDE_NAME = 20, PER_LOOP_NAME = 100;
 // A region needs this much work. With a great deal, it takes in the statements that lead up to it,
 // such as `n <- nrow(x)`, since the passes can do more with what they know of sizes.
 static const double LEAST_WORK = 4, GREAT_WORK = 20e3;
 // Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
 // to be worth while it saves up for its compilation.
 static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.1;
+// The most that code with a loop of unknown length counts for: at first, at each later arrival, and
+// for each iteration of a loop of known length around it.
+static const double FIRST_OPEN_WORK = 100e3, LATER_OPEN_WORK = 20e3, OPEN_WORK_PER_TRIP = 1e3;
 
 enum { FEW_TRIPS = 50 };
 
@@ -49,6 +52,17 @@ static void gauge_anew(const GuardedBlock *block, Statement *statement, SEXP fra
     renew(&statement[i], budget);
     statement[i].so_far.leads_to_little = workload->together < GREAT_WORK;
   }
+}
+
+// A loop of unknown length may end at once, and in a nest of them the guesses multiply.
+static void temper_guesses(Arrivals *so_far) {
+  Workload *workload = &so_far->workload;
+  if (!workload->has_open_loop) return;
+  double most = so_far->has_been_open ? LATER_OPEN_WORK : FIRST_OPEN_WORK;
+  if (workload->has_known_trips) most += OPEN_WORK_PER_TRIP * workload->trips;
+  workload->work = fmin(workload->work, most);
+  workload->together = fmin(workload->together, most);
+  so_far->has_been_open = true;
 }
 
 // R's own compiler takes most of it, but only once for each statement.
@@ -96,11 +110,15 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
       return one(WAY_INSIDE);
     }
     guard->usable = statement->so_far.workload.usable;
+    guard->most_effort = most_effort(budget, &statement->so_far.workload, statement->so_far.work);
+    double waived = budget->waived;
     attempt_guard(guard, budget, frame, true, &attempt);
+    if (!has_run(choice_of(attempt))) budget->spent += waived;
   }
   Choice choice = choice_of(attempt);
+  // The forecast has seen which arms are taken and how long the inner loops are.
   if (has_run(choice))
-    gain(budget, GAINED_SHARE * work);
+    gain(budget, GAINED_SHARE * fmin(work, 1e6 * attempt.seconds_in_r));
   else
     budget->balance -= PER_ATTEMPT;
   return choice;
@@ -130,10 +148,11 @@ static bool affords_inside(Statement *statement, Budget *budget) {
   if (budget->is_too_small) return false;
   if (workload->part < LEAST_WORK && !(workload->is_guess && workload->has_parts)) return false;
   statement->so_far.inside_work += workload->work;
+  // A loop is compiled whole, both with guards and without.
+  double per_name = statement->syntax == SYNTAX_LOOP ? PER_LOOP_NAME : PER_INSIDE_NAME;
   if (!statement->so_far.is_inside_made)
-    statement->so_far.is_inside_made =
-        affords(budget, PER_INSIDE + PER_INSIDE_NAME * statement->size, workload,
-                &statement->so_far.inside_work);
+    statement->so_far.is_inside_made = affords(budget, PER_INSIDE + per_name * statement->size,
+                                               workload, &statement->so_far.inside_work);
   if (!statement->so_far.is_inside_made) budget->balance += HOPED_SHARE * workload->work;
   budget->patience = TOLERATED_SHARE * workload->work;
   return statement->so_far.is_inside_made;
@@ -148,6 +167,7 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
   // Gauging is there to find work. Where there is some, a region will judge it better.
   if (!has_work(&statement->so_far.workload) || is_recheck_due(&statement->so_far.arrivals))
     gauge_anew(block, statement, frame);
+  temper_guesses(&statement->so_far);
   Choice choice =
       statement->guard.stretch ? attempt_if_worth(block, statement, frame) : one(WAY_INSIDE);
   if (choice.way != WAY_INSIDE) return choice;

@@ -47,6 +47,7 @@ typedef struct {
   Workload workload;            // the last time that it was gauged
   double work, inside_work;     // foreseen for its region and for the guards inside it
   bool is_read, is_inside_made; // the budget has been charged for that
+  bool has_been_open;           // an arrival has foreseen a loop of unknown length
   bool leads_to_little;         // an earlier statement has looked past it
 } Arrivals;
 

@@ -372,6 +372,7 @@ static Workload walk_statements(Walk *w, const SEXP *statements, int count, bool
   Workload first = w->total;
   first.part = value.part > 0 ? value.part : first.work;
   first.trips = value.size.is_guess ? INFINITY : value.size.length;
+  first.has_known_trips = value.part > 0 && !value.size.is_guess;
   first.is_guess |= value.body != NULL; // it may be called with anything
   first.has_start = first.work >= LEAST_START;
   first.together = first.work;

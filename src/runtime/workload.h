@@ -7,17 +7,18 @@
 // Work is counted in about the microseconds that R would take, and never read from a clock.
 typedef struct {
   double work;
-  double part;        // the same, but with only one iteration if the code is a loop
-  double trips;       // of that loop
-  double together;    // with those that follow and would go well in one region with it
-  int usable;         // how many statements that is
-  SEXP obstacle;      // the name of a function of R's that it is sure to call and that cannot be
-                      // compiled, or NULL
-  int steps;          // that gauging it took
-  int callee_size;    // about how many names there are in the user's functions that they call
-  bool is_guess;      // some length or count that matters is not known yet
-  bool has_open_loop; // a `while` or the like, or a `for` over a length that is guessed
-  bool has_start;     // enough work of its own to start a region
+  double part;          // the same, but with only one iteration if the code is a loop
+  double trips;         // of that loop
+  double together;      // with those that follow and would go well in one region with it
+  int usable;           // how many statements that is
+  SEXP obstacle;        // the name of a function of R's that it is sure to call and that cannot be
+                        // compiled, or NULL
+  int steps;            // that gauging it took
+  int callee_size;      // about how many names there are in the user's functions that they call
+  bool is_guess;        // some length or count that matters is not known yet
+  bool has_open_loop;   // a `while` or the like, or a `for` over a length that is guessed
+  bool has_known_trips; // it is a loop, and `trips` is no guess
+  bool has_start;       // enough work of its own to start a region
   bool has_loop, has_vector, has_unknown_call;
   bool has_parts; // a loop, a block or a function of the user's, which could have guards
 } Workload;

@@ -251,3 +251,53 @@ test_that("the plain copies keep R's returns, jumps, visibility and calls", {
     for (i in 1:12) expect_identical(observe_call(g, args), want)
   }
 })
+
+# A short loop that comes to much code, with `more` in each iteration and work as `times` says.
+sprawling <- function(tests, more = 0) {
+  terms <- c(rep(list(quote(t.test(x)$p.value)), tests), more)
+  eval(bquote(function(x, times, k) {
+    for (i in 1:2) {
+      x[1] <- .(Reduce(function(a, b) call("+", a, b), terms))
+      for (j in seq_len(times)) x[2] <- cos(x[2]) + sqrt(j) / times
+    }
+    x
+  }), globalenv())
+}
+
+is_too_dear <- function(g) any(grepl("so much code", gpuExplain(g)$reason))
+
+test_that("a region that turns out huge is finished only for a call with the work to pay for it", {
+  f <- sprawling(26)
+  g <- gpuCompile(f)
+  x <- sin(1:20)
+  first <- suppressMessages(g(x, 5000))
+  expect_equal(first, f(x, 5000))
+  expect_true(is_too_dear(g))
+  expect_equal(suppressMessages(g(x, 1e6)), f(x, 1e6))
+  expect_false(is_too_dear(g))
+  expect_identical(suppressMessages(g(x, 5000)), first)
+})
+
+test_that("a large region is not compiled again for one wrong guess after another", {
+  wrong <- quote(sum(sin(x + 1:2)) + sum(x[k]) + sum(x[k + 1]) + sum(k:-3) + sum(cos(x * 1:4)))
+  f <- sprawling(18, wrong)
+  g <- gpuCompile(f)
+  x <- sin(1:20)
+  expect_equal(suppressMessages(g(x, 5000, -2)), f(x, 5000, -2))
+  expect_true(is_too_dear(g))
+  g <- gpuCompile(sprawling(18))
+  suppressMessages(g(x, 5000))
+  expect_false(is_too_dear(g))
+})
+
+test_that("a long loop that may end at once is not compiled on a guess of its length", {
+  steps <- rep(list(quote(x <- sqrt(abs(x)) + cos(x) * sin(x))), 200)
+  f <- eval(bquote(function(x, n) {
+    while (n > 0) while (n > 0) .(as.call(c(quote(`{`), steps, quote(n <- n - 1))))
+    x
+  }))
+  g <- gpuCompile(f)
+  x <- runif(1000)
+  expect_identical(stages_during(value <- g(x, 1)), 0)
+  expect_identical(value, f(x, 1))
+})
