@@ -115,8 +115,17 @@ RULE(probe) {
 
 // Operations on each element
 
+// As in `b <- b + step`, where the first iteration would refute the guess.
+static bool starts_unlabelled(const Node *value) {
+  while (value->op == OP_R_VARIABLE) value = arg(value, 0);
+  if (value->op != OP_CARRY) return false;
+  const Type *start = arg(value, 0)->type;
+  return start && !start->labelled;
+}
+
 bool takes_first_labels(const Func *fn, const Node *node) {
   if (!has(node, VECTORISED) || node->args.count != 2 || !node->type->labelled) return false;
+  if (starts_unlabelled(arg(node, 0))) return false;
   return operand(node, 0).labelled && operand(node, 1).labelled &&
          operand(node, 0).shapes == node->type->shapes && trusts(fn, node->site, GUESS_USUAL);
 }

@@ -301,3 +301,14 @@ test_that("a long loop that may end at once is not compiled on a guess of its le
   expect_identical(stages_during(value <- g(x, 1)), 0)
   expect_identical(value, f(x, 1))
 })
+
+test_that("a running total that starts without names is not guessed to have them", {
+  f <- function(step) {
+    total <- numeric(length(step))
+    for (i in 1:5000) total <- total + step * i
+    total
+  }
+  step <- c(a = 1, b = 2, c = 3)
+  expect_identical(stages_during(total <- gpuCompile(f)(step)), 1)
+  expect_equal(total, f(step))
+})
