@@ -71,6 +71,19 @@ static void share_loads(Producer *p) {
   p->loads = distinct;
 }
 
+// The host vectorises only innermost loops, and math functions are several times slower without.
+// Two loops deep, the array is likely to be short, so that a kernel loses little by storing it.
+static bool would_spoil_strips(const Producer *p, const Node *load) {
+  enum { COSTLY = 20 };
+  const Node *consumer = enclosing_loop(load), *around = enclosing_loop(p->loop);
+  if (!around || !enclosing_loop(around) || !contains_op(owner_of(p->store), OP_LOOP) ||
+      contains_op(consumer, OP_LOOP))
+    return false;
+  EACH_NODE_WITHIN (node, consumer)
+    if (node->op == OP_MATH && node_cost(node) >= COSTLY) return true;
+  return false;
+}
+
 static bool is_worth_fusing(const Producer *p, bool is_covered) {
   enum { TRIVIAL_COST = 5, REPEATED_COST = 24, MOST_COPIES = 12 };
   // Each copy brings its loads to the producer before, so that a chain would grow as its square.
@@ -82,7 +95,8 @@ static bool is_worth_fusing(const Producer *p, bool is_covered) {
     all_run_once &=
         enclosing_loop(p->loads.at[i]) == enclosing_loop(p->loop) || runs_once(p, p->loads.at[i]);
   if (all_run_once && cost_at_loads(p) * p->loads.count <= REPEATED_COST) return true;
-  return all_run_once && p->loads.count == 1 && (is_covered || !p->has_checks);
+  return all_run_once && p->loads.count == 1 && (is_covered || !p->has_checks) &&
+         !would_spoil_strips(p, p->loads.at[0]);
 }
 
 static bool fuse(const Context *context, Node *loop) {

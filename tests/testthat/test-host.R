@@ -171,3 +171,21 @@ test_that("a long stretch of draws on short vectors is not worth its entry", {
   suppressMessages(g(rep(-1, 1000), rep(1, 1000), 3000))
   expect_gt(length(gpuSource(g)), 0)
 })
+
+test_that("a matrix product stays out of a loop of math functions that is two loops deep", {
+  f <- function(x, b) {
+    for (round in 1:3) {
+      for (k in seq_along(b)) b[k] <- b[k] - 1e-3 * sum(log1p(exp(x %*% b)))
+    }
+    b
+  }
+  count_loops <- function(f) {
+    g <- compile_for_host(f)
+    args <- list(matrix(sin(1:400), 100), cos(1:4))
+    expect_equal(do.call(g, args), do.call(f, args))
+    lengths(gregexpr("= loop", gpuSource(g, "ir"), fixed = TRUE))
+  }
+  without_math <- f
+  body(without_math) <- do.call(substitute, list(body(f), alist(exp = abs, log1p = abs)))
+  expect_identical(count_loops(f), count_loops(without_math) + 1L)
+})
