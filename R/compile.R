@@ -6,8 +6,8 @@
 #'
 #' Code is compiled when it is called, once for each combination of argument types and ranks rather
 #' than for each size or value. It starts at once on R's own thread, and moves to kernels when they
-#' have been built in the background, with the same result to the bit. In interactive use, kernels that run for more than two seconds show
-#' a progress bar.
+#' have been built in the background, with the same result to the bit. In interactive use, work that
+#' runs for more than two seconds shows a progress bar.
 #'
 #' `vignette("supported")` lists what is compiled, and `vignette("differences")` the few ways in
 #' which results may differ from R's.

@@ -37,8 +37,8 @@ entering_body <- function(state) {
 
 # Some tools read a function's body: future for its globals, and reference classes for the methods
 # that it calls. So they are shown the original, in an argument that is never evaluated, and that R
-# does not compile because it is rep()'s. As the head of a call it does not count towards the size at
-# which R's JIT compiles a function at once, which would swallow a time limit. Format 1 lacks it,
+# does not compile because it is rep()'s. As the head of a call it does not count towards the size
+# at which R's JIT compiles a function at once, which would swallow a time limit. Format 1 lacks it,
 # and nothing here depends on its form.
 with_code_shown <- function(entry, fun) {
   if (calls(entry, "{")) {

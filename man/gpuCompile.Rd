@@ -49,8 +49,8 @@ compiled stays in R, and \code{\link[=gpuExplain]{gpuExplain()}} says what ran w
 \details{
 Code is compiled when it is called, once for each combination of argument types and ranks rather
 than for each size or value. It starts at once on R's own thread, and moves to kernels when they
-have been built in the background, with the same result to the bit. In interactive use, kernels that run for more than two seconds show
-a progress bar.
+have been built in the background, with the same result to the bit. In interactive use, work that
+runs for more than two seconds shows a progress bar.
 
 \code{vignette("supported")} lists what is compiled, and \code{vignette("differences")} the few ways in
 which results may differ from R's.
