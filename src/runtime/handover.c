@@ -85,8 +85,9 @@ static double seconds_on_host(const Run *run, const LoopCode *loop) {
 
 // A kernel saves only a part of the host's time.
 static bool repays_launch(const Run *run, const LoopCode *loop, double seconds) {
-  enum { MARGIN = 3 };
-  return seconds > MARGIN * PER_LAUNCH && seconds > MARGIN * seconds_to_supply(run, loop);
+  const double launches_worth = 1.5, copies_worth = 3;
+  return seconds > launches_worth * PER_LAUNCH &&
+         seconds > copies_worth * seconds_to_supply(run, loop);
 }
 
 bool launches_at_once(Run *run, const LoopCode *loop) {
