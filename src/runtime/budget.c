@@ -82,7 +82,9 @@ bool affords(Budget *budget, double cost, const Workload *workload, double *work
     *work -= cost / TRIFLE;
     return true;
   }
-  if (budget->spent + cost > allowance(workload, *work) + SHARE * *work) return false;
+  // A bet on an earlier loop should not shut out work that would clearly repay its cost.
+  double allowed = cost <= SHARE * *work ? LOOP_ALLOWANCE : allowance(workload, *work);
+  if (budget->spent + cost > allowed + SHARE * *work) return false;
   budget->spent += cost;
   return true;
 }
