@@ -21,7 +21,9 @@ script <- flag("file")
 # Each case's function of its arguments, by "package::name". No package is loaded yet.
 read_cases <- function(file) {
   cases <- list()
-  case <- function(f, args) cases[[deparse(substitute(f))]] <<- args
+  case <- function(f, args, tolerance = 1e-9) {
+    cases[[deparse(substitute(f))]] <<- list(args = args, tolerance = tolerance)
+  }
   sys.source(file, list2env(list(case = case), parent = globalenv()))
   cases
 }
@@ -56,10 +58,10 @@ agree <- function(reference, runs, tolerance) {
 }
 
 # A first call is set against R's first, which also pays for loading and for growing the heap.
-measure <- function(name, make_args) {
+measure <- function(name, case) {
   f <- eval(str2lang(name))
   set.seed(1)
-  args <- make_args()
+  args <- case$args()
   plain <- list(observe(f, args), observe(f, args))
   loadNamespace("gpucompile")
   wrapping <- system.time(g <- gpucompile::gpuCompile(f), gcFirst = FALSE)[["elapsed"]]
@@ -70,7 +72,7 @@ measure <- function(name, make_args) {
   ours <- vapply(runs, `[[`, 0, "seconds")
   ours[1] <- ours[1] + wrapping
   result <- if (agree(runs[[1]], runs, 0)) "same" else "unsteady"
-  if (!agree(plain[[1]], runs, 1e-9)) result <- "wrong"
+  if (!agree(plain[[1]], runs, case$tolerance)) result <- "wrong"
   data.frame(
     result, r = min(r), first = ours[1], warm = min(ours[-1]), first_gain = r[1] / ours[1],
     warm_gain = min(r) / min(ours[-1]), slower = max(ours) > 1.25 * max(r) + 0.15

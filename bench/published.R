@@ -180,7 +180,8 @@ case(ape::mantel.test, function() {
   list(as.matrix(dist(places)), as.matrix(dist(traits)), nperm = 4999)
 })
 
-case(rhmc::hmc, function() {
+# Its gradients are finite differences, which magnify the last bits of exp().
+case(rhmc::hmc, tolerance = 1e-4, function() {
   x <- cbind(1, matrix(rnorm(100 * 3), 100))
   y <- rbinom(100, 1, plogis(x %*% c(0.2, 1, -0.5, 0)))
   energy <- function(b) {
