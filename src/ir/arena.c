@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <R_ext/Rallocators.h>
-
 // Chunks start small, since many arenas last only for one run of a region.
 enum { FIRST_CHUNK_BYTES = 1024, CHUNK_BYTES = 32768, ALIGNMENT = 8 };
 
@@ -35,32 +33,30 @@ SEXP arena_keep(Arena *arena, SEXP object) {
 
 void arena_release(Arena *arena) {
   for (SEXP cell = CDR(arena->owner); cell != R_NilValue; cell = CDR(cell))
-    if (TYPEOF(CAR(cell)) != RAWSXP) SETCAR(cell, R_NilValue);
+    if (TYPEOF(CAR(cell)) != RAWSXP && TYPEOF(CAR(cell)) != EXTPTRSXP) SETCAR(cell, R_NilValue);
 }
 
-// R does not count what an allocator of our own gives it. A large region would otherwise outgrow
-// R's heap several times, and each full collection takes longer than compiling does. Past a limit
-// chunks are counted again, so that those of dead arenas are sure to be collected.
+// R does not count what malloc() gives. A large region would otherwise outgrow R's heap several
+// times, and each full collection takes longer than compiling does. Past a limit chunks are R's
+// again, so that those of dead arenas are sure to be collected.
 enum { MAX_UNCOUNTED_CHUNKS = (256 << 20) / CHUNK_BYTES };
 static int uncounted_chunks;
 
-static void *allocate_uncounted(R_allocator_t *allocator, size_t bytes) {
-  (void)allocator;
-  void *memory = malloc(bytes);
-  uncounted_chunks += memory != NULL;
-  return memory;
+static void free_chunk(SEXP handle) {
+  uncounted_chunks -= R_ExternalPtrAddr(handle) != NULL;
+  free(R_ExternalPtrAddr(handle));
 }
 
-static void free_uncounted(R_allocator_t *allocator, void *memory) {
-  (void)allocator;
-  uncounted_chunks--;
-  free(memory);
-}
-
-static SEXP new_chunk(size_t bytes) {
-  static R_allocator_t uncounted = {.mem_alloc = allocate_uncounted, .mem_free = free_uncounted};
-  bool is_counted = bytes != CHUNK_BYTES || uncounted_chunks >= MAX_UNCOUNTED_CHUNKS;
-  return Rf_allocVector3(RAWSXP, (R_xlen_t)bytes, is_counted ? NULL : &uncounted);
+static char *new_chunk(Arena *arena, size_t bytes) {
+  if (bytes == CHUNK_BYTES && uncounted_chunks < MAX_UNCOUNTED_CHUNKS) {
+    SEXP handle = arena_keep(arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
+    R_RegisterCFinalizer(handle, free_chunk);
+    char *chunk = malloc(bytes);
+    R_SetExternalPtrAddr(handle, chunk);
+    uncounted_chunks += chunk != NULL;
+    if (chunk) return chunk;
+  }
+  return (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
 }
 
 void *arena_alloc(Arena *arena, size_t wanted) {
@@ -70,7 +66,7 @@ void *arena_alloc(Arena *arena, size_t wanted) {
     if (arena->chunk < CHUNK_BYTES)
       arena->chunk = arena->chunk ? 2 * arena->chunk : FIRST_CHUNK_BYTES;
     size_t size = bytes > arena->chunk ? bytes : arena->chunk;
-    arena->free = (char *)RAW(arena_keep(arena, new_chunk(size)));
+    arena->free = new_chunk(arena, size);
     arena->room = size;
   }
   char *memory = arena->free;

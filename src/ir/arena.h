@@ -1,6 +1,7 @@
 // Memory that lives as long as one R object does, and the lists and text that grow in it.
 //
-// An arena's chunks are raw vectors, so R's collector frees them and an error may unwind anywhere.
+// An arena's chunks belong to R objects, so R's collector frees them and an error may unwind
+// anywhere.
 #ifndef GPUCOMPILE_ARENA_H
 #define GPUCOMPILE_ARENA_H
 

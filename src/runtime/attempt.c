@@ -7,6 +7,7 @@
 #include "bytecode/describe.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
+#include "runtime/job.h"
 #include "runtime/net.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
@@ -197,6 +198,7 @@ static bool run_once(Run *run, const Site *site, Launching launching, Forecast f
                      Attempt *attempt) {
   Region *region = run->region;
   run_region(run, launching);
+  if (!region->successes) check_limits(); // which may have passed while it was compiled
   if (run->state == RUN_GOING) check_warnings(run, site->frame);
   if (run->state == RUN_GOING || run->status) publish_accounts(run);
   if (run->state == RUN_MUST_RESTART) return false;
