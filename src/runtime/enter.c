@@ -29,7 +29,10 @@ SEXP ffi_enter(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   static SEXP guarded_symbol;
   SEXP state = CADR(arguments), cache = PROTECT(ffi_cache(state)),
        guarded = quick_member(cache, &guarded_symbol, "guarded");
-  if (guarded == R_NilValue) guarded = CALL_PACKAGE("guard_function", state, frame);
+  if (guarded == R_NilValue) {
+    check_limits(); // R looks only every 50 ms, so this leaves the next look for after compiling
+    guarded = CALL_PACKAGE("guard_function", state, frame);
+  }
   PROTECT(guarded);
   SEXP value = TYPEOF(guarded) == EXTPTRSXP ? run_compiled(R_ExternalPtrAddr(guarded), frame)
                                             : Rf_eval(VECTOR_ELT(guarded, 0), frame);

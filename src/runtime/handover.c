@@ -17,7 +17,7 @@ static void request(Run *run, const LoopCode *loop) {
 
 // Short launches are judged together.
 void note_launch(Run *run, const LoopCode *loop, Timing timing) {
-  const double noticeable_seconds = 2e-3, clear_loss = 2;
+  const double noticeable_seconds = 20e-3, clear_loss = 2;
   KernelDemand *kernel = &run->region->kernels[loop->number];
   Timing host = kernel->on_host, *own = &kernel->launched;
   own->seconds += timing.seconds;
@@ -28,10 +28,10 @@ void note_launch(Run *run, const LoopCode *loop, Timing timing) {
   kernel->slow_launches = is_slow ? kernel->slow_launches + 1 : 0;
 }
 
-// As on a slow device, or one that is busy. It gets another chance once the host has had a second.
+// As on a slow device, or one that is busy. It soon gets another chance.
 static bool is_slower_than_host(KernelDemand *kernel) {
   enum { TOLERATED_LAUNCHES = 2 };
-  const double seconds_to_forgive = 1;
+  const double seconds_to_forgive = 0.25;
   if (kernel->slow_launches < TOLERATED_LAUNCHES) {
     kernel->trusted_at = kernel->on_host.seconds;
     return false;
