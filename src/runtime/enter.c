@@ -5,6 +5,7 @@
 #include "bytecode/callback.h"
 #include "bytecode/lookup.h"
 #include "runtime/body.h"
+#include "runtime/job.h"
 
 // These are read on every call, when finding the symbol would take longer than the rest.
 static SEXP quick_member(SEXP environment, SEXP *symbol, const char *name) {
