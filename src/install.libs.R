@@ -8,9 +8,3 @@ install_files <- function(files, folder) {
 libs <- file.path(R_PACKAGE_DIR, paste0("libs", R_ARCH))
 install_files(c(paste0(R_PACKAGE_NAME, SHLIB_EXT), "symbols.rds"), libs)
 install_files("gpucompile-builder", file.path(R_PACKAGE_DIR, "bin"))
-
-# R strips nothing that this file installs, even when it is asked to.
-if (isTRUE(as.logical(Sys.getenv("_R_SHLIB_STRIP_")))) {
-  installed <- file.path(libs, paste0(R_PACKAGE_NAME, SHLIB_EXT))
-  system(paste(Sys.getenv("R_STRIP_SHARED_LIB"), shQuote(installed)))
-}
