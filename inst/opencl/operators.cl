@@ -61,7 +61,14 @@ INLINE Int FN(quotient_int)(Int a, Int b) {
   return FN(from_whole)(b == 0 ? (Real)0 : quotient);
 }
 
-INLINE Int FN(mod_int)(Int a, Int b) { return b == 0 ? b : a - FN(quotient_int)(a, b) * b; }
+// A subscript that wraps round is within one period, and then needs no division.
+INLINE Int FN(mod_int)(Int a, Int b) {
+#if LANES == 1
+  Int wrapped = a + (a < 0 ? b : 0) - (a >= b ? b : 0);
+  if (wrapped >= 0 && wrapped < b) return wrapped;
+#endif
+  return b == 0 ? b : a - FN(quotient_int)(a, b) * b;
+}
 
 // The middle of one of 2^52 equal intervals, so never 0 or 1.
 INLINE Real FN(to_unit)(Int bits) {

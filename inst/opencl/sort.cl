@@ -46,9 +46,8 @@ INLINE void FN(insertion_sort)(__global Float *records, Int count, Int stride, i
 
 // Run r of 2^level starts at record (r count) >> level. An even number of levels leaves the result
 // where the records were.
-INLINE void FN(sort_records)(__global Float *from, Int count, Int stride, int width) {
+INLINE void FN(sort_records)(__global Float *from, __global Float *to, Int count, Int stride, int width) {
   const Int step = width * stride;
-  __global Float *to = from + count * step;
   int level = 0;
   while (count >> level >= 8) level += 2;
   for (Int run = 0; run < (Int)1 << level; run++) {
@@ -68,13 +67,27 @@ INLINE void FN(sort_records)(__global Float *from, Int count, Int stride, int wi
   }
 }
 
-// There must be room for twice `length` numbers.
-SHARED void FN(sort_numbers)(__global Float *numbers, Int length, Int stride) {
-  FN(sort_records)(numbers, length, stride, 1);
+// Puts the first `wanted` records in order. Candidates collect at the front, and each time that they
+// come to twice as many, a sort drops half and lowers the bar for the rest.
+INLINE void FN(sort_first)(__global Float *x, Int count, Int stride, int width, Int wanted) {
+  const Int step = width * stride, room = wanted > 0 && wanted < count / 4 ? 2 * wanted : count;
+  for (Int kept = room, seen = room;;) {
+    FN(sort_records)(x, x + count * step, kept, stride, width);
+    if (seen == count) return;
+    const Float bar = x[(wanted - 1) * step];
+    for (kept = wanted; seen < count && kept < room; seen++)
+      if (FN(follows)(bar, x[seen * step]))
+        FN(copy_record)(x + kept++ * step, x + seen * step, stride, width);
+  }
 }
 
-SHARED void FN(sort_pairs)(__global Float *numbers, Int length, Int stride) {
-  FN(sort_records)(numbers, length / 2, stride, 2);
+// There must be room for twice `length` numbers, of which the first `wanted` will be read.
+SHARED void FN(sort_numbers)(__global Float *numbers, Int length, Int stride, Int wanted) {
+  FN(sort_first)(numbers, length, stride, 1, wanted);
+}
+
+SHARED void FN(sort_pairs)(__global Float *numbers, Int length, Int stride, Int wanted) {
+  FN(sort_first)(numbers, length / 2, stride, 2, (wanted + 1) / 2);
 }
 
 // Keeps those below the pivot in place, and copies those above it to `spare`. Gives the number
@@ -126,7 +139,7 @@ SHARED void FN(sort_partly)(__global Float *x, Int length, Int stride, Int rank)
       for (Int i = 0; i < count; i++) x[i * stride] = spare[i * stride];
     }
   }
-  FN(sort_numbers)(x, count, stride);
+  FN(sort_numbers)(x, count, stride, count);
   Float low = x[k * stride];
   x[stride] = k + 1 < count ? x[(k + 1) * stride] : next == next ? next : low;
   x[0] = low;

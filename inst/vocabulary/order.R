@@ -10,7 +10,9 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
   .check_sort_method(method)
   .only_in_loops("R sorts a single vector more quickly")
   sign <- if (decreasing) -1 else 1
-  .as_kind(sign * .sort(sign * .reshape(x[.reshape(!is.na(x))]), 1L, 0L), x)
+  keys <- sign * .reshape(x)
+  known <- seq_len(sum(!is.na(keys))) # the rest go last
+  .as_kind(sign * .sort(keys, 1L, 0L)[known], x)
 }
 
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {

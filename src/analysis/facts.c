@@ -39,6 +39,24 @@ Node *fact_for(const Node *condition, bool value, const Node *node) {
   return branch ? branch : deciding_check(condition, value, node);
 }
 
+// The integer that a node checks to be a constant, such as the length of a short vector.
+static Node *integer_fixed_by(const Node *check) {
+  if (check->op != OP_CHECK || !is_bool(arg(check, 1), true) || arg(check, 0)->op != OP_EQ)
+    return NULL;
+  Node *integer = arg(arg(check, 0), 0);
+  return integer->rep == REP_INT && is_const(arg(arg(check, 0), 1)) ? integer : NULL;
+}
+
+void note_value(Node *node) {
+  Node *integer = integer_fixed_by(node);
+  if (integer) integer->copy = node;
+}
+
+Node *fact_for_value(const Node *integer, const Node *node) {
+  Node *check = integer->rep == REP_INT ? integer->copy : NULL;
+  return check && integer_fixed_by(check) == integer && precedes(check, node) ? check : NULL;
+}
+
 static bool is_double_of(const Node *real, const Node *integer) {
   if (is_const(real))
     return is_const(integer) && real->value.real == (double)integer->value.integer;

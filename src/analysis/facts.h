@@ -14,6 +14,10 @@ bool precedes(const Node *earlier, const Node *node);
 
 // That a condition has this value.
 Node *fact_for(const Node *condition, bool value, const Node *node);
+// That an integer equals the constant which the check compares it with. The walk has to show each
+// node to note_value().
+Node *fact_for_value(const Node *integer, const Node *node);
+void note_value(Node *node);
 // That a bound on a subscript holds, because its double keeps that bound.
 Node *fact_for_bound(const Node *comparison);
 // That m is n, in (i + n * j) %% m or %/% m.

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "ir/affine.h"
+#include "analysis/bounds.h"
 
 typedef struct {
   Func *fn;
@@ -83,6 +83,7 @@ static bool tells_iterations_apart(const Question *q, const Affine *form) {
 static bool subscripts_are_apart(const Question *q, Node *x, Node *y) {
   Affine form = affine_of(x), gap = affine_difference(x, y);
   if (is_zero(&gap)) return tells_iterations_apart(q, &form);
+  if (stays_below(x, y, q->loop) || stays_below(y, x, q->loop)) return true;
   if (gap.overflowed || gap.count || !affine_follows_index(&form, q->loop)) return false;
   int64_t stride = affine_factor(&form, index_of(q->loop));
   return stride == 0 || gap.constant % stride != 0;

@@ -8,8 +8,6 @@ static int last_joined(const Node *node) {
   return node->op == OP_PHI || node->op == OP_SELECT ? 2 : 1;
 }
 
-static bool passes_on(const Node *node) { return is_join(node) || node->op == OP_SELECT; }
-
 static Combine combine_for(const Node *node) {
   switch (node->op) {
   case OP_ADD:
@@ -28,6 +26,17 @@ bool only_checks_overflow(const Node *node) {
   return node->op == OP_LE;
 }
 
+void join_chain(Func *fn, Chain *chain, Node *node) {
+  node->mark = chain->mark;
+  PUSH(fn->arena, chain->nodes, node);
+}
+
+Chain start_chain(Func *fn, Node *carry) {
+  Chain chain = {.mark = new_mark(fn), .combine = COMBINE_LAST};
+  join_chain(fn, &chain, carry);
+  return chain;
+}
+
 // Adds a user of the chain to it, or tells that it spoils the reduction.
 static bool absorb(Func *fn, Chain *chain, Node *user) {
   const Node *carry = chain->nodes.at[0];
@@ -43,8 +52,7 @@ static bool absorb(Func *fn, Chain *chain, Node *user) {
       return false;
     chain->combine = combine;
   }
-  user->mark = chain->mark;
-  PUSH(fn->arena, chain->nodes, user);
+  join_chain(fn, chain, user);
   return true;
 }
 
@@ -65,14 +73,21 @@ static bool leads_on(const Chain *chain, const Node *node) {
   return false;
 }
 
-// An integer total can stand for its steps if it only grows, and if every step leads to it.
+// An integer total can stand for its steps if it only goes one way, and if every step leads to it.
 static bool is_counting_step(const Func *fn, const Chain *chain, const Node *node) {
-  return node->op != OP_SUB && trusts(fn, node->site, GUESS_COUNTING) && leads_on(chain, node);
+  return trusts(fn, node->site, GUESS_COUNTING) && leads_on(chain, node);
 }
 
-Chain find_chain(Func *fn, Node *carry) {
-  Chain chain = {.mark = carry->mark = new_mark(fn), .combine = COMBINE_LAST};
-  PUSH(fn->arena, chain.nodes, carry);
+bool counts_down(const Chain *chain) {
+  for (int i = 0; i < chain->nodes.count; i++) {
+    const Node *node = chain->nodes.at[i];
+    if (!passes_on(node)) return node->op == OP_SUB || term_of(chain, node)->range.high < 0;
+  }
+  return false;
+}
+
+Chain follow_chain(Func *fn, Node *carry) {
+  Chain chain = start_chain(fn, carry);
   bool is_sound = true;
   for (int i = 0; is_sound && i < chain.nodes.count; i++)
     for (int k = 0; is_sound && k < chain.nodes.at[i]->users.count; k++)
@@ -87,6 +102,11 @@ Chain find_chain(Func *fn, Node *carry) {
   if (chain.combine == COMBINE_PRODUCT && !trusts(fn, carry->site, GUESS_FINITE))
     chain.combine = COMBINE_NONE;
   return chain;
+}
+
+Chain find_chain(Func *fn, Node *carry) {
+  Chain chain = follow_chain(fn, carry);
+  return chain.combine == COMBINE_NONE ? find_best(fn, carry) : chain;
 }
 
 Node *term_of(const Chain *chain, const Node *sum) {

@@ -10,6 +10,7 @@ typedef struct {
   int mark;    // which they all have
   Combine combine;
   bool may_overflow; // it has checks that hold only for the total in R's order
+  Nodes payloads;    // of a running best: the carries that are set along with it
 } Chain;
 
 // The chain's `combine` is COMBINE_NONE if the order of iterations matters. Needs `users`.
@@ -19,8 +20,17 @@ static inline bool in_chain(const Chain *chain, const Node *node) {
 }
 // The operand of a chain's sum that is added to it.
 Node *term_of(const Chain *chain, const Node *sum);
+// Whether the first step of a sum of integers is likely to lower it.
+bool counts_down(const Chain *chain);
 // Whether the node is a comparison that serves only to check a sum of integers. Needs `users`.
 bool only_checks_overflow(const Node *node);
+
+// The parts of find_chain(), of which best.c has the last.
+static inline bool passes_on(const Node *node) { return is_join(node) || node->op == OP_SELECT; }
+Chain start_chain(Func *fn, Node *carry);
+void join_chain(Func *fn, Chain *chain, Node *node);
+Chain follow_chain(Func *fn, Node *carry);
+Chain find_best(Func *fn, Node *carry);
 
 // sums.c
 

@@ -2,16 +2,37 @@
 // work-items of a group. The host does the rest, with the twin of this in ir/evaluate.c.
 #include "emit/emitter.h"
 
+// For a last value, a running best or its payload: the variable that says whether a part wins.
+static const char *wins(const Emitter *e, const Node *carry) {
+  while (is_payload(carry)) carry = carry->prev;
+  return FORMAT(e, "wins%d", carry->position);
+}
+
+static void take_if_it_wins(Emitter *e, const Node *carry, const char *total, const char *part) {
+  LINE(e, "%s = %s ? %s : %s;", total, wins(e, carry), part, total);
+}
+
+static void choose_part(Emitter *e, const Node *carry, const char *part, const char *iteration) {
+  const char *total = final_value(e, carry), *so_far = final_value(e, partner_of(carry));
+  const char *test =
+      FORMAT(e, "%s %c %s", iteration, keeps_first(carry->which) ? '<' : '>', so_far);
+  if (is_running_best(carry->which))
+    test = FORMAT(e, "%s == %s ? %s : %s %c %s", part, total, test, part,
+                  seeks_least(carry->which) ? '<' : '>', total);
+  declare_variable(e, REP_BOOL, false, wins(e, carry), test);
+  take_if_it_wins(e, carry, total, part);
+  take_if_it_wins(e, carry, so_far, iteration);
+}
+
 // Into the final values of a carry and its partner.
 static void combine_part(Emitter *e, const Node *carry, const char *part, const char *other_part) {
   const Node *partner = partner_of(carry);
   const char *total = final_value(e, carry), *other = partner ? final_value(e, partner) : NULL;
   const char *of_integers = carry->rep == REP_INT ? "_int" : "";
   switch ((Combine)carry->which) {
-  case COMBINE_LAST:
-    LINE(e, "%s = %s > %s ? %s : %s;", total, other_part, other, part, total);
-    LINE(e, "%s = %s > %s ? %s : %s;", other, other_part, other, other_part, other);
-    break;
+  case COMBINE_NONE:
+  case COMBINE_PARTNER: break;
+  case COMBINE_PAYLOAD: take_if_it_wins(e, carry, total, part); break;
   case COMBINE_SUM:
     if (partner) LINE(e, "%s += %s + r_add_error(%s, %s);", other, other_part, total, part);
     LINE(e, "%s += %s;", total, part);
@@ -19,7 +40,7 @@ static void combine_part(Emitter *e, const Node *carry, const char *part, const 
   case COMBINE_PRODUCT: LINE(e, "%s *= %s;", total, part); break;
   case COMBINE_MIN: LINE(e, "%s = r_min%s(%s, %s);", total, of_integers, total, part); break;
   case COMBINE_MAX: LINE(e, "%s = r_max%s(%s, %s);", total, of_integers, total, part); break;
-  default: break;
+  default: choose_part(e, carry, part, other_part);
   }
 }
 

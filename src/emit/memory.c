@@ -200,7 +200,8 @@ void emit_sort(Emitter *e, const Node *sort) {
   const char *numbers = FORMAT(e, "%s, %s, %s", variable_of(e, buffer), value_of(e, arg(sort, 1)),
                                is_gpu_grid(e) && !is_from_host(e, buffer) ? "OWN(1)" : "1");
   if (is_int(arg(sort, 3), 0))
-    LINE(e, "r_sort_%s(%s);", is_int(arg(sort, 2), 1) ? "numbers" : "pairs", numbers);
+    LINE(e, "r_sort_%s(%s, %s);", is_int(arg(sort, 2), 1) ? "numbers" : "pairs", numbers,
+         value_of(e, arg(sort, 4)));
   else
     LINE(e, "r_sort_partly(%s, %s);", numbers, value_of(e, arg(sort, 3)));
 }

@@ -11,7 +11,8 @@
 enum { SHORT_COUNT = 8 };
 
 static bool is_ordered(const Node *carry) {
-  return carry->rep == REP_REAL && carry->which != COMBINE_NONE && carry->which != COMBINE_LAST;
+  return carry->rep == REP_REAL && carry->which != COMBINE_NONE && carry->which != COMBINE_LAST &&
+         !is_running_best(carry->which) && carry->which != COMBINE_PAYLOAD;
 }
 
 // Lanes finish one accumulation before any starts the next, and total what goes to one element

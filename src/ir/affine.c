@@ -146,6 +146,25 @@ Range affine_range(const Affine *form) {
   return range;
 }
 
+// Each index that pushes the form in this direction goes as far as its loop's count allows.
+static Range range_at_last_iteration(const Affine *original, int direction) {
+  Affine form = *original;
+  for (int i = 0; i < original->count; i++) {
+    Term term = original->terms[i];
+    if (term.atom->op != OP_INDEX || term.factor * direction < 0) continue;
+    Affine to_last = affine_difference(arg(arg(term.atom, 0), 0), term.atom);
+    to_last.constant--;
+    affine_add(&form, &to_last, term.factor);
+  }
+  return affine_range(&form);
+}
+
+Range range_in_loops(const Affine *form) {
+  Range range = affine_range(form);
+  return (Range){most(range.low, range_at_last_iteration(form, -1).low),
+                 least(range.high, range_at_last_iteration(form, 1).high)};
+}
+
 Node *build_affine(Builder *b, const Affine *form) {
   Node *sum = const_int(b->fn, 0);
   for (int i = 0; i < form->count; i++) {

@@ -28,6 +28,8 @@ int64_t affine_factor(const Affine *form, const Node *atom);
 // True if no atom but the loop's index is computed within the loop.
 bool affine_follows_index(const Affine *form, const Node *loop);
 Range affine_range(const Affine *form);
+// Narrower, where it helps to know that an index is below its loop's count.
+Range range_in_loops(const Affine *form);
 Node *build_affine(Builder *b, const Affine *form);
 
 // From the ranges of the operands. What is loaded or carried fits in 32 bits.

@@ -37,11 +37,24 @@ Scalar combine_identity(const Node *carry) {
   switch ((Combine)carry->which) {
   case COMBINE_SUM: return is_real ? real(-0.0) : integer(0);
   case COMBINE_PRODUCT: return real(1);
+  case COMBINE_FIRST_MIN:
+  case COMBINE_LAST_MIN:
   case COMBINE_MIN: return is_real ? real(R_PosInf) : integer(INT_MAX);
   case COMBINE_MAX: return is_real ? real(R_NegInf) : integer(INT_MIN);
+  case COMBINE_FIRST_MAX:
+  case COMBINE_LAST_MAX: return is_real ? real(R_NegInf) : integer(-INT_MAX);
   case COMBINE_PARTNER: return is_real ? real(0) : integer(-1);
   default: return integer(0);
   }
+}
+
+bool supersedes(const Node *carry, const Scalar later[2], const Scalar total[2]) {
+  if (carry->which == COMBINE_LAST) return later[1].integer > total[1].integer;
+  double x = carry->rep == REP_REAL ? later[0].real : (double)later[0].integer,
+         best = carry->rep == REP_REAL ? total[0].real : (double)total[0].integer;
+  if (x != best) return seeks_least(carry->which) ? x < best : x > best;
+  return keeps_first(carry->which) ? later[1].integer < total[1].integer
+                                   : later[1].integer > total[1].integer;
 }
 
 void combine(const Node *carry, Scalar total[2], const Scalar later[2]) {
@@ -49,8 +62,8 @@ void combine(const Node *carry, Scalar total[2], const Scalar later[2]) {
                            [COMBINE_PRODUCT] = OP_MUL,
                            [COMBINE_MIN] = OP_MIN,
                            [COMBINE_MAX] = OP_MAX};
-  if (carry->which == COMBINE_LAST) {
-    if (later[1].integer <= total[1].integer) return;
+  if (carry->which == COMBINE_LAST || is_running_best(carry->which)) {
+    if (!supersedes(carry, later, total)) return;
     total[0] = later[0];
     total[1] = later[1];
     return;

@@ -63,24 +63,9 @@ static Node *fold_arithmetic(Builder *b, Node *node) {
   return is_int(y, scales ? 1 : 0) ? arg(node, 0) : fold_integer_sum(b, node);
 }
 
-// Each index that pushes the form in this direction goes as far as its loop's count allows.
-static Range range_at_last_iteration(Affine form, int direction) {
-  const Affine original = form;
-  for (int i = 0; i < original.count; i++) {
-    Term term = original.terms[i];
-    if (term.atom->op != OP_INDEX || term.factor * direction < 0) continue;
-    Affine to_last = affine_difference(arg(arg(term.atom, 0), 0), term.atom);
-    to_last.constant--;
-    affine_add(&form, &to_last, term.factor);
-  }
-  return affine_range(&form);
-}
-
 static Range range_of_difference(Node *x, Node *y) {
   Affine difference = affine_difference(x, y);
-  Range range = affine_range(&difference);
-  return (Range){most(range.low, range_at_last_iteration(difference, -1).low),
-                 least(range.high, range_at_last_iteration(difference, 1).high)};
+  return range_in_loops(&difference);
 }
 
 static Node *fold_extreme(const Node *node) {
@@ -187,9 +172,12 @@ static Node *fold_conversion(Builder *b, const Node *node) {
                BUILD(b, OP_LE, integer, const_int(b->fn, INT_MAX)));
 }
 
-// (i + n * j) %% n is i, and %/% gives j.
-static Node *fold_division(const Node *node) {
-  const Node *offset = arg(node, 0);
+// For i below n, (i + n * j) %% n is i, and %/% gives j.
+static Node *fold_division(Func *fn, const Node *node) {
+  Node *offset = arg(node, 0);
+  if (node->rep == REP_INT && offset->range.low >= 0 &&
+      range_of_difference(offset, arg(node, 1)).high < 0)
+    return node->op == OP_MOD ? offset : const_int(fn, 0);
   if (offset->op != OP_OFFSET || !are_equal_integers(arg(offset, 1), arg(node, 1))) return NULL;
   return arg(offset, node->op == OP_MOD ? 0 : 2);
 }
@@ -201,7 +189,7 @@ static Node *fold_scalar(Builder *b, Node *node) {
   case OP_MUL:
   case OP_DIV: return fold_arithmetic(b, node);
   case OP_MOD:
-  case OP_QUOTIENT: return fold_division(node);
+  case OP_QUOTIENT: return fold_division(b->fn, node);
   case OP_MIN:
   case OP_MAX: return fold_extreme(node);
   case OP_EQ:

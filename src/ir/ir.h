@@ -77,7 +77,8 @@ typedef enum {
 } Guess;
 
 // How the carries of iterations that ran apart are put together. A sum may have a partner that
-// holds its rounding error; a last value has one that holds the iteration that assigned it.
+// holds its rounding error. A last value and a running best have one that holds the iteration that
+// assigned them.
 typedef enum {
   COMBINE_NONE,
   COMBINE_SUM,
@@ -85,7 +86,12 @@ typedef enum {
   COMBINE_MIN,
   COMBINE_MAX,
   COMBINE_LAST,
-  COMBINE_PARTNER
+  COMBINE_PARTNER,
+  COMBINE_FIRST_MIN, // a running best, named for which of several equal ones it keeps
+  COMBINE_LAST_MIN,
+  COMBINE_FIRST_MAX,
+  COMBINE_LAST_MAX,
+  COMBINE_PAYLOAD // goes with the running best that is the nearest such carry before it
 } Combine;
 
 // The machine values that make up an R vector. A label part is a handle: the position of the
@@ -255,6 +261,19 @@ static inline Node *partner_of(const Node *carry) {
   return carry->args.count > 2 ? arg(carry, 2) : NULL;
 }
 
+static inline bool seeks_least(Combine c) {
+  return c == COMBINE_FIRST_MIN || c == COMBINE_LAST_MIN;
+}
+static inline bool keeps_first(Combine c) {
+  return c == COMBINE_FIRST_MIN || c == COMBINE_FIRST_MAX;
+}
+static inline bool is_running_best(Combine c) {
+  return c >= COMBINE_FIRST_MIN && c <= COMBINE_LAST_MAX;
+}
+static inline bool is_payload(const Node *node) {
+  return node && node->op == OP_CARRY && node->which == COMBINE_PAYLOAD;
+}
+
 bool is_int(const Node *node, int64_t value);
 bool is_bool(const Node *node, bool value);
 // True if the loop runs exactly `count` times.
@@ -278,6 +297,8 @@ Node *enclosing_loop(const Node *node);
 // The node after this one in program order, at any depth below `root` (NULL for the function).
 Node *following(const Node *node, const Node *root);
 Node *first_within(const Node *root);
+// Whether a value is from outside the loop, or a little arithmetic on such values.
+bool is_invariant(const Node *value, const Node *loop);
 bool contains_op(const Node *root, Op op);
 // Whether an array is the data of a replaced input, or of a field of one.
 bool is_replaced(const Node *array);

@@ -33,8 +33,9 @@ const char *const *which_names(Op op) {
       "replay",     "same_length", "positive", "within",   "direction", "whole",      "whole_start",
       "not_na",     "finite",      "counting", "disjoint", "usual",     "no_warning", "even",
       "fits_float", "forgets",     "apart",    "entered",  "few_draws", NULL};
-  static const char *const combines[] = {"ordered", "sum",  "product", "min",
-                                         "max",     "last", "partner", NULL};
+  static const char *const combines[] = {
+      "ordered",   "sum",      "product",   "min",      "max",     "last", "partner",
+      "first_min", "last_min", "first_max", "last_max", "payload", NULL};
   static const char *const parts[] = {"data",    "length",  "tag",     "rank",    "extent1",
                                       "extent2", "extent3", "extent4", "labels1", "labels2",
                                       "labels3", "labels4", "extras",  NULL};

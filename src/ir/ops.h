@@ -219,7 +219,7 @@ typedef enum {
   X(RESIZE,     "resize",     "ai>a",  0) \
   X(LOAD,       "load",       "ai>e",  ACCESSES) \
   X(STORE,      "store",      "aie>a", ACCESSES) \
-  X(SORT,       "sort",       "aiii>a", 0) /* length, then as r.sort; it needs twice the room */ \
+  X(SORT,       "sort",       "aiiii>a", 0) /* length, r.sort's two, how many are read; needs twice the room */ \
   /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
   X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
   /* draws for so many elements from this one, with three parameters */ \
@@ -231,7 +231,7 @@ typedef enum {
   X(WRITE,      "write",      "aie>-", ACCESSES | EFFECT) \
   X(CALL_INTO,  "call_into",  "aiaiiaii>-", HOST | EFFECT) \
   X(DRAW_INTO,  "draw_into",  "aiiddd>-", HOST | EFFECT) \
-  X(SORT_WITHIN, "sort_within", "aiii>-", EFFECT) \
+  X(SORT_WITHIN, "sort_within", "aiiii>-", EFFECT) \
   X(ACCUMULATE, "accumulate", "aiei>-", ACCESSES | EFFECT) /* adds to an element; the last is a spare one */ \
   /* The array becomes this input, if R would change that in place. */ \
   X(BORROW,     "borrow",     "aa>b",  HOST | EFFECT) \

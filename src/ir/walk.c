@@ -62,6 +62,18 @@ Node *following(const Node *node, const Node *root) {
   return node->next;
 }
 
+static bool is_invariant_within(const Node *value, const Node *loop, int depth) {
+  if (!is_within(value, loop)) return true;
+  for (int i = 0; i < value->args.count; i++)
+    if (depth == 0 || !is_invariant_within(arg(value, i), loop, depth - 1)) return false;
+  return is_scalar_op(value->op);
+}
+
+bool is_invariant(const Node *value, const Node *loop) {
+  enum { MAX_DEPTH = 6 };
+  return is_invariant_within(value, loop, MAX_DEPTH);
+}
+
 bool contains_op(const Node *root, Op op) {
   EACH_NODE_WITHIN (node, root)
     if (node->op == op) return true;

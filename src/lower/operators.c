@@ -98,6 +98,10 @@ static void check_modulus(const Elements *e) {
        *size = magnitude(b, e->x);
   Node *is_huge = BUILD(b, OP_AND, BUILD(b, OP_LT, limit, size),
                         BUILD(b, OP_LT, size, const_real(b->fn, INFINITY)));
+  // This is implied, but it settles the matter wherever both are found to be integers.
+  is_huge = BUILD(
+      b, OP_AND, is_huge,
+      BUILD(b, OP_OR, exceeds(b, e->x, 0x1p61), BUILD(b, OP_NOT, BUILD(b, OP_IS_WHOLE, e->y))));
   build_check(b, BUILD(b, OP_OR, e->truth[1].is_zero, BUILD(b, OP_NOT, is_huge)),
               "a modulus loses all its accuracy");
 }

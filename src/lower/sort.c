@@ -9,6 +9,6 @@ Parts *lower_sort(Builder *b, const Node *node) {
   Node *width = only_element(b, parts_of(b, arg(node, 1)), REP_INT);
   Node *rank = only_element(b, parts_of(b, arg(node, 2)), REP_INT);
   // Selection gives two numbers, whatever the length.
-  return new_parts(b, *node->type, BUILD(b, OP_SORT, numbers, length, width, rank),
+  return new_parts(b, *node->type, BUILD(b, OP_SORT, numbers, length, width, rank, length),
                    is_int(rank, 0) ? length : BUILD(b, OP_MIN, room, const_int(b->fn, 2)));
 }

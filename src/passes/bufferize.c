@@ -236,7 +236,7 @@ static bool assign_buffer(const Context *context, Node *node) {
   if (node->op == OP_STORE)
     inherit_tokens(b.fn, BUILD(&b, OP_WRITE, node->copy, arg(node, 1), arg(node, 2)), node);
   if (node->op == OP_SORT)
-    BUILD(&b, OP_SORT_WITHIN, node->copy, arg(node, 1), arg(node, 2), arg(node, 3));
+    BUILD(&b, OP_SORT_WITHIN, node->copy, arg(node, 1), arg(node, 2), arg(node, 3), arg(node, 4));
   if (node->op == OP_CALL || node->op == OP_DRAWS) call_into_buffer(&b, node);
   if (node->op == OP_ALLOCATE || node->op == OP_RESIZE)
     BUILD(&b, OP_RESERVE, node->copy, arg(node, node->args.count - 1));

@@ -6,7 +6,7 @@
 #include "ir/tokens.h"
 #include "passes/pass.h"
 
-static bool is_invariant(const Node *node, const Node *loop) {
+static bool has_operands_outside(const Node *node, const Node *loop) {
   for (int i = 0; i < node->args.count; i++)
     if (is_within(arg(node, i), loop)) return false;
   return true;
@@ -50,7 +50,7 @@ static bool hoist_from(Func *fn, Block *block, Node *loop) {
     } else if (node->op == OP_CHECK) {
       changed |= always_runs && hoist_check(fn, node, loop);
     } else if ((has(node, PURE) || (node->op == OP_LOAD && always_runs)) &&
-               is_invariant(node, loop)) {
+               has_operands_outside(node, loop)) {
       hoist_out_of(node, loop);
       changed = true;
     }

@@ -1,95 +1,110 @@
-// Turns arithmetic on doubles into arithmetic on integers where it only serves as an index.
+// Turns arithmetic on doubles into arithmetic on integers where it serves as an index or a count.
 //
 // In `x[i + m - 1]` the sum is a double, because 1 is. If `m` is a whole number, which is guessed,
 // every step is exact and the subscript is an affine function of `i`, which later passes can read.
-#include "ir/affine.h"
+// Comparisons of doubles that are then known to be whole need no test for NaN.
+#include <math.h>
+
+#include "analysis/whole.h"
+#include "passes/integers.h"
 #include "passes/pass.h"
 #include "passes/premises.h"
 
-#include <math.h>
-
-static bool is_exact_on_integers(const Node *node) {
-  Op op = node->op;
-  return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEGATE || op == OP_MIN ||
-         op == OP_MAX || op == OP_MOD || op == OP_QUOTIENT;
-}
-
-static bool rounds(const Node *node) {
-  Math function = node->which;
-  return function == MATH_FLOOR || function == MATH_CEILING || function == MATH_TRUNC ||
-         function == MATH_ROUND;
-}
-
-typedef struct {
-  bool has_integer, has_fraction;
-  int size;
-} Survey;
-
-// An argument or a counter is probably whole. An element or a ratio is probably not.
-static bool is_likely_fraction(const Node *node) {
-  double value = node->value.real;
-  if (is_const(node)) return value != trunc(value) || fabs(value) > INT_MAX;
-  return node->op == OP_LOAD || node->op == OP_DIV || (node->op == OP_MATH && !rounds(node));
-}
-
-static void survey(const Node *node, Survey *found) {
-  enum { MAX_SIZE = 40 };
-  found->has_integer |= node->op == OP_TO_REAL || node->op == OP_PART;
-  found->has_fraction |= ++found->size > MAX_SIZE || is_likely_fraction(node);
-  for (int i = 0; is_exact_on_integers(node) && !found->has_fraction && i < node->args.count; i++)
-    survey(arg(node, i), found);
-}
-
-static bool converts_arithmetic(const Context *context, const Node *node) {
-  if (node->op != OP_TO_INDEX && node->op != OP_IS_WHOLE) return false;
-  Survey found = {0};
-  survey(arg(node, 0), &found);
-  return is_exact_on_integers(arg(node, 0)) && found.has_integer && !found.has_fraction &&
-         trusts(context->fn, node->site, GUESS_WHOLE);
-}
-
-// Doubles are exact only so far, and a larger value is not a subscript anyway.
-static Node *keep_exact(Builder *b, Node *value) {
-  const int64_t exact = (int64_t)1 << 50;
-  if (value->range.low < -exact)
-    build_guess(b, BUILD(b, OP_LE, const_int(b->fn, -exact), value), GUESS_WHOLE);
-  if (value->range.high > exact)
-    build_guess(b, BUILD(b, OP_LE, value, const_int(b->fn, exact)), GUESS_WHOLE);
-  return value;
-}
-
-static Node *narrowed(Builder *b, Node *real) {
-  if (!is_exact_on_integers(real)) {
-    if (real->op != OP_TO_REAL) build_guess(b, BUILD(b, OP_IS_WHOLE, real), GUESS_WHOLE);
-    return BUILD(b, OP_TO_INDEX, real);
-  }
-  Node *x = narrowed(b, arg(real, 0));
-  if (real->op == OP_NEGATE) return BUILD(b, OP_SUB, const_int(b->fn, 0), x);
-  Node *y = narrowed(b, arg(real, 1));
-  if (real->op == OP_MOD || real->op == OP_QUOTIENT)
-    build_guess(b, build_differs(b, y, 0), GUESS_WHOLE);
-  for (int i = 0; i < 2 && real->op == OP_MUL; i++) { // so that the product fits in 64 bits
-    Node *factor = i ? y : x;
-    build_guess(b, BUILD(b, OP_LE, const_int(b->fn, INT_NA), factor), GUESS_WHOLE);
-    build_guess(b, BUILD(b, OP_LE, factor, const_int(b->fn, INT_MAX)), GUESS_WHOLE);
-  }
-  return keep_exact(b, BUILD(b, real->op, x, y));
-}
-
 // to_index() would saturate. Guessing that it need not keeps the value affine.
-static bool narrow(const Context *context, Node *node) {
-  Builder b = build_before(context->fn, node);
-  Node *integer = narrowed(&b, arg(node, 0));
-  add_premise(b.fn, node,
-              build_guess(&b, BUILD(&b, OP_LT, const_int(b.fn, INT_NA), integer), GUESS_WHOLE));
-  add_premise(b.fn, node,
-              build_guess(&b, BUILD(&b, OP_LE, integer, const_int(b.fn, INT_MAX)), GUESS_WHOLE));
-  replace(node, node->op == OP_TO_INDEX ? integer : const_bool(b.fn, true));
-  return true;
+static void narrow_conversion(Func *fn, Node *node, Node *integer) {
+  Builder b = build_before(fn, node);
+  add_premise(fn, node,
+              build_guess(&b, BUILD(&b, OP_LT, const_int(fn, INT_NA), integer), GUESS_WHOLE));
+  add_premise(fn, node,
+              build_guess(&b, BUILD(&b, OP_LE, integer, const_int(fn, INT_MAX)), GUESS_WHOLE));
+  replace(node, integer);
 }
 
-const Pass pass_narrow = {.name = "narrow",
-                          .prepare = forget_premises,
-                          .check = converts_arithmetic,
-                          .rewrite = narrow,
-                          .finish = pass_on_premises};
+static bool is_real_comparison(const Node *node) {
+  return (node->op == OP_LT || node->op == OP_LE || node->op == OP_EQ) &&
+         arg(node, 0)->rep == REP_REAL;
+}
+
+// i <- i + 1, before or after the step.
+static bool is_counter(const Node *real, const Node *loop) {
+  if (real->op == OP_CARRY) real = arg(real, 1);
+  if (real->op != OP_ADD && real->op != OP_SUB) return false;
+  const Node *carry = arg(real, 0);
+  return carry->op == OP_CARRY && owner_of(carry) == loop && arg(carry, 1) == real &&
+         is_whole_constant(arg(real, 1)) && stays_whole(carry);
+}
+
+// A whole number is below x just if it is below ceiling(x), and so on.
+static Math rounding_for(const Node *comparison, int side) {
+  return (comparison->op == OP_LT) == (side == 1) ? MATH_CEILING : MATH_FLOOR;
+}
+
+// Of a while loop that compares a counter with a limit.
+static void narrow_test(Func *fn, const Node *loop) {
+  Node *test = arg(loop, 1)->op == OP_NOT ? arg(arg(loop, 1), 0) : arg(loop, 1);
+  for (int side = 0; side < 2 && is_real_comparison(test) && test->op != OP_EQ; side++) {
+    Node *counter = arg(test, !side), *limit = arg(test, side);
+    if (counter->op != OP_TO_REAL && !is_counter(counter, loop) && !known_integer(fn, counter))
+      continue;
+    if (!is_invariant(limit, loop)) continue;
+    Builder b = build_before(fn, test);
+    if (limit->op != OP_TO_REAL) limit = BUILD_MATH(&b, rounding_for(test, side), limit);
+    if (is_const(limit) && !is_whole_constant(limit)) return;
+    test->args.at[side] = limit;
+    guess_integer(fn, limit, loop->site);
+    guess_integer(fn, counter, loop->site);
+    return;
+  }
+}
+
+// The guesses come first, since a comparison may stand before the subscript that prompts one.
+static void make_guesses(Func *fn) {
+  Nodes prompts = {0};
+  forget_premises(fn);
+  EACH_NODE (statement, &fn->body)
+    for (Node *node = statement; node && statement->op != OP_FUNCTION;
+         node = node == statement ? first_within(node) : following(node, statement))
+      if (node->op == OP_TO_INDEX || node->op == OP_LOOP) PUSH(fn->arena, prompts, node);
+  for (int i = 0; i < prompts.count; i++) {
+    Node *node = prompts.at[i];
+    if (!trusts(fn, node->site, GUESS_WHOLE)) continue;
+    if (node->op == OP_LOOP && is_int(arg(node, 0), UNBOUNDED))
+      narrow_test(fn, node);
+    else if (node->op == OP_TO_INDEX && is_likely_whole(arg(node, 0)))
+      narrow_conversion(fn, node, guess_integer(fn, arg(node, 0), node->site));
+  }
+}
+
+// For one side of a comparison whose other side is whole.
+static Node *as_bound(Func *fn, const Node *comparison, int side) {
+  const double beyond = 0x1p51;
+  Node *real = arg(comparison, side);
+  if (!is_const(real) || comparison->op == OP_EQ) return known_integer(fn, real);
+  if (isnan(real->value.real)) return NULL;
+  double value = fmin(fmax(real->value.real, -beyond), beyond);
+  return const_int(fn,
+                   (int64_t)(rounding_for(comparison, side) == MATH_FLOOR ? floor : ceil)(value));
+}
+
+static Node *in_integers(Func *fn, Node *node) {
+  Builder b = build_before(fn, node);
+  if (is_real_comparison(node)) {
+    Node *x = as_bound(fn, node, 0), *y = x ? as_bound(fn, node, 1) : NULL;
+    return y ? BUILD(&b, node->op, x, y) : NULL;
+  }
+  Node *whole = node->op == OP_IS_WHOLE ? known_integer(fn, arg(node, 0)) : NULL;
+  if (whole && whole->op != OP_TO_INDEX) // or else this is the guess itself
+    return BUILD(&b, OP_IS_WHOLE, BUILD(&b, OP_TO_REAL, whole));
+  for (int side = 0; node->op == OP_UNORDERED && side < 2; side++)
+    if (known_integer(fn, arg(node, side))) node->args.at[side] = const_real(fn, 0);
+  return NULL;
+}
+
+static bool narrow(const Context *context, Node *node) {
+  Node *narrower = in_integers(context->fn, node);
+  if (narrower) replace(node, narrower);
+  return narrower;
+}
+
+const Pass pass_narrow = {
+    .name = "narrow", .prepare = make_guesses, .rewrite = narrow, .finish = pass_on_premises};

@@ -111,17 +111,22 @@ static bool can_be_repeated(const Node *node, const Node *root) {
   return !node->blocks[0] && (!has(node, EFFECT) || node->op == OP_CHECK);
 }
 
-Node *nested_in(const Node *loop, const Node *root) {
+Node *sole_loop_in(const Node *loop, const Node *root) {
   Node *inner = loop->blocks[0]->first;
   while (inner && can_be_repeated(inner, root)) inner = inner->next;
-  bool is_nested = inner && inner->flags & FLAG_INDEPENDENT && !after_results(inner) &&
+  bool is_nested = inner && inner->op == OP_LOOP && !after_results(inner) &&
                    !is_within(arg(inner, 0), root) && only_passes_carries_through(loop, inner);
   return is_nested ? inner : NULL;
 }
 
+Node *nested_in(const Node *loop, const Node *root) {
+  Node *inner = sole_loop_in(loop, root);
+  return inner && inner->flags & FLAG_INDEPENDENT ? inner : NULL;
+}
+
 void sink_prelude(Func *fn, Node *outer, Node *inner) {
   Builder start = build_at_start(fn, inner);
-  for (Node *node = index_of(outer)->next, *next; node != inner; node = next) {
+  for (Node *node = build_at_start(fn, outer).before, *next; node != inner; node = next) {
     next = node->next;
     place(node, start.block, start.before);
   }

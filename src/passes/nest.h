@@ -13,10 +13,12 @@ void restrict_loop(Func *fn, Node *loop, Node *first, Node *count);
 // Puts a loop in the first arm of a new if, which is returned. Otherwise its carries stay as they
 // are.
 Node *run_only_if(Func *fn, Node *loop, Node *condition);
-// The independent loop that ends this one's body, if what comes before it may just as well be
+// The loop that ends this one's body, if what comes before it may just as well be
 // repeated. Its count is known outside `root`.
+Node *sole_loop_in(const Node *loop, const Node *root);
+// That, if it is independent.
 Node *nested_in(const Node *loop, const Node *root);
-// Moves what comes before `inner` in the body of `outer`, which has no carries, to the start of it.
+// Moves what comes before `inner` in the body of `outer`, but for its carries, to the start of it.
 void sink_prelude(Func *fn, Node *outer, Node *inner);
 // After the loop's index and carries.
 Builder build_at_start(Func *fn, Node *loop);

@@ -39,9 +39,16 @@ static Node *find_equal(const Node *node) {
   return NULL;
 }
 
+// Stores at other constant subscripts are passed over.
 static Node *value_just_stored(const Node *node) {
-  if (node->op != OP_LOAD || arg(node, 0)->op != OP_STORE) return NULL;
-  return arg(arg(node, 0), 1) == arg(node, 1) ? arg(arg(node, 0), 2) : NULL;
+  enum { REACH = 32 };
+  if (node->op != OP_LOAD) return NULL;
+  const Node *store = arg(node, 0), *at = arg(node, 1);
+  for (int i = 0; i < REACH && store->op == OP_STORE; i++, store = arg(store, 0)) {
+    if (arg(store, 1) == at) return arg(store, 2);
+    if (!is_const(at) || !is_const(arg(store, 1))) break;
+  }
+  return NULL;
 }
 
 // A sum that only ever adds -1, 0 or 1 rounds nothing away, and needs no partner.
@@ -70,6 +77,20 @@ static bool apply_facts(Func *fn, Node *node) {
       node->args.at[i] = const_bool(fn, value);
       changed = true;
     }
+  return changed;
+}
+
+// Likewise for the integers that have been checked to equal one.
+static bool apply_equalities(Func *fn, Node *node) {
+  bool changed = false;
+  for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {
+    Node *check = fact_for_value(arg(node, i), node);
+    if (!check) continue;
+    add_premise(fn, node, check);
+    node->args.at[i] = arg(arg(check, 0), 1);
+    changed = true;
+  }
+  note_value(node);
   return changed;
 }
 
@@ -143,6 +164,7 @@ static bool simplify(const Context *context, Node *node) {
   inherit_premises(fn, node);
   tidy_tokens(fn, node);
   bool changed = apply_facts(fn, node);
+  changed |= apply_equalities(fn, node);
   if (remove_if_decided(fn, node)) return true;
   if (node->rep == REP_INT) node->range = find_range(node);
   Node *simpler = fold(fn, node);

@@ -134,13 +134,21 @@ static Scalar result_of(const Run *run, const KernelLayout *k, const Node *carry
   return scalar_from_word(&run->region->target, carry->rep, word);
 }
 
+static void take_payloads(Run *run, const Launch *l, const Node *best, int64_t part) {
+  for (const Node *carry = best->next; is_payload(carry); carry = carry->next)
+    slot_of(run, carry)->scalar = result_of(run, l->kernel, carry, part);
+}
+
 static void combine_parts(Run *run, const Launch *l, const Node *carry) {
   const Node *pair[2] = {carry, partner_of(carry) ? partner_of(carry) : carry};
   Scalar total[2] = {scalar_of(run, pair[0]), scalar_of(run, pair[1])};
-  for (int64_t part = 0; part < l->parts; part++)
-    combine(carry, total,
-            (Scalar[2]){result_of(run, l->kernel, pair[0], part),
-                        result_of(run, l->kernel, pair[1], part)});
+  for (int64_t part = 0; part < l->parts; part++) {
+    Scalar later[2] = {result_of(run, l->kernel, pair[0], part),
+                       result_of(run, l->kernel, pair[1], part)};
+    if (is_running_best(carry->which) && supersedes(carry, later, total))
+      take_payloads(run, l, carry, part);
+    combine(carry, total, later);
+  }
   slot_of(run, pair[1])->scalar = total[1];
   slot_of(run, pair[0])->scalar = total[0];
 }
@@ -153,7 +161,7 @@ static void take_results(Run *run, Launch *l) {
     const Node *carry = k->carries.at[i];
     if (!(k->loop->flags & FLAG_GRID))
       slot_of(run, carry)->scalar = result_of(run, k, carry, 0);
-    else if (carry->which != COMBINE_PARTNER)
+    else if (carry->which != COMBINE_PARTNER && !is_payload(carry))
       combine_parts(run, l, carry);
   }
 }

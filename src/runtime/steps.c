@@ -19,7 +19,8 @@ static int64_t sort(Run *run, const Node *node) {
   buffer_write(run, buffer, 0, buffer_read(run, buffer, 0)); // which puts it at hand
   if (run->state != RUN_GOING) return 0;
   if (is_int(arg(node, 3), 0))
-    host_sort(buffer->reals, length, (int)integer_of(run, arg(node, 2)));
+    host_sort(buffer->reals, length, (int)integer_of(run, arg(node, 2)),
+              integer_of(run, arg(node, 4)));
   else
     host_sort_partly(buffer->reals, length, integer_of(run, arg(node, 3)));
   return sorting_cost(node) * length;

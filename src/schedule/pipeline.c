@@ -18,22 +18,25 @@ static const Pass *const inlining_passes[] = {&pass_inline, NULL};
 static const Pass *const general_passes[] = {
     &pass_simplify, &pass_dead_code,
     // Fusing a loop with its sequence shows its subscripts for what they are...
-    &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
+    &pass_fuse, &pass_simplify, &pass_narrow, &pass_simplify, &pass_dead_code, &pass_induction,
+    &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
     &pass_tape, &pass_dead_code,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
-    &pass_share_filters, &pass_simplify, &pass_dead_code,
+    &pass_temporaries, &pass_share_filters, &pass_simplify, &pass_dead_code,
     &pass_recompute, &pass_simplify, &pass_dead_code, &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_dead_code,
     // That brings together the sums along a matrix's rows, which may then be its only use.
     &pass_merge_reductions, &pass_simplify,
     &pass_fuse, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
+    &pass_unroll, &pass_simplify, &pass_scalar_replacement, &pass_simplify, &pass_dead_code,
+    &pass_narrow, &pass_simplify, &pass_hoist, &pass_simplify, &pass_dead_code,
     &pass_filter, &pass_update, &pass_dead_code, &pass_simplify,
     &pass_hoist_work, &pass_hoist, &pass_simplify, &pass_dead_code,
     &pass_labels, &pass_logic, &pass_simplify, &pass_dead_code, &pass_merge, &pass_simplify,
-    &pass_early_exit, &pass_batch, &pass_bufferize, &pass_simplify,
+    &pass_partial_sort, &pass_early_exit, &pass_batch, &pass_bufferize, &pass_simplify,
     &pass_reserve, &pass_dead_code, &pass_double_buffer,
     &pass_dependence, &pass_scatter_to_gather, &pass_privatise,
-    &pass_promote, &pass_forward, &pass_dead_code, &pass_warm_up, &pass_fission,
+    &pass_skew, &pass_promote, &pass_forward, &pass_dead_code, &pass_warm_up, &pass_fission,
     &pass_distribute, &pass_blocking, &pass_simplify, &pass_dead_code,
     &pass_extract_kernels, NULL};
 
@@ -43,7 +46,8 @@ static const Pass *const gpu_passes[] = {
 
 static const Pass *const target_passes[] = {
     // For a processor,
-    &pass_unflatten, &pass_simplify, &pass_mirror, &pass_interchange, &pass_hoist,
+    &pass_unflatten, &pass_simplify, &pass_peel, &pass_simplify, &pass_dead_code,
+    &pass_extract_kernels, &pass_mirror, &pass_interchange, &pass_hoist,
     &pass_lanes, &pass_float_filter, &pass_dead_code, &pass_offset_sum, &pass_simplify,
     // and for both.
     &pass_reassociate, &pass_single, &pass_dead_code, NULL};

@@ -2,8 +2,9 @@
 // them.
 //
 // A sum of doubles gets a partner that collects its rounding errors, so that the order hardly
-// shows. A last value gets one that says which iteration assigned it. A sum of integers, which R
-// checks at every step, is guessed only to grow, so that checking its total is enough.
+// shows. A last value or a running best gets one that says which iteration assigned it. A sum of
+// integers, which R checks at every step, is guessed to go only one way, so that checking its total
+// is enough.
 #include "analysis/reduction.h"
 #include "passes/pass.h"
 
@@ -95,33 +96,57 @@ static void check_product(Func *fn, Node *carry) {
 }
 
 static void check_total(Func *fn, const Chain *chain) {
+  const bool falls = counts_down(chain);
+  Node *zero = const_int(fn, 0), *limit = const_int(fn, falls ? -INT_MAX : INT_MAX);
   for (int i = 0; i < chain->nodes.count; i++) {
     Node *node = chain->nodes.at[i];
-    if (node->op != OP_ADD) continue;
+    if (passes_on(node)) continue;
     Builder b = build_before(fn, node);
-    build_guess(&b, BUILD(&b, OP_LE, const_int(fn, 0), term_of(chain, node)), GUESS_COUNTING);
+    Node *term = term_of(chain, node);
+    build_guess(&b,
+                falls == (node->op == OP_SUB) ? BUILD(&b, OP_LE, zero, term)
+                                              : BUILD(&b, OP_LE, term, zero),
+                GUESS_COUNTING);
   }
   Node *total = build_exit(fn, chain->nodes.at[0]);
   Builder b = build_after(fn, owner_of(chain->nodes.at[0]));
   // The fold would trust the range of a carry, which this check is there to establish.
   total->range = (Range){-UNBOUNDED, UNBOUNDED};
-  build_check(&b, BUILD(&b, OP_LE, total, const_int(fn, INT_MAX)), "an integer overflows")->flags =
-      FLAG_OVERFLOW;
+  Node *fits = falls ? BUILD(&b, OP_LE, limit, total) : BUILD(&b, OP_LE, total, limit);
+  build_check(&b, fits, "an integer overflows")->flags = FLAG_OVERFLOW;
 }
 
-static void prepare_carry(const Context *context, Node *carry) {
+static void prepare_best(Func *fn, const Chain *chain) {
+  Node *best = chain->nodes.at[0], *first = arg(best, 0);
+  Builder b = build_before(fn, owner_of(best));
+  b.site = best->site;
+  Node *is_na = best->rep == REP_REAL ? BUILD(&b, OP_UNORDERED, first, first)
+                                      : build_equals(&b, first, INT_NA);
+  build_guess(&b, BUILD(&b, OP_NOT, is_na), GUESS_NOT_NA);
+  add_partner(fn, chain, const_int(fn, -1));
+  for (int i = 0; i < chain->payloads.count; i++) {
+    Node *payload = chain->payloads.at[i];
+    payload->which = COMBINE_PAYLOAD;
+    remove_node(payload);
+    place(payload, best->parent, best->next);
+  }
+}
+
+static void prepare_carry(const Context *context, const Chain *chain) {
   Func *fn = context->fn;
-  Chain chain = find_chain(fn, carry);
-  carry->which = chain.combine;
-  if (chain.combine == COMBINE_LAST)
-    add_partner(fn, &chain, const_int(fn, -1));
-  else if (chain.combine == COMBINE_PRODUCT)
+  Node *carry = chain->nodes.at[0];
+  carry->which = chain->combine;
+  if (is_running_best(chain->combine))
+    prepare_best(fn, chain);
+  else if (chain->combine == COMBINE_LAST)
+    add_partner(fn, chain, const_int(fn, -1));
+  else if (chain->combine == COMBINE_PRODUCT)
     check_product(fn, carry);
-  else if (chain.may_overflow)
-    check_total(fn, &chain);
-  else if (chain.combine == COMBINE_SUM && carry->rep == REP_REAL && !partner_of(carry) &&
-           (context->target->is_single || !is_exact(&chain)))
-    compensate(fn, &chain);
+  else if (chain->may_overflow)
+    check_total(fn, chain);
+  else if (chain->combine == COMBINE_SUM && carry->rep == REP_REAL && !partner_of(carry) &&
+           (context->target->is_single || !is_exact(chain)))
+    compensate(fn, chain);
   if (partner_of(carry)) partner_of(carry)->which = COMBINE_PARTNER;
 }
 
@@ -130,11 +155,23 @@ static bool runs_apart(const Context *context, const Node *node) {
   return node->flags & (FLAG_GRID | FLAG_LANES);
 }
 
-// What is added for one carry is no part of another's chain, so the users are found just once.
+// What is added for one carry is no part of another's chain, so the users are found just once. The
+// running bests come first, since their payloads would pass for last values.
 static bool reassociate(const Context *context, Node *loop) {
-  if (has_carries(loop)) find_users_within(context->fn, loop);
-  EACH_CARRY (carry, loop)
-    if (carry->which != COMBINE_PARTNER) prepare_carry(context, carry);
+  Func *fn = context->fn;
+  Nodes carries = {0};
+  EACH_CARRY (carry, loop) PUSH(fn->arena, carries, carry);
+  if (carries.count) find_users_within(fn, loop);
+  for (int round = 0; round < 2; round++)
+    for (int i = 0; i < carries.count; i++) {
+      if (carries.at[i]->which != COMBINE_NONE) continue;
+      Chain chain = find_chain(fn, carries.at[i]);
+      if (round == 1 || is_running_best(chain.combine)) prepare_carry(context, &chain);
+    }
+  Builder b = build_before(fn, loop);
+  EACH_CARRY (carry, loop) // if a pass has disguised a reduction, that must not cost a wrong answer
+    if (carry->which == COMBINE_NONE)
+      build_check(&b, const_bool(fn, false), "a reduction was lost");
   return true;
 }
 

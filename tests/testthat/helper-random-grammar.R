@@ -7,7 +7,7 @@
 # subscript far out of range, so no rule lets it lengthen a vector.
 
 # A program that is to take linear time has no rule that mentions one of these.
-quadratic_anywhere <- c("m", ".matrix", "row", "own", "each", ".apart", "local_helper")
+quadratic_anywhere <- c("m", ".matrix", "row", "own", "each", ".apart", "local_helper", ".nest", ".short")
 quadratic_in_loops <- c(".loop", ".assignment", ".vector", ".ragged", "c", "spare", "sum")
 
 # What a placeholder becomes when the program is deep enough already.
@@ -275,6 +275,7 @@ random_statements <- list(
     for (.i in .range) .steps, for (.i in .range) .steps, for (.i in .range) .steps,
     for (.i in seq_len(n)) .steps, for (.i in seq_len(.outer)) .steps, for (.i in .outer:n) .steps,
     for (.i in seq_len(n)) .update, for (.i in .range) .update, for (.i in seq_len(n)) .apart,
+    .counter, .counter, .search, .search, .nest, .nest, .edge, .short,
     for (.i in .range) .apart, .idiom, .idiom, .idiom, .blocked, .blocked, .blocked, .blocked,
     {
       .i <- 0L
@@ -293,6 +294,116 @@ random_statements <- list(
     }
   )
 )
+
+# Loops whose carries or subscripts the passes have to see through.
+random_statements <- c(random_statements, list(
+  .counter = alist(
+    {
+      .i <- .first
+      while (.i <= .limit) {
+        .update
+        .i <- .i + .stride
+      }
+      t <- .i
+    },
+    {
+      at <- .first
+      for (.i in .range) {
+        if (at <= n) .v[at] <- .number %% 8L
+        at <- at + .stride
+      }
+      s <- 1 / at
+    },
+    {
+      at <- .first
+      for (.i in .range) {
+        if (.test) at <- at %% n + .stride else if (.test) at <- floor((at + n) / 2)
+        .s <- (.s + .v[at]) %% 8L
+      }
+    },
+    {
+      at <- 0
+      z <- numeric(n * n)
+      for (row in .range) for (column in seq_len(n)) z[at <- at + 1] <- .pair %% 8L
+    },
+    {
+      z <- rep(.constant, 2 * n)
+      own <- seq_len(n)
+      for (.i in .range) {
+        z[own] <- (z[own] * .factor + .v) %% 8L
+        own <- own + 1L
+      }
+    },
+    for (.i in .range) if (.test) k <- k - .stride
+  ),
+  .first = alist(1, 1, 1L, 2, n - 2, as.integer(a > 0), b %% 3, -0),
+  .limit = alist(n, n, n - 1, n / 2, min(n, 5), length(y)),
+  .stride = alist(1, 1L, 2, 3L),
+  .search = alist(
+    for (.i in .range) .improvement,
+    for (.i in .range) if (.test) .improvement,
+    for (.i in .range) for (each in seq_len(n)) .improvement,
+    for (row in .range) for (column in seq_len(n)) if (.pair <= t) {
+      t <- m[row, column]
+      k <- column
+    },
+    for (row in .range) for (column in seq_len(n)) if (m[row, column] >= t) {
+      t <- m[row, column]
+      k <- column
+      s <- row
+    }
+  ),
+  .improvement = alist(
+    if (.v[.i] > t) t <- .v[.i], if (p[.i] <= k) k <- p[.i],
+    if (.v[.i] < t) {
+      t <- .v[.i]
+      k <- .i
+    },
+    if (.test && .v[.i] >= t) {
+      t <- .v[.i]
+      s <- .w[.index]
+    },
+    if (p[.i] > k) {
+      k <- p[.i]
+      .s <- .s + 1L
+    }
+  ),
+  .edge = alist(
+    for (.i in seq_len(n)) u[.i] <- (x[.neighbour] - y[.neighbour]) %% 8L,
+    for (.i in seq_len(n)) .s <- .s + .v[.i] * sign(.w[.neighbour]),
+    for (.i in seq_len(n)) for (each in -1:1) .s <- .s + .v[(.i + each - 1) %% n + 1]
+  ),
+  .neighbour = alist(
+    .i, .i %% n + 1, (.i - 3L) %% n + 1L, max(.i - 2L, 1L), min(.i + 1, n),
+    if (.i == 1) n else .i - 1, ifelse(.i < n, .i + 1L, 1L)
+  ),
+  .short = alist(
+    {
+      z <- c(a, b, .constant)
+      for (.i in .range) {
+        z <- c(z[2], z[3] - z[1], .v[.i]) %% 8L
+        if (.test) z[2] <- .number %% 8L else if (.test) z <- -z
+      }
+    },
+    for (.i in .range) u[.i] <- sum(sort(.vector)[seq_len(min(.stride, n))]) %% 8L,
+    for (.i in .range) u[.i] <- order(.vector, decreasing = TRUE)[.stride]
+  ),
+  .nest = alist(
+    for (row in 2:n) for (column in 2:(n - 1)) m[row, column] <- (.cell - .cell + .pair) %% 8L,
+    for (column in 2:(n - 1)) for (row in n:2) {
+      m[row, column] <- (.cell + .cell) %% 8L
+      .s <- max(.s, m[row, column])
+    },
+    for (row in seq_len(n)) for (column in row:n) {
+      m[row, column] <- (m[row, column] - sum(m[row, seq_len(row - .stride + 1)])) %% 8L
+    },
+    for (row in seq_len(n - 1)) for (each in (row + 1):n) m[each, ] <- (m[each, ] - m[row, ]) %% 8L
+  ),
+  .cell = alist(
+    m[row - 1, column], m[row, column - 1], m[row - 1, column + 1], m[row - 1, column - 1],
+    m[row, column + 1], m[column, row]
+  )
+))
 
 # The variables that a program may use besides its arguments. Each may use those before it.
 random_definitions <- alist(

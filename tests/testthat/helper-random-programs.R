@@ -88,7 +88,7 @@ expand_rule <- function(name, place) {
   if (draws) rules <- c(random_draws, rules)
   rule <- one_of(rules_for(name, c(rules, random_leaves), place))
   if (name == ".loop" && !is_leaf) place$loops <- place$loops + 1
-  if (name %in% c(".assignment", ".update", ".apart", ".idiom", ".blocked")) {
+  if (name %in% c(".assignment", ".update", ".apart", ".idiom", ".blocked", ".nest", ".search")) {
     place$depth <- 3 # however deep the statement is, its parts get the same room
   } else if (name != ".loop") {
     place$depth <- place$depth - 1

@@ -1,0 +1,149 @@
+// Works a variable that takes equal steps out from its loop's index.
+//
+//   for i: k = k + 2; y[k] = ...        =>   for i: y[k0 + 2 (i + 1)] = ...
+//   while (i <= n) { ...; i = i + 1 }   =>   a loop that is counted
+//   for t: use x[idx]; idx = idx + 1    =>   for t: use x[idx0 + t]
+//
+// It no longer links the iterations, and subscripts that are made of it are affine.
+#include "analysis/fills.h"
+#include "ir/affine.h"
+#include "ir/tokens.h"
+#include "passes/nest.h"
+#include "passes/pass.h"
+#include "passes/producer.h"
+
+static void hoist_value(Node *value, Node *loop) {
+  if (!is_within(value, loop)) return;
+  for (int i = 0; i < value->args.count; i++) hoist_value(arg(value, i), loop);
+  hoist_out_of(value, loop);
+}
+
+// Before the loop. NULL if the form changes within it.
+static Node *build_invariant(Func *fn, const Affine *form, Node *loop) {
+  for (int i = 0; i < form->count; i++)
+    if (!is_invariant(form->terms[i].atom, loop)) return NULL;
+  for (int i = 0; i < form->count; i++) hoist_value(form->terms[i].atom, loop);
+  Builder b = build_before(fn, loop);
+  return form->overflowed ? NULL : build_affine(&b, form);
+}
+
+static Node *step_of(Func *fn, Node *carry) {
+  if (carry->op != OP_CARRY || carry->rep != REP_INT) return NULL;
+  Affine step = affine_difference(arg(carry, 1), carry);
+  return build_invariant(fn, &step, owner_of(carry));
+}
+
+static void guess_for_loop(Builder *b, Node *loop, Node *low, Node *high) {
+  add_token_within(b->fn, loop, build_guess(b, BUILD(b, OP_LE, low, high), GUESS_WHOLE));
+}
+
+// Iterations may now run ahead of the overflow that would have stopped them.
+static Node *guess_fits(Builder *b, Node *loop, Node *integer) {
+  guess_for_loop(b, loop, const_int(b->fn, -INT_MAX), integer);
+  guess_for_loop(b, loop, integer, const_int(b->fn, INT_MAX));
+  return integer;
+}
+
+// An amount that is not negative just if the loop goes on after this iteration.
+static Affine slack_of(const Node *loop) {
+  bool is_negated = arg(loop, 1)->op == OP_NOT;
+  const Node *test = is_negated ? arg(arg(loop, 1), 0) : arg(loop, 1);
+  if ((test->op != OP_LT && test->op != OP_LE) || arg(test, 0)->rep != REP_INT)
+    return (Affine){.overflowed = true};
+  Affine slack = affine_difference(arg(test, !is_negated), arg(test, is_negated));
+  slack.constant -= (test->op == OP_LT) != is_negated;
+  return slack;
+}
+
+static bool count_iterations(Func *fn, Node *loop) {
+  const Affine slack = slack_of(loop);
+  Affine at_first = slack;
+  int64_t fall = 0;
+  EACH_CARRY (carry, loop) {
+    int64_t factor = affine_factor(&slack, carry);
+    if (!factor) continue;
+    const Node *step = step_of(fn, carry);
+    if (!step || !is_const(step)) return false;
+    Affine back = affine_difference(arg(carry, 0), carry);
+    affine_add(&at_first, &back, factor);
+    fall -= factor * step->value.integer;
+  }
+  Node *room = fall > 0 ? build_invariant(fn, &at_first, loop) : NULL;
+  if (!room) return false;
+  Builder b = build_before(fn, loop);
+  if (fall > 1) room = BUILD(&b, OP_QUOTIENT, room, const_int(fn, fall));
+  Node *count = build_plus(&b, room, 2);
+  guess_for_loop(&b, loop, const_int(fn, 1), count);
+  guess_for_loop(&b, loop, count, const_int(fn, MAX_LENGTH));
+  loop->args.at[0] = count;
+  loop->args.at[1] = const_bool(fn, true);
+  index_of(loop)->range = find_range(index_of(loop));
+  return true;
+}
+
+static Node *after_steps(Builder *b, Node *first, Node *step, Node *count) {
+  return BUILD(b, OP_ADD, first, BUILD(b, OP_MUL, count, step));
+}
+
+static Node *guess_last(Func *fn, Node *loop, Node *first, Node *step) {
+  Builder b = build_before(fn, loop);
+  Node *trips = BUILD(&b, OP_MAX, arg(loop, 0), const_int(fn, 0));
+  return guess_fits(&b, loop, after_steps(&b, first, guess_fits(&b, loop, step), trips));
+}
+
+static bool follow_index(Func *fn, Node *carry) {
+  Node *loop = owner_of(carry), *step = step_of(fn, carry);
+  if (!step) return false;
+  Node *last = guess_last(fn, loop, arg(carry, 0), step);
+  for (Node *exit; (exit = exit_of(carry));) replace(exit, last);
+  Builder b = build_at_start(fn, loop);
+  replace(carry, after_steps(&b, arg(carry, 0), step, index_of(loop)));
+  return true;
+}
+
+// What each iteration adds to all the elements of an array, or NULL.
+static Node *step_of_elements(Func *fn, const Node *carry) {
+  const Node *next = arg(carry, 1), *length = allocated_length(arg(carry, 0));
+  if (!length || next->op != OP_EXIT || allocated_length(next) != length ||
+      arg(arg(next, 0), 0) != length)
+    return NULL;
+  const Node *store = filling_store(arg(next, 1));
+  EACH_NODE (old, store->parent) {
+    if (old->op != OP_LOAD || arg(old, 0) != carry || arg(old, 1) != arg(store, 1)) continue;
+    Affine step = affine_difference(arg(store, 2), old);
+    return build_invariant(fn, &step, owner_of(carry));
+  }
+  return NULL;
+}
+
+static bool elements_follow_index(Func *fn, Node *carry) {
+  refresh_users(fn);
+  Node *loop = owner_of(carry), *step = step_of_elements(fn, carry);
+  if (!step) return false;
+  guess_last(fn, loop, const_int(fn, 0), step);
+  for (int i = 0; i < carry->users.count; i++) {
+    Node *load = carry->users.at[i];
+    if (load->op != OP_LOAD) continue;
+    Builder b = build_before(fn, load);
+    Node *first = inherit_tokens(fn, BUILD(&b, OP_LOAD, arg(carry, 0), arg(load, 1)), load);
+    replace(load, after_steps(&b, first, step, index_of(loop)));
+  }
+  return true;
+}
+
+static bool find_inductions(const Context *context, Node *loop) {
+  Func *fn = context->fn;
+  if (loop->op != OP_LOOP || fn->has_long_vectors || !trusts(fn, loop->site, GUESS_WHOLE))
+    return false;
+  bool changed = is_int(arg(loop, 0), UNBOUNDED) && count_iterations(fn, loop);
+  Nodes carries = {0};
+  EACH_CARRY (carry, loop) PUSH(fn->arena, carries, carry);
+  for (int i = 0; is_counted(loop) && i < carries.count; i++) {
+    fn->has_fresh_users &= !changed;
+    changed |=
+        (carries.at[i]->rep == REP_INTS ? elements_follow_index : follow_index)(fn, carries.at[i]);
+  }
+  return changed;
+}
+
+const Pass pass_induction = {.name = "induction", .forms = FORM_ARRAYS, .update = find_inductions};
