@@ -55,10 +55,10 @@ bool descends(const Node *integer) {
                                          : descends(arg(integer, moving));
 }
 
-int count_neighbourly_accesses(Node *loop) {
+int count_neighbourly_accesses(Node *loop, const Node *part) {
   int count = 0;
   find_variance(loop);
-  EACH_NODE_WITHIN (node, loop)
+  EACH_NODE_WITHIN (node, part)
     count += (node->op == OP_READ || node->op == OP_WRITE) && arg(node, 1)->variance == CONSECUTIVE;
   clear_variance(loop);
   return count;

@@ -12,7 +12,7 @@ void find_variance(Node *loop);
 void clear_variance(Node *loop);
 // Whether each lane has one less than the lane before, as in `x[n - i]`.
 bool descends(const Node *integer);
-// How many reads and writes go from one element to the next as the loop goes round.
-int count_neighbourly_accesses(Node *loop);
+// How many reads and writes within `part` go from one element to the next as the loop goes round.
+int count_neighbourly_accesses(Node *loop, const Node *part);
 
 #endif

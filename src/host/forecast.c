@@ -4,7 +4,7 @@
 #include "host/guess.h"
 #include "ir/functions.h"
 
-static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9,
+static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9, PER_GATHER = 3e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
                     PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9, PER_DRAWING_CALL = 1e-6;
 
@@ -105,11 +105,18 @@ static Amount repetitions_in_r(Forecaster *f, const Node *node) {
   return loop ? trips(f, loop) : known(1);
 }
 
+// As in `x[i]`, for a vector `i`.
+static bool is_indirect(const Node *node) {
+  if (!has(node, ACCESSES)) return false;
+  const Node *at = arg(node, 1);
+  return at->op == OP_ADD && arg(at, 0)->op == OP_READ;
+}
+
 // R's loops make no checks of each element, and pass NA on without choosing.
 static double seconds_in_vectors(const Node *node) {
   bool is_ours = node->op == OP_CHECK || node->op == OP_SELECT || node->op == OP_UNORDERED ||
                  (node->rep == REP_BOOL && node->args.count && arg(node, 0)->rep == REP_INT);
-  return is_ours ? 0 : IN_VECTORS * node_cost(node);
+  return is_ours ? 0 : is_indirect(node) ? PER_GATHER : IN_VECTORS * node_cost(node);
 }
 
 static Amount seconds_in_r(Forecaster *f, const Node *node) {

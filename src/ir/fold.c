@@ -43,6 +43,26 @@ static Node *push_into_choice(Builder *b, const Node *node) {
   return BUILD(b, OP_SELECT, arg(choice, 0), arms[0], arms[1]);
 }
 
+static bool joins_constants(const Node *node, int depth) {
+  enum { MAX_CHOICES = 4 };
+  if (node->op != OP_PHI || depth == 0) return chooses_constants(node, MAX_CHOICES);
+  return joins_constants(arg(node, 1), depth - 1) && joins_constants(arg(node, 2), depth - 1);
+}
+
+// The same for the logical that `&&` or `||` gives when its second operand needs an if.
+static Node *push_into_arms(Builder *b, const Node *node) {
+  enum { MAX_DEPTH = 4 };
+  if (node->op != OP_EQ || !is_const(arg(node, 1))) return NULL;
+  const Node *phi = arg(node, 0);
+  if (phi->op != OP_PHI || phi->rep != REP_INT || !joins_constants(phi, MAX_DEPTH)) return NULL;
+  Node *branch = arg(phi, 0), *arms[2];
+  for (int i = 0; i < 2; i++) {
+    Builder arm = build_in(b, branch->blocks[i]);
+    arms[i] = BUILD(&arm, OP_EQ, arg(phi, 1 + i), arg(node, 1));
+  }
+  return build_phi(b->fn, branch, arms[0], arms[1]);
+}
+
 // A sum with one term left is rebuilt as that term plus a constant.
 static Node *fold_integer_sum(Builder *b, Node *node) {
   Affine form = affine_of(node);
@@ -99,13 +119,29 @@ bool is_never_negative(const Node *real) {
   return has_no_sign(real, MAX_DEPTH);
 }
 
+// select(c, NA, x), as lowering makes a double of an integer.
+static bool marks_na(const Node *real) {
+  return real->op == OP_SELECT && is_const(arg(real, 1)) && isnan(arg(real, 1)->value.real);
+}
+
+// No comparison holds for NA.
+static Node *compare_unless_na(Builder *b, const Node *node) {
+  for (int side = 0; side < 2; side++) {
+    Node *operands[] = {arg(node, 0), arg(node, 1), NULL}, *choice = operands[side];
+    if (!marks_na(choice) || arg(choice, 2)->op != OP_TO_REAL) continue;
+    operands[side] = arg(choice, 2);
+    return BUILD(b, OP_AND, BUILD(b, OP_NOT, arg(choice, 0)), build_op(b, node->op, 0, operands));
+  }
+  return NULL;
+}
+
 static Node *fold_comparison(Builder *b, const Node *node) {
   Node *x = arg(node, 0), *y = arg(node, 1);
   if (x->rep == REP_REAL) {
     if (node->op == OP_LT && is_const(y) && y->value.real <= 0 && is_never_negative(x))
       return const_bool(b->fn, false);
     Node *i = as_integer(b->fn, x), *j = as_integer(b->fn, y);
-    return i && j ? BUILD(b, node->op, i, j) : NULL;
+    return i && j ? BUILD(b, node->op, i, j) : compare_unless_na(b, node);
   }
   Range excess = range_of_difference(x, y);
   if (excess.low > 0) return const_bool(b->fn, false);
@@ -130,10 +166,7 @@ static Node *fold_unordered(Builder *b, const Node *node) {
   if (is_never_nan(x) && is_never_nan(y)) return const_bool(b->fn, false);
   if (is_never_nan(x)) return BUILD(b, OP_UNORDERED, y, y);
   if (is_never_nan(y)) return BUILD(b, OP_UNORDERED, x, x);
-  // select(c, NA, number) is NaN just if c.
-  bool marks_na =
-      x == y && x->op == OP_SELECT && is_const(arg(x, 1)) && isnan(arg(x, 1)->value.real);
-  return marks_na && is_never_nan(arg(x, 2)) ? arg(x, 0) : NULL;
+  return x == y && marks_na(x) && is_never_nan(arg(x, 2)) ? arg(x, 0) : NULL;
 }
 
 static bool are_opposite(const Node *x, const Node *y) {
@@ -144,6 +177,7 @@ static Node *fold_connective(Func *fn, const Node *node) {
   Node *x = arg(node, 0), *y = arg(node, 1);
   bool deciding = node->op == OP_OR;
   if (is_bool(y, deciding) || are_opposite(x, y)) return const_bool(fn, deciding);
+  if (y->op == node->op && (arg(y, 0) == x || arg(y, 1) == x)) return y;
   return is_bool(y, !deciding) || x == y ? x : NULL;
 }
 
@@ -242,5 +276,6 @@ Node *fold(Func *fn, Node *node) {
   Builder b = build_before(fn, node);
   Node *simpler = fold_constants(fn, node);
   if (!simpler) simpler = fold_scalar(&b, node);
-  return simpler ? simpler : push_into_choice(&b, node);
+  if (!simpler) simpler = push_into_choice(&b, node);
+  return simpler ? simpler : push_into_arms(&b, node);
 }

@@ -38,6 +38,7 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
     object = BUILD(b, type.kinds & KIND_TEXT ? OP_CODES : OP_REAL_PARTS, object);
   x->of[PART_DATA] =
       build_part(b, object, PART_DATA, is_scalar(type) ? rep_of_element(type) : storage_of(type));
+  if (!type.may_be_na) x->of[PART_DATA]->range.low = -INT_MAX;
   return x;
 }
 

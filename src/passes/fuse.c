@@ -88,7 +88,8 @@ static bool is_worth_fusing(const Producer *p, bool is_covered) {
   enum { TRIVIAL_COST = 5, REPEATED_COST = 24, MOST_COPIES = 12 };
   // Each copy brings its loads to the producer before, so that a chain would grow as its square.
   bool may_be_copied = !p->has_loads || (!p->has_other_uses && p->loads.count <= MOST_COPIES);
-  if (p->cost <= TRIVIAL_COST && !fills_by_cells(p) && may_be_copied) return true;
+  for (int i = 0; i < p->loads.count; i++) may_be_copied &= needs_no_division(p, p->loads.at[i]);
+  if (p->cost <= TRIVIAL_COST && may_be_copied) return true;
   if (p->has_other_uses) return false;
   bool all_run_once = true;
   for (int i = 0; i < p->loads.count; i++)

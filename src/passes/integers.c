@@ -33,6 +33,7 @@ static Node *integer_for(Search *s, Node *real);
 static Node *integer_for_carry(Search *s, Node *carry) {
   Node *loop = owner_of(carry), *own = build_carry(s->fn, loop, const_int(s->fn, 0));
   own->name = carry->name;
+  own->range = (Range){-INT_MAX, INT_MAX};
   set_copy(carry, own, s->fn->last_mark);
   PUSH(s->fn->arena, s->carries, carry);
   for (int i = 0; i < 2; i++) {
@@ -75,7 +76,8 @@ static Node *integer_from_sources(Search *s, Node *real, Sources sources) {
 // A total that is wanted only after its loop is better left a sum of doubles, which has no checks.
 static bool is_wanted_within(const Search *s, const Node *carry) {
   if (carry->op != OP_CARRY) return false;
-  return carry->mark == s->fn->last_mark || (s->carries.count && !is_const(arg(carry, 0)));
+  return carry->mark == s->fn->last_mark ||
+         (enclosing_loop(owner_of(carry)) && !is_const(arg(carry, 0)));
 }
 
 static bool follows_from_sources(const Search *s, const Node *real, Sources sources) {

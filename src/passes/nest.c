@@ -144,3 +144,18 @@ Node *run_only_if(Func *fn, Node *loop, Node *condition) {
   }
   return branch;
 }
+
+Node *version_loop(Func *fn, Node *loop, Node *condition) {
+  Nodes exits = exits_of(fn, loop);
+  Builder b = build_before(fn, loop);
+  Node *branch = build_if(&b, condition);
+  b = build_in(&b, branch->blocks[0]);
+  Node *copy = clone_node(&b, loop, new_mark(fn));
+  place(loop, branch->blocks[1], NULL);
+  for (int i = 0; i < exits.count; i++) remove_node(exits.at[i]);
+  for (int i = 0; i < exits.count; i++) {
+    Node *carry = arg(exits.at[i], 1);
+    replace(exits.at[i], build_phi(fn, branch, build_exit(fn, carry->copy), build_exit(fn, carry)));
+  }
+  return copy;
+}

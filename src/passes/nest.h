@@ -13,6 +13,8 @@ void restrict_loop(Func *fn, Node *loop, Node *first, Node *count);
 // Puts a loop in the first arm of a new if, which is returned. Otherwise its carries stay as they
 // are.
 Node *run_only_if(Func *fn, Node *loop, Node *condition);
+// Gives a copy of the loop, which runs in its place if the condition holds.
+Node *version_loop(Func *fn, Node *loop, Node *condition);
 // The loop that ends this one's body, if what comes before it may just as well be
 // repeated. Its count is known outside `root`.
 Node *sole_loop_in(const Node *loop, const Node *root);

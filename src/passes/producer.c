@@ -141,10 +141,14 @@ int cost_at_loads(const Producer *p) {
   return cost;
 }
 
+bool needs_no_division(const Producer *p, const Node *load) {
+  return !fills_by_cells(p) || goes_by_columns(p->fn, load, arg(arg(p->store, 1), 1));
+}
+
 bool runs_once(const Producer *p, const Node *load) {
   const Node *consumer = consumer_of(load);
   return consumer && enclosing_loop(consumer) == enclosing_loop(p->loop) &&
-         (!fills_by_cells(p) || goes_by_columns(p->fn, load, arg(arg(p->store, 1), 1)));
+         needs_no_division(p, load);
 }
 
 static Node *other_factor(const Node *product, Node *factor) {

@@ -21,6 +21,8 @@ bool find_producer(Producer *p, Node *loop);
 bool fills_by_cells(const Producer *p);
 // What the body would cost in the place of a load, where some divisions fall away.
 int cost_at_loads(const Producer *p);
+// To find the row and column of a load, if the producer goes by those.
+bool needs_no_division(const Producer *p, const Node *load);
 // True if no array that the body reads is overwritten on the way to the load. The loops around the
 // load may overwrite `spared`.
 bool can_move_to(const Producer *p, const Node *load, const Node *spared);

@@ -23,7 +23,8 @@ static int find_nest(Node *root, Node **loops) {
     loops[0] = loop;
   }
   for (int i = 1; i < depth && !has_carries(root); i++)
-    if (count_neighbourly_accesses(loops[i]) > count_neighbourly_accesses(loops[fastest]))
+    if (count_neighbourly_accesses(loops[i], loops[0]) >
+        count_neighbourly_accesses(loops[fastest], loops[0]))
       fastest = i;
   Node *first = loops[fastest];
   loops[fastest] = loops[0];
@@ -82,20 +83,9 @@ static bool spread(const Context *context, Node *loop) {
   Func *fn = context->fn;
   if (!is_on_gpu_grid(context, loop) || context->loop || !can_be_stepped(loop)) return false;
   Builder b = build_before(fn, loop);
-  Node *branch = build_if(&b, is_too_short(&b, loop));
-  Builder arm = build_in(&b, branch->blocks[0]);
-  Nodes exits = {0};
-  EACH_RESULT (exit, loop) PUSH(fn->arena, exits, exit);
-  int copied = new_mark(fn);
-  Node *stepped = clone_node(&arm, loop, copied);
+  Node *stepped = version_loop(fn, loop, is_too_short(&b, loop));
   stepped->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
   stepped->text = "it is too short to fill the device, so the loops in it are launched";
-  place(loop, branch->blocks[1], NULL);
-  for (int i = 0; i < exits.count; i++) remove_node(exits.at[i]);
-  for (int i = 0; i < exits.count; i++) {
-    Node *carry = arg(exits.at[i], 1);
-    replace(exits.at[i], build_phi(fn, branch, build_exit(fn, carry->copy), build_exit(fn, carry)));
-  }
   return true;
 }
 

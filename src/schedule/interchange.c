@@ -31,7 +31,8 @@ static bool interchange(const Context *context, Node *outer) {
   Func *fn = context->fn;
   Node *inner = nested_in(outer, outer), *band = const_int(fn, block_size(fn, BAND, 18)),
        *zero = const_int(fn, 0);
-  if (count_neighbourly_accesses(outer) <= count_neighbourly_accesses(inner)) return false;
+  if (count_neighbourly_accesses(outer, inner) <= count_neighbourly_accesses(inner, inner))
+    return false;
   Builder b = build_before(fn, outer);
   Node *rows = arg(outer, 0), *columns = BUILD(&b, OP_MAX, arg(inner, 0), zero);
   Node *pieces = BUILD(&b, OP_MUL, build_ceiling_quotient(&b, rows, band), columns);

@@ -94,7 +94,7 @@ static bool peel(const Context *context, Node *loop) {
   Func *fn = context->fn;
   if (!has_interior(context, loop)) return false;
   Edges edges = find_edges(fn, loop);
-  if ((!edges.head && !edges.tail) || !count_neighbourly_accesses(loop)) return false;
+  if ((!edges.head && !edges.tail) || !count_neighbourly_accesses(loop, loop)) return false;
   Builder b = build_before(fn, loop);
   Node *count = arg(loop, 0), *head = const_int(fn, edges.head);
   Node *interior = build_plus(&b, count, -edges.head - edges.tail);
