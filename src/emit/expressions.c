@@ -148,7 +148,7 @@ static const char *operation_for(const Emitter *e, const Node *node) {
   const Node *number = number_or_nothing(e, node);
   if (number) {
     const char *x = value_as(e, number, is_wide(node));
-    return FORMAT(e, "%s %c %s ? %s : %s", x, node->op == OP_MIN ? '<' : '>', of[0], x, of[0]);
+    return FORMAT(e, "(%s %c %s ? %s : %s)", x, node->op == OP_MIN ? '<' : '>', of[0], x, of[0]);
   }
   if (node->op == OP_SELECT && arg(node, 0)->variance == VARYING)
     of[0] = mask_for(e, node->rep, of[0]);

@@ -17,9 +17,12 @@ Node *logical_from(Builder *b, Node *is_na, Node *is_true) {
 }
 
 Node *lower_condition(Builder *b, const Parts *x) {
-  Truth truth = truth_of(b, only_element(b, x, rep_of_element(x->type)), x->type);
-  build_check(b, BUILD(b, OP_NOT, truth.is_na), "a condition is NA");
-  return BUILD(b, OP_NOT, truth.is_zero);
+  Node *value = only_element(b, x, rep_of_element(x->type));
+  build_check(b, BUILD(b, OP_NOT, truth_of(b, value, x->type).is_na), "a condition is NA");
+  // Past the check, a comparison is plain again.
+  if (x->type.may_be_na && value->op == OP_SELECT && is_int(arg(value, 1), INT_NA))
+    value = arg(value, 2);
+  return BUILD(b, OP_NOT, truth_of(b, value, x->type).is_zero);
 }
 
 static Op machine_op(Op op) {

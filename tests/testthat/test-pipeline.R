@@ -33,7 +33,7 @@ least_loss <- example(function(x) {
   found <- 0L
   for (i in seq_along(x)) {
     loss <- sum((x - x[i])^2)
-    if (loss < best) {
+    if (loss < 0.99 * best) {
       best <- loss
       found <- i
     }
@@ -52,7 +52,7 @@ examples <- list(
   "extract-kernels" = sum_of_squares, lanes = sum_of_squares, reassociate = sum_of_squares,
   tape = draws, batch = draws, forward = smooth, "warm-up" = smooth, fission = least_loss,
   "float-filter" = example(function(m) {
-    apply(m, 1, function(row) which.min(sapply(1:3, function(j) sum((row - m[j, ])^2))))
+    apply(m, 1, function(row) which.min(sapply(1:12, function(j) sum((row - m[j, ])^2))))
   }, m),
   inline = example(function(x) {
     twice <- function(v) 2 * v
@@ -82,6 +82,33 @@ examples <- list(
   reserve = example(function(x, n) lapply(x, function(v) v * seq_len(n)), x, 3L)
 )
 
+# Those that simplify what a loop carries.
+examples <- c(examples, list(
+  induction = example(function(x) {
+    k <- 0L
+    for (v in x) x[k <- k + 1L] <- v * 2
+    x
+  }, x),
+  temporaries = example(function(x, steps) {
+    for (i in seq_along(x)) {
+      for (t in seq_len(steps)) v <- x[i] / t
+      x[i] <- v
+    }
+    x
+  }, x, 3L),
+  unroll = example(function(x) {
+    s <- 0
+    for (i in 2:50) for (d in -1:1) s <- s + x[i + d]^2
+    s
+  }, x),
+  "scalar-replacement" = example(function(x) {
+    y <- c(0, 1)
+    for (v in x) y <- c(y[2], y[1] / 2 + v)
+    y
+  }, x),
+  "partial-sort" = example(function(x, k) sum(sort(x)[seq_len(k)]), x, 3L)
+))
+
 # Those that restructure a nest.
 examples <- c(examples, list(
   "double-buffer" = example(function(u, steps) {
@@ -94,7 +121,11 @@ examples <- c(examples, list(
     for (i in seq_along(a)) for (j in seq_along(b)) y[i + j] <- y[i + j] + a[i] * b[j]
     y
   }, x, x[1:5]),
-  privatise = example(histogram, x)
+  privatise = example(histogram, x),
+  skew = example(function(m) {
+    for (j in 2:ncol(m)) for (i in 2:nrow(m)) m[i, j] <- (m[i - 1, j] + m[i, j - 1]) / 2
+    m
+  }, m)
 ))
 
 # Those that take a serial loop apart.
@@ -120,6 +151,11 @@ examples <- c(examples, list(
   unflatten = example(function(m, w) m * w - row(m), m, x[1:20]),
   mirror = example(function(x) sin(exp(-outer(x, x, "-")^2))^0.3, x[1:20]),
   interchange = example(by_rows, m),
+  peel = example(function(x) sapply(seq_along(x), function(i) x[i %% length(x) + 1] - x[i]), x),
+  "brief-loops" = example(function(x, steps) {
+    for (t in seq_len(steps)) x <- x / sum(x^2)
+    x
+  }, x, 3L),
   "offset-sum" = example(function(m) sapply(seq_len(nrow(m)), function(i) sum(m[i, ]^2)), m),
   decide = example(least_loss$f, x, shape = "gpu"),
   tally = example(histogram, x, shape = "gpu"),

@@ -1,0 +1,111 @@
+# Edges, wavefronts, slices and selections: each gives R's bits at sizes round its boundaries.
+
+numbers <- function(n) sin(seq_len(n)^2)
+grid_of <- function(rows, columns) list(matrix(numbers(rows * columns), rows))
+with_each <- function(f, calls, ...) do.call(expect_same_as_r, c(f, calls, tolerance = 0, ...))
+
+test_that("subscripts that wrap round or are clamped are right at every length", {
+  f <- function(x) {
+    n <- length(x)
+    y <- x
+    for (i in seq_len(n)) {
+      y[i] <- x[(i - 3) %% n + 1] - x[min(i + 1, n)] + if (i > 1) x[i - 1] else 0
+    }
+    y
+  }
+  expect_parallel(with_each(f, lapply(c(0:5, 17, 600), function(n) list(numbers(n)))))
+})
+
+test_that("a table that depends on both neighbours is filled as R fills it", {
+  relax <- function(u) {
+    change <- 0
+    for (j in 2:(ncol(u) - 1)) {
+      for (i in 2:(nrow(u) - 1)) {
+        new <- (u[i - 1, j] + u[i + 1, j - 1] + u[i, j + 1] + u[i - 1, j + 1]) / 4
+        change <- max(change, abs(new - u[i, j]))
+        u[i, j] <- new
+      }
+    }
+    list(u, change)
+  }
+  with_each(relax, Map(grid_of, c(3, 4, 30, 5, 41), c(3, 30, 4, 10, 19)))
+})
+
+test_that("a slice that is written may or may not meet one that is read", {
+  f <- function(m, gap) {
+    for (k in seq_len(nrow(m) - 2)) {
+      for (i in (k + gap):nrow(m)) m[i, k:ncol(m)] <- m[i, k:ncol(m)] - m[k, k:ncol(m)] / 2
+    }
+    m
+  }
+  with_each(f, lapply(c(1L, 0L, 2L), function(gap) c(grid_of(21, 23), gap)))
+})
+
+test_that("the start of a sorted vector is R's, however much of it is wanted", {
+  tied <- round(numbers(900) * 40)
+  calls <- lapply(c(0L, 1L, 7L, 450L, 900L), function(k) list(tied, k))
+  with_each(function(x, k) sort(x)[seq_len(k)], calls)
+  with_each(function(x, k) order(x, decreasing = TRUE)[seq_len(k)], calls)
+  with_each(function(x, k) sort(x)[1:k], list(list(c(tied, NA), 901L), list(tied, 0L)))
+})
+
+test_that("partial-sort asks for no more than is loaded", {
+  wanted <- function(at) {
+    ir <- run_stages(after_inputs(
+      "%7 s = sort %1, %2, 1, 0, %2", sprintf("%%8 = load %%7, %s after true", at), used("%8")
+    ), "partial-sort")
+    sub(".*, (.*) :.*", "\\1", line_of(ir, "s"))
+  }
+  expect_identical(wanted("4"), "5")
+})
+
+# %7 is a buffer as long as x.
+with_buffer <- function(...) after_inputs("%7 = buffer : reals", "%8 = reserve %7, %2", ...)
+
+test_that("peel splits off just the iterations whose subscripts wrap round", {
+  loops_after <- function(subscript) {
+    body <- c("%12 = add %11, 1", "%13 = mod %12, %2", "%15 = read %1, %11 after true",
+              sprintf("%%14 = read %%1, %s after true", subscript), "%16 = add %14, %15",
+              "%17 = write %7, %11, %16 after true")
+    count_of("loop", run_stages(with_buffer(over_x(body, flags = "independent")), "peel", lanes = 8))
+  }
+  expect_identical(loops_after("%13"), 2L)
+  expect_identical(loops_after("%11"), 1L)
+})
+
+test_that("skew bands a nest whose dependences have fixed distances", {
+  loops_after <- function(column) {
+    ir <- run_stages(with_buffer(over_x("
+      %20 = loop %2, true {
+        %21 = index %20
+        %22 = add %21, 1
+        %23 = add %11, 1
+        %24 = offset %22, %6, %23
+        %25 = offset %21, %6, %23", sprintf("%%26 = offset %%22, %%6, %s", column), "
+        %27 = read %7, %25 after true
+        %28 = read %7, %26 after true
+        %29 = add %27, %28
+        %30 = write %7, %24, %29 after true
+      }"
+    )), "dependence", "skew")
+    count_of("loop", ir)
+  }
+  expect_identical(loops_after("%11"), 3L)
+  expect_identical(loops_after("%6"), 2L)
+})
+
+test_that("brief-loops gives a small inner loop a version without lanes", {
+  inner <- c("%20 = loop %6, true [independent lanes] {", "%21 = index %20",
+             "%22 = write %7, %21, %4 after true", "}")
+  loops_after <- function(...) count_of("loop", run_stages(with_buffer(...), "brief-loops", lanes = 8))
+  expect_identical(loops_after(over_x(inner)), 3L)
+  expect_identical(loops_after(inner), 1L)
+})
+
+test_that("extremes of a few numbers, with NA removed, nest in one expression", {
+  f <- function(m) {
+    apply(m, 1, function(r) c(min(r[1:3], na.rm = TRUE), max(r[1:4], na.rm = TRUE), which.min(r[2:4])))
+  }
+  m <- grid_of(40, 4)[[1]]
+  in_both_shapes(with_each(f, list(list(m), list(replace(m, c(1, 42, 83), NA)))))
+})
