@@ -151,7 +151,8 @@ static bool add_scalar_version(const Context *context, Node *loop) {
   Node *is_brief =
       BUILD(&b, OP_LT, arg(loop, 0), const_int(b.fn, block_size(b.fn, context->target->lanes, 4)));
   Node *scalar = version_loop(b.fn, loop, is_brief);
-  scalar->flags = (loop->flags & FLAG_WRITTEN) | (loop->flags & FLAG_KERNEL ? FLAG_STEPPED : 0);
+  const unsigned launched = b.fn->always_offloads ? FLAG_KERNEL : FLAG_STEPPED;
+  scalar->flags = (loop->flags & FLAG_WRITTEN) | (loop->flags & FLAG_KERNEL ? launched : 0);
   return true;
 }
 

@@ -22,8 +22,8 @@ local_globals <- function(..., frame = parent.frame()) {
 # Without the test's own frames, as a user's script would define it.
 at_top_level <- function(code) eval(substitute(code), globalenv())
 
-# In CI a missing package is a failure.
+# In CI a missing package is a failure. It is not loaded here.
 skip_without_package <- function(package) {
-  is_ci <- isTRUE(as.logical(Sys.getenv("CI")))
-  if (is_ci) loadNamespace(package) else skip_if_not_installed(package)
+  if (isTRUE(as.logical(Sys.getenv("CI")))) find.package(package)
+  skip_if_not(nzchar(system.file(package = package)), paste(package, "is not installed"))
 }

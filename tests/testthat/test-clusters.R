@@ -4,9 +4,9 @@ run_and_report <- at_top_level(function(g) {
   list(value = g(c(3, 4)), launches = gpucompile::gpuExplain(g)$launches, pid = Sys.getpid())
 })
 
-expect_ran_on_worker <- function(ran) {
+expect_ran_on_worker <- function(ran, parent = Sys.getpid()) {
   expect_identical(ran[c("value", "launches")], list(value = 25, launches = 1))
-  expect_false(ran$pid == Sys.getpid())
+  expect_false(ran$pid == parent)
 }
 
 launches_of_last_sapply <- function(cl) {
@@ -16,10 +16,11 @@ launches_of_last_sapply <- function(cl) {
   unlist(parallel::clusterCall(cl, count))
 }
 
-seeded_draws <- function(cl) {
-  draw <- gpuCompile(at_top_level(function(i) runif(1)), offload = "always")
-  withr::with_seed(1, gpuSapply(1:200, draw, cl = cl, rng = "parallel"))
-}
+seeded_draws <- at_top_level(function(cl) {
+  draw <- gpucompile::gpuCompile(evalq(function(i) runif(1), globalenv()), offload = "always")
+  withr::with_seed(1, gpucompile::gpuSapply(1:200, draw, cl = cl, rng = "parallel"),
+                   .rng_kind = "Mersenne-Twister")
+})
 
 draws_on_one_worker <- function() {
   cl <- local_cluster(parallel::makeCluster, 1)
@@ -77,22 +78,30 @@ test_that("values and conditions come back from workers as sapply() gives them",
   expect_error(on_cluster(1:2, die_at_two), "has died", class = "gpucompile_worker_failed")
 })
 
-test_that("kernels run on the workers of a mirai cluster", {
+# mirai's threads stay until R ends, and other tests fork, so it has a process of its own.
+test_that("kernels run on the workers of a mirai cluster, and in a mirai", {
   skip_without_package("mirai")
   on_one_worker <- draws_on_one_worker()
-  cl <- local_cluster(mirai::make_cluster, 2)
-  for (ran in parallel::clusterCall(cl, run_and_report, squares())) expect_ran_on_worker(ran)
-  expect_identical(gpuSapply(list(3:4, 1), squares(), cl = cl), c(25, 1))
-  expect_identical(seeded_draws(cl), on_one_worker)
-  expect_error(gpuSapply(1:2, die_at_two, cl = cl), "has died", class = "gpucompile_worker_failed")
-})
-
-test_that("kernels run in a mirai", {
-  skip_without_package("mirai")
-  local_worker_libraries()
-  mirai::daemons(1, dispatcher = FALSE)
-  withr::defer(mirai::daemons(0))
-  expect_ran_on_worker(mirai::mirai(run(g), run = run_and_report, g = squares())[])
+  seen <- in_new_process(
+    run = run_and_report, g = squares(), draws = seeded_draws, die = die_at_two, kill = TRUE,
+    {
+      library(gpucompile)
+      cl <- mirai::make_cluster(2)
+      seen <- list(
+        ran = parallel::clusterCall(cl, run, g), sums = gpuSapply(list(3:4, 1), g, cl = cl),
+        draws = draws(cl), death = tryCatch(gpuSapply(1:2, die, cl = cl), error = identity)
+      )
+      parallel::stopCluster(cl)
+      mirai::daemons(1, dispatcher = FALSE)
+      seen$ran[[3]] <- mirai::mirai(run(g), run = run, g = g)[]
+      mirai::daemons(0)
+      c(seen, pid = Sys.getpid())
+    }
+  )
+  for (ran in seen$ran) expect_ran_on_worker(ran, seen$pid)
+  expect_identical(seen$sums, c(25, 1))
+  expect_identical(seen$draws, on_one_worker)
+  expect_error(stop(seen$death), "has died", class = "gpucompile_worker_failed")
 })
 
 test_that("kernels run in a future, which finds the function's globals", {

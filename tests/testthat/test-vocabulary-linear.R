@@ -75,7 +75,7 @@ test_that("least squares, and the names of a diagonal", {
 
 test_that("complex matrices are multiplied", {
   f <- function(z) {
-    waves <- exp(outer(0:3, 0:3) * -0.5i * pi)
+    waves <- exp(outer(seq_along(z) - 1, 0:3) * -0.5i * pi)
     list(round(waves %*% z, 6), is.finite(z), outer(z, 1:2))
   }
   expect_same_as_r(f, list(c(1, 2i, 3, 4 + 1i)))
