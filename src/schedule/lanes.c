@@ -151,6 +151,7 @@ static bool add_scalar_version(const Context *context, Node *loop) {
   Node *is_brief =
       BUILD(&b, OP_LT, arg(loop, 0), const_int(b.fn, block_size(b.fn, context->target->lanes, 4)));
   Node *scalar = version_loop(b.fn, loop, is_brief);
+  owner_of(scalar)->flags |= FLAG_RARE; // the forecasts matter only when it is not brief
   const unsigned launched = b.fn->always_offloads ? FLAG_KERNEL : FLAG_STEPPED;
   scalar->flags = (loop->flags & FLAG_WRITTEN) | (loop->flags & FLAG_KERNEL ? launched : 0);
   return true;

@@ -72,3 +72,9 @@ flags_of <- function(ir, name = "l") {
 }
 
 compilations_during <- function(code) sum(names(stages_during(code)) == "read")
+
+# Of a nest that has two versions, the one that usual sizes choose.
+usual_version <- function(ir) {
+  at <- match("} else {", ir)
+  if (is.na(at)) ir else ir[-seq_len(at)]
+}

@@ -168,7 +168,7 @@ test_that("a function is of one form, and a stage takes only its own", {
   expect_bad_ir(c("%0 = buffer : ints", "%1 = allocate 1 : ints"), 2, "belongs to another stage")
   expect_error(run_stages("%0 = r.stop", "fuse"), "`fuse` does not take IR of this form")
   expect_error(run_stages("%0 = add 1, 2", "lower"), "`lower` does not take IR of this form")
-  expect_error(run_stages("", "unroll"), "there is no stage `unroll`")
+  expect_error(run_stages("", "unravel"), "there is no stage `unravel`")
   expect_error(run_stages("", lanes = 0), "positive number of lanes")
 })
 

@@ -208,7 +208,7 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
       "%17 = write %7, %14, %16 after true", "}",
       flags = "independent kernel grid"
     )), "lanes", lanes = lanes)
-    Filter(function(name) "lanes" %in% flags_of(ir, name), c("l", "m"))
+    Filter(function(name) "lanes" %in% flags_of(usual_version(ir), name), c("l", "m"))
   }
   expect_identical(nest("%11, %2, %13", lanes = 8), "l")
   expect_identical(nest("%13, %2, %11", lanes = 8), "m")

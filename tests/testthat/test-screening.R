@@ -6,7 +6,7 @@ skip_if(gpuDevices()$type[[1]] != "cpu", "only the shape with lanes screens sums
 compensated_sums <- function(f, ...) {
   stages <- stages_during(expect_same_as_r(f, ..., tolerance = 0))
   screened <- stages[names(stages) == "single"]
-  vapply(screened, function(ir) sum(ops_of(ir) == "add_error"), 0L, USE.NAMES = FALSE)
+  vapply(screened, function(ir) count_of("add_error", usual_version(ir)), 0L, USE.NAMES = FALSE)
 }
 
 nearest <- function(x, centres) {
