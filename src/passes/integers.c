@@ -27,6 +27,10 @@ static bool require_within(const Search *s, Builder *b, Node *integer, int64_t l
          require(s, b, BUILD(b, OP_LE, integer, const_int(s->fn, limit)));
 }
 
+static bool has_integer(const Search *s, const Node *real) {
+  return real->mark == s->fn->last_mark && real->copy;
+}
+
 static Node *integer_for(Search *s, Node *real);
 
 // What is carried has to fit in 32 bits.
@@ -63,7 +67,7 @@ static Node *integer_from_sources(Search *s, Node *real, Sources sources) {
   Node *of[2] = {NULL};
   for (int i = sources.first; i < sources.end; i++)
     if (!(of[i - sources.first] = integer_for(s, arg(sources.node, i)))) return NULL;
-  if (real->mark == s->fn->last_mark) return real->copy; // on the way round a loop
+  if (has_integer(s, real)) return real->copy; // on the way round a loop
   Builder b = build_after_value(s, real);
   switch (real->op) {
   case OP_EXIT: return build_exit(s->fn, of[0]);
@@ -76,7 +80,7 @@ static Node *integer_from_sources(Search *s, Node *real, Sources sources) {
 // A total that is wanted only after its loop is better left a sum of doubles, which has no checks.
 static bool is_wanted_within(const Search *s, const Node *carry) {
   if (carry->op != OP_CARRY) return false;
-  return carry->mark == s->fn->last_mark ||
+  return has_integer(s, carry) ||
          (enclosing_loop(owner_of(carry)) && !is_const(arg(carry, 0)));
 }
 
@@ -103,7 +107,8 @@ static Node *integer_for(Search *s, Node *real) {
   if (is_const(real))
     return is_whole_constant(real) ? const_int(s->fn, (int64_t)real->value.real) : NULL;
   if (real->op == OP_TO_REAL) return arg(real, 0);
-  if (real->mark != s->fn->last_mark) {
+  // A guess may find what an earlier proof did not.
+  if (s->may_guess ? !has_integer(s, real) : real->mark != s->fn->last_mark) {
     if (!s->may_guess && s->depth == MAX_DEPTH) return NULL;
     s->depth++;
     set_copy(real, new_integer_for(s, real), s->fn->last_mark);

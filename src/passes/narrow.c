@@ -12,6 +12,7 @@
 
 // to_index() would saturate. Guessing that it need not keeps the value affine.
 static void narrow_conversion(Func *fn, Node *node, Node *integer) {
+  if (!integer) return;
   Builder b = build_before(fn, node);
   add_premise(fn, node,
               build_guess(&b, BUILD(&b, OP_LT, const_int(fn, INT_NA), integer), GUESS_WHOLE));

@@ -54,6 +54,22 @@ test_that("a while loop that counts is parallel", {
   )
 })
 
+test_that("a while loop may count in some iterations only", {
+  f <- function(x, n) {
+    kept <- numeric(n)
+    i <- k <- 1
+    while (k <= n) {
+      if (x[i] > 0) {
+        kept[k] <- x[i]
+        k <- k + 1
+      }
+      i <- i + 1
+    }
+    list(kept, i, k)
+  }
+  expect_same_as_r(f, list(x, 100), list(x, 0), list(x, 2.5))
+})
+
 test_that("a running best is parallel, and keeps the one of a tie that R keeps", {
   for (test in expression(x[i] > best, x[i] >= best, best > x[i], x[i] <= best)) {
     f <- eval(bquote(function(x, best) {
