@@ -1,8 +1,10 @@
 // A stable merge sort of records by their first numbers, with NA and NaN last, and selection.
-// They have one lane.
+// They have one lane. Several lanes sort short vectors together, with a sorting network.
 //
 // A record is one or two numbers, `stride` apart. Merging has no branch that depends on the data,
 // and works from both ends at once, so that two comparisons are under way at a time.
+
+#if LANES == 1
 
 INLINE int FN(follows)(Float a, Float b) { return !(a <= b) & (b == b); }
 
@@ -144,3 +146,83 @@ SHARED void FN(sort_partly)(__global Float *x, Int length, Int stride, Int rank)
   x[stride] = k + 1 < count ? x[(k + 1) * stride] : next == next ? next : low;
   x[0] = low;
 }
+
+#else
+
+// Element i of every lane's own vector.
+#define AT(x, i) ((x) + (i)*LANES)
+
+INLINE void FN(swap_where)(Mask mask, __global Float *a, __global Float *b) {
+  const Real first = v_load_real(a), second = v_load_real(b);
+  v_store_real(a, TO_REAL_MASK(mask) ? second : first);
+  v_store_real(b, TO_REAL_MASK(mask) ? first : second);
+}
+
+INLINE void FN(order_two)(__global Float *a, __global Float *b, Mask exist, int width) {
+  Mask follows = FROM_REAL_MASK(v_load_real(a) > v_load_real(b));
+  if (width == 2)
+    follows |= FROM_REAL_MASK((v_load_real(a) == v_load_real(b)) &
+                              (v_load_real(AT(a, 1)) > v_load_real(AT(b, 1))));
+  for (int k = 0; k < width; k++) v_swap_where(follows & exist, AT(a, k), AT(b, k));
+}
+
+// Batcher's merge exchange (Knuth, algorithm 5.2.2M). Every comparison sends the larger up, so a
+// lane with fewer than `most` records just skips those beyond its own.
+INLINE void FN(sort_network)(__global Float *x, Int count, long most, int width) {
+  long top = 1;
+  while (2 * top < most) top *= 2;
+  for (long p = top; p > 0; p /= 2)
+    for (long q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p)
+      for (long i = r; i + d < most; i += ((i + 1) & p) == r ? 1 : p + 1)
+        v_order_two(AT(x, i * width), AT(x, (i + d) * width), i + d < count, width);
+}
+
+// A network is not stable, which shows only in NaN and in the sign of zero.
+INLINE bool FN(has_odd_key)(__global const Float *x, Int count, long most, int width) {
+  Mask is_odd = 0;
+  for (long i = 0; i < most; i++) {
+    const Real key = v_load_real(AT(x, i * width));
+    is_odd |= FROM_REAL_MASK(key != key) & (i < count);
+    if (width == 1) is_odd |= FROM_REAL_MASK((key == 0) & (copysign((Real)1, key) < 0)) & (i < count);
+  }
+  return v_any(is_odd);
+}
+
+// These three do as their twins do, or else change nothing and give false.
+SHARED bool FN(sort_numbers)(__global Float *x, Int length, Mask active) {
+  const long most = v_greatest(length &= active, active);
+  if (v_has_odd_key(x, length, most, 1)) return false;
+  v_sort_network(x, length, most, 1);
+  return true;
+}
+
+// The second numbers wait in the spare room, while their places break ties.
+SHARED bool FN(sort_pairs)(__global Float *x, Int length, Mask active) {
+  const Int count = length / 2 & active;
+  const long most = v_greatest(count, active);
+  __global Float *spare = AT(x, 2 * most);
+  if (v_has_odd_key(x, count, most, 2)) return false;
+  for (long i = 0; i < most; i++) {
+    v_blend_real(AT(spare, i), v_load_real(AT(x, 2 * i + 1)), i < count);
+    v_blend_real(AT(x, 2 * i + 1), (Real)(Float)i, i < count);
+  }
+  v_sort_network(x, count, most, 2);
+  for (long i = 0; i < most; i++) {
+    const Int place = __builtin_convertvector(v_load_real(AT(x, 2 * i + 1)), Int);
+    v_blend_real(AT(x, 2 * i + 1), v_gather_real(spare, AT(LANE, place), i < count), i < count);
+  }
+  return true;
+}
+
+SHARED bool FN(sort_partly)(__global Float *x, Int length, Mask active, Int rank) {
+  if (!v_sort_numbers(x, length, active)) return false;
+  active &= (0 < rank) & (rank <= length);
+  if (!v_any(active)) return true;
+  const Real low = v_gather_real(x, AT(LANE, rank - 1), active),
+             high = v_gather_real(x, AT(LANE, rank < length ? rank : rank - 1), active);
+  v_blend_real(x, low, active);
+  v_blend_real(AT(x, 1), high, active);
+  return true;
+}
+
+#endif

@@ -58,10 +58,11 @@ tcrossprod <- function(x, y = NULL) {
   if (.expect(length(x) == inner)) 1L else length(x)
 }
 
-# A product that is only a few cells wide is bound by memory, so BLAS has no advantage.
+# A product that is only a few cells wide or deep is bound by memory, so BLAS has no advantage.
 .product <- function(nrow, ncol, inner, left, right, by_blas) {
   is_real <- !is.complex(left(1L, 1L)) && !is.complex(right(1L, 1L))
-  if (is_real && !.expect(nrow < 8L | ncol < 8L | .is_small_work(nrow, ncol, inner))) {
+  is_thin <- nrow < 8L | ncol < 8L | inner <= 32L
+  if (is_real && !.expect(is_thin | .is_small_work(nrow, ncol, inner))) {
     return(.reshape(by_blas(nrow * ncol), nrow, ncol))
   }
   .grid(nrow, ncol, function(i, j) {

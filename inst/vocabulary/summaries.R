@@ -37,23 +37,25 @@ weighted.mean <- function(x, w, ..., na.rm = FALSE) {
   sum(terms) / sum(w)
 }
 
-which.min <- function(x) .position_of(x, .min(TRUE, x))
+which.min <- function(x) .position_of_best(x, `<`, Inf)
 
-which.max <- function(x) {
-  if (is.logical(x) && .any(TRUE, x)) {
-    .named_position(x, .scan_for(TRUE, x))
-  } else {
-    .position_of(x, .max(TRUE, x))
-  }
-}
+which.max <- function(x) .position_of_best(x, `>`, -Inf)
 
-# The least matching position is a reduction, where a search that stops would be serial.
-.position_of <- function(x, value) {
-  first <- length(x)
-  for (i in seq_along(x)) {
-    if (isTRUE(x[[i]] == value)) first <- .pmin(first, i)
+.position_of_best <- function(x, beats, worst) {
+  best <- worst
+  at <- 0L
+  for (i in seq_along(.numbers(x))) {
+    value <- as.double(x[[i]])
+    if (isTRUE(beats(value, best))) {
+      best <- value
+      at <- i
+    }
   }
-  .named_position(x, first)
+  if (!.expect(at > 0L)) {
+    .assume(!all(is.na(x)), "there is no number to choose")
+    at <- .scan_for(worst, x)
+  }
+  .named_position(x, at)
 }
 
 .named_position <- function(x, i) .relabel(i, 1L, .labels(x[i], 1L))

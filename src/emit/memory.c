@@ -194,14 +194,34 @@ void emit_move(Emitter *e, const Node *move) {
   LINE(e, "}");
 }
 
-// No loop around it has lanes.
+static const char *sort_function(const Node *sort) {
+  return !is_int(arg(sort, 3), 0) ? "partly" : is_int(arg(sort, 2), 1) ? "numbers" : "pairs";
+}
+
+// The rank that is wanted, or else how many numbers are.
+static const Node *extent_of_sort(const Node *sort) {
+  return arg(sort, is_int(arg(sort, 3), 0) ? 4 : 3);
+}
+
+// Where the lanes cannot sort together, they take turns.
+static void emit_sort_in_lanes(Emitter *e, const Node *sort) {
+  const char *name = variable_of(e, arg(sort, 0)), *length = wide_value_of(e, arg(sort, 1)),
+             *extent = wide_value_of(e, extent_of_sort(sort));
+  LINE(e, "if (UNLIKELY(!v_sort_%s(%s, %s, %s%s))) {", sort_function(sort), name, length, e->mask,
+       is_int(arg(sort, 3), 0) ? "" : FORMAT(e, ", %s", extent));
+  LINE(e, "for (int lane = 0; lane < LANES; lane++) {");
+  LINE(e, "if (%s[lane]) r_sort_%s(%s + lane, (%s)[lane], LANES, (%s)[lane]);", e->mask,
+       sort_function(sort), name, length, extent);
+  LINE(e, "}");
+  LINE(e, "}");
+}
+
 void emit_sort(Emitter *e, const Node *sort) {
   const Node *buffer = arg(sort, 0);
-  const char *numbers = FORMAT(e, "%s, %s, %s", variable_of(e, buffer), value_of(e, arg(sort, 1)),
-                               is_gpu_grid(e) && !is_from_host(e, buffer) ? "OWN(1)" : "1");
-  if (is_int(arg(sort, 3), 0))
-    LINE(e, "r_sort_%s(%s, %s);", is_int(arg(sort, 2), 1) ? "numbers" : "pairs", numbers,
-         value_of(e, arg(sort, 4)));
+  if (e->mask)
+    emit_sort_in_lanes(e, sort);
   else
-    LINE(e, "r_sort_partly(%s, %s);", numbers, value_of(e, arg(sort, 3)));
+    LINE(e, "r_sort_%s(%s, %s, %s, %s);", sort_function(sort), variable_of(e, buffer),
+         value_of(e, arg(sort, 1)), is_gpu_grid(e) && !is_from_host(e, buffer) ? "OWN(1)" : "1",
+         value_of(e, extent_of_sort(sort)));
 }

@@ -85,19 +85,22 @@ static bool would_spoil_strips(const Producer *p, const Node *load) {
 }
 
 static bool is_worth_fusing(const Producer *p, bool is_covered) {
-  enum { TRIVIAL_COST = 5, REPEATED_COST = 24, MOST_COPIES = 12 };
+  enum { TRIVIAL_COST = 5, REPEATED_COST = 24, MOST_COPIES = 12, MOST_CODE = 300 };
   // Each copy brings its loads to the producer before, so that a chain would grow as its square.
   bool may_be_copied = !p->has_loads || (!p->has_other_uses && p->loads.count <= MOST_COPIES);
   for (int i = 0; i < p->loads.count; i++) may_be_copied &= needs_no_division(p, p->loads.at[i]);
   if (p->cost <= TRIVIAL_COST && may_be_copied) return true;
   if (p->has_other_uses) return false;
-  bool all_run_once = true;
-  for (int i = 0; i < p->loads.count; i++)
-    all_run_once &=
-        enclosing_loop(p->loads.at[i]) == enclosing_loop(p->loop) || runs_once(p, p->loads.at[i]);
-  if (all_run_once && cost_at_loads(p) * p->loads.count <= REPEATED_COST) return true;
-  return all_run_once && p->loads.count == 1 && (is_covered || !p->has_checks) &&
-         !would_spoil_strips(p, p->loads.at[0]);
+  Nodes sweeping = {0}; // the others take one element, as in `x[which.max(x)]`
+  for (int i = 0; i < p->loads.count; i++) {
+    if (enclosing_loop(p->loads.at[i]) == enclosing_loop(p->loop)) continue;
+    if (!runs_once(p, p->loads.at[i])) return false;
+    PUSH(p->fn->arena, sweeping, p->loads.at[i]);
+  }
+  if (cost_at_loads(p) * p->loads.count <= REPEATED_COST) return true;
+  if (sweeping.count > 1 || (p->has_checks && !is_covered)) return false;
+  if (p->loads.count == 1) return !would_spoil_strips(p, p->loads.at[0]);
+  return sweeping.count == 1 && p->cost * p->loads.count <= MOST_CODE;
 }
 
 static bool fuse(const Context *context, Node *loop) {

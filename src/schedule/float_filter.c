@@ -44,40 +44,6 @@ static bool spread(Screen *s, Node *node) {
   return true;
 }
 
-// The buffer whose elements a value is, one in each iteration of the loop around it, or NULL.
-static const Node *walked_buffer(const Node *value) {
-  const Node *loop = enclosing_loop(value);
-  bool walks = loop && value->op == OP_READ && arg(value, 1) == index_of(loop);
-  return walks ? arg(value, 0) : NULL;
-}
-
-// The buffer whose least or greatest number a value is, or NULL.
-static const Node *searched_buffer(const Node *extreme) {
-  if (extreme->op != OP_EXIT || !is_counted(arg(extreme, 0))) return NULL;
-  const Node *best = arg(extreme, 1), *step = arg(best, 1);
-  if ((step->op != OP_MIN && step->op != OP_MAX) || arg(step, 0) != best) return NULL;
-  const Node *element = arg(step, 1);
-  if (element->op == OP_SELECT) {
-    const Node *is_skipped = arg(element, 0);
-    element = arg(element, 2);
-    if (is_skipped->op != OP_UNORDERED || arg(is_skipped, 0) != element ||
-        arg(is_skipped, 1) != element)
-      return NULL;
-  }
-  return owner_of(element) == arg(extreme, 0) ? walked_buffer(element) : NULL;
-}
-
-// The second loop of which.min(), which meets only elements that the first has told apart.
-static bool finds_extreme_again(const Node *equal) {
-  const Node *element = arg(equal, 0), *extreme = arg(equal, 1), *buffer = searched_buffer(extreme);
-  if (!buffer || walked_buffer(element) != buffer) return false;
-  const Node *first = arg(extreme, 0), *second = enclosing_loop(element);
-  if (first->parent != second->parent || arg(first, 0) != arg(second, 0)) return false;
-  for (const Node *node = first; node != second->next; node = node->next)
-    if (node->op == OP_WRITE || (node->blocks[0] && writes_to(node, buffer))) return false;
-  return true;
-}
-
 static bool compares(const Node *node) {
   return node->op == OP_LT || node->op == OP_LE || node->op == OP_EQ || node->op == OP_MIN ||
          node->op == OP_MAX;
@@ -88,8 +54,7 @@ static bool is_zero_or_infinite(const Node *value) {
 }
 
 static bool needs_margin(const Node *user) {
-  return compares(user) && !is_zero_or_infinite(arg(user, 0)) &&
-         !is_zero_or_infinite(arg(user, 1)) && !(user->op == OP_EQ && finds_extreme_again(user));
+  return compares(user) && !is_zero_or_infinite(arg(user, 0)) && !is_zero_or_infinite(arg(user, 1));
 }
 
 // Two rough operands are likely to be one and the same, unless one is the best so far.

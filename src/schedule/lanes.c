@@ -4,6 +4,8 @@
 // An inner one keeps them together, but pays to combine its lanes each time it ends. A rough cost
 // with an assumed count decides. Where other sizes might decide otherwise, as for three columns or
 // a vector of four, the loop gets a second version and the sizes choose as it starts.
+#include <math.h>
+
 #include "analysis/variance.h"
 #include "ir/functions.h"
 #include "passes/nest.h"
@@ -42,6 +44,20 @@ static double cost_in_lanes(const Node *node, int lanes) {
   return node->variance == CONSECUTIVE ? 1 : VECTOR_COST * node_cost(node);
 }
 
+// A network takes n log^2 n steps and a cache for all the lanes, so it is for short vectors. The
+// limits are where it was measured to draw level.
+static Node *cost_of_sort(Model *m, const Node *sort, bool is_in_lanes) {
+  enum { PER_NUMBER = 30, LONGEST_SORT = 2048, LONGEST_SELECTION = 400 };
+  Node *length = arg(sort, 1), *cost = constant(m, PER_NUMBER);
+  bool is_whole = is_int(arg(sort, 3), 0) && arg(sort, 4) == length;
+  if (!is_const(length) && !m->root) length = const_int(m->b.fn, ASSUMED_COUNT);
+  Node *limit = const_int(m->b.fn, is_whole ? LONGEST_SORT : LONGEST_SELECTION);
+  if (is_in_lanes)
+    cost = BUILD(&m->b, OP_SELECT, BUILD(&m->b, OP_LE, length, limit),
+                 constant(m, VECTOR_COST * PER_NUMBER), constant(m, INFINITY));
+  return BUILD(&m->b, OP_MUL, cost, BUILD(&m->b, OP_TO_REAL, length));
+}
+
 static Node *cost_with_lanes(Model *m, Node *loop);
 
 // Unless the whole block is in lanes, its loops have them as they have been chosen.
@@ -49,6 +65,9 @@ static Node *cost_of_block(Model *m, const Block *block, bool is_in_lanes) {
   double own = 0;
   EACH_NODE (node, block) own += is_in_lanes ? cost_in_lanes(node, m->lanes) : node_cost(node);
   Node *cost = constant(m, own);
+  EACH_NODE (node, block)
+    if (node->op == OP_SORT_WITHIN)
+      cost = BUILD(&m->b, OP_ADD, cost, cost_of_sort(m, node, is_in_lanes));
   EACH_NODE (node, block)
     for (int i = 0; i < 2 && node->blocks[i]; i++) {
       bool has_lanes = !is_in_lanes && node->flags & FLAG_LANES;
@@ -109,16 +128,26 @@ static bool deserves_second_version(const Node *loop) {
   bool has_rival = false;
   EACH_NODE_WITHIN (inner, loop) {
     size++;
+    has_rival |= inner->op == OP_SORT_WITHIN && !is_const(arg(inner, 1));
     has_rival |= inner->flags & FLAG_LANES && !is_within(arg(inner, 0), loop) && can_be_long(inner);
   }
   return loop->flags & FLAG_GRID && has_rival && size <= MOST_NODES;
+}
+
+// Lanes are chosen for a sort only once its length is known.
+static bool sorts_blindly(const Node *loop) {
+  EACH_NODE_WITHIN (node, loop)
+    if (node->op == OP_SORT_WITHIN && !is_const(arg(node, 1)) &&
+        (is_within(arg(node, 1), loop) || !deserves_second_version(loop)))
+      return true;
+  return false;
 }
 
 static bool choose_lanes(const Context *context, Node *loop) {
   const double clear_loss = 0.6; // the model is rough, and outer lanes let other passes do more
   Model m = {build_before(context->fn, loop), context->target->lanes, NULL};
   if (m.lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      contains_op(loop, OP_SORT_WITHIN) || accumulates_privately(loop) ||
+      sorts_blindly(loop) || accumulates_privately(loop) ||
       accumulates_out_of_order(loop) || branches_too_deeply(loop) ||
       !is_bool(gains_from_lanes(m, loop, 1), true))
     return false;

@@ -77,6 +77,7 @@ static Node *length_if_only_added_to(const Scatter *s, const Node *buffer) {
   int unmatched_reads = 0;
   for (int i = 0; i < buffer->users.count; i++) {
     const Node *user = buffer->users.at[i];
+    if (!enclosing_loop(s->loop) && user->position > last_within(s->loop)->position) continue;
     if (user->op == OP_RESERVE || user->op == OP_MOVE) {
       if (length || user->op == OP_MOVE || enclosing_loop(user) != enclosing_loop(s->loop) ||
           user->position > s->loop->position || !block_encloses(user->parent, s->loop->parent))
