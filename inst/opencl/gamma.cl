@@ -46,7 +46,9 @@ SHARED Real FN(gamma)(Real x) {
 
 SHARED Real FN(lgamma)(Real x) {
   Mask is_small = x <= 10.0;
-  Real logarithm = FN(log)(is_small ? FN(abs)(FN(small_gamma)(is_small ? x : 1.0)) : x);
+  Real logarithm = x;
+  if (FN(any)(is_small)) logarithm = is_small ? FN(abs)(FN(small_gamma)(is_small ? x : 1.0)) : x;
+  logarithm = FN(log)(logarithm);
   Real large = LOG_SQRT_2PI + (x - 0.5) * logarithm - x + FN(stirling_rest)(x);
   return is_small ? logarithm : x < INF_REAL ? large : x;
 }

@@ -1,5 +1,5 @@
 // A type never depends on a length other than 1, or on a number's value, so that one region serves
-// for data of every size. `nesting` counts the lists around an object.
+// for data of every size. The exception is the width of a tall, thin matrix. `nesting` counts the lists around an object.
 #include "bytecode/describe.h"
 
 #include <string.h>
@@ -212,7 +212,19 @@ static Type describe_nested(Arena *arena, SEXP object, int nesting) {
   return type;
 }
 
-Type describe(Arena *arena, SEXP object) { return describe_nested(arena, object, 0); }
+// Loops along such rows are unrolled, and short vectors stay in registers.
+static int fixed_columns(SEXP object, Type type) {
+  enum { MOST_COLUMNS = 8, LEAST_ROWS = 1000 };
+  if (type.shapes != SHAPE_MATRIX || !is_only(type.kinds, KINDS_NUMERIC)) return 0;
+  int columns = Rf_ncols(object);
+  return columns <= MOST_COLUMNS && Rf_nrows(object) >= LEAST_ROWS ? columns : 0;
+}
+
+Type describe(Arena *arena, SEXP object) {
+  Type type = describe_nested(arena, object, 0);
+  type.columns = fixed_columns(object, type);
+  return type;
+}
 
 static bool seems_series_of(SEXP list, Type type) {
   enum { SAMPLE_SIZE = 4 };
@@ -274,7 +286,9 @@ static bool matches_nested(SEXP object, Type type, int nesting) {
                                     : type_equal(outline, type);
 }
 
-bool has_type(SEXP object, Type type) { return matches_nested(object, type, 0); }
+bool has_type(SEXP object, Type type) {
+  return matches_nested(object, type, 0) && fixed_columns(object, type) == type.columns;
+}
 
 Field *describe_record(Arena *arena, SEXP list) { return describe_fields(arena, list, 0); }
 

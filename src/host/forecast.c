@@ -344,10 +344,10 @@ static Node *ample_length(Forecaster *f, const Node *loop, Node *length) {
 }
 
 // Stepping leaves short loops to the host, so it may cost less than it seems to. And it shows a
-// user who asks for launches which loops are parallel.
+// user who asks for launches which loops are parallel. Where lengths are unknown, they may be vast.
 static Node *stepping_gain(Forecaster *f, const Node *loop) {
-  const double allowance = 2e-3;
-  Amount whole = plus(f, seconds_launched(f, loop), known(allowance));
+  Amount whole = seconds_launched(f, loop);
+  whole = plus(f, whole, known(f->guesser.is_rough ? 20e-3 : 2e-3));
   return node_of(f, apply(f, OP_SUB, whole, contents(f, loop, seconds_launching)));
 }
 

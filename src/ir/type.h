@@ -77,6 +77,7 @@ typedef struct {
   bool negated;   // written as -i, so probably a subscript that excludes
   bool by_rows;   // a matrix is held row after row, so that rbind() can extend it in place
   bool constant;  // a scalar whose value is `value`, or the string `text`
+  int columns;    // of an input that is a tall, thin matrix, or else 0. Only lowering reads it.
   double value;
   const char *text;
   StringInput *input; // where that string comes from, unless it is written in the code

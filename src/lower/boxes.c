@@ -44,7 +44,11 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
 
 Parts *lower_input(Builder *b, const Node *node) {
   if (node->type->kinds == KIND_UNSET) return NULL;
-  return take_apart(b, (Node *)node, *node->type);
+  Parts *x = take_apart(b, (Node *)node, *node->type);
+  if (node->type->columns) // which tells `simplify` the width
+    build_check(b, build_equals(b, x->of[PART_EXTENT + 1], node->type->columns),
+                "a matrix has changed its width");
+  return x;
 }
 
 Node *box_record(Builder *b, Type type, Node *tag, Node *const *fields) {

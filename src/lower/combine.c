@@ -25,6 +25,34 @@ static Node *put_piece(Builder *b, Node *array, Node *at, const Parts *piece) {
   return close_carry(b->fn, loop.carry, BUILD(&loop.body, OP_STORE, loop.carry, position, value));
 }
 
+// Element `k` of the pieces from `first` on.
+static Node *element_among(Builder *b, const Pieces *pieces, int first, Node *k, Rep rep) {
+  const Parts *piece = pieces->at[first];
+  if (first + 1 == pieces->count) return element(b, piece, k, rep);
+  Node *branch = build_if(b, BUILD(b, OP_LT, k, length_of(piece)));
+  Builder here = build_in(b, branch->blocks[0]), later = build_in(b, branch->blocks[1]);
+  Node *rest = BUILD(&later, OP_SUB, k, length_of(piece));
+  return build_phi(b->fn, branch, element(&here, piece, k, rep),
+                   element_among(&later, pieces, first + 1, rest, rep));
+}
+
+// As in `x - c(0, x[-n])`, where the vector need never exist.
+static bool is_for_arithmetic(const Node *node, const Pieces *pieces) {
+  enum { MOST_PIECES = 3 };
+  bool is = pieces->count > 1 && pieces->count <= MOST_PIECES, has_vector = false;
+  for (int i = 0; i < pieces->count; i++) {
+    is &= is_only(pieces->at[i]->type.kinds, KINDS_NUMERIC);
+    has_vector |= !is_scalar(pieces->at[i]->type);
+  }
+  for (int i = 0; i < node->users.count; i++) is &= is_elementwise(node->users.at[i]);
+  return is && has_vector;
+}
+
+static Node *choose_among(Builder *b, const Pieces *pieces, Type type, Node *length) {
+  Fill fill = begin_fill(b, storage_of(type), length);
+  return end_fill(&fill, element_among(&fill.body, pieces, 0, fill.index, rep_of_element(type)));
+}
+
 // The first piece is extended, so that `x <- c(x, v)` can happen in place.
 static Node *join_pieces(Builder *b, const Pieces *pieces, Type type, Node *length) {
   enum { MAX_CHOICES = 16 };
@@ -98,7 +126,7 @@ Parts *lower_combine(Builder *b, const Node *node) {
   }
   check_length(b, length);
   Node *data = is_scalar(type) ? only_element(b, pieces.at[0], rep_of_element(type))
-                               : join_pieces(b, &pieces, type, length);
+   : is_for_arithmetic(node, &pieces) ? choose_among(b, &pieces, type, length) : join_pieces(b, &pieces, type, length);
   Parts *result = new_parts(b, type, data, length);
   if (has_several(type.kinds)) result->of[PART_TAG] = tag;
   if (wants_labels(node)) result->of[PART_LABELS] = joined_labels(b, node, &pieces, length);

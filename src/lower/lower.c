@@ -63,6 +63,10 @@ static bool is_settled(const Node *node) {
   return node->op != OP_R_VARIABLE;
 }
 
+bool is_elementwise(const Node *node) {
+  return lowerings[node->op] == lower_elementwise || node->op == OP_R_SELECT;
+}
+
 void name_data(Node *value, const char *name) {
   if (value && !is_const(value) && !value->name) value->name = name;
 }
@@ -105,10 +109,15 @@ static bool lower_statement(const Context *context, Node *node) {
   return true;
 }
 
+static void prepare(Func *fn) {
+  find_needs(fn);
+  find_users(fn);
+}
+
 const Pass pass_lower = {.name = "lower",
                          .forms = FORM_R,
                          .enters_functions = true,
-                         .prepare = find_needs,
+                         .prepare = prepare,
                          .check = is_unlowered,
                          .rewrite = lower_statement,
                          .finish = certify};

@@ -103,6 +103,7 @@ typedef Parts *Lowering(Builder *b, const Node *node);
 // lower.c
 void lower_block(Builder *b, const Block *block);
 // Unless the value is NULL or a constant, or has a name already.
+bool is_elementwise(const Node *node);
 void name_data(Node *value, const char *name);
 
 // certify.c

@@ -27,9 +27,13 @@ static Parts *end_filter(Filter *filter, Node *is_kept, Node *position) {
                    close_carry(b->fn, filter->count, count));
 }
 
+static bool is_recycled_mask(const Builder *b, const Parts *mask) {
+  return is_scalar(mask->type) || !trusts(b->fn, b->site, GUESS_SAME_LENGTH);
+}
+
 static Parts *positions_of_mask(Builder *b, const Parts *mask, Node *extent) {
   Node *length = length_of(mask), *candidates = length;
-  bool is_recycled = is_scalar(mask->type) || !trusts(b->fn, b->site, GUESS_SAME_LENGTH);
+  bool is_recycled = is_recycled_mask(b, mask);
   if (is_recycled)
     candidates =
         BUILD(b, OP_SELECT, build_equals(b, length, 0), length, BUILD(b, OP_MAX, length, extent));
@@ -132,6 +136,9 @@ static Subscript lower_subscript(Builder *b, const Node *node, const Parts *give
   s.sign = is_exact || is_listed ? GUESS_NONE : GUESS_POSITIVE;
   s.may_be_na = is_listed && is_alone;
   s.may_overrun = !stays_within(b->fn, node) && s.selection != SELECTS_ALL_BUT_ONE;
+  if (s.selection == SELECTS_BY_MASK && node->op == OP_R_SUBSET && !is_recycled_mask(b, given) &&
+      trusts(b->fn, b->site, GUESS_NOT_NA))
+    s.may_be_na = s.may_overrun = false;
   s.bound = is_alone && !(is_exact && node->op == OP_R_SUBSET) ? GUESS_WITHIN : GUESS_NONE;
   if (s.selection != SELECTS_BY_MASK)
     build_check(b, build_differs(b, given->of[PART_TAG], KIND_LOGICAL),

@@ -9,6 +9,7 @@
 //
 // An array's `copy` is its buffer. At the end each array node becomes its own length, so that
 // lengths travel through ifs and loops just as the arrays did.
+#include "analysis/fills.h"
 #include "ir/tokens.h"
 #include "passes/pass.h"
 
@@ -30,7 +31,10 @@ static Point point_of_use(const Node *user, int operand) {
 // A loop's or an if's `mark` is the position of its last node.
 static void number_nodes(Func *fn) {
   find_users(fn);
-  EACH_NODE_OF (node, fn) node->mark = last_within(node)->position;
+  EACH_NODE_OF (node, fn) {
+    node->mark = last_within(node)->position;
+    node->copy = NULL;
+  }
 }
 
 static const Node *loop_around(const Block *block) {
@@ -220,9 +224,43 @@ static void call_into_buffer(Builder *b, const Node *call) {
   }
 }
 
+// Whether a loop that fills another array is done with each element of `old` by then, for good.
+static bool can_be_overwritten(const Node *old, const Node *store) {
+  const Node *loop = owner_of(store);
+  if (old->rep != store->rep || !old->copy || old->copy->op != OP_BUFFER ||
+      loop_around(old->parent) != loop_around(loop->parent))
+    return false;
+  for (int i = 0; i < old->users.count; i++) {
+    const Node *user = old->users.at[i];
+    if (is_within(user, loop) && (user->op != OP_LOAD || arg(user, 1) != arg(store, 1) ||
+                                  user->position > store->position))
+      return false;
+  }
+  EACH_CARRY (other, loop)
+    if (arg(other, 0)->copy == old->copy) return false;
+  return !is_read_later(old, loop, (Point){loop->parent, 2 * loop->mark + 1});
+}
+
+// In a loop, `x <- x + v` is done in place. The load shows that there is room.
+static Node *buffer_to_overwrite(Func *fn, const Node *blank) {
+  const Node *carry = blank->users.count == 1 ? blank->users.at[0] : NULL;
+  Node *store = carry && carry->op == OP_CARRY ? filling_store(carry) : NULL;
+  if (!store || !enclosing_loop(blank) || owner_of(store)->parent != blank->parent ||
+      arg(owner_of(store), 0) != arg(blank, 0))
+    return NULL;
+  EACH_NODE (load, store->parent) {
+    if (load->op != OP_LOAD || is_speculated(load) || !can_be_overwritten(arg(load, 0), store))
+      continue;
+    inherit_tokens(fn, store, load);
+    return arg(load, 0)->copy;
+  }
+  return NULL;
+}
+
 static bool assign_buffer(const Context *context, Node *node) {
   Builder b = build_before(context->fn, node->op == OP_CARRY ? context->loop : node);
   if (!is_array(node->rep) || node->op == OP_PHI) return false;
+  if (node->op == OP_ALLOCATE && (node->copy = buffer_to_overwrite(b.fn, node))) return true;
   if (node->op == OP_PART)
     node->copy = BUILD_RAW(&b, OP_PART, node->rep, arg(node, 0));
   else if (node->op == OP_EXIT)

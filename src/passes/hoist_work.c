@@ -44,11 +44,12 @@ static void mark_with_sources(Node *statement, const Node *loop, int moving) {
         mark_with_sources(source_of(arg(part, i), loop), loop, moving);
 }
 
-// Filling a vector afresh is as quick as copying it.
+// Filling a vector with plain arithmetic is as quick as copying it.
 static bool is_worth_moving(const Node *statement) {
   if (statement->op == OP_INVOKE || contains_op(statement, OP_INVOKE)) return true;
-  bool has_loop = statement->op == OP_LOOP || contains_op(statement, OP_LOOP);
-  return has_loop && contains_op(statement, OP_LOAD);
+  if (statement->op != OP_LOOP && !contains_op(statement, OP_LOOP)) return false;
+  return contains_op(statement, OP_LOAD) || contains_op(statement, OP_PHI) ||
+         contains_op(statement, OP_MATH);
 }
 
 static bool has_checks(const Node *statement) {

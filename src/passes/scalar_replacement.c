@@ -9,7 +9,7 @@
 #include "passes/pass.h"
 #include "passes/producer.h"
 
-enum { MOST_ELEMENTS = 16, MAX_DEPTH = 6 };
+enum { MOST_ELEMENTS = 36, MAX_DEPTH = 6 };
 enum { UNKNOWN = -1, AS_CARRIED = 0 };
 
 static int64_t agreed(int64_t a, int64_t b) {

@@ -41,7 +41,7 @@ static Node *find_equal(const Node *node) {
 
 // Stores at other constant subscripts are passed over.
 static Node *value_just_stored(const Node *node) {
-  enum { REACH = 32 };
+  enum { REACH = 40 };
   if (node->op != OP_LOAD) return NULL;
   const Node *store = arg(node, 0), *at = arg(node, 1);
   for (int i = 0; i < REACH && store->op == OP_STORE; i++, store = arg(store, 0)) {

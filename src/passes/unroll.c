@@ -5,17 +5,27 @@
 // Subscripts become constants or affine, and the loop around may become an innermost one.
 #include "passes/pass.h"
 
+// As a loop over the cells of a small matrix finds their rows and columns.
+static bool divides_index(const Node *node, const Node *loop) {
+  return (node->op == OP_MOD || node->op == OP_QUOTIENT) && arg(node, 0) == index_of(loop) &&
+         is_const(arg(node, 1));
+}
+
 static bool is_short_and_repeated(const Context *context, const Node *node) {
-  enum { MOST_TRIPS = 9, MOST_COST = 400 };
+  enum { MOST_TRIPS = 9, MOST_CELLS = 36, MOST_COST = 400 };
   if (node->op != OP_LOOP || !context->loop || !is_counted(node) || !is_const(arg(node, 0)) ||
-      arg(node, 0)->value.integer > MOST_TRIPS || node->flags & (FLAG_TRIAL | FLAG_BLOCKS))
+      node->flags & (FLAG_TRIAL | FLAG_BLOCKS))
     return false;
+  const int64_t trips = arg(node, 0)->value.integer;
   int cost = 0;
+  bool is_matrix = false;
   EACH_NODE_WITHIN (inner, node) {
     if (inner->op == OP_LOOP || has(inner, HOST)) return false;
-    cost += node_cost(inner);
+    is_matrix |= divides_index(inner, node);
+    if (!divides_index(inner, node)) cost += node_cost(inner);
   }
-  return cost * arg(node, 0)->value.integer <= MOST_COST;
+  return is_matrix ? trips <= MOST_CELLS && cost * trips <= 2 * (int64_t)MOST_COST
+                   : trips <= MOST_TRIPS && cost * trips <= MOST_COST;
 }
 
 static bool unroll(const Context *context, Node *loop) {

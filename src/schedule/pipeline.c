@@ -48,7 +48,8 @@ static const Pass *const target_passes[] = {
     // For a processor,
     &pass_unflatten, &pass_simplify, &pass_peel, &pass_simplify, &pass_dead_code,
     &pass_extract_kernels, &pass_mirror, &pass_interchange, &pass_hoist,
-    &pass_lanes, &pass_float_filter, &pass_dead_code, &pass_offset_sum, &pass_brief_loops, &pass_simplify,
+    &pass_lanes, &pass_float_filter, &pass_dead_code, &pass_offset_sum,
+    &pass_jam, &pass_brief_loops, &pass_compact, &pass_simplify,
     // and for both.
     &pass_reassociate, &pass_single, &pass_dead_code, NULL};
 // clang-format on

@@ -13,7 +13,7 @@ extern const Pass pass_lower, pass_inline, pass_simplify, pass_dead_code, pass_t
     pass_tally, pass_collapse, pass_spread, pass_keep_on_device, pass_prefix, pass_forward,
     pass_warm_up, pass_mirror, pass_fission, pass_promote, pass_interchange, pass_early_exit,
     pass_unroll, pass_scalar_replacement, pass_induction, pass_partial_sort, pass_peel, pass_skew,
-    pass_temporaries, pass_brief_loops;
+    pass_temporaries, pass_brief_loops, pass_compact, pass_jam;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);

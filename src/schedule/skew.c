@@ -104,6 +104,12 @@ static void go_by_fronts(Func *fn, const Nest *nest, Strip band, Node *delay) {
   replace(i, BUILD(&b, OP_SUB, front, BUILD(&b, OP_MUL, place, delay)));
 }
 
+// The driver unrolls a loop whose count is a constant.
+static void single_out_full_fronts(Func *fn, Node *inner, Node *size) {
+  Builder b = build_before(fn, inner);
+  version_loop(fn, inner, BUILD(&b, OP_EQ, arg(inner, 0), size))->args.at[0] = size;
+}
+
 static bool has_checks_before(const Nest *nest) {
   for (const Node *node = index_of(nest->outer); node != nest->inner; node = node->next)
     if (node->op == OP_CHECK) return true;
@@ -127,7 +133,8 @@ static bool skew(const Context *context, Node *outer) {
   bands->text = outer->text;
   b = build_before(fn, outer);
   go_by_fronts(fn, &nest, build_strip(&b, index_of(bands), size, total), const_int(fn, delay));
+  single_out_full_fronts(fn, nest.inner, size);
   return true;
 }
 
-const Pass pass_skew = {.name = "skew", .forms = FORM_BUFFERS, .update = skew};
+const Pass pass_skew = {.name = "skew", .forms = FORM_BUFFERS, .backward = true, .update = skew};

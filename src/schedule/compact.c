@@ -1,0 +1,58 @@
+// Takes the branch out of a filter, where a processor would mispredict it half of the time.
+//
+//   for i: if (c) kept[count++] = v   =>   for i: kept[count] = v; count += c
+//
+// The count never passes the index, so a buffer with room for every iteration has room for the
+// extra write. It lands on an element that holds nothing yet.
+#include "ir/tokens.h"
+#include "passes/pass.h"
+
+static bool counts_when_taken(const Node *carry, const Node *branch) {
+  if (carry->op != OP_CARRY || owner_of(carry) != owner_of(branch) || !is_int(arg(carry, 0), 0))
+    return false;
+  const Node *next = arg(carry, 1);
+  if (next->op != OP_PHI || arg(next, 0) != branch || arg(next, 2) != carry) return false;
+  return arg(next, 1)->op == OP_ADD && arg(arg(next, 1), 0) == carry &&
+         is_int(arg(arg(next, 1), 1), 1);
+}
+
+// Whether the loop is the first to use the buffer, which has room for all its iterations.
+static bool is_blank_for(const Node *write, const Node *loop) {
+  const Node *buffer = arg(write, 0);
+  int rooms = 0;
+  for (int i = 0; i < buffer->users.count; i++) {
+    const Node *user = buffer->users.at[i];
+    if (user == write || user->position > last_within(loop)->position) continue;
+    if (user->op != OP_RESERVE || user->parent != loop->parent || arg(user, 1) != arg(loop, 0))
+      return false;
+    rooms++;
+  }
+  return rooms == 1 && enclosing_loop(buffer) == enclosing_loop(loop);
+}
+
+// The one write of an if whose other work is cheap and harmless, or NULL.
+static Node *sole_write(const Node *branch) {
+  enum { MOST_COST = 8 };
+  Node *write = NULL;
+  int cost = 0;
+  EACH_NODE_WITHIN (node, branch) {
+    cost += node_cost(node);
+    if (is_scalar_op(node->op)) continue;
+    if (write || node->op != OP_WRITE || node->parent != branch->blocks[0]) return NULL;
+    write = node;
+  }
+  return cost <= MOST_COST ? write : NULL;
+}
+
+static bool compact(const Context *context, Node *branch) {
+  if (branch->op != OP_IF || context->place != IN_LOOP_BODY || is_for_gpu(context)) return false;
+  Node *loop = context->loop, *write = sole_write(branch);
+  if (!write || !counts_when_taken(arg(write, 1), branch)) return false;
+  refresh_users(context->fn);
+  if (!is_blank_for(write, loop)) return false;
+  EACH_NODE (node, branch->blocks[0]) hoist_out_of(node, branch);
+  swap_token(context->fn, write, branch, NULL);
+  return true;
+}
+
+const Pass pass_compact = {.name = "compact", .forms = FORM_BUFFERS, .update = compact};
