@@ -35,6 +35,11 @@
     at &= active;                                                                                  \
     return (Value)(EACH_LANE(p, at));                                                              \
   }                                                                                                \
+  /* An index vector often holds runs, as that of `x[-c(1, n)]` does. */                           \
+  INLINE Value v_look_up_##name(__global const Stored *p, Int at, Mask active) {                   \
+    if (v_any(~active | (at != at.s0 + LANE))) return v_gather_##name(p, at, active);              \
+    return v_load_##name(p + at.s0);                                                               \
+  }                                                                                                \
   INLINE void v_scatter_##name(__global Stored *p, Int at, Value x, Mask active) {                 \
     for (int lane = 0; lane < LANES; lane++)                                                       \
       if (active[lane]) p[at[lane]] = x[lane];                                                     \

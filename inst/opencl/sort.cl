@@ -48,7 +48,8 @@ INLINE void FN(insertion_sort)(__global Float *records, Int count, Int stride, i
 
 // Run r of 2^level starts at record (r count) >> level. An even number of levels leaves the result
 // where the records were.
-INLINE void FN(sort_records)(__global Float *from, __global Float *to, Int count, Int stride, int width) {
+INLINE void FN(sort_records)(__global Float *from, __global Float *to, Int count, Int stride,
+                             int width) {
   const Int step = width * stride;
   int level = 0;
   while (count >> level >= 8) level += 2;
@@ -69,8 +70,8 @@ INLINE void FN(sort_records)(__global Float *from, __global Float *to, Int count
   }
 }
 
-// Puts the first `wanted` records in order. Candidates collect at the front, and each time that they
-// come to twice as many, a sort drops half and lowers the bar for the rest.
+// Puts the first `wanted` records in order. Candidates collect at the front, and each time that
+// they come to twice as many, a sort drops half and lowers the bar for the rest.
 INLINE void FN(sort_first)(__global Float *x, Int count, Int stride, int width, Int wanted) {
   const Int step = width * stride, room = wanted > 0 && wanted < count / 4 ? 2 * wanted : count;
   for (Int kept = room, seen = room;;) {
@@ -183,7 +184,8 @@ INLINE bool FN(has_odd_key)(__global const Float *x, Int count, long most, int w
   for (long i = 0; i < most; i++) {
     const Real key = v_load_real(AT(x, i * width));
     is_odd |= FROM_REAL_MASK(key != key) & (i < count);
-    if (width == 1) is_odd |= FROM_REAL_MASK((key == 0) & (copysign((Real)1, key) < 0)) & (i < count);
+    if (width == 1)
+      is_odd |= FROM_REAL_MASK((key == 0) & (copysign((Real)1, key) < 0)) & (i < count);
   }
   return v_any(is_odd);
 }

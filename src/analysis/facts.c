@@ -6,6 +6,16 @@ bool precedes(const Node *earlier, const Node *node) {
          block_encloses(earlier->parent, node->parent);
 }
 
+static bool holds_in(const Node *when, const Block *block) {
+  if (when->op == OP_AND) return holds_in(arg(when, 0), block) && holds_in(arg(when, 1), block);
+  if (when->op != OP_LT || !is_int(arg(when, 0), 0)) return is_bool(when, true);
+  for (const Node *owner = block->owner; owner; owner = owner_of(owner))
+    if (owner->op == OP_LOOP && arg(owner, 0) == arg(when, 1)) return true;
+  return false;
+}
+
+bool applies_in(const Node *check, const Block *block) { return holds_in(arg(check, 1), block); }
+
 // The if around `node` that leaves a condition only this value.
 static Node *deciding_if(const Node *condition, bool value, const Node *node, int depth) {
   Node *fact = NULL;
@@ -25,8 +35,8 @@ static Node *deciding_check(const Node *condition, bool value, const Node *node)
   Node *fact = NULL;
   for (int i = 0; !fact && i < condition->users.count; i++) {
     Node *user = condition->users.at[i];
-    if (user->op == OP_CHECK && value && arg(user, 0) == condition && is_bool(arg(user, 1), true) &&
-        precedes(user, node))
+    if (user->op == OP_CHECK && value && arg(user, 0) == condition && precedes(user, node) &&
+        applies_in(user, node->parent))
       return user;
     if (user->op == OP_NOT && user->parent) fact = deciding_check(user, !value, node);
   }
@@ -39,12 +49,17 @@ Node *fact_for(const Node *condition, bool value, const Node *node) {
   return branch ? branch : deciding_check(condition, value, node);
 }
 
-// The integer that a node checks to be a constant, such as the length of a short vector.
+// Of two equal integers, the one to keep: a constant, or else the one that is known sooner.
+static bool is_simpler(const Node *a, const Node *b) {
+  if (is_const(a) || is_const(b)) return !is_const(b);
+  return a->parent == b->parent ? a->id < b->id : block_encloses(a->parent, b->parent);
+}
+
+// The integer that a node checks to equal a simpler one, such as the length of a second vector.
 static Node *integer_fixed_by(const Node *check) {
-  if (check->op != OP_CHECK || !is_bool(arg(check, 1), true) || arg(check, 0)->op != OP_EQ)
-    return NULL;
-  Node *integer = arg(arg(check, 0), 0);
-  return integer->rep == REP_INT && is_const(arg(arg(check, 0), 1)) ? integer : NULL;
+  if (check->op != OP_CHECK || arg(check, 0)->op != OP_EQ) return NULL;
+  Node *a = arg(arg(check, 0), 0), *b = arg(arg(check, 0), 1);
+  return a->rep != REP_INT ? NULL : is_simpler(a, b) ? b : is_simpler(b, a) ? a : NULL;
 }
 
 void note_value(Node *node) {
@@ -54,7 +69,8 @@ void note_value(Node *node) {
 
 Node *fact_for_value(const Node *integer, const Node *node) {
   Node *check = integer->rep == REP_INT ? integer->copy : NULL;
-  return check && integer_fixed_by(check) == integer && precedes(check, node) ? check : NULL;
+  if (!check || integer_fixed_by(check) != integer) return NULL;
+  return precedes(check, node) && applies_in(check, node->parent) ? check : NULL;
 }
 
 static bool is_double_of(const Node *real, const Node *integer) {

@@ -23,4 +23,7 @@ Node *fact_for_bound(const Node *comparison);
 // That m is n, in (i + n * j) %% m or %/% m.
 Node *fact_for_divisor(const Node *division);
 
+// A check that has left a loop applies only if that loop runs, and so within it.
+bool applies_in(const Node *check, const Block *block);
+
 #endif

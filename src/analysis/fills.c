@@ -1,6 +1,8 @@
 // Recognises loops that fill an array, and loops of equal length.
 #include "analysis/fills.h"
 
+#include "analysis/facts.h"
+
 Node *plain_subscript(const Node *access) {
   Node *subscript = arg(access, 1);
   return subscript->op == OP_OFFSET && is_int(arg(subscript, 2), 0) ? arg(subscript, 0) : subscript;
@@ -36,22 +38,13 @@ Node *cell_filled_by_nest(const Node *carry) {
   return is_cell ? cell : NULL;
 }
 
-// A check that has left a loop applies if that loop runs, and so within it.
-static bool holds_in(const Node *when, const Block *block) {
-  if (when->op == OP_AND) return holds_in(arg(when, 0), block) && holds_in(arg(when, 1), block);
-  if (when->op != OP_LT || !is_int(arg(when, 0), 0)) return is_bool(when, true);
-  for (const Node *owner = block->owner; owner; owner = owner_of(owner))
-    if (owner->op == OP_LOOP && arg(owner, 0) == arg(when, 1)) return true;
-  return false;
-}
-
 bool are_checked_equal(Func *fn, const Block *block, Node *a, const Node *b) {
   int equal = a->mark = new_mark(fn);
   for (bool grew = true; grew && b->mark != equal;) {
     grew = false;
     for (const Block *around = block; around; around = around->owner ? around->owner->parent : NULL)
       EACH_NODE (check, around) {
-        if (check->op != OP_CHECK || arg(check, 0)->op != OP_EQ || !holds_in(arg(check, 1), block))
+        if (check->op != OP_CHECK || arg(check, 0)->op != OP_EQ || !applies_in(check, block))
           continue;
         Node *x = arg(arg(check, 0), 0), *y = arg(arg(check, 0), 1);
         if ((x->mark == equal) == (y->mark == equal)) continue;

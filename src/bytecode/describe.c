@@ -1,5 +1,6 @@
 // A type never depends on a length other than 1, or on a number's value, so that one region serves
-// for data of every size. The exception is the width of a tall, thin matrix. `nesting` counts the lists around an object.
+// for data of every size. The exception is the width of a tall, thin matrix. `nesting` counts the
+// lists around an object.
 #include "bytecode/describe.h"
 
 #include <string.h>

@@ -44,11 +44,27 @@ static Address address_of(const Emitter *e, const Node *index) {
   return (Address){"0", index, wide_value_of(e, index)};
 }
 
+// How far apart the lanes' values are, if evenly. Or NULL.
+static const char *stride_of(const Emitter *e, const Node *integer) {
+  if (integer->variance == CONSECUTIVE) return "1L";
+  if (integer->op != OP_ADD && integer->op != OP_MUL && integer->op != OP_OFFSET) return NULL;
+  const int moving = integer->op == OP_OFFSET ? 2 : arg(integer, 0)->variance == UNIFORM;
+  for (int i = 0; i < integer->args.count; i++)
+    if (i != moving && arg(integer, i)->variance != UNIFORM) return NULL;
+  const char *stride = is_from_host(e, integer) ? NULL : stride_of(e, arg(integer, moving));
+  if (!stride || integer->op == OP_ADD) return stride;
+  return FORMAT(e, "%s * %s", stride, value_of(e, arg(integer, moving == 2 ? 1 : !moving)));
+}
+
 // The arguments for an access in which each lane goes down a column of its own, or NULL. The
 // driver's compiler can then take the lanes' offsets out of their vector once, before the loop.
 static const char *columns_of(const Emitter *e, const Node *access) {
   const Node *buffer = arg(access, 0), *loop = enclosing_loop(access);
   if (is_wide(buffer) || e->mask != e->all_lanes || is_speculated(access)) return NULL;
+  const char *stride = stride_of(e, arg(access, 1));
+  if (stride)
+    return FORMAT(e, "%s + (%s).s0, LANE * (%s), %s", variable_of(e, buffer),
+                  wide_value_of(e, arg(access, 1)), stride, e->mask);
   Address address = address_of(e, arg(access, 1));
   if (is_within(address.own, loop)) return NULL;
   return FORMAT(e, "%s + (%s), %s, %s", variable_of(e, buffer), address.shared, address.own_value,
@@ -78,6 +94,12 @@ static const char *element_of(const Emitter *e, const Node *buffer, const char *
   return FORMAT(e, is_interleaved ? "%s[OWN(%s)]" : "%s[%s]", variable_of(e, buffer), index);
 }
 
+// Whether the lanes take a subscript, or its row, from neighbours in an index vector.
+static bool is_listed(const Node *index) {
+  if (index->op == OP_READ) return arg(index, 1)->variance == CONSECUTIVE;
+  return (index->op == OP_ADD || index->op == OP_OFFSET) && is_listed(arg(index, 0));
+}
+
 const char *read_expression(const Emitter *e, const Node *read) {
   const Node *buffer = arg(read, 0), *index = arg(read, 1);
   const char *name = variable_of(e, buffer), *active = e->mask;
@@ -95,8 +117,9 @@ const char *read_expression(const Emitter *e, const Node *read) {
   if (columns_of(e, read))
     return FORMAT(e, "v_read_row_%s(%s)", suffix(buffer), columns_of(e, read));
   if (is_speculated(read)) active = lanes_within_bounds(e, read);
-  return FORMAT(e, "v_gather_%s(%s, %s, %s)", suffix(buffer), name, lane_offsets(e, buffer, index),
-                active);
+  return FORMAT(e, "v_%s_%s(%s, %s, %s)",
+                !is_wide(buffer) && is_listed(index) ? "look_up" : "gather", suffix(buffer), name,
+                lane_offsets(e, buffer, index), active);
 }
 
 static void emit_speculated_write(Emitter *e, const Node *write, const char *value) {

@@ -126,7 +126,8 @@ Parts *lower_combine(Builder *b, const Node *node) {
   }
   check_length(b, length);
   Node *data = is_scalar(type) ? only_element(b, pieces.at[0], rep_of_element(type))
-   : is_for_arithmetic(node, &pieces) ? choose_among(b, &pieces, type, length) : join_pieces(b, &pieces, type, length);
+               : is_for_arithmetic(node, &pieces) ? choose_among(b, &pieces, type, length)
+                                                  : join_pieces(b, &pieces, type, length);
   Parts *result = new_parts(b, type, data, length);
   if (has_several(type.kinds)) result->of[PART_TAG] = tag;
   if (wants_labels(node)) result->of[PART_LABELS] = joined_labels(b, node, &pieces, length);

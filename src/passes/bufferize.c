@@ -232,8 +232,8 @@ static bool can_be_overwritten(const Node *old, const Node *store) {
     return false;
   for (int i = 0; i < old->users.count; i++) {
     const Node *user = old->users.at[i];
-    if (is_within(user, loop) && (user->op != OP_LOAD || arg(user, 1) != arg(store, 1) ||
-                                  user->position > store->position))
+    if (is_within(user, loop) &&
+        (user->op != OP_LOAD || arg(user, 1) != arg(store, 1) || user->position > store->position))
       return false;
   }
   EACH_CARRY (other, loop)

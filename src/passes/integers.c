@@ -80,8 +80,7 @@ static Node *integer_from_sources(Search *s, Node *real, Sources sources) {
 // A total that is wanted only after its loop is better left a sum of doubles, which has no checks.
 static bool is_wanted_within(const Search *s, const Node *carry) {
   if (carry->op != OP_CARRY) return false;
-  return has_integer(s, carry) ||
-         (enclosing_loop(owner_of(carry)) && !is_const(arg(carry, 0)));
+  return has_integer(s, carry) || (enclosing_loop(owner_of(carry)) && !is_const(arg(carry, 0)));
 }
 
 static bool follows_from_sources(const Search *s, const Node *real, Sources sources) {

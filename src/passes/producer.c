@@ -157,8 +157,15 @@ static Node *other_factor(const Node *product, Node *factor) {
   return NULL;
 }
 
+// The same, going by the checks too, which is slower.
+static Node *other_checked_factor(Func *fn, const Block *block, const Node *product, Node *factor) {
+  for (int i = 0; product->op == OP_MUL && i < 2; i++)
+    if (are_as_long(fn, block, arg(product, i), factor)) return arg(product, 1 - i);
+  return NULL;
+}
+
 Node *columns_for(Func *fn, const Node *loop, Node *rows) {
-  Node *columns = other_factor(arg(loop, 0), rows);
+  Node *columns = other_checked_factor(fn, loop->parent, arg(loop, 0), rows);
   for (const Node *at = loop; at && !columns; at = owner_of(at))
     for (Node *product = at->prev; product && !columns; product = product->prev)
       if (other_factor(product, rows) && are_checked_equal(fn, loop->parent, product, arg(loop, 0)))
@@ -170,6 +177,8 @@ bool covers_cells(Func *fn, const Block *block, const Node *offset, Node *length
   Node *rows = arg(loop_counted_by(arg(offset, 0)), 0),
        *columns = arg(loop_counted_by(arg(offset, 2)), 0);
   if (!are_as_long(fn, block, rows, arg(offset, 1))) return false;
+  Node *across = other_checked_factor(fn, block, length, rows);
+  if (across && are_as_long(fn, block, across, columns)) return true;
   for (const Block *around = block; around; around = around->owner ? around->owner->parent : NULL)
     EACH_NODE (product, around) {
       Node *other = other_factor(product, rows);

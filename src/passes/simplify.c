@@ -80,14 +80,14 @@ static bool apply_facts(Func *fn, Node *node) {
   return changed;
 }
 
-// Likewise for the integers that have been checked to equal one.
+// Likewise for the integers that have been checked to equal simpler ones.
 static bool apply_equalities(Func *fn, Node *node) {
   bool changed = false;
   for (int i = 0; i < node->args.count && node->op != OP_CARRY; i++) {
     Node *check = fact_for_value(arg(node, i), node);
     if (!check) continue;
     add_premise(fn, node, check);
-    node->args.at[i] = arg(arg(check, 0), 1);
+    node->args.at[i] = arg(arg(check, 0), arg(arg(check, 0), 0) == arg(node, i));
     changed = true;
   }
   note_value(node);

@@ -10,7 +10,7 @@
 #include "passes/dependence.h"
 #include "passes/nest.h"
 
-enum { STRIP = 512, LEAST_COST = 25 };
+enum { STRIP = 512, LEAST_COST = 25, MOST_SAVED = 8 };
 
 typedef struct {
   Func *fn;
@@ -24,7 +24,7 @@ static bool is_worth_splitting(const Split *s) {
   int in_slice = mark_recurrences(s->fn, s->loop, s->recurrences), serial_cost = 0, other_cost = 0;
   EACH_NODE_WITHIN (node, s->loop)
     *(node->mark == in_slice ? &serial_cost : &other_cost) += node_cost(node);
-  return other_cost >= LEAST_COST + 2 * serial_cost;
+  return s->recurrences.count <= MOST_SAVED && other_cost >= LEAST_COST + 2 * serial_cost;
 }
 
 // The recurrence is left to its copy in the serial loop.

@@ -1,7 +1,8 @@
 // Unrolls a loop and jams the copies of the loops within it together, as in a product of matrices.
 //
 //   for j: for k: s += a[i, k] * b[k, j]   =>   for every other j: for k: s += a[i, k] * b[k, j]
-//                                                                          t += a[i, k] * b[k, j + 1]
+//                                                                          t += a[i, k] * b[k, j +
+//                                                                          1]
 //
 // What the copies read in common is read once, and their sums do not wait for one another. Each sum
 // keeps its order. If the count is odd, the last iteration is done twice, to the same effect.
@@ -43,8 +44,9 @@ static bool writes_only_afterward(const Node *outer, const Node *innermost) {
   bool is_after = false;
   EACH_NODE_WITHIN (node, outer) {
     if (node->op == OP_READ ? is_after && writes_to(outer, arg(node, 0))
-        : node->op == OP_WRITE ? !is_after
-                               : node->op == OP_BUFFER || (has(node, EFFECT) && node->op != OP_CHECK))
+        : node->op == OP_WRITE
+            ? !is_after
+            : node->op == OP_BUFFER || (has(node, EFFECT) && node->op != OP_CHECK))
       return false;
     is_after |= node == last_within(innermost);
   }

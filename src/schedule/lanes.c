@@ -147,9 +147,8 @@ static bool choose_lanes(const Context *context, Node *loop) {
   const double clear_loss = 0.6; // the model is rough, and outer lanes let other passes do more
   Model m = {build_before(context->fn, loop), context->target->lanes, NULL};
   if (m.lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      sorts_blindly(loop) || accumulates_privately(loop) ||
-      accumulates_out_of_order(loop) || branches_too_deeply(loop) ||
-      !is_bool(gains_from_lanes(m, loop, 1), true))
+      sorts_blindly(loop) || accumulates_privately(loop) || accumulates_out_of_order(loop) ||
+      branches_too_deeply(loop) || !is_bool(gains_from_lanes(m, loop, 1), true))
     return false;
   if (deserves_second_version(loop)) {
     m.root = loop;
