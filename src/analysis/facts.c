@@ -49,28 +49,32 @@ Node *fact_for(const Node *condition, bool value, const Node *node) {
   return branch ? branch : deciding_check(condition, value, node);
 }
 
-// Of two equal integers, the one to keep: a constant, or else the one that is known sooner.
-static bool is_simpler(const Node *a, const Node *b) {
-  if (is_const(a) || is_const(b)) return !is_const(b);
-  return a->parent == b->parent ? a->id < b->id : block_encloses(a->parent, b->parent);
+// Of two equal integers, the one to keep: a constant, the one that varies less, or else the one
+// that has been used more so far.
+static bool is_preferred(const Node *a, const Node *b) {
+  if (is_const(a) || is_const(b)) return is_const(a);
+  if (a->parent != b->parent) return block_encloses(a->parent, b->parent);
+  return a->users.count >= b->users.count;
 }
 
-// The integer that a node checks to equal a simpler one, such as the length of a second vector.
-static Node *integer_fixed_by(const Node *check) {
-  if (check->op != OP_CHECK || arg(check, 0)->op != OP_EQ) return NULL;
-  Node *a = arg(arg(check, 0), 0), *b = arg(arg(check, 0), 1);
-  return a->rep != REP_INT ? NULL : is_simpler(a, b) ? b : is_simpler(b, a) ? a : NULL;
+static bool equates_integers(const Node *check) {
+  return check->op == OP_CHECK && arg(check, 0)->op == OP_EQ &&
+         arg(arg(check, 0), 0)->rep == REP_INT;
 }
 
 void note_value(Node *node) {
-  Node *integer = integer_fixed_by(node);
-  if (integer) integer->copy = node;
+  if (!equates_integers(node)) return;
+  const Node *test = arg(node, 0);
+  const int kept = !is_preferred(arg(test, 0), arg(test, 1));
+  if (arg(test, kept)->copy == node) arg(test, kept)->copy = NULL;
+  if (!is_const(arg(test, !kept))) arg(test, !kept)->copy = node;
 }
 
 Node *fact_for_value(const Node *integer, const Node *node) {
   Node *check = integer->rep == REP_INT ? integer->copy : NULL;
-  if (!check || integer_fixed_by(check) != integer) return NULL;
-  return precedes(check, node) && applies_in(check, node->parent) ? check : NULL;
+  if (!check || !equates_integers(check)) return NULL;
+  bool is_about_it = (arg(arg(check, 0), 0) == integer) != (arg(arg(check, 0), 1) == integer);
+  return is_about_it && precedes(check, node) && applies_in(check, node->parent) ? check : NULL;
 }
 
 static bool is_double_of(const Node *real, const Node *integer) {

@@ -145,8 +145,16 @@ bool needs_no_division(const Producer *p, const Node *load) {
   return !fills_by_cells(p) || goes_by_columns(p->fn, load, arg(arg(p->store, 1), 1));
 }
 
+// The loop that takes a load down one column, or NULL.
+static const Node *column_consumer_of(const Node *load) {
+  const Node *at = arg(load, 1), *loop = enclosing_loop(load);
+  bool walks = loop && at->op == OP_OFFSET && arg(at, 0) == index_of(loop);
+  return walks && !is_within(arg(at, 2), loop) ? loop : NULL;
+}
+
 bool runs_once(const Producer *p, const Node *load) {
   const Node *consumer = consumer_of(load);
+  if (!consumer) consumer = column_consumer_of(load);
   return consumer && enclosing_loop(consumer) == enclosing_loop(p->loop) &&
          needs_no_division(p, load);
 }

@@ -7,7 +7,9 @@
 # subscript far out of range, so no rule lets it lengthen a vector.
 
 # A program that is to take linear time has no rule that mentions one of these.
-quadratic_anywhere <- c("m", ".matrix", "row", "own", "each", ".apart", "local_helper", ".nest", ".short")
+quadratic_anywhere <- c(
+  "m", ".matrix", "row", "own", "each", ".apart", "local_helper", ".nest", ".short"
+)
 quadratic_in_loops <- c(".loop", ".assignment", ".vector", ".ragged", "c", "spare", "sum")
 
 # What a placeholder becomes when the program is deep enough already.
@@ -49,7 +51,7 @@ random_expressions <- list(
     sum(.ragged), sum(.vector), sum(.vector, na.rm = TRUE), sum(.matrix), floor(mean(.vector)),
     max(.vector), min(.ragged, .number), max(.vector, 0L, na.rm = TRUE), prod(sign(.ragged)),
     any(.vector > .number), all(.ragged < 3), length(.ragged), nrow(.matrix),
-    which.max(c(.vector, 0)), pick(.test, .number, .number), shift(.number),
+    which.max(c(.vector, 0)), sum(which.min(.vector)), pick(.test, .number, .number), shift(.number),
     shift(.number, b = .number), first_above(.vector, .number), bump(), local_helper(.number),
     halvings(.number), halvings(.number, .number) - halvings(.index), blend(.number, .number),
     blend(.v[.i], .constant, .test) + blend(.number, .v[.i]), reader(.number) + reader(.index)
@@ -70,6 +72,8 @@ random_expressions <- list(
     ifelse(.vector > .number, .vector, .number), pmin(.vector, .vector), pmax(.vector, .number),
     .vector[p], .matrix[.index, ], .matrix[, .index], c(.v[-1], .v[seq_len(n > 0)]),
     as.integer(.vector %% 4), as.numeric(.vector), numeric(n), rep(.number, n), rep(NA, n),
+    .vector - c(.number, .v[-n]), c(.v[-1], .constant) * .factor,
+    cbind(.vector, .number, .v)[, .index %% 3L + 1L], drop(cbind(1L, .v, .w) %*% c(1, 2, -1)),
     if (.test) .vector else .vector, shift(.vector), zero_at(.vector, .index),
     sapply(seq_len(n), function(i) x[[i]] + .number), sapply(.vector, function(a) a - .number)
   ),
@@ -138,7 +142,7 @@ random_statements <- list(
     .s <- .s * sign(.number), .s <- max(.s, .number %% 8L), .s <- min(.v[.i], .s), .s <- .i,
     if (isTRUE(.v[.i] > .s)) .s <- .v[.i], if (.test) .s <- .v[.i], if (.test) z <- c(z, .i),
     for (each in seq_len(.index)) .v[.i] <- (.v[.i] * .factor + each) %% 8L,
-    m[q[.i], .j] <- .number %% 8L, .guarded,
+    m[q[.i], .j] <- .number %% 8L, .guarded, .v <- .v + .w[.i] %% 8L, .v <- (.v - .w) %% 8L,
     {
       scratch <- .vector
       scratch[.index] <- .number
@@ -322,6 +326,15 @@ random_statements <- c(random_statements, list(
       }
     },
     {
+      at <- .first
+      .i <- 1L
+      last <- .limit
+      while (at <= last) {
+        if (.i %% 2L == 0L || .test) .v[at <- at + .stride] <- .number %% 8L
+        .i <- .i %% n + 1L + (n == 1L)
+      }
+    },
+    {
       at <- 0
       z <- numeric(n * n)
       for (row in .range) for (column in seq_len(n)) z[at <- at + 1] <- .pair %% 8L
@@ -386,6 +399,8 @@ random_statements <- c(random_statements, list(
       }
     },
     for (.i in .range) u[.i] <- sum(sort(.vector)[seq_len(min(.stride, n))]) %% 8L,
+    for (.i in seq_len(n)) if (.test) u[.i] <- median(.v * .w[.i] %% 4L),
+    for (.i in seq_len(n)) m[.i, ] <- order(m[.i, ] %% 3L, .v),
     for (.i in .range) u[.i] <- order(.vector, decreasing = TRUE)[.stride]
   ),
   .nest = alist(
@@ -396,6 +411,14 @@ random_statements <- c(random_statements, list(
     },
     for (row in seq_len(n)) for (column in row:n) {
       m[row, column] <- (m[row, column] - sum(m[row, seq_len(row - .stride + 1)])) %% 8L
+    },
+    {
+      spare <- m
+      for (row in seq_len(n)) for (column in seq_len(n)) {
+        total <- m[row, column] / 2
+        for (each in seq_len(n)) total <- total + spare[row, each] * spare[each, column]
+        m[row, column] <- total %% 8L
+      }
     },
     for (row in seq_len(n - 1)) for (each in (row + 1):n) m[each, ] <- (m[each, ] - m[row, ]) %% 8L
   ),

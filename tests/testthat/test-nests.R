@@ -90,7 +90,7 @@ test_that("skew bands a nest whose dependences have fixed distances", {
     )), "dependence", "skew")
     count_of("loop", ir)
   }
-  expect_identical(loops_after("%11"), 3L)
+  expect_identical(loops_after("%11"), 4L)
   expect_identical(loops_after("%6"), 2L)
 })
 
@@ -108,4 +108,74 @@ test_that("extremes of a few numbers, with NA removed, nest in one expression", 
   }
   m <- grid_of(40, 4)[[1]]
   in_both_shapes(with_each(f, list(list(m), list(replace(m, c(1, 42, 83), NA)))))
+})
+
+test_that("short vectors are sorted together, whatever is in them", {
+  m <- round(grid_of(37, 23)[[1]] * 4)
+  odd <- list(m + 0.5, m, replace(m + 0.5, c(3, 80, 81), c(NA, NaN, Inf)), m[, 1:2] + 0.5)
+  by_row <- list(
+    function(r) 1 / sort(r, na.last = TRUE), function(r) 1 / median(r, na.rm = TRUE),
+    function(r) order(r, -seq_along(r)), function(r) if (isTRUE(r[1] > 0)) sort(r)[2] else r[2]
+  )
+  for (each in by_row) {
+    f <- eval(bquote(function(m) apply(m, 1, .(each))))
+    with_each(f, lapply(odd, list), on_device = FALSE)
+  }
+  g <- with_each(function(m) apply(m, 1, median), list(odd[1]))
+  if (gpuDevices()$type[[1]] == "cpu") expect_match(gpuSource(g), "v_sort_partly", all = FALSE)
+})
+
+test_that("a product whose columns go four at a time is right at every width", {
+  f <- function(a, b, c) {
+    for (i in seq_len(nrow(a))) {
+      for (j in seq_len(ncol(b))) {
+        s <- c[i, j]
+        for (k in seq_len(ncol(a))) s <- s + a[i, k] * b[k, j]
+        c[i, j] <- s
+      }
+    }
+    c
+  }
+  whole <- function(rows, columns) round(8 * grid_of(rows, columns)[[1]])
+  with_each(f, lapply(c(0:6, 13), function(n) list(whole(37, 5), whole(5, n), whole(37, n))))
+})
+
+test_that("unroll-and-jam gives a cheap inner sum three companions", {
+  carries_after <- function(term) {
+    ir <- run_stages(with_buffer(over_x("
+      %20 = loop %2, true [independent lanes] {
+        %21 = index %20
+        %22 = loop %2, true {
+          %23 = index %22
+          %24 = carry.ordered 0.0, %27
+          %25 = read %1, %23 after true", paste("%26 =", term), "
+          %27 = add %24, %26
+        }
+        %28 = exit %22, %24
+        %29 = offset %21, %2, %11
+        %30 = write %7, %29, %28 after true
+      }", flags = "independent"
+    )), "unroll-and-jam", lanes = 8)
+    count_of("carry.ordered", ir)
+  }
+  expect_identical(carries_after("mul %25, %4"), 4L)
+  expect_identical(carries_after("math.exp %25"), 1L)
+})
+
+test_that("compact takes the if from a filter, unless its buffer holds something", {
+  ifs_after <- function(...) {
+    ir <- run_stages(with_buffer(..., over_x("
+      %12 = carry.ordered 0, %18
+      %13 = read %1, %11 after true
+      %14 = lt %13, %4
+      %15 = if %14 {
+        %16 = write %7, %12, %13 after true
+        %17 = add %12, 1
+      }
+      %18 = phi %15, %17, %12"
+    )), "compact", "simplify", lanes = 8)
+    count_of("if", ir)
+  }
+  expect_identical(ifs_after(), 0L)
+  expect_identical(ifs_after("%9 = write %7, 0, 1.0 after true"), 1L)
 })

@@ -152,6 +152,8 @@ examples <- c(examples, list(
   mirror = example(function(x) sin(exp(-outer(x, x, "-")^2))^0.3, x[1:20]),
   interchange = example(by_rows, m),
   peel = example(function(x) sapply(seq_along(x), function(i) x[i %% length(x) + 1] - x[i]), x),
+  compact = example(function(x) which(x > 0), x),
+  "unroll-and-jam" = example(function(m) m %*% t(m), m),
   "brief-loops" = example(function(x, steps) {
     for (t in seq_len(steps)) x <- x / sum(x^2)
     x
