@@ -82,9 +82,11 @@ outer <- function(X, Y, FUN = "*", ...) {
   .assume(.rank(X) == 1L & .rank(Y) == 1L, "`outer()` is given a matrix")
   .assume(length(.atoms(X)) > 0L && length(.atoms(Y)) > 0L, "`outer()` is given nothing")
   # By this name, and only so, it is a matrix product and gives doubles.
-  x <- .reshape(if (is.character(FUN) && FUN == "*") .widened(X) else X)
+  is_product <- is.character(FUN) && FUN == "*"
+  x <- .reshape(if (is_product) .widened(X) else X)
   FUN <- .function(FUN)
   values <- FUN(rep(x, length(Y)), rep(.reshape(Y), each = length(X)), ...)
+  if (is_product) values <- values + 0 # BLAS adds each to zero, which leaves no -0
   .with_dimnames(`dim<-`(values, c(length(X), length(Y))), .names(X), .names(Y))
 }
 

@@ -95,6 +95,9 @@ static void emit_scratch(Emitter *e, const KernelLayout *k) {
 
 static void emit_function(Emitter *e, const char *name, const char *first) {
   emit_signature(e, name, first);
+  // Clang tracks no lifetimes after a label. Otherwise it gives `goto stopped` a way past the
+  // barriers, which is never taken but makes PoCL miscompile the loops that it leaves.
+  if (is_gpu_grid(e)) LINE(e, "started:;");
   emit_unpacking(e, e->kernel);
   emit_scratch(e, e->kernel);
   emit_work(e);

@@ -74,7 +74,8 @@ static void emit_groups(Emitter *e) {
   if (carries) LINE(e, "__local long cells[%d][%d];", carries, GPU_GROUP);
   declare_tiles(e);
   LINE(e, "const int item = get_local_id(0), items = get_local_size(0);");
-  LINE(e, "for (long part = get_group_id(0); part * items < chunks; part += get_num_groups(0)) {");
+  LINE(e, "long part = get_group_id(0);");
+  LINE(e, "for (; part * items < chunks; part += get_num_groups(0)) {");
   LINE(e, "{");
   if (e->sweep.loop) {
     emit_chunk_in_step(e);

@@ -24,9 +24,9 @@ static bool is_cheap_and_pure(const Node *loop) {
 static bool is_one_sum_from_zero(Func *fn, const Node *loop) {
   if (loop->op != OP_LOOP || !is_counted(loop) || !has_carries(loop)) return false;
   const Node *total = index_of(loop)->next, *error = partner_of(total), *sum = arg(total, 1);
-  return error == total->next && error->next->op != OP_CARRY && exit_of(total) && exit_of(error) &&
-         arg(total, 0) == const_real(fn, 0) && arg(error, 0) == const_real(fn, 0) &&
-         sum->op == OP_ADD && arg(sum, 0) == total;
+  return error && sum->op == OP_ADD && arg(sum, 0) == total && error == total->next &&
+         error->next->op != OP_CARRY && exit_of(total) && exit_of(error) &&
+         arg(total, 0) == const_real(fn, 0) && arg(error, 0) == const_real(fn, 0);
 }
 
 Node *lanes_around_positive_sum(const Context *context, const Node *loop) {

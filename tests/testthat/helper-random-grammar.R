@@ -142,7 +142,7 @@ random_statements <- list(
     .s <- .s * sign(.number), .s <- max(.s, .number %% 8L), .s <- min(.v[.i], .s), .s <- .i,
     if (isTRUE(.v[.i] > .s)) .s <- .v[.i], if (.test) .s <- .v[.i], if (.test) z <- c(z, .i),
     for (each in seq_len(.index)) .v[.i] <- (.v[.i] * .factor + each) %% 8L,
-    m[q[.i], .j] <- .number %% 8L, .guarded, .v <- .v + .w[.i] %% 8L, .v <- (.v - .w) %% 8L,
+    m[q[.i], .j] <- .number %% 8L, .guarded, .v <- .v + .vector %% 8L,
     {
       scratch <- .vector
       scratch[.index] <- .number

@@ -166,3 +166,9 @@ test_that("scalar-replacement gives each element of a short vector a carry", {
   ), "scalar-replacement")
   expect_identical(sub(".* : ", "", grep("carry", ir, value = TRUE)), c("real", "real"))
 })
+
+test_that("a loop that holds nothing but a carry is no sum", {
+  loop <- over_x("%12 = carry.ordered 0.0, %4")
+  ir <- after_inputs(loop, "%13 = exit %10, %12", used("%13"))
+  expect_identical(run_stages(ir, "float-filter", "offset-sum", lanes = 8), run_stages(ir))
+})

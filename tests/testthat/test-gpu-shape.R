@@ -185,3 +185,14 @@ test_that("a sweep is not tiled if its length varies, or if what it reads is bei
   g <- on_gpu_shape(f, list(sin(1:130), matrix(cos(1:600), 20)), tolerance = 0)
   expect_false(grepl("tile", source_of(g), fixed = TRUE))
 })
+
+test_that("a trap within a triangular nest leaves the other work-items their barriers", {
+  f <- function(x) {
+    s <- 0
+    for (i in seq_len(length(x) - 1)) for (j in (i + 1):length(x)) if (x[i] < x[j]) s <- s + 1
+    s
+  }
+  on_gpu_shape(f, list(c(1, 2, 3)))
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_same_as_r(f, list(c(1, NA, 3)), on_device = FALSE)
+})

@@ -105,3 +105,7 @@ test_that("cbind() and rbind() recycle, and name their results", {
   )
   expect_same_as_r(function(m, v) cbind(m, v) * 2, list(plain, 1:3), on_device = FALSE)
 })
+
+test_that("an outer product has no negative zero, as it is a matrix product", {
+  expect_same_as_r(function(x, y) 1 / outer(x, y), list(c(0, 1), c(-1, 2)))
+})
