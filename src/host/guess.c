@@ -1,6 +1,7 @@
 // Guesses a value by computing it for the middle iteration of each loop.
 #include "host/guess.h"
 
+#include "ir/affine.h"
 #include "ir/evaluate.h"
 
 enum { UNKNOWN_VALUE = 32, UNKNOWN_TRIPS = 30, UNKNOWN_OUTERMOST_TRIPS = 100000 };
@@ -79,6 +80,14 @@ static Node *guess_read(Guesser *g, Node *input, Node *at) {
   return read;
 }
 
+// As the length of a vector does that grows by subscript.
+static bool follows_index_up(const Node *carry) {
+  const Node *next = arg(carry, 1);
+  if (next->op != OP_MAX || next->rep != REP_INT || arg(next, 0) != carry) return false;
+  Affine bound = affine_of(arg(next, 1));
+  return affine_follows_index(&bound, owner_of(carry));
+}
+
 static Node *guess_afresh(Guesser *g, const Node *node) {
   Builder *b = &g->builder;
   switch (node->op) {
@@ -86,6 +95,7 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
   case OP_BY_DEVICE: return guess(g, arg(node, 0));
   case OP_CARRY:
     g->is_rough |= !(node->flags & FLAG_BLOCKS);
+    if (follows_index_up(node)) return guess(g, arg(arg(node, 1), 1));
     return node->flags & FLAG_BLOCKS ? all_trips(g, owner_of(node)) : guess(g, arg(node, 0));
   case OP_PHI: {
     Node *condition = guess(g, arg(arg(node, 0), 0)), *yes = guess(g, arg(node, 1));

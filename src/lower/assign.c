@@ -93,8 +93,10 @@ static void grow(Builder *b, Parts *x, const Subscript *s, const Parts *given) {
                          build_equals(b, x->of[PART_LABELS], 0));
   build_check(b, BUILD(b, OP_OR, is_plain, BUILD(b, OP_EQ, length, old)),
               "a matrix or a named vector grows");
-  x->of[PART_DATA] =
-      padded(b, x->of[PART_DATA], old, length, na_constant(b->fn, rep_of_element(x->type)));
+  bool leaves_no_gap = s->selection == SELECTS_ONE && trusts(b->fn, b->site, GUESS_USUAL);
+  if (leaves_no_gap) build_guess(b, BUILD(b, OP_LE, s->position, old), GUESS_USUAL);
+  Node *data = x->of[PART_DATA], *na = na_constant(b->fn, rep_of_element(x->type));
+  x->of[PART_DATA] = leaves_no_gap ? BUILD(b, OP_RESIZE, data, length) : padded(b, data, old, length, na);
   x->of[PART_LENGTH] = length;
 }
 

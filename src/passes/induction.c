@@ -3,6 +3,7 @@
 //   for i: k = k + 2; y[k] = ...        =>   for i: y[k0 + 2 (i + 1)] = ...
 //   while (i <= n) { ...; i = i + 1 }   =>   a loop that is counted
 //   for t: use x[idx]; idx = idx + 1    =>   for t: use x[idx0 + t]
+//   for i: y = c(y, v)                  =>   y gets its room; for i: y[n0 + i] = v
 //
 // It no longer links the iterations, and subscripts that are made of it are affine.
 #include "analysis/fills.h"
@@ -91,13 +92,53 @@ static Node *guess_last(Func *fn, Node *loop, Node *first, Node *step) {
   return guess_fits(&b, loop, after_steps(&b, first, guess_fits(&b, loop, step), trips));
 }
 
+// A vector that each iteration extends to a growing length gets all its room before the loop.
+static void resize_ahead(Func *fn, const Node *length, Node *last) {
+  Node *loop = owner_of(length);
+  EACH_CARRY (array, loop) {
+    Node *resize = arg(array, 1);
+    while (resize->op == OP_STORE) resize = arg(resize, 0);
+    if (resize->op != OP_RESIZE || arg(resize, 0) != array || arg(resize, 1) != arg(length, 1))
+      continue;
+    Builder b = build_before(fn, loop);
+    array->args.at[0] = BUILD(&b, OP_RESIZE, arg(array, 0), last);
+    add_token_within(fn, loop, build_guess(&b, BUILD(&b, OP_LE, arg(length, 0), last), GUESS_WHOLE));
+    replace(resize, array);
+  }
+}
+
+static void replace_carry(Func *fn, Node *carry, Node *value, Node *last) {
+  resize_ahead(fn, carry, last);
+  for (Node *exit; (exit = exit_of(carry));) replace(exit, last);
+  replace(carry, value);
+}
+
+// As `y[i] <- v` leaves the length of y the greater of what it was and i.
+static bool follow_rising_bound(Func *fn, Node *carry) {
+  Node *loop = owner_of(carry), *next = arg(carry, 1), *first = arg(carry, 0);
+  if (carry->rep != REP_INT || next->op != OP_MAX || arg(next, 0) != carry) return false;
+  Affine lead = affine_difference(arg(next, 1), index_of(loop));
+  lead.constant--;
+  Node *start = build_invariant(fn, &lead, loop), *zero = const_int(fn, 0);
+  if (!start) return false;
+  Builder before = build_before(fn, loop), within = build_at_start(fn, loop);
+  Node *values[2];
+  for (int i = 0; i < 2; i++) {
+    Builder *b = i ? &before : &within;
+    Node *done = i ? arg(loop, 0) : index_of(loop);
+    values[i] = BUILD(b, OP_SELECT, BUILD(b, OP_LT, zero, done),
+                      BUILD(b, OP_MAX, first, BUILD(b, OP_ADD, start, done)), first);
+  }
+  replace_carry(fn, carry, values[0], guess_fits(&before, loop, values[1]));
+  return true;
+}
+
 static bool follow_index(Func *fn, Node *carry) {
   Node *loop = owner_of(carry), *step = step_of(fn, carry);
-  if (!step) return false;
+  if (!step) return follow_rising_bound(fn, carry);
   Node *last = guess_last(fn, loop, arg(carry, 0), step);
-  for (Node *exit; (exit = exit_of(carry));) replace(exit, last);
   Builder b = build_at_start(fn, loop);
-  replace(carry, after_steps(&b, arg(carry, 0), step, index_of(loop)));
+  replace_carry(fn, carry, after_steps(&b, arg(carry, 0), step, index_of(loop)), last);
   return true;
 }
 
