@@ -96,7 +96,9 @@ INLINE bool FN(any)(Mask mask) {
   long8 eight = mask;
 #endif
   long4 four = eight.lo | eight.hi;
-#ifdef CLANG_X86
+#if defined(CLANG_X86) && defined(__AVX512DQ__)
+  return __builtin_ia32_cvtq2mask512(eight);
+#elif defined(CLANG_X86)
   return __builtin_ia32_movmskpd256(as_double4(four));
 #else
   long2 two = four.lo | four.hi;

@@ -1,5 +1,6 @@
 // Blocks, checks and ifs. Where lanes part ways, both arms run, each under a mask.
 #include "emit/emitter.h"
+#include "ir/tokens.h"
 
 static void declare(Emitter *e, const Node *node, const char *value) {
   LINE(e, "const %s %s = %s;", type_name(e, node->rep, is_wide(node)), variable_of(e, node), value);
@@ -26,23 +27,32 @@ static const char *sign_of_failure(const Emitter *e, const Node *check) {
   return needs_nan ? value_of(e, arg(failure, 0)) : FORMAT(e, "(%s)", failure_of(e, check));
 }
 
-static const Node *next_wide_check(const Node *check) {
-  const Node *next = check->next;
-  while (next && is_inlined(next)) next = next->next;
-  return next && next->op == OP_CHECK && is_wide(next) ? next : NULL;
+// Checks of the lanes wait until something rests on them, so that several share one test.
+typedef struct {
+  const Node *at[16];
+  int count;
+} Waiting;
+
+static bool must_test_before(const Waiting *checks, const Node *node) {
+  if (node->op == OP_CHECK) return checks->count == COUNT_OF(checks->at);
+  if (node->op != OP_READ && node->op != OP_WRITE) return !is_scalar_op(node->op);
+  for (int i = 0; i < checks->count; i++)
+    for (int k = 0; k < node->tokens.count; k++)
+      if (token(node, k) == checks->at[i]) return true;
+  return false;
 }
 
-// Checks that follow one another share one test of all lanes. Returns the last of them.
-static const Node *emit_wide_checks(Emitter *e, const Node *first) {
-  const char *signs = sign_of_failure(e, first);
-  const Node *last = first;
-  while (next_wide_check(last))
-    signs = FORMAT(e, "%s | %s", signs, sign_of_failure(e, last = next_wide_check(last)));
+static void test_lanes(Emitter *e, Waiting *checks) {
+  if (!checks->count) return;
+  const char *signs = sign_of_failure(e, checks->at[0]);
+  for (int i = 1; i < checks->count; i++)
+    signs = FORMAT(e, "%s | %s", signs, sign_of_failure(e, checks->at[i]));
   LINE(e, "if (UNLIKELY(v_any(%s & (%s)))) {", e->mask, signs);
-  for (const Node *check = first; check; check = next_wide_check(check))
-    LINE(e, "TRAP_IF(v_any(%s & %s), %d);", e->mask, failure_of(e, check), check->position + 1);
+  for (int i = 0; i < checks->count; i++)
+    LINE(e, "TRAP_IF(v_any(%s & %s), %d);", e->mask, failure_of(e, checks->at[i]),
+         checks->at[i]->position + 1);
   LINE(e, "}");
-  return last;
+  checks->count = 0;
 }
 
 // Compilers limit the nesting of braces, C99 to 127, and each arm of a switch() or an `else if`
@@ -112,14 +122,16 @@ static void emit_if(Emitter *e, const Node *branch) {
 }
 
 void emit_statements(Emitter *e, const Node *first, const Node *end) {
+  Waiting checks = {0};
   for (const Node *node = first; node != end; node = node->next) {
+    if (must_test_before(&checks, node)) test_lanes(e, &checks);
     switch (node->op) {
     case OP_IF: emit_if(e, node); break;
     case OP_LOOP: emit_loop(e, node, whole_span(e, node)); break;
     case OP_EXIT: declare(e, node, final_value(e, arg(node, 1))); break;
     case OP_CHECK:
       if (is_wide(node))
-        node = emit_wide_checks(e, node);
+        checks.at[checks.count++] = node;
       else
         LINE(e, "TRAP_IF(%s, %d);", failure_of(e, node), node->position + 1);
       break;
@@ -134,4 +146,5 @@ void emit_statements(Emitter *e, const Node *first, const Node *end) {
       if (is_scalar_op(node->op) && !is_inlined(node)) declare(e, node, expression_for(e, node));
     }
   }
+  test_lanes(e, &checks);
 }

@@ -96,7 +96,8 @@ static void grow(Builder *b, Parts *x, const Subscript *s, const Parts *given) {
   bool leaves_no_gap = s->selection == SELECTS_ONE && trusts(b->fn, b->site, GUESS_USUAL);
   if (leaves_no_gap) build_guess(b, BUILD(b, OP_LE, s->position, old), GUESS_USUAL);
   Node *data = x->of[PART_DATA], *na = na_constant(b->fn, rep_of_element(x->type));
-  x->of[PART_DATA] = leaves_no_gap ? BUILD(b, OP_RESIZE, data, length) : padded(b, data, old, length, na);
+  x->of[PART_DATA] =
+      leaves_no_gap ? BUILD(b, OP_RESIZE, data, length) : padded(b, data, old, length, na);
   x->of[PART_LENGTH] = length;
 }
 

@@ -102,7 +102,8 @@ static void resize_ahead(Func *fn, const Node *length, Node *last) {
       continue;
     Builder b = build_before(fn, loop);
     array->args.at[0] = BUILD(&b, OP_RESIZE, arg(array, 0), last);
-    add_token_within(fn, loop, build_guess(&b, BUILD(&b, OP_LE, arg(length, 0), last), GUESS_WHOLE));
+    add_token_within(fn, loop,
+                     build_guess(&b, BUILD(&b, OP_LE, arg(length, 0), last), GUESS_WHOLE));
     replace(resize, array);
   }
 }

@@ -172,3 +172,19 @@ test_that("a loop that holds nothing but a carry is no sum", {
   ir <- after_inputs(loop, "%13 = exit %10, %12", used("%13"))
   expect_identical(run_stages(ir, "float-filter", "offset-sum", lanes = 8), run_stages(ir))
 })
+
+test_that("a vector that grows by one in each iteration is filled in parallel", {
+  by_subscript <- function(x, y, from) {
+    for (i in seq_along(x)) y[i + from] <- x[i] + length(y)
+    y
+  }
+  by_joining <- function(x, y) {
+    for (v in x) y <- c(y, v, length(y))
+    y
+  }
+  in_both_shapes({
+    expect_parallel(expect_same_as_r(by_subscript, list(x, NULL, 0L), list(x, x[1:9], 4L)))
+    expect_parallel(expect_same_as_r(by_joining, list(x, x[1:9]), list(numeric(), x)))
+  })
+  expect_same_as_r(by_subscript, list(x, 1:2, 0L), list(x, 1:2, 5L), list(numeric(), 1:2, 5L))
+})
