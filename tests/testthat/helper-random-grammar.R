@@ -51,7 +51,8 @@ random_expressions <- list(
     sum(.ragged), sum(.vector), sum(.vector, na.rm = TRUE), sum(.matrix), floor(mean(.vector)),
     max(.vector), min(.ragged, .number), max(.vector, 0L, na.rm = TRUE), prod(sign(.ragged)),
     any(.vector > .number), all(.ragged < 3), length(.ragged), nrow(.matrix),
-    which.max(c(.vector, 0)), sum(which.min(.vector)), pick(.test, .number, .number), shift(.number),
+    which.max(c(.vector, 0)), sum(which.min(.vector)), pick(.test, .number, .number),
+    shift(.number),
     shift(.number, b = .number), first_above(.vector, .number), bump(), local_helper(.number),
     halvings(.number), halvings(.number, .number) - halvings(.index), blend(.number, .number),
     blend(.v[.i], .constant, .test) + blend(.number, .v[.i]), reader(.number) + reader(.index)
@@ -300,7 +301,7 @@ random_statements <- list(
 )
 
 # Loops whose carries or subscripts the passes have to see through.
-random_statements <- c(random_statements, list(
+random_nests <- list(
   .counter = alist(
     {
       .i <- .first
@@ -426,7 +427,8 @@ random_statements <- c(random_statements, list(
     m[row - 1, column], m[row, column - 1], m[row - 1, column + 1], m[row - 1, column - 1],
     m[row, column + 1], m[column, row]
   )
-))
+)
+random_statements <- c(random_statements, random_nests)
 
 # The variables that a program may use besides its arguments. Each may use those before it.
 random_definitions <- alist(
