@@ -301,7 +301,7 @@ random_statements <- list(
 )
 
 # Loops whose carries or subscripts the passes have to see through.
-random_nests <- list(
+random_nests <- list( # nolint: cyclocomp_linter. These are data, not a function.
   .counter = alist(
     {
       .i <- .first
