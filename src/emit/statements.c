@@ -102,8 +102,20 @@ static void emit_masked_arms(Emitter *e, const Node *branch, int arms) {
   e->mask = outer;
 }
 
+static void emit_without_branch(Emitter *e, const Node *branch) {
+  emit_statements(e, branch->blocks[0]->first, NULL);
+  EACH_RESULT (phi, branch)
+    declare(e, phi,
+            FORMAT(e, "%s ? %s : %s", value_of(e, arg(branch, 0)), value_of(e, arg(phi, 1)),
+                   value_of(e, arg(phi, 2))));
+}
+
 // With no second arm to run, its values are what the phis start as.
 static void emit_if(Emitter *e, const Node *branch) {
+  if (branch->flags & FLAG_HARMLESS && !e->mask) {
+    emit_without_branch(e, branch);
+    return;
+  }
   bool has_else = branch->blocks[1]->first;
   EACH_RESULT (phi, branch)
     declare_variable(e, phi->rep, is_wide(phi), variable_of(e, phi),

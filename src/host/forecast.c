@@ -326,6 +326,7 @@ RegionForecast forecast_region(Func *fn) {
   Amount compiled = plus(&f, block_total(&f, &fn->body, seconds_compiled),
                          block_total(&f, &fn->body, seconds_of_slow_accesses));
   forecast.compiled = node_of(&f, times(&f, compiled, known(margin_for(fn))));
+  forecast.on_host = node_of(&f, block_total(&f, &fn->body, seconds_on_host));
   forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
   forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
   f.is_wary = may_end_early(fn);

@@ -22,6 +22,7 @@ typedef struct {
   Node *in_r;          // seconds
   Node *surely_in_r;   // the same, if the loops that may end early do
   Node *compiled;      // seconds, once any kernels are built
+  Node *on_host;       // seconds, until then
   Node *copying;       // further seconds, which whole inputs take however little is done with them
   Node *serial_excess; // positive if a processor would be quicker than a graphics card
   double entry;        // further seconds, whatever the inputs

@@ -290,9 +290,17 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
   return attempt;
 }
 
+// Work that is over before its kernels are built is all the host's, on the first call.
+static bool loses_during_build(Forecast forecast) {
+  const double build_seconds = 1, tolerated_ratio = 1.25, tolerated_seconds = 0.02;
+  return forecast.in_r < build_seconds &&
+         forecast.on_host > tolerated_ratio * forecast.in_r + tolerated_seconds;
+}
+
 // Compiled code rounds sums and math functions differently from R, so only counts may decide this.
 static bool pays(const Region *region, Forecast forecast) {
-  return forecast.in_r > forecast.compiled + region->forecast.entry && !forecast.may_be_dwarfed;
+  return forecast.in_r > forecast.compiled + region->forecast.entry && !forecast.may_be_dwarfed &&
+         !loses_during_build(forecast);
 }
 
 // What lies behind a gap was not read, and may be work for the guards inside.

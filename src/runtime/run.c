@@ -36,6 +36,7 @@ Forecast forecast_run(Run *run) {
   double on_inputs = scalar_of(run, forecast->copying).real + seconds_to_check_types(run);
   return (Forecast){scalar_of(run, forecast->in_r).real,
                     scalar_of(run, forecast->compiled).real + on_inputs,
+                    scalar_of(run, forecast->on_host).real,
                     on_inputs > scalar_of(run, forecast->surely_in_r).real,
                     scalar_of(run, forecast->serial_excess).real > 0};
 }

@@ -164,8 +164,8 @@ static inline Buffer *buffer_of(const Run *run, const Node *node) {
 // The caller protects the run's arena.
 Run *run_new(Region *region, const Found *found);
 typedef struct {
-  double in_r, compiled; // seconds
-  bool may_be_dwarfed;   // by what its inputs cost
+  double in_r, compiled, on_host; // seconds
+  bool may_be_dwarfed;            // by what its inputs cost
   bool is_mostly_serial;
 } Forecast;
 Forecast forecast_run(Run *run);

@@ -3,8 +3,8 @@
 //   for i: if (c) kept[count++] = v   =>   for i: kept[count] = v; count += c
 //
 // The count never passes the index, so a buffer with room for every iteration has room for the
-// extra write. It lands on an element that holds nothing yet.
-#include "ir/tokens.h"
+// extra write. It lands on an element that holds nothing yet. The if is only flagged, for the
+// emitter, since the host is quicker with the branch.
 #include "passes/pass.h"
 
 static bool counts_when_taken(const Node *carry, const Node *branch) {
@@ -37,8 +37,9 @@ static Node *sole_write(const Node *branch) {
   int cost = 0;
   EACH_NODE_WITHIN (node, branch) {
     cost += node_cost(node);
+    if (node->parent != branch->blocks[0]) return NULL;
     if (is_scalar_op(node->op)) continue;
-    if (write || node->op != OP_WRITE || node->parent != branch->blocks[0]) return NULL;
+    if (write || node->op != OP_WRITE) return NULL;
     write = node;
   }
   return cost <= MOST_COST ? write : NULL;
@@ -50,8 +51,7 @@ static bool compact(const Context *context, Node *branch) {
   if (!write || !counts_when_taken(arg(write, 1), branch)) return false;
   refresh_users(context->fn);
   if (!is_blank_for(write, loop)) return false;
-  EACH_NODE (node, branch->blocks[0]) hoist_out_of(node, branch);
-  swap_token(context->fn, write, branch, NULL);
+  branch->flags |= FLAG_HARMLESS;
   return true;
 }
 

@@ -49,9 +49,11 @@ static const Pass *const target_passes[] = {
     &pass_unflatten, &pass_simplify, &pass_peel, &pass_simplify, &pass_dead_code,
     &pass_extract_kernels, &pass_mirror, &pass_interchange, &pass_hoist,
     &pass_lanes, &pass_float_filter, &pass_dead_code, &pass_offset_sum,
-    &pass_jam, &pass_brief_loops, &pass_compact, &pass_simplify,
+    &pass_jam, &pass_brief_loops, &pass_simplify,
     // and for both.
-    &pass_reassociate, &pass_single, &pass_dead_code, NULL};
+    &pass_reassociate, &pass_single, &pass_dead_code,
+    // This one relies on nothing being added to the ifs that it flags.
+    &pass_compact, NULL};
 // clang-format on
 
 static void run_passes(Func *fn, const Target *target, const Pass *const *passes,

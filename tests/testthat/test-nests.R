@@ -165,20 +165,20 @@ test_that("unroll-and-jam gives a cheap inner sum three companions", {
   expect_identical(carries_after("math.exp %25"), 1L)
 })
 
-test_that("compact takes the if from a filter, unless its buffer holds something", {
-  ifs_after <- function(...) {
+test_that("compact lets a filter write regardless, unless its buffer holds something", {
+  flags_after <- function(...) {
     ir <- run_stages(with_buffer(..., over_x("
       %12 = carry.ordered 0, %18
       %13 = read %1, %11 after true
       %14 = lt %13, %4
-      %15 = if %14 {
+      %15 b = if %14 {
         %16 = write %7, %12, %13 after true
         %17 = add %12, 1
       }
       %18 = phi %15, %17, %12"
-    )), "compact", "simplify", lanes = 8)
-    count_of("if", ir)
+    )), "compact", lanes = 8)
+    flags_of(ir, "b")
   }
-  expect_identical(ifs_after(), 0L)
-  expect_identical(ifs_after("%9 = write %7, 0, 1.0 after true"), 1L)
+  expect_identical(flags_after(), "harmless")
+  expect_identical(flags_after("%9 = write %7, 0, 1.0 after true"), character())
 })
