@@ -67,6 +67,10 @@ static Amount block_total(Forecaster *f, const Block *block, Measure *measure) {
   return total;
 }
 
+static bool is_even(const Node *node) {
+  return node->op == OP_IF && enclosing_loop(node) && !(node->flags & (FLAG_RARE | FLAG_LIKELY));
+}
+
 // Of what a loop or an if holds, over all its trips. The arms of an if in a loop share the trips. A
 // function counts where it is invoked.
 static Amount contents(Forecaster *f, const Node *node, Measure *measure) {
@@ -75,8 +79,7 @@ static Amount contents(Forecaster *f, const Node *node, Measure *measure) {
   for (int i = node->flags & FLAG_RARE ? 1 : 0; i < 2 && node->blocks[i]; i++)
     total = plus(f, total, block_total(f, node->blocks[i], measure));
   if (node->op == OP_LOOP) return times(f, trips(f, node), total);
-  bool is_even = enclosing_loop(node) && !(node->flags & (FLAG_RARE | FLAG_LIKELY));
-  return is_even ? times(f, total, known(0.5)) : total;
+  return is_even(node) ? times(f, total, known(0.5)) : total;
 }
 
 static Amount own_work(Forecaster *f, const Node *node) {
@@ -132,6 +135,7 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
   if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
   Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
+  if (node->flags & FLAG_FILTERS) all = times(f, all, known(0.2)); // it may keep next to nothing
   if (node->flags & FLAG_APPLIES && node->op == OP_DRAW_INTO)
     all = plus(f, all, times(f, guess_count(f, arg(node, 2)), known(PER_DRAWING_CALL)));
   else if (node->flags & FLAG_APPLIES)
@@ -150,9 +154,12 @@ static bool is_on_bits(const Node *node) {
          node->op == OP_NOT;
 }
 
+// A strip runs through both arms of an if, and takes elements one by one under its mask.
 static Amount seconds_in_strips(Forecaster *f, const Node *node) {
-  return plus(f, known(is_on_bits(node) ? 0 : IN_STRIPS * node_cost(node)),
-              contents(f, node, seconds_in_strips));
+  const bool is_masked = has(node, ACCESSES) && owner_of(node)->op == OP_IF;
+  const double own = is_on_bits(node) ? 0 : (is_masked ? ON_HOST : IN_STRIPS) * node_cost(node);
+  return plus(f, known(own),
+              times(f, contents(f, node, seconds_in_strips), known(is_even(node) ? 2 : 1)));
 }
 
 static Amount own_seconds_on_host(Forecaster *f, const Node *node) {
