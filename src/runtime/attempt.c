@@ -290,10 +290,11 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
   return attempt;
 }
 
-// Work that is over before its kernels are built is all the host's, on the first call.
+// Work that is over before its kernels are built is all the host's, on the first call. That loss
+// is risked only for a clear gain later, as R's time is known but roughly.
 static bool loses_during_build(Forecast forecast) {
   const double build_seconds = 1, tolerated_ratio = 1.25, tolerated_seconds = 0.02;
-  return forecast.in_r < build_seconds &&
+  return forecast.in_r < build_seconds && 2 * forecast.compiled > forecast.in_r &&
          forecast.on_host > tolerated_ratio * forecast.in_r + tolerated_seconds;
 }
 
