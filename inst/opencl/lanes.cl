@@ -19,6 +19,12 @@
 // How many elements lie between the start of a cache line, or a shorter vector, and this one.
 #define MISALIGNMENT(p) ((long)((size_t)(p) / sizeof *(p) % 8))
 
+#define LANES_OF(Vector, Element)                                                                  \
+  union {                                                                                          \
+    Vector whole;                                                                                  \
+    Element each[LANES];                                                                           \
+  }
+
 // `name` is real or int, `Value` its type in a register and `Stored` its type in memory. `FIT`
 // makes a mask as wide as a `Value`. Only a CPU has lanes, and its compiler is clang, which lets a
 // vector be unaligned and be subscripted.
@@ -40,9 +46,13 @@
     if (v_any(~active | (at != at.s0 + LANE))) return v_gather_##name(p, at, active);              \
     return v_load_##name(p + at.s0);                                                               \
   }                                                                                                \
+  /* A vector that is subscripted in a loop would be spilled again in every round. */              \
   INLINE void v_scatter_##name(__global Stored *p, Int at, Value x, Mask active) {                 \
+    const LANES_OF(Int, long) places = {at};                                                       \
+    const LANES_OF(Mask, long) wanted = {active};                                                  \
+    const LANES_OF(WIDE(Stored), Stored) values = {__builtin_convertvector(x, WIDE(Stored))};      \
     for (int lane = 0; lane < LANES; lane++)                                                       \
-      if (active[lane]) p[at[lane]] = x[lane];                                                     \
+      if (wanted.each[lane]) p[places.each[lane]] = values.each[lane];                             \
   }                                                                                                \
   /* The first lane is active. Idle ones go where it does, and it writes last. */                  \
   INLINE Value v_read_row_##name(__global const Stored *p, Int at, Mask active) {                  \

@@ -85,12 +85,34 @@ duplicated <- function(x, incomparables = FALSE, fromLast = FALSE) {
   .assume(.rank(x) == 1L && isFALSE(incomparables), "rows or `incomparables` are compared")
   .flag(fromLast)
   if (.is_wording(x)) x <- .unwrap(x)
-  positions <- .grouped_positions(.numbers(x))
+  if (!is.double(.numbers(x))) {
+    return(.repeats_by_hashing(x, fromLast))
+  }
+  positions <- .grouped_positions(x)
   repeats <- logical(length(x))
   for (k in seq_len(max(length(x) - 1L, 0L))) {
     earlier <- positions[[k]]
     later <- positions[[k + 1L]]
     repeats[[if (fromLast) earlier else later]] <- .matches(x[[earlier]], x[[later]])
+  }
+  repeats
+}
+
+# Linear probing in a table of positions. The prime spreads runs of consecutive integers.
+.repeats_by_hashing <- function(x, fromLast) {
+  .only_in_loops("R hashes a single vector more quickly")
+  n <- length(x)
+  slots <- integer(2L * n + 1L)
+  repeats <- logical(n)
+  for (k in seq_len(n)) {
+    i <- .from_end(k, n, fromLast)
+    value <- as.integer(x[[i]])
+    slot <- as.integer(((if (is.na(value)) 0L else value) * 7919) %% length(slots)) + 1L
+    while (slots[[slot]] != 0L && !.matches(as.integer(x[[slots[[slot]]]]), value)) {
+      slot <- if (slot < length(slots)) slot + 1L else 1L
+    }
+    repeats[[i]] <- slots[[slot]] != 0L
+    slots[[slot]] <- i
   }
   repeats
 }
