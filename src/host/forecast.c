@@ -135,7 +135,7 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
   if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
   Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
-  if (node->flags & FLAG_FILTERS) all = times(f, all, known(0.2)); // it may keep next to nothing
+  if (node->flags & FLAG_FILTERS) all = times(f, all, known(0.2)); // it may select next to nothing
   if (node->flags & FLAG_APPLIES && node->op == OP_DRAW_INTO)
     all = plus(f, all, times(f, guess_count(f, arg(node, 2)), known(PER_DRAWING_CALL)));
   else if (node->flags & FLAG_APPLIES)

@@ -49,7 +49,7 @@ typedef enum {
   FLAG_REPLACED = 1 << 19,    // input: the region gives its variable a new value
   FLAG_OVERHEAD = 1 << 20,    // loop: makes a copy that R would not
   FLAG_SEARCH = 1 << 21,      // loop: R would stop at what it looks for
-  FLAG_FILTERS = 1 << 22,     // if: R would do what it holds on a shorter vector
+  FLAG_FILTERS = 1 << 22,     // if: assigns the elements that a mask selects
   FLAG_HARMLESS = 1 << 23     // if: has one arm, which may run whatever the condition
 } Flag;
 

@@ -105,7 +105,8 @@ static void run_under_filter(Func *fn, Node *loop, const Filter *f) {
   set_copy(index_of(f->loop), index_of(loop), copied);
   set_copy(f->loop, loop, copied);
   Node *branch = build_if(&b, copy_slice(&b, arg(f->branch, 0), f->loop, copied));
-  branch->flags |= FLAG_FILTERS;
+  EACH_CARRY (carry, loop)
+    if (is_array(carry->rep)) branch->flags |= FLAG_FILTERS;
   set_copy(f->branch, branch, copied);
   b = build_in(&b, branch->blocks[0]);
   Node *value = copy_slice(&b, arg(f->store, 2), f->loop, copied);

@@ -107,3 +107,10 @@ test_that("by default a sort is compiled in an apply call", {
   g <- gpuCompile(function(m) apply(m, 2, function(v) sort(v)[2]), strict = TRUE)
   expect_equal(g(diag(3) + 1), c(1, 1, 1))
 })
+
+test_that("repeats among integers are found though their hashes collide", {
+  f <- function(m) apply(m, 2, function(x) c(duplicated(x), duplicated(x, fromLast = TRUE)))
+  most <- .Machine$integer.max
+  x <- c(0L, NA, 17L, -17L, most, NA, 17L, -most)
+  expect_same_as_r(f, list(cbind(x, rev(x), deparse.level = 0)), list(matrix(x > 0L, 4)))
+})
