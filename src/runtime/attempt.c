@@ -293,9 +293,9 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
 // Work that is over before its kernels are built is all the host's, on the first call. That loss
 // is risked only for a clear gain later, as R's time is known but roughly.
 static bool loses_during_build(Forecast forecast) {
-  const double build_seconds = 1, tolerated_ratio = 1.25, tolerated_seconds = 0.02;
+  const double build_seconds = 1, tolerated_ratio = 1.25;
   return forecast.in_r < build_seconds && 2 * forecast.compiled > forecast.in_r &&
-         forecast.on_host > tolerated_ratio * forecast.in_r + tolerated_seconds;
+         forecast.on_host > tolerated_ratio * forecast.in_r;
 }
 
 // Compiled code rounds sums and math functions differently from R, so only counts may decide this.
