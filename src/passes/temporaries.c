@@ -2,8 +2,7 @@
 //
 //   for i: { for k: v = f(i, k); y[i] = v }
 //
-// Only if the inner loop never ran would `v` be left from the iteration before. It is guessed to
-// run.
+// `v` is left from the iteration before only if the inner loop never runs. It is guessed to run.
 #include "passes/pass.h"
 
 static bool is_only_used_by(const Node *carry, const Node *one, const Node *other) {

@@ -1,8 +1,7 @@
 // Runs several iterations of an outer loop together, each a little behind the one before, where
 // both loops of a nest depend on their past.
 //
-//   for j: for i: u[i, j] = f(u[i - 1, j], u[i, j - 1])   =>   for each band of j, and each front
-//   d:
+//   for j: for i: u[i, j] = f(u[i - 1, j], u[i, j - 1])   =>   for each band of j, each front d:
 //                                                                for the band's j: i = d - j; ...
 //
 // Every cell is computed from the same values, so the result is R's to the bit. The cells of a
