@@ -1,8 +1,7 @@
 // Unrolls a loop and jams the copies of the loops within it together, as in a product of matrices.
 //
-//   for j: for k: s += a[i, k] * b[k, j]   =>   for every other j: for k: s += a[i, k] * b[k, j]
-//                                                                          t += a[i, k] * b[k, j +
-//                                                                          1]
+//   for j: for k: s += a[k] * b[k, j]   =>   for every other j: for k: s += a[k] * b[k, j]
+//                                                                      t += a[k] * b[k, j + 1]
 //
 // What the copies read in common is read once, and their sums do not wait for one another. Each sum
 // keeps its order. If the count is odd, the last iteration is done twice, to the same effect.
