@@ -14,8 +14,8 @@ bool precedes(const Node *earlier, const Node *node);
 
 // That a condition has this value.
 Node *fact_for(const Node *condition, bool value, const Node *node);
-// That an integer equals the constant which the check compares it with. The walk has to show each
-// node to note_value().
+// That an integer equals the one which the check compares it with, and which is to stand for it.
+// The walk has to show each node to note_value().
 Node *fact_for_value(const Node *integer, const Node *node);
 void note_value(Node *node);
 // That a bound on a subscript holds, because its double keeps that bound.

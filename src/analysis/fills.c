@@ -38,6 +38,15 @@ Node *cell_filled_by_nest(const Node *carry) {
   return is_cell ? cell : NULL;
 }
 
+bool counts_when_taken(const Node *carry, const Node *branch) {
+  if (carry->op != OP_CARRY || owner_of(carry) != owner_of(branch) || !is_int(arg(carry, 0), 0))
+    return false;
+  const Node *next = arg(carry, 1);
+  if (next->op != OP_PHI || arg(next, 0) != branch || arg(next, 2) != carry) return false;
+  const Node *more = arg(next, 1);
+  return more->op == OP_ADD && arg(more, 0) == carry && is_int(arg(more, 1), 1);
+}
+
 bool are_checked_equal(Func *fn, const Block *block, Node *a, const Node *b) {
   int equal = a->mark = new_mark(fn);
   for (bool grew = true; grew && b->mark != equal;) {

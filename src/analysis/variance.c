@@ -63,3 +63,8 @@ int count_neighbourly_accesses(Node *loop, const Node *part) {
   clear_variance(loop);
   return count;
 }
+
+Node *loop_with_lanes(Node *loop) {
+  while (loop && !(loop->flags & FLAG_LANES)) loop = enclosing_loop(loop);
+  return loop;
+}

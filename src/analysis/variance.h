@@ -14,5 +14,7 @@ void clear_variance(Node *loop);
 bool descends(const Node *integer);
 // How many reads and writes within `part` go from one element to the next as the loop goes round.
 int count_neighbourly_accesses(Node *loop, const Node *part);
+// This loop or the one around it that has lanes, or NULL.
+Node *loop_with_lanes(Node *loop);
 
 #endif

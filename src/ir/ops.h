@@ -219,7 +219,8 @@ typedef enum {
   X(RESIZE,     "resize",     "ai>a",  0) \
   X(LOAD,       "load",       "ai>e",  ACCESSES) \
   X(STORE,      "store",      "aie>a", ACCESSES) \
-  X(SORT,       "sort",       "aiiii>a", 0) /* length, r.sort's two, how many are read; needs twice the room */ \
+  /* length, r.sort's two, and how many are read; it needs twice the room */ \
+  X(SORT,       "sort",       "aiiii>a", 0) \
   /* R computes it: the result and its length, then twice a matrix, its length and its rows */ \
   X(CALL,       "call",       "aiaiiaii>a", HOST | EFFECT) \
   /* draws for so many elements from this one, with three parameters */ \

@@ -102,8 +102,8 @@ typedef Parts *Lowering(Builder *b, const Node *node);
 
 // lower.c
 void lower_block(Builder *b, const Block *block);
-// Unless the value is NULL or a constant, or has a name already.
 bool is_elementwise(const Node *node);
+// Unless the value is NULL or a constant, or has a name already.
 void name_data(Node *value, const char *name);
 
 // certify.c

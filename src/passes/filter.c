@@ -4,6 +4,7 @@
 //   for k < count: s += x[kept[k]]          =>    for i: if (c) s += x[i]
 //
 // Two filters that keep the same positions become one first, as in `sum(w[g == 1] * x[g == 1])`.
+#include "analysis/fills.h"
 #include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
@@ -12,14 +13,6 @@ typedef struct {
   Node *loop, *branch, *store;
   Node *kept, *count; // after the loop
 } Filter;
-
-static bool counts_when_taken(const Node *carry, const Node *branch) {
-  const Node *next = arg(carry, 1);
-  if (!is_int(arg(carry, 0), 0) || next->op != OP_PHI || arg(next, 0) != branch) return false;
-  const Node *more = arg(next, 1);
-  return arg(next, 2) == carry && more->op == OP_ADD && arg(more, 0) == carry &&
-         is_int(arg(more, 1), 1);
-}
 
 static bool depends_on_index_alone(Func *fn, const Filter *f) {
   enum { MAX_COST = 40 };

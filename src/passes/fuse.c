@@ -91,16 +91,16 @@ static bool is_worth_fusing(const Producer *p, bool is_covered) {
   for (int i = 0; i < p->loads.count; i++) may_be_copied &= needs_no_division(p, p->loads.at[i]);
   if (p->cost <= TRIVIAL_COST && may_be_copied) return true;
   if (p->has_other_uses) return false;
-  Nodes sweeping = {0}; // the others take one element, as in `x[which.max(x)]`
+  int sweeping = 0; // the others take one element, as in `x[which.max(x)]`
   for (int i = 0; i < p->loads.count; i++) {
     if (enclosing_loop(p->loads.at[i]) == enclosing_loop(p->loop)) continue;
     if (!runs_once(p, p->loads.at[i])) return false;
-    PUSH(p->fn->arena, sweeping, p->loads.at[i]);
+    sweeping++;
   }
   if (cost_at_loads(p) * p->loads.count <= REPEATED_COST) return true;
-  if (sweeping.count > 1 || (p->has_checks && !is_covered)) return false;
+  if (sweeping > 1 || (p->has_checks && !is_covered)) return false;
   if (p->loads.count == 1) return !would_spoil_strips(p, p->loads.at[0]);
-  return sweeping.count == 1 && p->cost * p->loads.count <= MOST_CODE;
+  return sweeping == 1 && p->cost * p->loads.count <= MOST_CODE;
 }
 
 static bool fuse(const Context *context, Node *loop) {

@@ -5,16 +5,8 @@
 // The count never passes the index, so a buffer with room for every iteration has room for the
 // extra write. It lands on an element that holds nothing yet. The if is only flagged, for the
 // emitter, since the host is quicker with the branch.
+#include "analysis/fills.h"
 #include "passes/pass.h"
-
-static bool counts_when_taken(const Node *carry, const Node *branch) {
-  if (carry->op != OP_CARRY || owner_of(carry) != owner_of(branch) || !is_int(arg(carry, 0), 0))
-    return false;
-  const Node *next = arg(carry, 1);
-  if (next->op != OP_PHI || arg(next, 0) != branch || arg(next, 2) != carry) return false;
-  return arg(next, 1)->op == OP_ADD && arg(arg(next, 1), 0) == carry &&
-         is_int(arg(arg(next, 1), 1), 1);
-}
 
 // Whether the loop is the first to use the buffer, which has room for all its iterations.
 static bool is_blank_for(const Node *write, const Node *loop) {

@@ -5,6 +5,7 @@
 //
 // What the copies read in common is read once, and their sums do not wait for one another. Each sum
 // keeps its order. If the count is odd, the last iteration is done twice, to the same effect.
+#include "analysis/variance.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 
@@ -52,11 +53,6 @@ static bool writes_only_afterward(const Node *outer, const Node *innermost) {
   return true;
 }
 
-static bool is_in_lanes(const Node *node) {
-  while (node && !(node->flags & FLAG_LANES)) node = enclosing_loop(node);
-  return node;
-}
-
 // `copy` starts the statements that repeat those around `loop`.
 static void jam_copy(Func *fn, Node *loop, Node *copy) {
   Node *second = loop_from(copy);
@@ -94,8 +90,8 @@ static void unroll_and_jam(Func *fn, Node *loop) {
 
 static bool jam(const Context *context, Node *loop) {
   if (!(loop->flags & FLAG_INDEPENDENT) || loop->flags & (FLAG_LANES | FLAG_STEPPED)) return false;
-  const Node *innermost = innermost_of(loop);
-  if (!innermost || !is_in_lanes(innermost) || !is_bound_by_reads(innermost) ||
+  Node *innermost = innermost_of(loop);
+  if (!innermost || !loop_with_lanes(innermost) || !is_bound_by_reads(innermost) ||
       !writes_only_afterward(loop, innermost) || !can_be_long(loop))
     return false;
   for (int times = 0; times < 2; times++) unroll_and_jam(context->fn, loop);

@@ -45,7 +45,7 @@ static double cost_in_lanes(const Node *node, int lanes) {
 }
 
 // A network takes n log^2 n steps and a cache for all the lanes, so it is for short vectors. The
-// limits are where it was measured to draw level.
+// limits are estimates from counts of operations, and have not been measured.
 static Node *cost_of_sort(Model *m, const Node *sort, bool is_in_lanes) {
   enum { PER_NUMBER = 30, LONGEST_SORT = 2048, LONGEST_SELECTION = 400 };
   Node *length = arg(sort, 1), *cost = constant(m, PER_NUMBER);

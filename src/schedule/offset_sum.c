@@ -7,6 +7,7 @@
 #include "schedule/offset_sum.h"
 
 #include "analysis/reduction.h"
+#include "analysis/variance.h"
 #include "ir/fold.h"
 #include "ir/tokens.h"
 #include "passes/nest.h"
@@ -33,8 +34,7 @@ Node *lanes_around_positive_sum(const Context *context, const Node *loop) {
   if (context->target->is_single || !is_one_sum_from_zero(context->fn, loop) ||
       !trusts(context->fn, loop->site, GUESS_FINITE))
     return NULL;
-  Node *around = context->loop, *term = arg(arg(index_of(loop)->next, 1), 1);
-  while (around && !(around->flags & FLAG_LANES)) around = enclosing_loop(around);
+  Node *around = loop_with_lanes(context->loop), *term = arg(arg(index_of(loop)->next, 1), 1);
   return around && !is_within(arg(loop, 0), around) && is_never_negative(term) ? around : NULL;
 }
 

@@ -103,7 +103,7 @@ static void go_by_fronts(Func *fn, const Nest *nest, Strip band, Node *delay) {
   replace(i, BUILD(&b, OP_SUB, front, BUILD(&b, OP_MUL, place, delay)));
 }
 
-// The driver unrolls a loop whose count is a constant.
+// Most fronts are full, and their loop then has a constant count.
 static void single_out_full_fronts(Func *fn, Node *inner, Node *size) {
   Builder b = build_before(fn, inner);
   version_loop(fn, inner, BUILD(&b, OP_EQ, arg(inner, 0), size))->args.at[0] = size;
