@@ -11,14 +11,49 @@ guard_loop <- function(guarded, loop, marked, place) {
   place$jumps <- if (!any(loop_jumps %in% place$masked)) loop_jumps
   block <- new_block(body, marked, at_value(place, "unused"))
   pass <- call("if", routine_call(".External2", "C_run_pass", block), own_call("break"))
-  # A jump from other bytecode needs R to keep track of the loop, as it does for one with eval().
-  if (jumps_from_afar(body, place$jumps)) pass <- call("{", pass, quote(if (FALSE) eval()))
+  if (jumps_from_afar(body, place$jumps)) pass <- catching_jumps(pass)
   if (!place$report$is_paced || identical(loop, place$brief_loop)) {
     return(`[[<-`(guarded, at, disguised(pass, body)))
   }
   asks <- new_flag(block)
-  guarded[[at]] <- disguised(call("if", awake_test(block, asks), pass, body), body)
+  plain <- if (is_heavy(body)) plain_pass(block, body) else body
+  guarded[[at]] <- disguised(call("if", awake_test(block, asks), pass, plain), body)
   waking(block, asks, disguised(guarded, loop))
+}
+
+# A package's function would not need R's compiler, which takes as long as thousands of passes. So
+# C goes through a large body, and has only its hot parts compiled. The way through C is felt unless
+# each pass is sure to run many names.
+is_heavy <- function(body) {
+  if (!calls(body, "{") || length(all.names(body)) < 100) {
+    return(FALSE)
+  }
+  statements <- as.list(body)[-1]
+  jumps <- vapply(statements, contains_call, NA, c(loop_jumps, "return"), loop_words)
+  sum(vapply(statements[cumsum(jumps) == 0], sure_size, 0)) >= 60
+}
+
+sure_size <- function(code) {
+  if (calls(code, loop_words)) {
+    return(30)
+  }
+  is_lazy <- function(part) calls(part, c("if", "switch", "function", "&&", "||"))
+  if (!is.call(code) || is_lazy(code)) 1 else 1 + sum(vapply(as.list(code)[-1], sure_size, 0))
+}
+
+# A jump from other bytecode needs R to keep track of the loop, as it does for one with eval().
+catching_jumps <- function(pass) call("{", pass, quote(if (FALSE) eval()))
+
+plain_pass <- function(block, body) {
+  catching_jumps(routine_call(".External2", "C_run_plain_pass", block, list(body)))
+}
+
+# A heavy `loop` that has no guards. `marked` is its marked copy.
+with_plain_passes <- function(loop, marked, place) {
+  at <- length(loop)
+  place$jumps <- NULL
+  block <- new_block(loop[[at]], marked[[at]], at_value(place, "unused"))
+  disguised(`[[<-`(loop, at, disguised(plain_pass(block, loop[[at]]), loop[[at]])), loop)
 }
 
 # C changes this constant. R's compiler would fold a logical, and would merge equal ones.

@@ -13,6 +13,10 @@ syntax_names <- c(
 define <- function(formals, marked) {
   marked <- with_idioms(marked)
   names <- unique(all.names(marked))
+  # A piece that is compiled apart would not see that a variable masks syntax.
+  if (!any(c(names(formals), all.vars(marked)) %in% c(syntax_names, guard_words))) {
+    marked <- with_deferrals(marked)
+  }
   masks <- masks_for(setdiff(c(names, paste0(names, "<-")), syntax_names))
   # An argument might be a function. An assignment of one is refused as it is read.
   words <- setdiff(intersect(guard_words, all.vars(marked)), names(formals))
@@ -67,11 +71,10 @@ define_statements <- function(stretch, first, count) {
   lapply(seq(first, length.out = count), function(i) {
     marker <- stretch$markers[[i]]
     is_tail <- stretch$gives_value && i == length(stretch$markers)
-    if (is.null(marker$definition)) {
-      code <- if (is_tail) marker$marked else call("{", marker$marked, NULL)
-      marker$definition <- define(NULL, code)
+    if (is_tail && is.null(marker$tail_definition)) {
+      marker$tail_definition <- define(NULL, marker$marked)
     }
-    c(marker$definition, list(
+    c(if (is_tail) marker$tail_definition else define_unused(marker), list(
       marker = marker, marked = marker$marked, tail = is_tail, recalled = stretch$recalled,
       is_for = calls(marker$code, "for")
     ))

@@ -93,6 +93,7 @@ plan_statement <- function(marker, place) {
     returns = "return" %in% names && contains_call(code, "return"),
     jumps = jumps & form %in% c("{", "if") & "break" %in% place$jumps,
     is_resumable = is_resumable(code, form, place),
+    is_heavy = form == "loop" && is_heavy(code[[length(code)]]),
     takes_guard = !jumps && takes_guard(code, length(names), place)
   )
 }
@@ -217,7 +218,7 @@ guard_inside <- function(recipe, position, is_brief, frame) {
   })
 }
 
-# A statement of a block as it is, or with `position` 0 the body of a function.
+# A statement of a block as it is, or with `position` 0 the body of a function or of a loop.
 compile_plain <- function(recipe, position, frame) {
   place <- place_of(recipe, position, frame)
   plan <- if (position == 0) recipe else recipe$plans[[position]]
@@ -225,9 +226,12 @@ compile_plain <- function(recipe, position, frame) {
   if (!plan$is_urgent && defines_function(plan$code)) { # it has all the bytecode that matters
     return(code)
   }
-  compile <- if (position == 0) compile_piece else compile_statement
+  if (isTRUE(plan$is_heavy)) {
+    code <- with_srcref(with_plain_passes(plan$code, plan$marker$marked, place), plan$marker$srcref)
+  }
+  compile <- if (position == 0 && place$value != "unused") compile_piece else compile_statement
   bytecode <- compile_or_leave(code, place, compile(with_own_twins(code, place), place))
-  if (is.null(bytecode)) code else bytecode
+  if (is.null(bytecode)) plan$plain else bytecode
 }
 
 # Code that tests `condition` as the `if` in `statement` would, errors included.

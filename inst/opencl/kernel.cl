@@ -91,8 +91,8 @@ static inline bool claim_chunks(__global long *status, Claim *claim, uint first_
   while (claim->queues_left) {
     volatile __global uint *word = STATUS_WORD(STATUS_QUEUES + (1 + claim->queue) * WORDS_IN_LINE);
     const uint ticket = *word, end = (ulong)chunks * (claim->queue + 1) / claim->queues;
-    const int start = (ulong)chunks * claim->queue / claim->queues;
-    claim->next = max((int)(ticket - first_ticket), start);
+    const uint start = (ulong)chunks * claim->queue / claim->queues, taken = ticket - first_ticket;
+    claim->next = start < taken && taken <= end ? taken : start; // any other is an earlier launch's
     claim->end = claim->next + (end - claim->next + 2) / 3;
     if (claim->next == end) {
       claim->queue = (claim->queue + 1) % claim->queues;

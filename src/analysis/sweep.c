@@ -2,17 +2,13 @@
 // count and condition between the kernel's loop and the sweep.
 #include "analysis/sweep.h"
 
-static bool is_from_host(const Node *kernel, const Node *value) {
-  return !is_within(value, kernel);
-}
-
 static bool is_decided_by_host(const Node *kernel, const Node *owner) {
-  return is_from_host(kernel, arg(owner, 0)) && (owner->op == OP_IF || is_counted(owner));
+  return !is_within(arg(owner, 0), kernel) && (owner->op == OP_IF || is_counted(owner));
 }
 
 static bool is_column(const Node *kernel, const Node *value) {
   return value->op == OP_QUOTIENT && arg(value, 0) == index_of(kernel) &&
-         is_from_host(kernel, arg(value, 1));
+         !is_within(arg(value, 1), kernel);
 }
 
 static bool is_the_only(const Node **known, const Node *node) {
@@ -29,7 +25,7 @@ static bool is_common_index(const Node *kernel, const Node *sweep, Tile *tile, c
 // Whether any work-item could compute the value for the others. Notes what it follows in the tile.
 static bool is_common(const Node *kernel, const Node *sweep, Tile *tile, const Node *value,
                       int depth) {
-  if (is_from_host(kernel, value)) return true;
+  if (!is_within(value, kernel)) return true;
   if (value->op == OP_INDEX) return is_common_index(kernel, sweep, tile, owner_of(value));
   if (is_column(kernel, value)) return is_the_only(&tile->column, value);
   if (!is_scalar_op(value->op) || depth == 0) return false;
@@ -44,8 +40,7 @@ Sweep describe_sweep(Arena *arena, const Node *kernel, Node *loop) {
   EACH_NODE_WITHIN (node, loop) {
     Tile tile = {.read = node};
     sweep.cost += node_cost(node);
-    if (node->op == OP_READ && sweep.tiles.count < MOST_TILES &&
-        is_from_host(kernel, arg(node, 0)) &&
+    if (node->op == OP_READ && sweep.tiles.count < MOST_TILES && !is_within(arg(node, 0), kernel) &&
         is_common(kernel, loop, &tile, arg(node, 1), MAX_DEPTH) && tile.follows_sweep &&
         !writes_to(kernel, arg(node, 0)))
       PUSH(arena, sweep.tiles, tile);

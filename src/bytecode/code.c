@@ -1,6 +1,10 @@
 // Decodes bytecode, and answers the questions about it that need a look ahead.
 #include "bytecode/code.h"
 
+#include <R_ext/Utils.h>
+
+#include "bytecode/callback.h"
+
 #define AS_ROW(name, operands, ...) {#name, #name ".OP", operands},
 static const struct {
   const char *name, *symbol;
@@ -77,12 +81,33 @@ bool add_symbol(Arena *arena, Symbols *symbols, SEXP symbol) {
   return true;
 }
 
+// The `x` of `x`, `"x"` or `names(x)[1]`, or NULL.
+static SEXP assigned_variable(SEXP target) {
+  while (TYPEOF(target) == LANGSXP) target = CADR(target);
+  if (TYPEOF(target) == STRSXP && XLENGTH(target)) return Rf_installTrChar(STRING_ELT(target, 0));
+  return TYPEOF(target) == SYMSXP ? target : NULL;
+}
+
+static void find_assigned_in_syntax(Arena *arena, SEXP code, Symbols *symbols) {
+  if (TYPEOF(code) != LANGSXP || CAR(code) == Rf_install("function")) return;
+  R_CheckStack();
+  const bool assigns = CAR(code) == Rf_install("<-") || CAR(code) == Rf_install("=") ||
+                       CAR(code) == Rf_install("for");
+  for (SEXP cell = code; cell != R_NilValue; cell = CDR(cell))
+    find_assigned_in_syntax(arena, CAR(cell), symbols);
+  SEXP variable = assigns ? assigned_variable(CADR(code)) : NULL;
+  if (variable) add_symbol(arena, symbols, variable);
+}
+
 void find_assigned(Arena *arena, const Code *code, int from, int to, Symbols *symbols) {
   for (int pc = from; pc < to; pc = code->at[pc].next) {
     const Instruction *instruction = &code->at[pc];
     Opcode opcode = instruction->opcode;
     if (opcode == BC_SETVAR || opcode == BC_ENDASSIGN || opcode == BC_STARTFOR) {
       add_symbol(arena, symbols, code_constant(code, instruction, opcode == BC_STARTFOR));
+    } else if (opcode == BC_LDCONST && is_deferral(code_constant(code, instruction, 0))) {
+      SEXP holder = VECTOR_ELT(code_constant(code, instruction, 0), 0);
+      find_assigned_in_syntax(arena, member(holder, "marked"), symbols);
     } else if (opcode == BC_MAKEPROM && instruction->inner) {
       const Symbols *inner = &instruction->inner->assigned;
       for (int i = 0; i < inner->count; i++) add_symbol(arena, symbols, inner->at[i]);

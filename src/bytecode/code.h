@@ -109,6 +109,11 @@ static inline SEXP code_constant(const Code *code, const Instruction *instructio
   return VECTOR_ELT(code->constants, instruction->operands[operand]);
 }
 
+// A constant that stands for code (R/deferred.R).
+static inline bool is_deferral(SEXP constant) {
+  return Rf_inherits(constant, "gpucompile_deferral");
+}
+
 // The closing jump of the outermost while or repeat that starts at `head` and ends before `limit`.
 int loop_end_before(const Code *code, int head, int limit);
 // Adds the variables that `<-` and `for` assign in this stretch, its promises included.

@@ -32,6 +32,7 @@ static Value constant_of(Reader *r, const Cursor *c) {
   if (is_at(c, BC_LDNULL) || is_at(c, BC_PUSHNULLARG)) return read_constant(r, R_NilValue);
   if (is_at(c, BC_LDTRUE) || is_at(c, BC_PUSHTRUEARG)) return data(r_logical(r, true));
   if (is_at(c, BC_LDFALSE) || is_at(c, BC_PUSHFALSEARG)) return data(r_logical(r, false));
+  if (is_deferral(operand(c, 0))) return read_deferred(r, operand(c, 0));
   if (!Rf_inherits(operand(c, 0), "gpucompile_marker")) return read_constant(r, operand(c, 0));
   set_origin(r, operand(c, 0));
   return no_value(r);

@@ -30,12 +30,6 @@ Node *blame(Reader *r, Node *node, SEXP call) {
   return node;
 }
 
-// A statement that is not the function's last is compiled as `{ statement; NULL }`.
-static int statement_end(const Code *code, SEXP definition) {
-  enum { POP_LDNULL_RETURN = 3 };
-  return code->end - (Rf_asLogical(member(definition, "tail")) ? 0 : POP_LDNULL_RETURN);
-}
-
 static const Code *decode_statement(Reader *r, SEXP definition) {
   return decode(r->arena, member(definition, "code"));
 }
@@ -78,10 +72,10 @@ static void read_statements(Reader *r, int first) {
     r->has_assigned = false;
     set_origin(r, member(definition, "marker"));
     check_syntax(r, r->frame, definition);
-    if (code)
-      read_range(r, code, CODE_START, statement_end(code, definition));
+    if (code && Rf_asLogical(member(definition, "tail")))
+      read_range(r, code, CODE_START, code->end);
     else
-      refuse(r, "R cannot compile it to bytecode that can be read");
+      read_unused(r, code);
     if (i > 0) continue;
     r->reading.first_lookups = r->reading.lookups.count;
     r->reading.first_nodes = r->b.fn->node_count;

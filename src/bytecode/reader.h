@@ -204,6 +204,7 @@ struct Reader {
   Map origins;                                    // by marker: its last place among the origins
   Node *nothing, *truth, *flows[FLOW_RETURN + 1]; // the commonest constants
   Map tallies, templates;                         // by Callee
+  Map deferred;                                   // by holder: its Code
   Map objects;                                    // by record: the call that gave it members
   Map bulks;                                      // by a function's code
   Template *template;                             // the innermost that is being read
@@ -272,6 +273,11 @@ Value pop(Cursor *c);
 // Notes the user's call for an operation that runs just once, so that the host can warn for it.
 Node *blame(Reader *r, Node *node, SEXP call);
 void set_origin(Reader *r, SEXP marker);
+
+// deferred.c
+// The code of a statement whose value is not used, which is compiled as `{ statement; NULL }`.
+Value read_unused(Reader *r, const Code *code);
+Value read_deferred(Reader *r, SEXP deferral);
 
 // journal.c
 void open_journal(Reader *r);

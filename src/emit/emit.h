@@ -15,7 +15,9 @@ enum {
   STATUS_BEHIND = 3,    // and the next: an earlier launch has trapped
   STATUS_TICKET = 8,    // the chunks claimed; in a cache line of its own, since it changes often
   STATUS_QUEUES = 16,   // on a CPU: a line that names their threads, and a line for each
-  STATUS_AFTER_QUEUES = STATUS_QUEUES + 8 * (1 + 16)
+  MOST_QUEUES = 16,
+  WORDS_IN_LINE = 8,
+  STATUS_AFTER_QUEUES = STATUS_QUEUES + WORDS_IN_LINE * (1 + MOST_QUEUES)
 };
 
 // Where the carries start that each part of the iterations leaves in the status.

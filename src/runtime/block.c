@@ -11,6 +11,8 @@
 
 static const double PER_PLAIN_STATEMENT = 0.1; // which R runs apart from the code around it
 
+enum { TEST, YES, NO }; // the blocks of an `if`
+
 // Making ready
 
 static Piece piece_of(Arena *arena, SEXP code, bool is_urgent) {
@@ -38,6 +40,7 @@ static Statement planned_statement(Arena *arena, SEXP plan) {
       .syntax = (Syntax)(Rf_asInteger(member(plan, "form")) - 1),
       .jumps = Rf_asLogical(member(plan, "jumps")),
       .is_resumable = Rf_asLogical(member(plan, "is_resumable")),
+      .is_heavy = Rf_asLogical(member(plan, "is_heavy")),
       .size = Rf_asInteger(member(plan, "size")),
       .plain = piece_of(arena, member(plan, "plain"), Rf_asLogical(member(plan, "is_urgent")))};
   if (Rf_isReal(member(plan, "elapsed"))) statement.elapsed = REAL(member(plan, "elapsed"));
@@ -133,7 +136,6 @@ static SEXP run_part(SEXP blocks, int at, SEXP frame, Jump *jump) {
 
 static SEXP run_inside(const GuardedBlock *block, Statement *statement, Way way, SEXP frame,
                        Jump *jump) {
-  enum { TEST, YES, NO };
   SEXP inside = inside_of(block, statement, way == WAY_BRIEF, frame);
   if (inside == R_NilValue) return run_plain(block, statement, frame, jump);
   if (statement->syntax == SYNTAX_RETURN) *jump = JUMP_RETURN;
@@ -220,6 +222,31 @@ SEXP run_block(GuardedBlock *block, SEXP frame, Jump *jump) {
     note_if_slow(budget);
     value = run_next(block, &at, frame, jump);
     budget->depth = depth, budget->patience = patience;
+  }
+  return value;
+}
+
+// Following it spares R's compiler the arm that is not taken.
+static bool is_worth_following(const Statement *statement) {
+  enum { FEW_NAMES = 40 };
+  return statement->syntax == SYNTAX_IF && statement->size > FEW_NAMES &&
+         statement->plain.runs_left == 0;
+}
+
+SEXP run_unguarded(GuardedBlock *block, SEXP frame) {
+  R_CheckStack();
+  if (!block->statements) open_block(block, frame);
+  SEXP value = R_NilValue;
+  for (int at = 0; at < block->count; at++) {
+    Statement *statement = &block->statements[at];
+    if (!is_worth_following(statement)) {
+      value = run_plain(block, statement, frame, &(Jump){JUMP_NONE});
+      continue;
+    }
+    SEXP parts = inside_of(block, statement, false, frame);
+    SEXP condition = run_unguarded(R_ExternalPtrAddr(VECTOR_ELT(parts, TEST)), frame);
+    const int arm = is_true(condition, *statement->code, frame) ? YES : NO;
+    if (arm < LENGTH(parts)) run_unguarded(R_ExternalPtrAddr(VECTOR_ELT(parts, arm)), frame);
   }
   return value;
 }

@@ -85,6 +85,16 @@ SEXP ffi_run_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   return Rf_ScalarLogical(jump == JUMP_BREAK);
 }
 
+SEXP ffi_run_plain_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
+  enum { MOST_COLD_PASSES = 1000 }; // fewer than it takes for a statement to be compiled on its own
+  (void)call, (void)op;
+  GuardedBlock *block = R_ExternalPtrAddr(CADR(arguments));
+  if (!block) return Rf_eval(VECTOR_ELT(CADDR(arguments), 0), frame);
+  if (block->cold_passes == MOST_COLD_PASSES) return run_plain(block, frame);
+  if (++block->cold_passes == MOST_COLD_PASSES) block->plain.runs_left = 0;
+  return run_unguarded(block, frame);
+}
+
 SEXP ffi_is_awake(SEXP handle, SEXP asks) {
   GuardedBlock *block = R_ExternalPtrAddr(handle);
   if (!block) return Rf_ScalarLogical(false);

@@ -11,6 +11,8 @@ SEXP run_compiled(GuardedBlock *block, SEXP frame);
 SEXP ffi_run_body(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 // .External2(C_run_pass, block): runs an iteration of a loop. TRUE if the loop is to end.
 SEXP ffi_run_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+// .External2(C_run_plain_pass, block, code): the same without guards. R makes the jumps.
+SEXP ffi_run_plain_pass(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 // FALSE if this pass of a body is to be plain. `asks` is NULL, or an integer flag that is cleared
 // in place once the body need not ask any more.
 SEXP ffi_is_awake(SEXP block, SEXP asks);

@@ -33,7 +33,8 @@ Size size_of(SEXP object) {
   return size;
 }
 
-static Found find_field(SEXP holder, SEXP symbol) {
+// Gauging must be quick, so it searches only the start of a long list.
+static Found find_early_field(SEXP holder, SEXP symbol) {
   if (TYPEOF(holder) == ENVSXP) {
     Binding binding = peek_binding(holder, symbol);
     if (binding.state == BINDING_VALUE) return (Found){FOUND_VALUE, .value = binding.value};
@@ -47,7 +48,7 @@ static Found find_field(SEXP holder, SEXP symbol) {
 }
 
 static Found find(const Sighting *sighting, SEXP holder) {
-  if (holder && sighting->look == SEE_FIELD) return find_field(holder, sighting->symbol);
+  if (holder && sighting->look == SEE_FIELD) return find_early_field(holder, sighting->symbol);
   if (!holder || TYPEOF(holder) != ENVSXP) return (Found){.state = FOUND_NOTHING};
   Lookup lookup = {.mode = sighting->look == SEE_FUNCTION ? LOOKUP_FUNCTION : LOOKUP_VARIABLE,
                    .from = FROM_FRAME,
@@ -59,7 +60,7 @@ static Found find(const Sighting *sighting, SEXP holder) {
 static SEXP code_of_closure(SEXP closure) {
   SEXP body = R_ClosureExpr(closure);
   SEXP state = TYPEOF(body) == LANGSXP ? CADDR(body) : R_NilValue;
-  SEXP original = TYPEOF(state) == ENVSXP ? find_field(state, Rf_install("fun")).value : NULL;
+  SEXP original = TYPEOF(state) == ENVSXP ? find_early_field(state, Rf_install("fun")).value : NULL;
   return original && TYPEOF(original) == CLOSXP ? R_ClosureExpr(original) : body;
 }
 

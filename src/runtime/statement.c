@@ -159,8 +159,9 @@ static bool affords_inside(Statement *statement, Budget *budget) {
   if (budget->is_too_small) return false;
   if (workload->part < LEAST_WORK && !(workload->is_guess && workload->has_parts)) return false;
   statement->so_far.inside_work += workload->work;
-  // A loop is compiled whole, both with guards and without.
-  double per_name = statement->syntax == SYNTAX_LOOP ? PER_LOOP_NAME : PER_INSIDE_NAME;
+  // A light loop is compiled whole, both with guards and without.
+  double per_name =
+      statement->syntax == SYNTAX_LOOP && !statement->is_heavy ? PER_LOOP_NAME : PER_INSIDE_NAME;
   if (!statement->so_far.is_inside_made)
     statement->so_far.is_inside_made = affords(budget, PER_INSIDE + per_name * statement->size,
                                                workload, &statement->so_far.inside_work);

@@ -58,6 +58,7 @@ typedef struct {
   Syntax syntax;
   bool jumps;          // it holds a `break` or a `next` that only its block can follow
   bool is_resumable;   // it is a loop that can be run in spans
+  bool is_heavy;       // it is a loop whose body R need not compile (R/bodies.R)
   struct Spans *spans; // once it has been
   int size;            // in names
   const SEXP *code;    // its own, and then that of the statements after it

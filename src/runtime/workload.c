@@ -136,8 +136,7 @@ static double calls_below(Walk *w, int depth, const Operands *x) {
   const bool is_first = w->recursive_calls++ == 0;
   if (w->loop_depth > depth) return INFINITY;
   for (int i = 0; i < x->count; i++) w->seen->counted |= x->at[i].size.basis;
-  const double tree =
-      sum_of_counts(x) < w->counts[depth] ? pow(growth, sum_of_counts(x)) : INFINITY;
+  const double sum = sum_of_counts(x), tree = sum < w->counts[depth] ? pow(growth, sum) : INFINITY;
   return is_first ? fmin(tree, chained) : tree < many ? tree : INFINITY;
 }
 
