@@ -20,9 +20,11 @@ note <- function(message) {
 or_else <- function(code, handler) suspendInterrupts(tryCatch(code, error = handler))
 
 # For a handler of the errors of code that may take long.
-pass_on_time_limit <- function(error) {
+pass_on_time_limit <- function(error) if (is_time_limit(error)) stop(error)
+
+is_time_limit <- function(condition) {
   limits <- sprintf("reached %s time limit", c("elapsed", "CPU", "session elapsed", "session CPU"))
-  if (conditionMessage(error) %in% gettext(limits, domain = "R")) stop(error)
+  conditionMessage(condition) %in% gettext(limits, domain = "R")
 }
 
 format_bullets <- function(message, mark = bullet_mark) {

@@ -69,7 +69,8 @@ signatures <- list2env(parent = emptyenv(), sapply(
   simplify = FALSE, function(name) signature_of(base_function(name))
 ))
 call_graph <- new_call_graph(c(
-  grep("^[^.]", names(vocabulary), value = TRUE), names(discreet_functions), syntax_names
+  grep("^[^.]", names(vocabulary), value = TRUE), names(discreet_functions), syntax_names,
+  sort(names(pure_functions))
 ))
 
 # What a function is to the reader: NULL for the user's own, which it inlines; the symbol of one of

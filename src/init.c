@@ -4,6 +4,7 @@
 
 #include "runtime/body.h"
 #include "runtime/build.h"
+#include "runtime/calls.h"
 #include "runtime/devices.h"
 #include "runtime/enter.h"
 #include "runtime/job.h"
@@ -31,6 +32,8 @@ void R_init_gpucompile(DllInfo *dll) {
                                           ROUTINE(new_block, 1),
                                           ROUTINE(is_awake, 2),
                                           ROUTINE(wake, 2),
+                                          ROUTINE(execute, 1),
+                                          ROUTINE(trap_if_calling, 1),
                                           ROUTINE(promise_in, 1),
                                           ROUTINE(literal_in, 2),
                                           ROUTINE(run_stages, 3),

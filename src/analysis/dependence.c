@@ -113,6 +113,10 @@ static const char *what_happens_to_variable(const Dependence *edge) {
 const char *describe_dependence(const Graph *graph) {
   const Dependence *edge = graph->edges.at;
   if (!graph->edges.count) return NULL;
+  Arena *arena = graph->fn->arena;
+  EACH_NODE_WITHIN (node, graph->loop)
+    if (node->op == OP_EVALUATE)
+      return arena_format(arena, "R evaluates `%s()` for it", node->text);
   const Node *owner = owner_of(graph->loop); // a block of draws ends when it is full
   const bool is_for_draws = graph->loop->flags & FLAG_BLOCKS ||
                             (owner && owner->flags & FLAG_BLOCKS && has_host_step(graph->loop));
@@ -121,7 +125,6 @@ const char *describe_dependence(const Graph *graph) {
   if (edge->link == LINK_CALL) return "it calls BLAS or LAPACK";
   if (edge->link == LINK_STREAM || is_for_draws)
     return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
-  Arena *arena = graph->fn->arena;
   const char *name = edge->variable->name;
   return arena_format(arena, "%s %s", name ? arena_format(arena, "`%s`", name) : "a value",
                       what_happens_to_variable(edge));

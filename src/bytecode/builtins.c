@@ -108,5 +108,6 @@ Value identified_builtin(Reader *r, SEXP identity) {
   // The vocabulary's own .mean() and .names() have nothing to do with any that R may have.
   if (name[0] == '.') return REFUSE(r, "`%s()` cannot be compiled", name);
   add_function(r->arena, &r->reading.dispatch, identity);
-  return find_builtin(r, identity);
+  const Function *pure = builtin_named(r, identity) ? NULL : pure_function(identity, r->arena);
+  return pure ? function_value(pure) : find_builtin(r, identity);
 }

@@ -128,7 +128,7 @@ static Type describe_outline(SEXP object, int nesting) {
   return nesting && type.kinds == KIND_ANY ? type_opaque() : type;
 }
 
-static const char *field_name(SEXP list, int i) {
+const char *field_name(SEXP list, int i) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
   return names == R_NilValue ? "" : Rf_translateCharUTF8(STRING_ELT(names, i));
 }
@@ -142,8 +142,7 @@ static bool has_fields_of(SEXP list, Type outline, Type type) {
   return true;
 }
 
-// The type may be wider than the object's own.
-static bool is_element_of(SEXP object, Type type) {
+bool is_element_of(SEXP object, Type type) {
   Type own = describe_outline(object, 1);
   if (own.kinds != KIND_LIST)
     return is_only(own.kinds, type.kinds) && is_only(own.shapes, type.shapes) &&
@@ -310,6 +309,8 @@ static bool matches_nested(SEXP object, Type type, int nesting) {
 bool has_type(SEXP object, Type type) {
   return matches_nested(object, type, 0) && fixed_columns(object, type) == type.columns;
 }
+
+Type describe_element(Arena *arena, SEXP object) { return describe_nested(arena, object, 1); }
 
 Field *describe_record(Arena *arena, SEXP list) { return describe_fields(arena, list, 0); }
 

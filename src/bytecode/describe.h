@@ -18,6 +18,13 @@ bool can_be_record(SEXP list);
 Field *describe_record(Arena *arena, SEXP list);
 bool has_fields(SEXP list, const Field *fields, int count);
 
+// As for an element of a list: a string is text, and what cannot be held is opaque.
+Type describe_element(Arena *arena, SEXP object);
+// The type may be wider than the object's own.
+bool is_element_of(SEXP object, Type type);
+// "" if it has none.
+const char *field_name(SEXP list, int i);
+
 // Whether the host can lay out a list of such elements as a series.
 bool can_be_packed(Type element);
 // "a character vector", for an object that compiled code cannot hold.

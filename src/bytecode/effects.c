@@ -37,3 +37,14 @@ bool is_rash_since(const Reader *r, const Node *last) {
   }
   return false;
 }
+
+Node *evaluate_argument(Reader *r, Value argument, bool is_certain) {
+  const Node *last = last_built(r);
+  const Watch watch = begin_watch(r);
+  r->doubts += !is_certain;
+  Value value = force(r, argument);
+  r->doubts -= !is_certain;
+  const Effect effect = end_watch(r, watch);
+  if (effect == OTHER_EFFECT || value.kind != VALUE_DATA) return NULL;
+  return is_certain || (effect == NO_EFFECT && !is_rash_since(r, last)) ? value.node : NULL;
+}

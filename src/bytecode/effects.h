@@ -25,5 +25,7 @@ static inline const Node *last_built(const Reader *r) {
   return r->b.before ? r->b.before->prev : r->b.block->last;
 }
 bool is_rash_since(const Reader *r, const Node *last);
+// Ahead of the call that it is for. NULL if that might show.
+Node *evaluate_argument(Reader *r, Value argument, bool is_certain);
 
 #endif

@@ -110,7 +110,10 @@ static void read_promise(Reader *r, Promise *promise, Timing timing, const OpenL
                                .early = is_early ? promise : NULL};
   if (is_early || promise->was_repeated) r->displacement = &displacement;
   const int drew_at = r->drew_at, timed_at = r->timed_at;
+  const bool is_users = !promise->scope->is_vocabulary;
+  SEXP call = is_users ? attribute_nodes(r, NULL) : NULL;
   promise->value = evaluate_promise(r, promise);
+  if (is_users) attribute_nodes(r, call);
   check_draws_of(r, promise, is_moved, drew_at, timed_at);
   promise->block = r->b.block;
   r->displacement = displacement.outer;

@@ -18,8 +18,9 @@ typedef struct {
   int count;       // how many of them to read
   bool may_draw;   // from a stream other than R's
   bool always_offloads;
-  Sharing *sharing; // NULL to inline every call
-  SEXP unread;      // the symbols that no other code reads
+  Sharing *sharing;         // NULL to inline every call
+  const Symbols *left_to_r; // calls that the vocabulary has refused; NULL if R may evaluate none
+  SEXP unread;              // the symbols that no other code reads
 } Source;
 
 // A statement of the user's, in the region or in a helper.
@@ -40,8 +41,16 @@ typedef struct {
   int calls, nodes;
 } Bulk;
 
+// The user's call of a pure function that the nodes from this one on were read for, or NULL.
+typedef struct {
+  int first_node;
+  SEXP call;
+} Attribution;
+typedef LIST_OF(Attribution) Attributions;
+
 typedef struct {
   LIST_OF(Blame) blames;
+  Attributions attributions;
   Func *fn; // an input's `which` is its place among the lookups
   int draw_count;
   bool expects_conditions; // it has a handler for them
@@ -63,6 +72,10 @@ Reading read_region(Arena *arena, const Source *source);
 // If the first statement is refused as too large, and one function accounts for most of it, a cause
 // that names that function. Otherwise the same cause.
 const char *with_culprit(const Reading *reading, const char *cause);
+
+// True if the blocker is in a call that R could evaluate instead, which is added to those.
+bool leave_call_to_r(const Reading *reading, const Node *blocker, Symbols *left_to_r);
+bool is_pure_name(SEXP name);
 
 // Whether the reader knows any way to compile the function of R's that has this name.
 bool is_compiled_name(SEXP name);

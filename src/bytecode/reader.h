@@ -414,6 +414,14 @@ bool refuse_if_culprit(Reader *r, const Function *function);
 // After each call of a function of the user's.
 void count_bulk(Reader *r, const Function *function, int nodes);
 
+// pure.c
+// NULL unless R's function of this name is pure.
+const Function *pure_function(SEXP name, Arena *arena);
+// Of a definition in the vocabulary.
+Value call_vocabulary(Reader *r, const Call *call);
+// The nodes from now on are for this call of a pure function, or NULL. Gives the one before.
+SEXP attribute_nodes(Reader *r, SEXP call);
+
 // sharing.c
 Value inline_or_share(Reader *r, const Call *call);
 Value give_up_sharing(Reader *r, Callee *callee);

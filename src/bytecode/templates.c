@@ -176,18 +176,6 @@ static Template *template_for(Reader *r, const Function *function, const Call *a
   return t;
 }
 
-// NULL if evaluating it now might show.
-static Node *evaluate_argument(Reader *r, Value argument, bool is_certain) {
-  const Node *last = last_built(r);
-  const Watch watch = begin_watch(r);
-  r->doubts += !is_certain;
-  Value value = force(r, argument);
-  r->doubts -= !is_certain;
-  const Effect effect = end_watch(r, watch);
-  if (effect == OTHER_EFFECT || value.kind != VALUE_DATA) return NULL;
-  return is_certain || (effect == NO_EFFECT && !is_rash_since(r, last)) ? value.node : NULL;
-}
-
 Value invoke(Reader *r, const Function *function, const Call *arguments, Callee *callee) {
   const Template *t = template_for(r, function, arguments, callee);
   if (!t || r->is_dead) return give_up_sharing(r, callee);

@@ -9,7 +9,7 @@
 static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9, PER_GATHER = 3e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
                     PER_CLOSURE_CALL = 250e-9, PER_DRAW = 35e-9, PER_DRAWING_CALL = 1e-6,
-                    PER_MODEL = 300e-6;
+                    PER_MODEL = 300e-6, PER_BOXED_ARGUMENT = 60e-9;
 
 // Most of a sum is known beforehand, and that part needs no nodes.
 typedef struct {
@@ -97,6 +97,7 @@ static Amount work(Forecaster *f, const Node *node) {
 // What takes as long in R as on the host. A call is taken to be a product of square matrices.
 static Amount step_seconds(Forecaster *f, const Node *node) {
   if (node->op == OP_DRAW) return known(PER_DRAW);
+  if (node->op == OP_EVALUATE) return known(PER_DRAWING_CALL);
   if (node->op == OP_DRAW_INTO) return times(f, guess_count(f, arg(node, 2)), known(PER_DRAW));
   if (node->op == OP_SORT_WITHIN) return times(f, own_work(f, node), known(IN_VECTORS));
   if (node->op != OP_CALL_INTO) return known(0);
@@ -143,7 +144,8 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
   double own = own_seconds_in_r(node, is_interpreted);
   if (node->op == OP_INVOKE)
     own += node_cost(node) * (callee_of(node)->flags & FLAG_WRITTEN ? INTERPRETED : IN_VECTORS);
-  if (is_interpreted && is_host_step(node)) own += PER_DRAWING_CALL * (loop != NULL);
+  if (is_interpreted && is_host_step(node) && node->op != OP_EVALUATE)
+    own += PER_DRAWING_CALL * (loop != NULL);
   if (node->op == OP_LOOP && is_interpreted) own += PER_VECTOR_OPERATION;
   Amount all = plus(f, step_seconds(f, node), contents(f, node, seconds_in_r));
   if (node->flags & FLAG_FILTERS) all = times(f, all, known(0.2)); // it may select next to nothing
@@ -176,6 +178,7 @@ static Amount seconds_in_strips(Forecaster *f, const Node *node) {
 static Amount own_seconds_on_host(Forecaster *f, const Node *node) {
   int cost = node_cost(node);
   if (node->op == OP_INVOKE) return known(cost * ON_HOST);
+  if (node->flags & FLAG_ARGUMENT) return known(PER_BOXED_ARGUMENT);
   return plus(f, known(cost ? ON_HOST + (cost - 1) * ON_CPU : 0), step_seconds(f, node));
 }
 

@@ -48,6 +48,7 @@ static Outcome refused(const Inference *in, Builder b, Typing typing) {
   if (!in->prunes) return (Outcome){false, NULL};
   Node *trap = build_bare(&b, typing.is_error ? OP_R_STOP : OP_R_UNSUPPORTED, REP_R);
   trap->text = typing.refusal;
+  trap->site = b.site;
   if (b.before && b.before->op == OP_R_VARIABLE) trap->name = b.before->name;
   prune_from(in, b.before);
   // A variable without a value may be a promise, which the runtime then forces.
@@ -192,6 +193,29 @@ static bool suits_long_vectors(const Node *node) {
   return has(node, VECTORISED) || ignores_length || !takes_vector(node);
 }
 
+// Nothing can be typed after a call into R that has never been made, so its path ends in a trap.
+static bool awaits_result(Outcome outcome) {
+  return outcome.blocker && outcome.blocker->op == OP_R_EVALUATE;
+}
+
+static Outcome end_at_call(const Inference *in, Node *last, const Node *call) {
+  static const Typing unknown = {.refusal = "a call has not been made yet", .is_error = true};
+  refused(in, build_after(in->fn, last), unknown);
+  return (Outcome){false, call};
+}
+
+// A call that only leads up to a trap, as paste() does to stop(), would keep its loop on the host.
+static Outcome infer_call_into_r(const Inference *in, Node *call) {
+  for (const Node *later = call->next; later; later = later->next)
+    if (later->op == OP_R_UNSUPPORTED || (later->op == OP_R_STOP && !later->name))
+      return refused(in, build_before(in->fn, call),
+                     (Typing){.refusal = later->text, .is_error = later->op == OP_R_STOP});
+  const Typing typing = apply_rule(in->fn, call);
+  if (typing.refusal) return refused(in, build_before(in->fn, call), typing);
+  widen(in, call, typing.type);
+  return (Outcome){true, is_unreached(typing.type) ? call : NULL};
+}
+
 static Outcome infer_node(const Inference *in, Node *node) {
   static const Typing too_long = {
       .refusal = "only arithmetic and summaries are compiled for long vectors"};
@@ -202,6 +226,7 @@ static Outcome infer_node(const Inference *in, Node *node) {
   if (node->op == OP_INVOKE) return infer_invocation(in, node);
   if (node->op == OP_RECURSION) return infer_recursion(in, node);
   if (node->op == OP_RECURSE) return infer_call(in, node);
+  if (node->op == OP_R_EVALUATE) return infer_call_into_r(in, node);
   if (!is_r_op(node->op) && node->op != OP_OUTPUT) return (Outcome){true, NULL};
   Outcome outcome = node->blocks[0] ? infer_block(in, node->blocks[0]) : (Outcome){true, NULL};
   Typing typing = apply_rule(in->fn, node);
@@ -216,7 +241,10 @@ static Outcome infer_block(const Inference *in, Block *block) {
   for (Node *node = block->first; node && outcome.runs_on;) {
     const Node *prev = node->prev;
     Outcome last = infer_node(in, node);
-    if (!last.runs_on && node->parent) prune_from(in, after_results(node));
+    if (last.runs_on && awaits_result(last))
+      last = end_at_call(in, node, last.blocker);
+    else if (!last.runs_on && node->parent)
+      prune_from(in, after_results(node));
     outcome = (Outcome){last.runs_on, outcome.blocker ? outcome.blocker : last.blocker};
     // A method that took the node's place is walked next.
     node = node->parent ? node->next : prev ? prev->next : block->first;
@@ -251,7 +279,7 @@ static const Node *find_excess(Func *fn) {
 }
 
 const Node *infer_types(Func *fn) {
-  const Node *blocker = infer_and_prune(fn, &(Map){0}, &fn->body).blocker;
+  const Outcome outcome = infer_and_prune(fn, &(Map){0}, &fn->body);
   remove_unused_functions(fn);
-  return blocker ? blocker : find_excess(fn);
+  return outcome.blocker && !awaits_result(outcome) ? outcome.blocker : find_excess(fn);
 }

@@ -73,7 +73,7 @@ static bool is_misfit(const Node *function) {
   EACH_PARAMETER (parameter, function)
     if (!can_be_passed(*parameter->type)) return true;
   EACH_NODE_WITHIN (node, function)
-    if (uses_string_as_data(node)) return true;
+    if (uses_string_as_data(node) || node->op == OP_R_EVALUATE) return true;
   return !is_one_number(result) || result.constant || contains_op(function, OP_R_UNSUPPORTED);
 }
 

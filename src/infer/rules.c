@@ -242,12 +242,34 @@ RULE(combine) {
   return gives(type);
 }
 
-// What is handed back
+// What is handed to R
 
 static bool can_be_rebuilt(Type type) {
   for (int i = 0; i < type.field_count; i++)
     if (!can_be_rebuilt(type.fields[i].type)) return false;
   return !(type.kinds & KIND_ANY);
+}
+
+static bool holds_model(Type list) {
+  for (int i = 0; i < list.field_count; i++)
+    if (is_model(list.fields[i].type)) return true;
+  return false;
+}
+
+// Until a call has been made, nothing follows it (see infer.c).
+RULE(evaluate) {
+  const Type *result = learnt_result(fn, node->site);
+  const char *name = node->text;
+  for (const Node *owner = owner_of(node); owner; owner = owner_of(owner))
+    if (owner->op == OP_RECURSION)
+      return refuses_finally(arena_format(fn->arena, "`%s()` is called in a recursion", name));
+  if (!can_be_rebuilt(operand(node, 0)) || holds_model(operand(node, 0)))
+    return refuses_finally(
+        arena_format(fn->arena, "`%s()` cannot be compiled with these arguments", name));
+  if (result && result->kinds == KIND_ANY)
+    return refuses_finally(
+        arena_format(fn->arena, "`%s()` does not always give numbers, or a list of them", name));
+  return gives(result ? *result : type_of(0, 0));
 }
 
 static RULE(output) {

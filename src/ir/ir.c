@@ -17,6 +17,13 @@ bool trusts(const Func *fn, int site, Guess guess) {
   return true;
 }
 
+const Type *learnt_result(const Func *fn, int site) {
+  for (int i = fn->wrong_guesses.count - 1; i >= 0; i--)
+    if (fn->wrong_guesses.at[i].site == site && fn->wrong_guesses.at[i].result)
+      return fn->wrong_guesses.at[i].result;
+  return NULL;
+}
+
 int new_mark(Func *fn) { return ++fn->last_mark; }
 
 Node *node_new(Func *fn, Op op, Rep rep) {

@@ -55,7 +55,8 @@ typedef enum {
   FLAG_MODEL = 1 << 25,       // r.assume, check: R would build a model frame for each time
   FLAG_UNMASKED = 1 << 26,    // loop: the rounds that fill its lanes have a copy of the body
   FLAG_OVERLAPS = 1 << 27,    // loop: those rounds may overlap, so as to be aligned and to end full
-  FLAG_TILED = 1 << 28        // loop: a sweep whose reads go through local memory
+  FLAG_TILED = 1 << 28,       // loop: a sweep whose reads go through local memory
+  FLAG_ARGUMENT = 1 << 29 // box: makes a copy for a call into R, which lasts until it runs again
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -81,6 +82,8 @@ typedef enum {
   GUESS_ENTERED,     // a loop runs at least once
   GUESS_FEW_DRAWS,   // the draws of many iterations fit in a block
   GUESS_SMALL,       // integers that are added are far from overflowing
+  GUESS_UNCALLED,    // a call into R under an `if` is not reached
+  GUESS_RESULT,      // what it gives has the type that has been learnt
   GUESS_COUNT
 } Guess;
 
@@ -192,6 +195,7 @@ struct Node {
 typedef struct {
   int site; // or ANY_SITE
   Guess guess;
+  const Type *result; // for GUESS_RESULT: one that takes all that the call has given
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
 enum { ANY_SITE = -1 };
@@ -221,6 +225,8 @@ const char *const *which_names(Op op);
 
 Func *func_new(Arena *arena);
 bool trusts(const Func *fn, int site, Guess guess);
+// Of a call into R, or NULL if it has not been made yet.
+const Type *learnt_result(const Func *fn, int site);
 // The size of a strip, tile, band or chunk. Tests ask for the small one, so that short inputs reach
 // a second block.
 static inline int64_t block_size(const Func *fn, int64_t usual, int64_t small) {
@@ -320,6 +326,8 @@ bool is_invariant(const Node *value, const Node *loop);
 bool contains_op(const Node *root, Op op);
 // Whether an array is the data of a replaced input, or of a field of one.
 bool is_replaced(const Node *array);
+// Whether it is the result of a call into R, or is taken from one.
+bool comes_of_call(const Node *node);
 // Whether a launch might pay for a loop.
 bool can_be_long(const Node *loop);
 // Such a loop must stay whole and in its place, and the host runs it.

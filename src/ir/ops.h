@@ -111,6 +111,8 @@ typedef enum {
   X(R_DRAW,        "r.draw",        "rrr>r",  0,                      draw,        draw) \
   /* R code about matrices a and b, the length of its value, a, b */ \
   X(R_IN_R,        "r.in_r",        "rrrr>r", PRIMITIVE | VECTORISED, numbers,     call) \
+  /* R calls the function that the node names, with this list of arguments (runtime/calls.c) */ \
+  X(R_EVALUATE,    "r.evaluate",    "r>r",    0,                      evaluate,    evaluate) \
   /* of doubles, without names */ \
   X(R_CUMSUM,      "r.cumsum",      "r>r",    PRIMITIVE | VECTORISED, numbers,     cumsum) \
   /* doubles, and the first and last place that will be read: see inst/opencl/sort.cl */ \
@@ -268,6 +270,7 @@ typedef enum {
   X(MOVE,       "move",       "aai>-", EFFECT) /* to, from, length; copies, or swaps the two */ \
   X(DRAW,       "draw",       "ddd>d", HOST | EFFECT) /* the next from R's stream */ \
   /* R objects are taken apart on the way in and put together on the way out. */ \
+  X(EVALUATE,   "evaluate",   "r>r",   HOST | EFFECT) /* as r.evaluate */ \
   X(RANDOM_KEY, "random_key", ">i",    HOST) /* taken from R's stream */ \
   X(HEADROOM,   "headroom",   ">i",    HOST) /* how many more frames R surely has room for */ \
   X(BY_DEVICE,  "by_device",  "ii>i",  HOST | PURE) /* the first on a CPU, the second on a GPU */ \

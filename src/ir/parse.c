@@ -37,7 +37,7 @@ static const Scanner *at_line_of(Parser *p, const Node *node) {
 }
 
 static void parse_wrong_guess(Parser *p) {
-  WrongGuess wrong = {ANY_SITE, scan_choice(p->s, which_names(OP_CHECK), "a guess")};
+  WrongGuess wrong = {ANY_SITE, scan_choice(p->s, which_names(OP_CHECK), "a guess"), NULL};
   if (scan_accept(p->s, "$")) wrong.site = parse_count(p);
   if (wrong.site >= p->first_free_site) p->first_free_site = wrong.site + 1;
   PUSH(p->fn->arena, p->fn->wrong_guesses, wrong);

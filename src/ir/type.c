@@ -233,6 +233,17 @@ Type type_join(Arena *arena, Type a, Type b) {
   return type_completed(a);
 }
 
+const Type *type_copy(Arena *arena, Type type) {
+  Field *fields = NEW(arena, Field, type.field_count);
+  for (int i = 0; i < type.field_count; i++)
+    fields[i] = (Field){arena_format(arena, "%s", type.fields[i].name),
+                        *type_copy(arena, type.fields[i].type)};
+  Type *copy = NEW(arena, Type, 1);
+  *copy = type;
+  copy->fields = fields;
+  return copy;
+}
+
 bool type_equal(Type a, Type b) {
   if (a.kinds != b.kinds || a.shapes != b.shapes || a.variety != b.variety ||
       a.may_be_na != b.may_be_na || a.labelled != b.labelled || a.negated != b.negated ||

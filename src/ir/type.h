@@ -123,6 +123,8 @@ Type type_of(Kinds kinds, Shapes shapes);
 Type type_constant(Kind kind, double value);
 Type type_string(const char *text);
 Type type_opaque(void);
+// With its fields and their names in this arena.
+const Type *type_copy(Arena *arena, Type type);
 Type type_join(Arena *arena, Type a, Type b);
 // Whether both are records, and `a` has the names of `b` and then more.
 bool has_more_fields(Type a, Type b);

@@ -100,6 +100,12 @@ bool is_replaced(const Node *array) {
   return object->op == OP_INPUT && object->flags & FLAG_REPLACED;
 }
 
+bool comes_of_call(const Node *node) {
+  while (node->op == OP_PART || node->op == OP_ELEMENT || node->op == OP_HANDLE || has(node, VIEWS))
+    node = arg(node, 0);
+  return node->op == OP_EVALUATE;
+}
+
 bool can_be_long(const Node *loop) {
   enum { SHORT_COUNT = 1024 };
   return arg(loop, 0)->range.high > SHORT_COUNT || contains_op(loop, OP_LOOP) ||

@@ -198,11 +198,12 @@ Parts *lower_probe(Builder *b, const Node *probe) {
     lower_block(b, probe->blocks[0]);
     return NULL;
   }
-  if (probe->type->kinds == KIND_ODD) { // its attributes may rest on any of the work
+  if (is_idle_probe(probe)) return placeholder(b, *probe->type);
+  // Attributes, and the arguments of a call into R, may rest on any of the work.
+  if (probe->type->kinds == KIND_ODD || contains_op(probe, OP_R_EVALUATE)) {
     lower_undrawn(b, probe);
     return parts_of(b, arg(probe, 0));
   }
-  if (is_idle_probe(probe)) return placeholder(b, *probe->type);
   int first_id = b->fn->node_count, mark = new_mark(b->fn);
   Node *last_before = b->before ? b->before->prev : b->block->last;
   lower_undrawn(b, probe);

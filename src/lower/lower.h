@@ -154,7 +154,8 @@ Node *assign_at_home(Builder *b, Home home);
 
 // The files that offer nothing else
 Lowering lower_select, lower_summary, lower_cumsum, lower_sort, lower_order, lower_colon,
-    lower_count_to, lower_combine, lower_subset, lower_assign, lower_call, lower_letters;
+    lower_count_to, lower_combine, lower_subset, lower_assign, lower_call, lower_evaluate,
+    lower_letters;
 
 // random.c
 Lowering lower_uniform, lower_draw;

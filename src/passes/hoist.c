@@ -34,6 +34,8 @@ static bool hoist_check(Func *fn, Node *check, Node *loop) {
   Builder b = build_before(fn, loop);
   if (is_within(arg(check, 1), loop)) return false;
   if (check->name && has_host_step(loop)) return false; // it may force a promise
+  // A call into R must be made before the trap that ends its path, to learn what it gives.
+  if (is_bool(arg(check, 0), false) && contains_op(loop, OP_EVALUATE)) return false;
   Node *condition =
       is_within(arg(check, 0), loop) ? worst_case(&b, arg(check, 0), loop) : arg(check, 0);
   if (!condition) return false;

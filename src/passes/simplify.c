@@ -18,7 +18,7 @@ static void forget_users(Func *fn) {
 
 static bool are_equal(const Node *a, const Node *b) {
   if (a->op != b->op || a->which != b->which || a->args.count != b->args.count) return false;
-  if ((a->flags ^ b->flags) & FLAG_TRIAL) return false;
+  if ((a->flags ^ b->flags) & (FLAG_TRIAL | FLAG_ARGUMENT)) return false;
   if (has(a, COMMUTES) && a->rep != REP_REAL && arg(a, 0) == arg(b, 1) && arg(a, 1) == arg(b, 0))
     return true;
   for (int i = 0; i < a->args.count; i++)

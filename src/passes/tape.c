@@ -290,6 +290,7 @@ static bool looks_independent(Func *fn, const Node *loop) {
 // Draws that nothing in the loop decides are made in one step (idioms.c).
 static bool pays(Func *fn, const Node *loop, Drawing d) {
   enum { WORK_IN_A_DRAW = 12, LEAST_GAIN = 3 };
+  if (contains_op(loop, OP_EVALUATE)) return false;
   if (is_vector_draw(loop) && d.deciding_work == 0) return true;
   bool leaves_much = d.other_work >= WORK_IN_A_DRAW * d.draws + LEAST_GAIN * d.deciding_work;
   return leaves_much && !d.needs_arrays && !contains_op(loop, OP_CALL) &&

@@ -171,7 +171,7 @@ static bool checks_a_guess(const Region *region, const Node *node) {
 }
 
 static Attempt misguessed(const Node *check) {
-  return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {check->site, check->which}};
+  return (Attempt){.outcome = ATTEMPT_MISGUESSED, .wrong = {check->site, check->which, NULL}};
 }
 
 static Attempt after_trap(const Run *run, const Site *site, Forecast forecast) {
@@ -181,6 +181,9 @@ static Attempt after_trap(const Run *run, const Site *site, Forecast forecast) {
   int promise = count_pending(region) == 1 ? wanted_promise(region, trap) : -1;
   if (promise >= 0) return force_promise(run, promise);
   if (checks_a_guess(region, trap)) return misguessed(trap);
+  if (run->new_result)
+    return (Attempt){.outcome = ATTEMPT_MISGUESSED,
+                     .wrong = {trap->site, GUESS_RESULT, run->new_result}};
   if (trap->flags & FLAG_UNSUPPORTED) return meet_gap(run, site, forecast);
   if (is_expected_condition(region, trap)) return give_up(region, site, trap, run->fault);
   return replay(run, site, forecast);
@@ -323,7 +326,7 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   // With a parallel stream, R would draw other numbers.
   bool has_lost = has_lost_to_r(region, forecast);
   if (always_offloads || region->reading.draw_count || site->role == ROLE_SPAN ||
-      (pays(region, site, forecast) && !has_lost))
+      region->awaits_result || (pays(region, site, forecast) && !has_lost))
     return run_compiled(run, site, forecast, always_offloads);
   publish_left_to_r(region, has_lost ? "R was measured to be quicker"
                                      : "too little work to pay for compiled code");

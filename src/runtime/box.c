@@ -31,12 +31,17 @@ static void set_element(const Run *run, SEXP vector, int64_t at, Scalar value, R
     INTEGER(vector)[at] = isnan(value.real) ? NA_INTEGER : (int)value.real;
 }
 
+// The run goes on to use what a call is given.
+static bool can_give_away(const Run *run, const Buffer *buffer) {
+  return !buffer->is_spoken_for && !run->boxing;
+}
+
 // The buffer's own vector, if it is just right and nothing else has it.
 static SEXP vector_from_buffer(Run *run, Buffer *buffer, SEXPTYPE type, int64_t length) {
   Rep rep = buffer->data->rep;
   buffer_make_plain(run, buffer);
   bool is_same_type = buffer->vector && (SEXPTYPE)TYPEOF(buffer->vector) == type;
-  if (is_same_type && buffer->data->size == length && !buffer->is_spoken_for)
+  if (is_same_type && buffer->data->size == length && can_give_away(run, buffer))
     return buffer_as_result(run, buffer);
   buffer_to_host(run, buffer);
   SEXP vector = new_vector_for(run, type, length);
@@ -57,8 +62,8 @@ static SEXP vector_from(Run *run, const Node *data, SEXPTYPE type, int64_t lengt
 
 static void set_dimensions(Run *run, SEXP vector, const int64_t *parts) {
   int rank = (int)parts[PART_RANK];
-  SEXP dim = arena_keep(run->arena, Rf_allocVector(INTSXP, rank)),
-       dimnames = arena_keep(run->arena, Rf_allocVector(VECSXP, rank));
+  SEXP dim = keep_object(run, Rf_allocVector(INTSXP, rank)),
+       dimnames = keep_object(run, Rf_allocVector(VECSXP, rank));
   bool has_labels = false;
   for (int d = 0; d < rank; d++) {
     INTEGER(dim)[d] = (int)parts[PART_EXTENT + d];
@@ -100,7 +105,8 @@ static SEXP box_vector(Run *run, const Node *box) {
   const Node *data = arg(box, PART_DATA);
   Buffer *buffer = is_array(data->rep) ? buffer_of(run, data) : NULL;
   // Only the elements of a borrowed vector can be put back, so it must keep its attributes.
-  if (buffer && buffer->loan && !buffer->is_spoken_for && is_made_of(run, buffer->vector, parts))
+  if (buffer && buffer->loan && can_give_away(run, buffer) &&
+      is_made_of(run, buffer->vector, parts))
     return buffer_as_result(run, buffer);
   SEXP vector = vector_from(run, data, type_for(parts[PART_TAG]), parts[PART_LENGTH]);
   return with_attributes(run, vector, parts);
@@ -108,8 +114,8 @@ static SEXP box_vector(Run *run, const Node *box) {
 
 static SEXP box_list(Run *run, const Node *box) {
   int count = box->args.count / 2;
-  SEXP list = arena_keep(run->arena, Rf_allocVector(VECSXP, count)),
-       names = arena_keep(run->arena, Rf_allocVector(STRSXP, count));
+  SEXP list = keep_object(run, Rf_allocVector(VECSXP, count)),
+       names = keep_object(run, Rf_allocVector(STRSXP, count));
   bool has_names = false;
   for (int i = 0; i < count; i++) {
     SEXP field = object_of(run, arg(box, 2 * i + 2));
@@ -187,7 +193,7 @@ static SEXP box_rows(Run *run, const Node *box) {
 }
 
 static SEXP with_all_attributes(Run *run, SEXP numbers, SEXP model) {
-  SEXP copy = arena_keep(run->arena, Rf_duplicate(numbers));
+  SEXP copy = keep_object(run, Rf_duplicate(numbers));
   SHALLOW_DUPLICATE_ATTRIB(copy, model);
   return copy;
 }
@@ -196,7 +202,7 @@ static SEXP with_all_attributes(Run *run, SEXP numbers, SEXP model) {
 static SEXP box_table(Run *run, SEXP columns, int64_t rows, int64_t extras) {
   int count = LENGTH(columns);
   while (count > 0 && VECTOR_ELT(columns, count - 1) == R_NilValue) count--;
-  SEXP table = arena_keep(run->arena, Rf_lengthgets(columns, count));
+  SEXP table = keep_object(run, Rf_lengthgets(columns, count));
   if (count == 0) Rf_setAttrib(table, R_NamesSymbol, new_vector_for(run, STRSXP, 0));
   if (extras) {
     Rf_copyMostAttrib(object_at(run, extras), table);
@@ -204,7 +210,7 @@ static SEXP box_table(Run *run, SEXP columns, int64_t rows, int64_t extras) {
   }
   SEXP row_names = new_vector_for(run, INTSXP, rows ? 2 : 0);
   if (rows) INTEGER(row_names)[0] = NA_INTEGER, INTEGER(row_names)[1] = (int)-rows;
-  Rf_setAttrib(table, R_ClassSymbol, arena_keep(run->arena, Rf_mkString("data.frame")));
+  Rf_setAttrib(table, R_ClassSymbol, keep_object(run, Rf_mkString("data.frame")));
   Rf_setAttrib(table, R_RowNamesSymbol, row_names);
   return table;
 }
@@ -243,7 +249,7 @@ static SEXP box_range(Run *run, const Node *box) {
        to = PROTECT(Rf_ScalarInteger((int)(first + count - 1)));
   SEXP range = Rf_eval(PROTECT(Rf_lang3(Rf_install(":"), from, to)), R_BaseEnv);
   UNPROTECT(3);
-  return arena_keep(run->arena, range);
+  return keep_object(run, range);
 }
 
 // NULL, rather than R's NULL, for a variable that was not assigned.
@@ -254,7 +260,7 @@ SEXP box_object(Run *run, const Node *node) {
   if (node->op == OP_BOX_TABLES) return box_tables(run, node);
   if (node->op == OP_BOX_PAIR) {
     SEXP z = with_imaginary(object_of(run, arg(node, 0)), object_of(run, arg(node, 1)));
-    return z ? arena_keep(run->arena, z) : NULL;
+    return z ? keep_object(run, z) : NULL;
   }
   bool is_vector = node->op == OP_BOX && node->args.count == PART_COUNT;
   int64_t tag = integer_of(run, arg(node, is_vector ? PART_TAG : 0));

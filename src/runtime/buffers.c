@@ -120,6 +120,15 @@ void buffer_reserve(Run *run, Buffer *buffer, int64_t size) {
   move_to_new_vector(run, buffer, most(size, 2 * data->size));
 }
 
+void buffer_fill(Run *run, Buffer *buffer, View *view) {
+  if (buffer->is_in_use) finish_launches(run);
+  buffer->data->host_is_stale = false;
+  buffer_reserve(run, buffer, view->size);
+  if (run->state != RUN_GOING || view->size == 0) return;
+  spell_out(run, view, buffer->data->rep, buffer->data->host);
+  buffer->data->device_is_stale = buffer->is_spoken_for = true;
+}
+
 void buffer_borrow(Run *run, Buffer *buffer, const Buffer *input) {
   if (input->is_in_use) finish_launches(run);
   const Copies *data = input->data;

@@ -67,7 +67,8 @@ int code_at(Run *run, SEXP strings, int64_t at) {
   SEXP string = STRING_ELT(strings, at);
   int code = string == NA_STRING ? NA_INTEGER : known_code(run->codes, string);
   if (code) return code;
-  if (ALTREP(strings)) arena_keep(run->arena, string); // which may not hold on to it
+  // The result of a call does not last, and ALTREP may not hold on to its strings.
+  if (run->kept || ALTREP(strings)) arena_keep(run->arena, string);
   return new_code(run, run->codes, string);
 }
 

@@ -56,6 +56,7 @@ typedef struct {
   int periodic_ifs;    // that are open, directly within the outermost loop
   int recursive_calls; // on the way here
   int loop_depth;      // the `depth` at which the innermost open loop stands
+  int loop_count;      // around this point, in any call
   int doubts;          // reasons why R may not get to this code
   bool is_new_callee;
   bool has_stranger; // a call of a function that is neither the user's nor known to the compiler

@@ -28,7 +28,7 @@ static WrongGuesses with_guess(Func *fn, WrongGuess wrong) {
   int mistakes = 0;
   for (int i = 0; i < fn->wrong_guesses.count; i++)
     mistakes += fn->wrong_guesses.at[i].guess == wrong.guess;
-  if (mistakes >= TOLERATED_MISTAKES) wrong.site = ANY_SITE;
+  if (mistakes >= TOLERATED_MISTAKES && !wrong.result) wrong.site = ANY_SITE;
   WrongGuesses all = {0};
   for (int i = 0; i < fn->wrong_guesses.count; i++) PUSH(fn->arena, all, fn->wrong_guesses.at[i]);
   PUSH(fn->arena, all, wrong);

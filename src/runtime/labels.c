@@ -19,9 +19,21 @@ static void add_written_labels(Run *run) {
   PUSH(run->arena, run->labels, (LabelBlock){1, written});
 }
 
+// A call in a loop mostly gives the same names each time. 0 if they are new.
+static int64_t recent_handle(const Run *run, SEXP labels) {
+  enum { RECENT = 8, EXACTLY = 31 };
+  for (int i = (int)most(run->labels.count - RECENT, 1); i < run->labels.count; i++)
+    if (R_compute_identical(run->labels.at[i].object, labels, EXACTLY))
+      return run->labels.at[i].first;
+  return 0;
+}
+
 int64_t new_handle(Run *run, SEXP object) {
   if (object == R_NilValue) return 0;
   if (!run->labels.count) add_written_labels(run);
+  const int64_t known = run->kept && Rf_isString(object) ? recent_handle(run, object) : 0;
+  if (known) return known;
+  if (run->kept) arena_keep(run->arena, object); // which may be part of a call's result
   int64_t first = block_end(run->labels.at[run->labels.count - 1]);
   PUSH(run->arena, run->labels, (LabelBlock){first, object});
   return first;

@@ -7,7 +7,7 @@
 #include "runtime/views.h"
 
 SEXP object_of(Run *run, const Node *node) {
-  return is_const(node) ? arena_keep(run->arena, utf8_string(node->type->text))
+  return is_const(node) ? keep_object(run, utf8_string(node->type->text))
                         : slot_of(run, node)->object;
 }
 
@@ -56,8 +56,19 @@ static Slot take_part(Run *run, const Node *part) {
   if (part->which == PART_LENGTH) return (Slot){.scalar = {view.size}};
   if (part->which != PART_DATA)
     return (Slot){.scalar = {attribute_part(run, view.object, part->which)}};
-  return is_array(part->rep) ? (Slot){.buffer = buffer_for_input(run, &view, part->rep)}
-                             : (Slot){.scalar = view_at(run, &view, 0, part->rep)};
+  if (!is_array(part->rep)) return (Slot){.scalar = view_at(run, &view, 0, part->rep)};
+  if (!comes_of_call(part)) return (Slot){.buffer = buffer_for_input(run, &view, part->rep)};
+  // Each result of a call takes the place of the one before.
+  Buffer *buffer = buffer_of(run, part) ? buffer_of(run, part) : buffer_new(run, part->rep);
+  buffer_fill(run, buffer, &view);
+  return (Slot){.buffer = buffer};
+}
+
+static SEXP box_argument(Run *run, const Node *box) {
+  forget_for_node(run, run->boxing = box);
+  SEXP object = box_object(run, box);
+  run->boxing = NULL;
+  return object;
 }
 
 // R copies a vector that it does not own, and does so faster than a loop on the host would. False
@@ -106,6 +117,7 @@ Slot run_object_op(Run *run, const Node *node) {
   case OP_RANDOM_KEY: return (Slot){.scalar = {draw_key()}};
   case OP_OUTPUT: return *slot_of(run, arg(node, 0));
   default:
+    if (node->flags & FLAG_ARGUMENT) return (Slot){.object = box_argument(run, node)};
     return (Slot){.object = has(node, BOXES) ? box_object(run, node) : derived_object(run, node)};
   }
 }

@@ -2,10 +2,15 @@
 #ifndef GPUCOMPILE_OBJECTS_H
 #define GPUCOMPILE_OBJECTS_H
 
-#include "runtime/run.h"
+#include "runtime/calls.h"
+
+// For the rest of the run, unless it is part of an argument that a loop makes again and again.
+static inline SEXP keep_object(Run *run, SEXP object) {
+  return run->boxing ? keep_for_node(run, run->boxing, object) : arena_keep(run->arena, object);
+}
 
 static inline SEXP new_vector_for(Run *run, SEXPTYPE type, int64_t length) {
-  return arena_keep(run->arena, Rf_allocVector(type, length));
+  return keep_object(run, Rf_allocVector(type, length));
 }
 
 // objects.c

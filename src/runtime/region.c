@@ -91,15 +91,22 @@ static bool is_store_for_r(const Region *region, const Site *site, const Node *n
 
 // Notes what the optimised function does. Returns what the runtime cannot do, or NULL.
 static const Node *survey(Region *region, const Site *site) {
+  region->has_work = region->has_gaps = region->draws_on_stream = false;
+  region->calls_r = region->awaits_result = false;
   EACH_NODE_OF (node, region->reading.fn) {
     region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO ||
                         (is_host_step(node) && enclosing_loop(node));
+    region->calls_r |= node->op == OP_EVALUATE;
+    region->awaits_result |=
+        node->op == OP_EVALUATE && !learnt_result(region->reading.fn, node->site);
+    region->has_work |= region->awaits_result;
     region->has_gaps |= (node->flags & FLAG_UNSUPPORTED) != 0;
     region->draws_on_stream |= node->op == OP_DRAW || node->op == OP_DRAW_INTO;
     if (node->flags & FLAG_UNSUPPORTED && recurses(region, site, node)) return node;
     if (node->op == OP_WARN && must_start_region(region, node)) return node;
     if (always_gives_up(node) || is_store_for_r(region, site, node)) return node;
     if (!has(node, HOST) || is_host_step(node) || !is_much_repeated(node)) continue;
+    if (node->flags & FLAG_ARGUMENT || comes_of_call(node)) continue;
     node->text = "names are selected or combined inside a loop";
     return node;
   }
@@ -113,7 +120,11 @@ static bool has_small_blocks(void) {
 static const Node *read_and_infer(Region *region, const Source *source, WrongGuesses wrong) {
   region->reading = read_region(region->arena, source);
   Func *fn = region->reading.fn;
-  for (int i = 0; i < wrong.count; i++) PUSH(region->arena, fn->wrong_guesses, wrong.at[i]);
+  for (int i = 0; i < wrong.count; i++) {
+    WrongGuess copy = wrong.at[i];
+    if (copy.result) copy.result = type_copy(region->arena, *copy.result);
+    PUSH(region->arena, fn->wrong_guesses, copy);
+  }
   fn->has_small_blocks = has_small_blocks();
   observe(fn, "read");
   const Node *blocker = infer_types(fn);
@@ -156,6 +167,8 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   source.always_offloads = Rf_asLogical(member(region->report, "always_offloads"));
   Sharing sharing = {.is_eager = has_small_blocks()};
   source.sharing = &sharing;
+  if (!Rf_asLogical(member(member(region->report, "options"), "strict")))
+    source.left_to_r = &region->left_to_r;
   const Node *blocker;
   do {
     blocker = read_and_infer(region, &source, wrong);
@@ -198,7 +211,10 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
                        .effort = effort};
     region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
     region->starts_on_host = Rf_asLogical(member(region->report, "starts_on_host"));
-    const Node *blocker = translate(region, site, wrong);
+    const Node *blocker;
+    do {
+      blocker = translate(region, site, wrong);
+    } while (leave_call_to_r(&region->reading, blocker, &region->left_to_r));
     effort = region->effort;
     number_nodes(region);
     if (!blocker && (region->has_work || region->has_gaps)) prepare_forecast(region);

@@ -57,9 +57,11 @@ typedef struct {
   SEXP report, statements;
   int statement_count;
   const char *refusal;                  // why the first statement stays in R, or NULL
+  Symbols left_to_r;                    // calls that the vocabulary has refused (bytecode/pure.c)
   const char *interruption;             // the cause of the last gap that its loop met
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
   bool has_work;                        // a loop, or a call of BLAS
+  bool calls_r, awaits_result;          // for a pure function; and does not know what one gives
   bool draws_on_stream;                 // R's own
   bool has_gaps;                        // paths that lead to code that cannot be compiled
   bool *is_reported;                    // by origin: it has a loop or vector arithmetic

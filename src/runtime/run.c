@@ -1,5 +1,6 @@
 // The start of a run, and the ways in which it can end.
 #include "bytecode/describe.h"
+#include "runtime/calls.h"
 #include "runtime/execute.h"
 #include "runtime/loans.h"
 
@@ -42,8 +43,9 @@ Forecast forecast_run(Run *run) {
 }
 
 static SEXP run_to_the_end(void *data) {
-  execute(data);
-  finish_launches(data);
+  Run *run = data;
+  (run->region->calls_r ? execute_with_calls : execute)(run);
+  finish_launches(run);
   return R_NilValue;
 }
 

@@ -120,8 +120,12 @@ typedef struct {
   LIST_OF(Loan *) loans;
   bool has_resident_input;
   Progress progress;
-  bool has_drawn; // from R's stream
-  SEXP seed;      // `.Random.seed` as it was; once the run has ended, as the draws left it
+  bool has_drawn;      // from R's stream
+  SEXP seed;           // `.Random.seed` as it was; once the run has ended, as the draws left it
+  SEXP kept;           // by a node's position: see keep_for_node()
+  const Node *boxing;  // the argument of a call into R that is being put together, or NULL
+  const Node *calling; // that R is evaluating, or NULL
+  Type *new_result;    // what the call that trapped is now known to give, or NULL
   Buffer *frame, *status, *scratch;
   Account *accounts;                  // by origin
   int64_t polls, poll_limit;          // only a rehearsal has a limit
@@ -184,6 +188,8 @@ Buffer *buffer_new(Run *run, Rep rep);
 // For what the runtime itself tells a kernel.
 Buffer *buffer_of_words(Run *run);
 Buffer *buffer_for_input(Run *run, const View *view, Rep rep);
+// Copies what a view shows into a buffer that has elements of its own.
+void buffer_fill(Run *run, Buffer *buffer, View *view);
 // A new buffer takes over an input's elements.
 void buffer_borrow(Run *run, Buffer *buffer, const Buffer *input);
 // The same with a copy. False for an input that is not plainly in the host's memory.

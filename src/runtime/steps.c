@@ -1,5 +1,6 @@
 // What the host executor leaves to the rest of the runtime.
 #include "ir/tokens.h"
+#include "runtime/calls.h"
 #include "runtime/execute.h"
 
 // A handler could tell that draws which come after a warning have been made.
@@ -29,6 +30,7 @@ int64_t run_step(Run *run, const Node *node) {
   case OP_WARN: run_warning(run, node); return 0;
   case OP_SORT_WITHIN: return sort(run, node);
   case OP_CALL_INTO: run_call(run, node); return CALL_COST;
+  case OP_EVALUATE: evaluate_call(run, node); return CALL_COST;
   case OP_DRAW_INTO:
     draw_into(run, node);
     return DRAW_COST * most(integer_of(run, arg(node, 2)), 0);

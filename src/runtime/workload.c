@@ -197,9 +197,9 @@ static Item walk_all(Walk *w, Scope *scope, SEXP cells) {
 static Item walk_loop(Walk *w, Scope *scope, SEXP body, Size trips) {
   double start = w->total.work;
   const int loop_depth = w->loop_depth;
-  scope->forks++, scope->loops++, w->loop_depth = w->depth;
+  scope->forks++, scope->loops++, w->loop_count++, w->loop_depth = w->depth;
   walk_all(w, scope, body);
-  scope->forks--, scope->loops--, w->loop_depth = loop_depth;
+  scope->forks--, scope->loops--, w->loop_count--, w->loop_depth = loop_depth;
   w->total.has_open_loop |= trips.is_guess;
   return repeated(w, start, trips);
 }
@@ -263,10 +263,10 @@ Item apply_functions(Walk *w, const Operands *x, Size trips, Item argument) {
   w->total.work += PER_CALL;
   worked(w, argument, PER_ELEMENT);
   const int loop_depth = w->loop_depth;
-  w->loop_depth = w->depth;
+  w->loop_count++, w->loop_depth = w->depth;
   for (int i = 0; i < x->count; i++)
     if (x->at[i].body) walk_callee(w, x->at[i], &given);
-  w->loop_depth = loop_depth;
+  w->loop_count--, w->loop_depth = loop_depth;
   return repeated(w, start, trips);
 }
 
@@ -286,7 +286,8 @@ Item walk_unknown(Walk *w, const Operands *x) {
 }
 
 static void find_obstacle(Walk *w, SEXP name, Item callee) {
-  if (TYPEOF(name) == SYMSXP && is_compiled_name(name)) return;
+  if (TYPEOF(name) == SYMSXP && (is_compiled_name(name) || (w->loop_count && is_pure_name(name))))
+    return;
   w->has_stranger = true;
   if (w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
   SEXP function = w->seen->list.at[callee.sighting].function;

@@ -113,6 +113,20 @@ random_draws <- list(
   )
 )
 
+# Calls that R makes: for a compiled loop if they are pure, and otherwise between its spans.
+random_calls <- list(
+  .number = alist(
+    round(4 * besselJ(.index, 1)), nchar(paste(.index, .test)), nextn(.index), zapsmall(.number),
+    strtoi(format(.index), 10L), sum(round(Re(fft(p + .index)))[1]), length(pretty(.vector))
+  ),
+  .vector = alist(zapsmall(.vector), diffinv(p)[-1] %% 4L, runmed(p + .index, 1)[seq_len(n)]),
+  .ragged = alist(sequence(.index %% 3L), utf8ToInt(sprintf("%d", .i %% 11L)), pretty(p) %/% 1),
+  .update = alist(
+    if (.i %% 7L == 0L) cat(.i, .s, "\n"), if (.test) message(toString(.vector)), cat(.index),
+    .v[.i] <- .number %% 8L, .s <- .s + .number %% 8L
+  )
+)
+
 # `%% 8L` stops a value that feeds on itself from outgrowing a double's digits.
 random_statements <- list(
   .assignment = alist(

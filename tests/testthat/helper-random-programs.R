@@ -5,11 +5,11 @@ one_of <- function(choices) choices[[sample.int(length(choices), 1)]]
 # A case is a function's `body`, a list of `inputs`, each a list of arguments, and whether it is
 # compiled with `small_blocks`. Nested loops can afford only short inputs, so they get small strips,
 # tiles and chunks. Every third program takes linear time, and meets the real ones. Every fifth
-# draws from R's stream.
+# draws from R's stream, and every seventh makes calls into R.
 random_case <- function(seed, longest = Inf) {
   is_linear <- seed %% 3 == 0 && longest == Inf
   withr::with_seed(seed, {
-    body <- random_body(is_linear, draws = seed %% 5 == 0)
+    body <- random_body(is_linear, draws = seed %% 5 == 0, calls_r = seed %% 7 == 0 && !is_linear)
     boundary <- if (is_linear) one_of(real_boundaries) else small_boundary(body)
     inputs <- random_inputs(boundary + one_of(-1:1), longest, has_matrix = !is_linear)
     list(body = body, inputs = inputs, small_blocks = !is_linear)
@@ -40,9 +40,9 @@ loop_depth <- function(code) {
 }
 
 # A `place` says how many `loops` are around, how much deeper code may nest, and whether the program
-# `is_linear` or `draws`.
-random_body <- function(is_linear, draws) {
-  place <- list(loops = 0, depth = 4, is_linear = is_linear, draws = draws)
+# `is_linear`, `draws` or `calls_r`.
+random_body <- function(is_linear, draws, calls_r) {
+  place <- list(loops = 0, depth = 4, is_linear = is_linear, draws = draws, calls_r = calls_r)
   place$result <- one_of(rules_for(".outcome", random_starts, place))
   first <- expand(quote(.loop), place)
   statements <- c(sample(c(first, random_block(quote(.statement), 0:2, place))), place$result)
@@ -86,6 +86,7 @@ expand_rule <- function(name, place) {
   draws <- place$draws && stats::runif(1) < 0.25
   rules <- c(if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
   if (draws) rules <- c(random_draws, rules)
+  if (place$calls_r && stats::runif(1) < 0.25) rules <- c(random_calls, rules)
   rule <- one_of(rules_for(name, c(rules, random_leaves), place))
   if (name == ".loop" && !is_leaf) place$loops <- place$loops + 1
   if (name %in% c(".assignment", ".update", ".apart", ".idiom", ".blocked", ".nest", ".search")) {
