@@ -198,10 +198,17 @@ static bool awaits_result(Outcome outcome) {
   return outcome.blocker && outcome.blocker->op == OP_R_EVALUATE;
 }
 
+// If the trap after a loop is reached, the loop did not make the call.
 static Outcome end_at_call(const Inference *in, Node *last, const Node *call) {
-  static const Typing unknown = {.refusal = "a call has not been made yet", .is_error = true};
-  refused(in, build_after(in->fn, last), unknown);
-  return (Outcome){false, call};
+  if (in->prunes) {
+    Builder b = build_after(in->fn, last);
+    Node *trap = build_bare(&b, OP_R_STOP, REP_R);
+    trap->text = "a call has not been made yet";
+    trap->site = call->site;
+    trap->which = GUESS_CALLED;
+    prune_from(in, trap->next);
+  }
+  return (Outcome){false, trusts(in->fn, call->site, GUESS_CALLED) ? call : NULL};
 }
 
 // A call that only leads up to a trap, as paste() does to stop(), would keep its loop on the host.

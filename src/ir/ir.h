@@ -83,6 +83,7 @@ typedef enum {
   GUESS_FEW_DRAWS,   // the draws of many iterations fit in a block
   GUESS_SMALL,       // integers that are added are far from overflowing
   GUESS_UNCALLED,    // a call into R under an `if` is not reached
+  GUESS_CALLED,      // any other is
   GUESS_RESULT,      // what it gives has the type that has been learnt
   GUESS_COUNT
 } Guess;

@@ -34,7 +34,7 @@ const char *const *which_names(Op op) {
       "replay",      "same_length", "positive",   "within",   "direction", "whole",
       "whole_start", "not_na",      "finite",     "counting", "disjoint",  "usual",
       "no_warning",  "even",        "fits_float", "forgets",  "apart",     "entered",
-      "few_draws",   "small",       "uncalled",   "result",   NULL};
+      "few_draws",   "small",       "uncalled", "called",   "result",   NULL};
   static const char *const combines[] = {
       "ordered",   "sum",      "product",   "min",      "max",     "last", "partner",
       "first_min", "last_min", "first_max", "last_max", "payload", NULL};

@@ -7,6 +7,7 @@
 static Parts *lower_trap(Builder *b, const Node *node) {
   Node *check = build_check(b, const_bool(b->fn, false), node->text);
   check->name = node->name;
+  check->which = node->which;
   check->flags = node->op == OP_R_UNSUPPORTED ? FLAG_UNSUPPORTED : 0;
   return NULL;
 }
