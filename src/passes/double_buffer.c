@@ -7,6 +7,7 @@
 // `new` differs from u only in S, which is about to be overwritten. If the loop keeps the step
 // before too, as in `old = u; u = new`, the buffers rotate, and that holds from the third step on.
 #include "analysis/invariance.h"
+#include "passes/hoist.h"
 #include "passes/pass.h"
 
 typedef struct {
@@ -88,22 +89,17 @@ static void copy_only_at_first(const Step *s) {
   s->copying->args.at[0] = BUILD(&b, OP_SELECT, is_early, arg(s->copying, 0), const_int(s->fn, 0));
 }
 
-static bool double_buffer(const Context *context, Node *loop) {
-  Step s = {.fn = context->fn, .loop = loop};
+bool hoist_copies(Func *fn, Node *loop) {
+  Step s = {.fn = fn, .loop = loop};
   bool changed = false;
   for (Node *node = loop->blocks[0]->first; node; node = node->next) {
-    if (!find_copy(&s, node) || !is_overwritten_alike(&s)) continue;
+    if (!find_copy(&s, node)) continue;
+    find_users(fn);
+    if (!is_overwritten_alike(&s)) continue;
     node = node->prev;
     hoist_out_of(s.fresh, loop);
     copy_only_at_first(&s);
-    find_users(s.fn);
-    changed = true;
+    changed = note_case(fn, "double-buffer");
   }
   return changed;
 }
-
-const Pass pass_double_buffer = {.name = "double-buffer",
-                                 .forms = FORM_BUFFERS,
-                                 .prepare = find_users,
-                                 .check = is_loop,
-                                 .rewrite = double_buffer};

@@ -98,7 +98,9 @@ static bool hoist(const Context *context, Node *loop) {
   bool changed = context->phase == PHASE_FUSED && hoist_work(fn, loop);
   changed |= hoist_from(fn, loop->blocks[0], loop);
   if (context->phase == PHASE_FUSED) changed |= hoist_labels(fn, loop);
-  return (context->phase == PHASE_BUFFERS && hoist_reserves(fn, loop)) || changed;
+  if (context->phase != PHASE_BUFFERS) return changed;
+  changed |= hoist_reserves(fn, loop);
+  return hoist_copies(fn, loop) || changed;
 }
 
 const Pass pass_hoist = {

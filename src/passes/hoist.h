@@ -8,5 +8,7 @@
 bool hoist_work(Func *fn, Node *loop);
 // Work on names.
 bool hoist_labels(Func *fn, Node *loop);
+// Copies that a time loop would make at each step. For IR that has buffers.
+bool hoist_copies(Func *fn, Node *loop);
 
 #endif

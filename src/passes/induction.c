@@ -5,12 +5,13 @@
 //   for t: use x[idx]; idx = idx + 1    =>   for t: use x[idx0 + t]
 //   for i: y = c(y, v)                  =>   y gets its room; for i: y[n0 + i] = v
 //
-// It no longer links the iterations, and subscripts that are made of it are affine.
+// It no longer links the iterations, and subscripts that are made of it are affine. Nor does one
+// that the loop only leaves behind (last_values.c).
+#include "passes/induction.h"
 #include "analysis/carries.h"
 #include "analysis/fills.h"
 #include "ir/tokens.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
 #include "passes/producer.h"
 
 static void hoist_value(Node *value, Node *loop) {
@@ -227,10 +228,8 @@ static bool elements_follow_index(Func *fn, Node *carry) {
   return true;
 }
 
-static bool find_inductions(const Context *context, Node *loop) {
-  Func *fn = context->fn;
-  if (loop->op != OP_LOOP || fn->has_long_vectors || !trusts(fn, loop->site, GUESS_WHOLE))
-    return false;
+static bool find_inductions(Func *fn, Node *loop) {
+  if (fn->has_long_vectors || !trusts(fn, loop->site, GUESS_WHOLE)) return false;
   bool changed = is_int(arg(loop, 0), UNBOUNDED) && count_iterations(fn, loop);
   Nodes carries = {0};
   EACH_CARRY (carry, loop) PUSH(fn->arena, carries, carry);
@@ -242,4 +241,12 @@ static bool find_inductions(const Context *context, Node *loop) {
   return changed;
 }
 
-const Pass pass_induction = {.name = "induction", .forms = FORM_ARRAYS, .update = find_inductions};
+static bool drop_links(const Context *context, Node *loop) {
+  if (loop->op != OP_LOOP) return false;
+  const bool changed = find_inductions(context->fn, loop);
+  context->fn->has_fresh_users &= !changed;
+  return drop_last_values(context, loop) || changed;
+}
+
+const Pass pass_induction = {
+    .name = "induction", .forms = FORM_ARRAYS, .update = drop_links, .finish = speculate};

@@ -8,7 +8,7 @@
 // the loop from being a kernel at all.
 #include "analysis/invariance.h"
 #include "ir/tokens.h"
-#include "passes/pass.h"
+#include "passes/induction.h"
 
 // Variables that an inner loop always sets
 
@@ -158,12 +158,8 @@ static bool recompute(Func *fn, Node *loop) {
   return changed;
 }
 
-static bool drop_links(const Context *context, Node *loop) {
-  if (loop->op != OP_LOOP) return false;
+bool drop_last_values(const Context *context, Node *loop) {
   const bool changed = context->loop && drop_first_values(context->fn, loop);
   context->fn->has_fresh_users &= !changed;
   return recompute(context->fn, loop) || changed;
 }
-
-const Pass pass_last_values = {
-    .name = "last-values", .forms = FORM_ARRAYS, .update = drop_links, .finish = speculate};

@@ -6,8 +6,8 @@
 // it.
 #include "analysis/access.h"
 #include "analysis/cost.h"
-#include "passes/nest.h"
-#include "passes/pass.h"
+#include "ir/tokens.h"
+#include "schedule/plan.h"
 
 enum { MAX_NEST = 3 };
 
@@ -80,11 +80,21 @@ static bool spread(Func *fn, Node *loop) {
   return note_case(fn, "spread");
 }
 
+static bool is_long_serial_kernel(const Node *node) {
+  return node->flags & FLAG_KERNEL && !(node->flags & FLAG_GRID) && !enclosing_loop(node) &&
+         is_counted(node) && has_carries(node) && can_be_long(node);
+}
+
 static bool fill_gpu(const Context *context, Node *loop) {
-  if (!is_for_gpu(context) || !(loop->flags & FLAG_GRID)) return false;
+  if (!is_for_gpu(context)) return false;
+  if (is_long_serial_kernel(loop)) return scan_in_parallel(context->fn, loop);
+  if (!(loop->flags & FLAG_GRID)) return false;
   const bool is_collapsed = collapse(context->fn, loop);
   return spread(context->fn, loop) || is_collapsed;
 }
 
-const Pass pass_fill_gpu = {
-    .name = "fill-gpu", .forms = FORM_BUFFERS, .backward = true, .update = fill_gpu};
+const Pass pass_fill_gpu = {.name = "fill-gpu",
+                            .forms = FORM_BUFFERS,
+                            .backward = true,
+                            .update = fill_gpu,
+                            .finish = speculate};

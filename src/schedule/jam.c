@@ -8,7 +8,7 @@
 #include "analysis/cost.h"
 #include "analysis/variance.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
+#include "schedule/vectorise.h"
 
 // The first loop among the statements from `node` on, or NULL.
 static Node *loop_from(Node *node) {
@@ -89,14 +89,12 @@ static void unroll_and_jam(Func *fn, Node *loop) {
   jam_copy(fn, loop_in(loop), end->next);
 }
 
-static bool jam(const Context *context, Node *loop) {
+bool jam(Func *fn, Node *loop) {
   if (!(loop->flags & FLAG_INDEPENDENT) || loop->flags & (FLAG_LANES | FLAG_STEPPED)) return false;
   Node *innermost = innermost_of(loop);
   if (!innermost || !loop_with_lanes(innermost) || !is_bound_by_reads(innermost) ||
       !writes_only_afterward(loop, innermost) || !can_be_long(loop))
     return false;
-  for (int times = 0; times < 2; times++) unroll_and_jam(context->fn, loop);
-  return true;
+  for (int times = 0; times < 2; times++) unroll_and_jam(fn, loop);
+  return note_case(fn, "unroll-and-jam");
 }
-
-const Pass pass_jam = {.name = "unroll-and-jam", .forms = FORM_BUFFERS, .update = jam};

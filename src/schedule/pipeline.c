@@ -19,7 +19,7 @@ static const Pass *const fusing[] = {
     // Fusing a loop with its sequence shows its subscripts for what they are...
     &pass_fuse, &pass_narrow, &pass_induction, &pass_hoist, &pass_tape,
     // ...and with their checks gone, more loops turn out to be alike or to be mere fills.
-    &pass_last_values, &pass_merge, &pass_fuse,
+    &pass_induction, &pass_merge, &pass_fuse,
     // That brings together the sums along a matrix's rows, which may then be its only use.
     &pass_merge, &pass_fuse, &pass_hoist,
     &pass_unroll, &pass_scalar_replacement, &pass_narrow, &pass_hoist, &pass_merge, NULL};
@@ -30,14 +30,14 @@ static const Pass *const fused[] = {
     &pass_merge, &pass_fuse, &pass_idioms, &pass_bufferize, NULL};
 
 static const Pass *const on_buffers[] = {
-    &pass_hoist, &pass_double_buffer, &pass_parallelise, &pass_extract_kernels, NULL};
+    &pass_hoist, &pass_parallelise, &pass_extract_kernels, NULL};
 
 static const Pass *const for_gpu[] = {
-    &pass_simplify, &pass_extract_kernels, &pass_fill_gpu, &pass_extract_kernels, &pass_scan, NULL};
+    &pass_simplify, &pass_extract_kernels, &pass_fill_gpu, &pass_extract_kernels, NULL};
 
 static const Pass *const for_cpu[] = {
     &pass_unflatten, &pass_peel, &pass_extract_kernels, &pass_tile, &pass_extract_kernels,
-    &pass_hoist, &pass_vectorise, &pass_sums, &pass_jam, NULL};
+    &pass_hoist, &pass_vectorise, &pass_sums, NULL};
 
 // Folding would take the checks that these add for needless.
 static const Pass *const finishing[] = {

@@ -25,6 +25,9 @@ extern const Plan plan_privatise, plan_scatter_to_gather, plan_wavefront, plan_w
 // For a processor's kernel. The first two need it to be a grid.
 extern const Plan plan_mirror, plan_interchange, plan_precompute;
 
+// For a graphics card's serial kernel, if its carries are running totals. Tells whether they are.
+bool scan_in_parallel(Func *fn, Node *loop);
+
 // Or else gives it the reason why not. Needs `users`.
 void flag_if_independent(Func *fn, Node *loop);
 // Applies the cheapest of the plans, if it is clearly cheaper than the loop as it stands, and puts

@@ -12,7 +12,7 @@
 #include "ir/evaluate.h"
 #include "ir/tokens.h"
 #include "passes/nest.h"
-#include "passes/pass.h"
+#include "schedule/plan.h"
 
 typedef struct {
   Func *fn;
@@ -127,11 +127,6 @@ static void run_from_starts(const Scan *s) {
   }
 }
 
-static bool is_long_serial_kernel(const Context *context, const Node *node) {
-  return is_for_gpu(context) && !context->loop && node->flags & FLAG_KERNEL &&
-         !(node->flags & FLAG_GRID) && is_counted(node) && has_carries(node) && can_be_long(node);
-}
-
 static void forget_combines(const Node *loop) {
   EACH_CARRY (carry, loop) carry->which = COMBINE_NONE;
 }
@@ -150,8 +145,7 @@ static Node *split(Func *fn, Node *loop, Node *size) {
   return middle;
 }
 
-static bool scan(const Context *context, Node *loop) {
-  Func *fn = context->fn;
+bool scan_in_parallel(Func *fn, Node *loop) {
   const int64_t least_size = block_size(fn, 16, 2), middle_size = block_size(fn, 256, 4);
   refresh_users(fn);
   const Graph graph = find_dependences(fn, loop);
@@ -164,11 +158,5 @@ static bool scan(const Context *context, Node *loop) {
   Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, middle_size * middle_size));
   Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, least_size)));
   forget_combines(split(fn, middle, const_int(fn, middle_size)));
-  return true;
+  return note_case(fn, "scan");
 }
-
-const Pass pass_scan = {.name = "scan",
-                        .forms = FORM_BUFFERS,
-                        .check = is_long_serial_kernel,
-                        .rewrite = scan,
-                        .finish = speculate};

@@ -107,6 +107,7 @@ static void tune_lanes(Func *fn) {
     if (may_be_brief(loops.at[i])) add_scalar_version(fn, loops.at[i]);
     if (loops.at[i]->flags & FLAG_LANES) narrow_integers(fn, loops.at[i]);
   }
+  for (int i = loops.count - 1; i >= 0; i--) jam(fn, loops.at[i]);
 }
 
 static bool vectorise(const Context *context, Node *owner) {

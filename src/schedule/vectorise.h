@@ -8,5 +8,7 @@
 bool compact(const Context *context, Node *branch);
 // For a loop that has lanes.
 void narrow_integers(Func *fn, Node *loop);
+// Tiles a dense nest for the registers, once its lanes are chosen.
+bool jam(Func *fn, Node *loop);
 
 #endif

@@ -151,7 +151,7 @@ test_that("temporaries cuts a variable's link with the iteration before, unless 
   carries_after <- function(add) {
     nest <- over_x("%12 = carry.ordered 0.0, %24", inner_sum("%6", "%12", add),
                    "%25 = lt %24, 1.0", "%26 = check.replay %25, true")
-    count_of("carry.ordered", run_stages(after_inputs(nest), "last-values", "dead-code"))
+    count_of("carry.ordered", run_stages(after_inputs(nest), "induction", "dead-code"))
   }
   expect_identical(carries_after("%4"), 1L)
   expect_identical(carries_after("%22"), 2L)

@@ -164,7 +164,7 @@ test_that("unroll-and-jam gives a cheap inner sum three companions", {
         %29 = offset %21, %2, %11
         %30 = write %7, %29, %28 after true
       }", flags = "independent"
-    )), "unroll-and-jam", lanes = 8)
+    )), "vectorise", lanes = 8)
     count_of("carry.ordered", ir)
   }
   expect_identical(carries_after("mul %25, %4"), 4L)

@@ -127,7 +127,7 @@ test_that("recompute makes a loop's last temporary after the loop", {
     over_x("%12 = carry.ordered %1, %15", "%13 = to_real %11", "%14 = allocate 1 : reals",
            "%15 = store %14, 0, %13 after true"),
     "%16 = exit %10, %12", used("%16")
-  ), "last-values", "simplify", "dead-code")
+  ), "induction", "simplify", "dead-code")
   expect_identical(c(count_of("loop", ir), count_of("store", ir)), 0:1)
 })
 

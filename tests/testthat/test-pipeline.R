@@ -196,7 +196,7 @@ for (pass in names(examples)) {
 
 test_that("every pass has an example", {
   stages <- lapply(examples[c("inline", "scan")], stages_of)
-  with_cases <- c("last-values", "idioms", "tile", "sums", "fill-gpu")
+  with_cases <- c("idioms", "tile", "sums", "fill-gpu")
   # `single` acts on a real device only, and test-single.R sees it do so.
   others <- c("read", "infer", "functions", "single")
   expect_setequal(

@@ -64,7 +64,7 @@ test_that("fill-gpu makes one grid of a nest, and scan two sweeps of a running t
   cell <- c("%22 = offset %21, %2, %11", "%23 = write %7, %22, %4 after true")
   expect_gt(count_of("mod", planned(nest_of(cell), pass = "fill-gpu", lanes = 1)), 0)
   running <- function(op) {
-    ir <- planned(pass = "scan", lanes = 1, over_x(
+    ir <- planned(pass = "fill-gpu", lanes = 1, over_x(
       "%12 = carry.ordered 0.0, %14", "%13 = read %1, %11 after true",
       sprintf("%%14 = %s %%12, %%13", op), "%15 = write %7, %11, %14 after true",
       flags = "kernel"
@@ -83,7 +83,7 @@ test_that("unflatten finds the columns of a loop over cells", {
 })
 
 test_that("double-buffer takes a time loop's copy out of it", {
-  ir <- planned(pass = "double-buffer", over_x("
+  ir <- planned(pass = "hoist", over_x("
     %12 = buffer : reals
     %13 = reserve %12, %2
     %14 = loop %2, true {

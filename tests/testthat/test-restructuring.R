@@ -79,7 +79,7 @@ test_that("a time loop copies its state once if it overwrites the same elements 
   }
   copies_in_loop <- function(f, ...) {
     stages <- stages_during(expect_same_as_r(f, ..., tolerance = 0))
-    sum(ops_in_loops(stages[["double-buffer"]]) == "reserve")
+    sum(ops_in_loops(change_by("double-buffer", stages)$after) == "reserve")
   }
   expect_identical(copies_in_loop(steady, list(sin(1:30), 4L), list(sin(1:3000), 3L)), 0L)
   moving <- function(u, steps) {
