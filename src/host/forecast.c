@@ -5,6 +5,7 @@
 
 #include "host/guess.h"
 #include "ir/functions.h"
+#include "ir/sizes.h"
 
 static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9, PER_GATHER = 3e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
@@ -314,6 +315,28 @@ static Amount serial_excess_of_loops(Forecaster *f, const Node *node) {
   return node->blocks[0] ? serial_excess(f, node) : known(0);
 }
 
+// Starting and ending such a loop is much of its cost.
+static Amount work_in_short_loops(Forecaster *f, const Node *node) {
+  enum { PER_LOOP = 10 };
+  if (!may_be_short(node)) return contents(f, node, work_in_short_loops);
+  Builder *b = builder(f);
+  Node *is_short =
+      BUILD(b, OP_LE, guess_trips(&f->guesser, node), const_int(b->fn, LARGEST_FIXED_SIZE));
+  Node *all = node_of(f, plus(f, work(f, node), known(PER_LOOP)));
+  return amount_of(BUILD(b, OP_SELECT, is_short, all, const_real(b->fn, 0)));
+}
+
+static void foresee_sizes(Forecaster *f, const Func *fn, Nodes sizes, RegionForecast *forecast) {
+  const double good_part = 0.25;
+  if (!sizes.count) return;
+  Amount enough = times(f, block_total(f, &fn->body, work), known(good_part));
+  forecast->short_excess =
+      node_of(f, apply(f, OP_SUB, block_total(f, &fn->body, work_in_short_loops), enough));
+  for (int i = 0; i < sizes.count; i++)
+    PUSH(fn->arena, forecast->sizes,
+         (ForeseenSize){size_key(sizes.at[i]), guess_value(&f->guesser, sizes.at[i])});
+}
+
 static Node *is_reached(Forecaster *f, const Node *node) {
   const Node *owner = owner_of(node);
   Builder *b = builder(f);
@@ -343,6 +366,7 @@ static double margin_for(const Func *fn) {
 }
 
 RegionForecast forecast_region(Func *fn) {
+  const Nodes sizes = fn->fixed_sizes.count ? (Nodes){0} : sizes_behind_short_loops(fn);
   Func *own = func_new(fn->arena);
   own->has_long_vectors = fn->has_long_vectors;
   Forecaster f = {.guesser = {{.fn = own, .block = &own->body}, .mark = new_mark(fn)}};
@@ -357,6 +381,7 @@ RegionForecast forecast_region(Func *fn) {
   forecast.on_host = node_of(&f, block_total(&f, &fn->body, seconds_on_host));
   forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
   forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
+  foresee_sizes(&f, fn, sizes, &forecast);
   f.is_wary = may_end_early(fn);
   forecast.surely_in_r =
       f.is_wary ? node_of(&f, block_total(&f, &fn->body, seconds_in_r)) : forecast.in_r;

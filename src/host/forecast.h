@@ -15,6 +15,11 @@ static inline int sorting_cost(const Node *sort) { return is_whole_sort(sort) ? 
 // Counting the real cores would make a sum's order depend on them.
 enum { ASSUMED_CORES = 2 };
 
+typedef struct {
+  uint64_t key;
+  Node *value;
+} ForeseenSize;
+
 // A function of its own, which has the region's inputs. It traps if they are sure to lead to code
 // that cannot be compiled.
 typedef struct {
@@ -25,8 +30,10 @@ typedef struct {
   Node *on_host;       // seconds, until then
   Node *copying;       // further seconds, which whole inputs take however little is done with them
   Node *serial_excess; // positive if a processor would be quicker than a graphics card
-  double entry;        // further seconds, whatever the inputs
-  bool is_rough;       // some loop's trips are a mere guess
+  Node *short_excess;  // positive if loops of a few trips are a good part of the work
+  LIST_OF(ForeseenSize) sizes; // behind such loops (ir/sizes.h)
+  double entry;                // further seconds, whatever the inputs
+  bool is_rough;               // some loop's trips are a mere guess
 } RegionForecast;
 
 RegionForecast forecast_region(Func *fn);

@@ -8,11 +8,9 @@ enum { UNKNOWN_VALUE = 32, UNKNOWN_TRIPS = 30, UNKNOWN_OUTERMOST_TRIPS = 100000 
 // Most calls of a recursion are near its leaves, where little is left of a length.
 enum { NEAR_LEAVES = 8 };
 
-static Node *guess(Guesser *g, Node *node);
-
 Node *guess_length(Guesser *g, Node *integer) {
   Builder *b = &g->builder;
-  return BUILD(b, OP_MIN, BUILD(b, OP_MAX, guess(g, integer), const_int(b->fn, 0)),
+  return BUILD(b, OP_MIN, BUILD(b, OP_MAX, guess_value(g, integer), const_int(b->fn, 0)),
                const_int(b->fn, MAX_LONG_LENGTH));
 }
 
@@ -42,7 +40,7 @@ static bool is_of_input(const Node *node) {
 
 Node *guess_length_of(Guesser *g, Node *object) {
   if (!is_of_input(object)) return const_int(g->builder.fn, UNKNOWN_VALUE);
-  return build_part(&g->builder, guess(g, object), PART_LENGTH, REP_INT);
+  return build_part(&g->builder, guess_value(g, object), PART_LENGTH, REP_INT);
 }
 
 static bool counts_cells_of_input(const Node *node) {
@@ -51,7 +49,7 @@ static bool counts_cells_of_input(const Node *node) {
 
 static Node *copy_with_guesses(Guesser *g, const Node *node) {
   Node *operands[MAX_SCALAR_OPERANDS + 1] = {NULL};
-  for (int i = 0; i < node->args.count; i++) operands[i] = guess(g, arg(node, i));
+  for (int i = 0; i < node->args.count; i++) operands[i] = guess_value(g, arg(node, i));
   if (is_scalar_op(node->op)) return build_op(&g->builder, node->op, node->which, operands);
   Node *copy = build_bare(&g->builder, node->op, node->rep);
   for (int i = 0; i < node->args.count; i++) add_arg(g->builder.fn, copy, operands[i]);
@@ -77,7 +75,8 @@ static Node *lengths_copied_to(const Node *buffer) {
 }
 
 static Node *guess_read(Guesser *g, Node *input, Node *at) {
-  Node *array = guess(g, input), *read = BUILD(&g->builder, OP_READ, array, guess(g, at));
+  Node *array = guess_value(g, input),
+       *read = BUILD(&g->builder, OP_READ, array, guess_value(g, at));
   read->flags |= FLAG_SPECULATED;
   return read;
 }
@@ -94,16 +93,16 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
   Builder *b = &g->builder;
   switch (node->op) {
   case OP_INDEX: return half_the_trips(g, arg(node, 0));
-  case OP_BY_DEVICE: return guess(g, arg(node, 0));
+  case OP_BY_DEVICE: return guess_value(g, arg(node, 0));
   case OP_CARRY:
     g->is_rough |= !(node->flags & FLAG_BLOCKS);
     if (owner_of(node)->flags & FLAG_RECURSIVE && node->rep == REP_INT && !g->root)
       return const_int(b->fn, NEAR_LEAVES);
-    if (follows_index_up(node)) return guess(g, arg(arg(node, 1), 1));
-    return node->flags & FLAG_BLOCKS ? all_trips(g, owner_of(node)) : guess(g, arg(node, 0));
+    if (follows_index_up(node)) return guess_value(g, arg(arg(node, 1), 1));
+    return node->flags & FLAG_BLOCKS ? all_trips(g, owner_of(node)) : guess_value(g, arg(node, 0));
   case OP_PHI: {
-    Node *condition = guess(g, arg(arg(node, 0), 0)), *yes = guess(g, arg(node, 1));
-    return BUILD(b, OP_SELECT, condition, yes, guess(g, arg(node, 2)));
+    Node *condition = guess_value(g, arg(arg(node, 0), 0)), *yes = guess_value(g, arg(node, 1));
+    return BUILD(b, OP_SELECT, condition, yes, guess_value(g, arg(node, 2)));
   }
   case OP_EXIT: // probably a count of some of the iterations
     g->is_rough = true;
@@ -116,7 +115,7 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
     return guess_read(g, lengths_copied_to(arg(node, 0)), arg(node, 1));
   default:
     if (counts_cells_of_input(node))
-      return BUILD(b, OP_ROUGH_CELLS, guess(g, arg(arg(node, 0), 0)));
+      return BUILD(b, OP_ROUGH_CELLS, guess_value(g, arg(arg(node, 0), 0)));
     if (is_scalar_op(node->op) || is_of_input(node)) return copy_with_guesses(g, node);
   }
   g->is_rough = true;
@@ -124,7 +123,7 @@ static Node *guess_afresh(Guesser *g, const Node *node) {
   return node->rep == REP_REAL ? const_real(b->fn, UNKNOWN_VALUE) : const_int(b->fn, UNKNOWN_VALUE);
 }
 
-static Node *guess(Guesser *g, Node *node) {
+Node *guess_value(Guesser *g, Node *node) {
   if (is_const(node)) return const_scalar(g->builder.fn, node->rep, node->value);
   if (g->root && !is_within(node, g->root)) return node;
   if (node->mark != g->mark) set_copy(node, guess_afresh(g, node), g->mark);
@@ -143,5 +142,5 @@ static bool follows_from_inputs(const Node *node, int depth) {
 Node *is_certainly(Guesser *g, Node *condition, bool value) {
   enum { MAX_DEPTH = 8 };
   if (!follows_from_inputs(condition, MAX_DEPTH)) return const_bool(g->builder.fn, false);
-  return value ? guess(g, condition) : BUILD(&g->builder, OP_NOT, guess(g, condition));
+  return value ? guess_value(g, condition) : BUILD(&g->builder, OP_NOT, guess_value(g, condition));
 }

@@ -11,6 +11,7 @@ typedef struct {
   bool is_rough;    // some value could not be worked out
 } Guesser;
 
+Node *guess_value(Guesser *g, Node *node);
 // A condition that holds only if the inputs alone show that this one will have that value.
 Node *is_certainly(Guesser *g, Node *condition, bool value);
 // These give integers from 0 up.

@@ -200,6 +200,17 @@ typedef struct {
 } WrongGuess;
 typedef LIST_OF(WrongGuess) WrongGuesses;
 enum { ANY_SITE = -1 };
+
+// See ir/sizes.h.
+enum { MOST_FIXED_SIZES = 12 };
+typedef struct {
+  int count;
+  struct {
+    uint64_t key;
+    int value;
+  } at[MOST_FIXED_SIZES];
+} FixedSizes;
+
 // A region is refused once reading, lowering or inlining would make so many.
 enum { MAX_NODES = 100000 };
 enum { MAX_HEADROOM = 5000 };
@@ -214,6 +225,7 @@ typedef struct {
   Map constants;                // by a hash of the value; those that share one are linked by `next`
   LIST_OF(const char *) labels; // those written in the code; the handle of the first is 1
   WrongGuesses wrong_guesses;
+  FixedSizes fixed_sizes;
   bool has_long_vectors, awaits_promise, always_offloads;
   bool has_small_blocks;       // see block_size()
   LIST_OF(const char *) cases; // see note_case()

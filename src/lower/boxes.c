@@ -1,4 +1,5 @@
 // Takes inputs apart into machine values, and puts outputs together.
+#include "ir/sizes.h"
 #include "lower/series.h"
 
 static Parts *take_odd_apart(Builder *b, Node *object, Type type) {
@@ -29,7 +30,8 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
   if (type.kinds == KIND_OPAQUE) x->of[PART_EXTRAS] = BUILD(b, OP_HANDLE, object);
   if (type.kinds == KIND_NULL || type.kinds == KIND_OPAQUE) return x;
   for (Part part = PART_LENGTH; part < PART_COUNT; part++)
-    if (can_vary(type, NEED_ALL, part)) x->of[part] = build_part(b, object, part, REP_INT);
+    if (can_vary(type, NEED_ALL, part))
+      x->of[part] = fixed_or_not(b, build_part(b, object, part, REP_INT));
   if (!type.shapes) return x;
   if (may_have_dim(type) && is_const(x->of[PART_RANK])) // once here, rather than at each subscript
     check_cells(b, x, (int)x->of[PART_RANK]->value.integer);
@@ -39,6 +41,7 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
   x->of[PART_DATA] =
       build_part(b, object, PART_DATA, is_scalar(type) ? rep_of_element(type) : storage_of(type));
   if (!type.may_be_na) x->of[PART_DATA]->range.low = -INT_MAX;
+  x->of[PART_DATA] = fixed_or_not(b, x->of[PART_DATA]);
   return x;
 }
 

@@ -323,6 +323,8 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   Forecast forecast = forecast_run(run);
   if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
+  if (site->may_fix_sizes && !region->awaits_result && has_sizes_to_fix(run, forecast))
+    return (Attempt){.outcome = ATTEMPT_SHORT_LOOPS, .sizes = &region->small_sizes};
   // With a parallel stream, R would draw other numbers.
   bool has_lost = has_lost_to_r(region, forecast);
   if (always_offloads || region->reading.draw_count || site->role == ROLE_SPAN ||

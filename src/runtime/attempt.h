@@ -11,10 +11,11 @@ typedef enum {
   ATTEMPT_DECLINED,    // R is to run the first statement, whose inner guards may do better
   ATTEMPT_INTERRUPTED, // by a gap, unless the site's role is plain
   // The rest call for another attempt.
-  ATTEMPT_MISTYPED,  // an element of a list has another type, so another region applies
-  ATTEMPT_FORCED,    // a promise has been forced, so another region applies
-  ATTEMPT_TOO_LONG,  // only the first `statement_count` statements are to be tried
-  ATTEMPT_MISGUESSED // the region must be compiled again without `wrong`
+  ATTEMPT_MISTYPED,    // an element of a list has another type, so another region applies
+  ATTEMPT_FORCED,      // a promise has been forced, so another region applies
+  ATTEMPT_SHORT_LOOPS, // the region for these `sizes` would be quicker
+  ATTEMPT_TOO_LONG,    // only the first `statement_count` statements are to be tried
+  ATTEMPT_MISGUESSED   // the region must be compiled again without `wrong`
 } AttemptOutcome;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   SEXP value; // unprotected
   bool is_visible;
   WrongGuess wrong;
+  const FixedSizes *sizes; // until the next attempt
   Region *interrupted;
   double seconds_in_r; // by the forecast, if the region has run
   int statement_count; // or 0 for the whole region

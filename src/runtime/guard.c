@@ -89,9 +89,17 @@ static Attempt attempt_fitting(Guard *guard, Region *region, const Site *site, c
   return attempt;
 }
 
+static bool is_for_sizes(const Region *region, const FixedSizes *sizes) {
+  const FixedSizes *own = &region->reading.fn->fixed_sizes;
+  for (int i = 0; i < own->count && own->count == sizes->count; i++)
+    if (own->at[i].key != sizes->at[i].key || own->at[i].value != sizes->at[i].value) return false;
+  return own->count == sizes->count;
+}
+
 // False if the region is for other values.
 static bool try_region(Guard *guard, Budget *budget, const Site *site, int slot, Attempt *attempt) {
   Region *region = guard->regions[slot];
+  if (!is_for_sizes(region, &site->sizes)) return false;
   PROTECT(region->arena->owner);
   Found found[region->reading.lookups.count + 1];
   bool matches;
@@ -144,15 +152,42 @@ static void try_all(Guard *guard, Budget *budget, const Site *site, Attempt *att
   *attempt = (Attempt){.outcome = ATTEMPT_DECLINED};
 }
 
+static void try_until_settled(Guard *guard, Budget *budget, const Site *site, Attempt *attempt) {
+  do {
+    try_all(guard, budget, site, attempt);
+  } while (calls_for_another(attempt));
+}
+
+static bool has_room_for(const Guard *guard, const FixedSizes *sizes) {
+  for (int slot = 0; slot < guard->count; slot++)
+    if (is_for_sizes(guard->regions[slot], sizes)) return true;
+  return guard->count < MAX_REGIONS / 2;
+}
+
+// The region for any sizes has the first word each time, so that the choice rests on the data
+// alone.
+static void try_with_sizes(Guard *guard, Budget *budget, Site site, Attempt *attempt) {
+  site.may_fix_sizes = false;
+  if (has_room_for(guard, attempt->sizes)) {
+    Site sized = site;
+    sized.sizes = *attempt->sizes;
+    try_until_settled(guard, budget, &sized, attempt);
+    if (attempt->outcome != ATTEMPT_DECLINED) return;
+  }
+  try_until_settled(guard, budget, &site, attempt);
+}
+
 bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt) {
-  Site site = {guard->stretch, guard->position, frame,
-               budget->is_paced ? guard->most_effort : INFINITY, guard->role};
+  Site site = {guard->stretch, guard->position,
+               frame,          budget->is_paced ? guard->most_effort : INFINITY,
+               guard->role,    .may_fix_sizes = true};
   if (guard->call != budget->call)
     guard->call = budget->call, guard->used = guard->paid = 0, guard->traps = 0;
   if (may_add)
     try_all(guard, budget, &site, attempt);
   else if (!try_used(guard, budget, &site, attempt))
     return false;
-  while (calls_for_another(attempt)) try_all(guard, budget, &site, attempt);
+  if (calls_for_another(attempt)) try_until_settled(guard, budget, &site, attempt);
+  if (attempt->outcome == ATTEMPT_SHORT_LOOPS) try_with_sizes(guard, budget, site, attempt);
   return true;
 }

@@ -174,6 +174,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
     blocker = read_and_infer(region, &source, wrong);
   } while (revise_sharing(&sharing, find_misfits(region->reading.fn)));
   UNPROTECT(3);
+  region->reading.fn->fixed_sizes = site->sizes;
   find_reported(region);
   if (blocker) return blocker;
   if (region->reading.drops_variables && is_frame_exposed(region, site, NULL)) {

@@ -21,6 +21,8 @@ typedef struct {
   SEXP frame;
   double most_effort; // that one compilation may take, in the units of the budget
   Role role;
+  FixedSizes sizes;   // that the region is to be for
+  bool may_fix_sizes; // if those are none
 } Site;
 
 typedef struct Builds Builds;
@@ -74,6 +76,7 @@ typedef struct {
   double stake;      // what a call must be ready to spend on it
   bool is_cut_short; // the call was not, so the passes have not run
 
+  FixedSizes small_sizes;  // of the last attempt
   RegionForecast forecast; // if it has work or gaps
   const HostCode *forecast_code, *code;
   NativeEntry *const *native; // of `code`, or NULL

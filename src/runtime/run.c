@@ -1,5 +1,8 @@
 // The start of a run, and the ways in which it can end.
+#include <math.h>
+
 #include "bytecode/describe.h"
+#include "ir/sizes.h"
 #include "runtime/calls.h"
 #include "runtime/execute.h"
 #include "runtime/loans.h"
@@ -40,6 +43,32 @@ Forecast forecast_run(Run *run) {
                     scalar_of(run, forecast->on_host).real,
                     on_inputs > scalar_of(run, forecast->surely_in_r).real,
                     scalar_of(run, forecast->serial_excess).real > 0};
+}
+
+// The tests that build nothing fix all that they can.
+static bool repays_second_compilation(const Region *region, Forecast forecast) {
+  const double least_seconds = 0.5, seconds_per_effort = 10e-6;
+  if (region->is_interpreted && region->reading.fn->has_small_blocks) return true;
+  return forecast.in_r > fmax(least_seconds, seconds_per_effort * region->effort);
+}
+
+bool has_sizes_to_fix(const Run *run, Forecast forecast) {
+  Region *region = run->region;
+  const RegionForecast *foreseen = &region->forecast;
+  if (!foreseen->sizes.count || !(scalar_of(run, foreseen->short_excess).real > 0) ||
+      !repays_second_compilation(region, forecast))
+    return false;
+  FixedSizes *small = &region->small_sizes;
+  small->count = 0;
+  for (int i = 0; i < foreseen->sizes.count && small->count < MOST_FIXED_SIZES; i++) {
+    const Node *node = foreseen->sizes.at[i].value;
+    const Scalar scalar = scalar_of(run, node);
+    const double size = node->rep == REP_REAL ? scalar.real : (double)scalar.integer;
+    if (!(size >= 1 && size <= LARGEST_FIXED_SIZE) || size != floor(size)) continue;
+    small->at[small->count].key = foreseen->sizes.at[i].key;
+    small->at[small->count++].value = (int)size;
+  }
+  return small->count > 0;
 }
 
 static SEXP run_to_the_end(void *data) {

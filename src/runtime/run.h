@@ -174,6 +174,8 @@ typedef struct {
   bool is_mostly_serial;
 } Forecast;
 Forecast forecast_run(Run *run);
+// Call after that. Sets the region's `small_sizes`, and tells whether compiling for them would pay.
+bool has_sizes_to_fix(const Run *run, Forecast forecast);
 // Runs the region's code, and then releases its buffers, even if an R error unwinds.
 void run_region(Run *run, Launching launching);
 // The device or the memory has let the run down.
