@@ -2,10 +2,11 @@
 
 `%*%` <- function(x, y) {
   .check_factors(x, y)
-  inner <- if (is.matrix(x)) ncol(x) else if (is.matrix(y)) nrow(y) else .shared_length(x, y)
-  .assume(!is.matrix(y) || nrow(y) == inner, "matrices are not conformable")
-  a <- .reshape(x, if (is.matrix(x)) nrow(x) else .across(x, inner), inner)
-  b <- .reshape(y, inner, if (is.matrix(y)) ncol(y) else .across(y, inner))
+  inner <- if (.is_surely_matrix(y)) nrow(y) else .inner_extent(x, y)
+  .assume(!is.matrix(x) || .extent(x, 2L) == inner, "matrices are not conformable")
+  .assume(!is.matrix(y) || .extent(y, 1L) == inner, "matrices are not conformable")
+  a <- .reshape(x, .across(x, inner, 1L), inner)
+  b <- .reshape(y, inner, .across(y, inner, 2L))
   product <- .product(
     nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]],
     function(size) .in_r("a %*% b", size, a, b)
@@ -47,15 +48,27 @@ tcrossprod <- function(x, y = NULL) {
   .assume(.rank(x) <= 2L && .rank(y) <= 2L, "a factor of a matrix product is an array")
 }
 
-.shared_length <- function(x, y) {
+.is_surely_matrix <- function(x) .is_constant(is.matrix(x)) && is.matrix(x)
+
+.inner_extent <- function(x, y) {
+  if (is.matrix(x) || is.matrix(y)) {
+    return(if (is.matrix(x)) .extent(x, 2L) else .extent(y, 1L))
+  }
   .assume(length(x) == length(y), "vectors are not conformable")
   length(x)
 }
 
-# A vector lies along the inner dimension, or across it if that has extent 1.
-.across <- function(x, inner) {
-  .assume(length(x) == inner || inner == 1L, "matrices are not conformable")
-  if (.expect(length(x) == inner)) 1L else length(x)
+# The outer extent of a factor. A vector lies along the inner dimension, or across it if that has
+# extent 1. What starts a loop as a vector is likely to go on as one row or column.
+.across <- function(x, inner, dimension) {
+  if (.is_surely_matrix(x)) {
+    return(.extent(x, dimension))
+  }
+  if (.expect(length(x) == inner)) {
+    return(1L)
+  }
+  .assume(is.matrix(x) || inner == 1L, "matrices are not conformable")
+  if (is.matrix(x)) .extent(x, dimension) else length(x)
 }
 
 # A product that is only a few cells wide or deep is bound by memory, so BLAS has no advantage.

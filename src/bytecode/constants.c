@@ -36,10 +36,19 @@ Node *as_data(Reader *r, Value value) {
 }
 
 // Most options are constants, and the arms that they rule out need not be read.
+// Whether inference will know no more of an operand than is known now, as far as the node cares. So
+// the arms for other methods, or for an argument that is not NULL, are never read.
+static bool is_decided(const Node *node, const Node *operand) {
+  const Kinds kinds = operand->type->kinds;
+  if (is_unreached(*operand->type)) return false;
+  return is_const(operand) || is_known_string(operand) ||
+         (node->op == OP_R_IS && operand->op == OP_INPUT && is_only(kinds, KINDS_ATOMIC));
+}
+
 Node *settled(Reader *r, Node *node) {
   if (is_const(node)) return node;
   for (int i = 0; i < node->args.count; i++)
-    if (!is_const(arg(node, i)) || is_unreached(*arg(node, i)->type)) return node;
+    if (!is_decided(node, arg(node, i))) return node;
   Node *constant = r->source->settle(r->b.fn, node);
   if (constant) replace(node, constant);
   return resolve(node);

@@ -260,11 +260,20 @@ static Node *fold_exit(Func *fn, const Node *exit) {
   return BUILD(&b, OP_SELECT, ran, arg(carry, 1), arg(carry, 0));
 }
 
+// Whether every path gives the carry's own value or its first, as for a length that never changes.
+static bool is_unchanged(const Node *value, const Node *carry, int depth) {
+  if (value == carry || value == arg(carry, 0)) return true;
+  return depth > 0 && carry->rep == REP_INT && (value->op == OP_PHI || value->op == OP_SELECT) &&
+         is_unchanged(arg(value, 1), carry, depth - 1) &&
+         is_unchanged(arg(value, 2), carry, depth - 1);
+}
+
 Node *fold(Func *fn, Node *node) {
+  enum { MOST_JOINS = 4 };
   if (node->op == OP_PHI) return fold_phi(fn, node);
   if (node->op == OP_EXIT) return fold_exit(fn, node);
   if (node->op == OP_CARRY)
-    return arg(node, 1) == node || arg(node, 1) == arg(node, 0) ? arg(node, 0) : NULL;
+    return is_unchanged(arg(node, 1), node, MOST_JOINS) ? arg(node, 0) : NULL;
   if (!is_scalar_op(node->op)) return NULL;
   if (node->rep == REP_INT && node->range.low == node->range.high)
     return const_int(fn, node->range.low);

@@ -47,7 +47,7 @@ Forecast forecast_run(Run *run) {
 
 // The tests that build nothing fix all that they can.
 static bool repays_second_compilation(const Region *region, Forecast forecast) {
-  const double least_seconds = 0.5, seconds_per_effort = 10e-6;
+  const double least_seconds = 0.2, seconds_per_effort = 8e-6;
   if (region->is_interpreted && region->reading.fn->has_small_blocks) return true;
   return forecast.in_r > fmax(least_seconds, seconds_per_effort * region->effort);
 }

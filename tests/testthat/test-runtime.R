@@ -127,7 +127,7 @@ test_that("an endless loop can be interrupted, and the function still works", {
 
 labels <- function(x) {
   out <- character(length(x))
-  for (i in seq_along(x)) out[i] <- paste(x[i], "kg")
+  for (i in seq_along(x)) out[i] <- deparse(x[i])
   out
 }
 
@@ -136,7 +136,7 @@ test_that("`strict = TRUE` makes a loop that stays in R an error, every time", {
   for (attempt in 1:2) {
     error <- expect_error(g(1:3), class = "gpucompile_unsupported")
     expect_match(conditionMessage(error), "for (i in seq_along(x))", fixed = TRUE)
-    expect_match(conditionMessage(error), "Because .*`(paste|out)")
+    expect_match(conditionMessage(error), "Because .*`(deparse|out)")
   }
   applied <- gpuCompile(function(x) sapply(x, function(v) nchar(format(v))), strict = TRUE)
   expect_error(applied(1:3), class = "gpucompile_unsupported")
