@@ -36,7 +36,7 @@ gpuExplain <- function(g) {
   if (missing(g) && !is.null(the$last_block)) g <- the$last_block
   check_compiled(g, sys.call())
   reports <- reports_of(g)
-  if (calls(body(g), "{")) record_plain_body(reports[[1]], environment(g))
+  if (identical(body(g), plain_body(state_of(g)))) record_plain_body(reports[[1]], environment(g))
   markers <- Filter(function(marker) marker$tally[1] > 0, gather(reports, "markers"))
   tally <- vapply(markers, function(marker) marker$tally, numeric(4))
   explanation <- data.frame(

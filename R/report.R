@@ -6,7 +6,7 @@ cache_of <- function(state) .Call(C_cache, state)
 report_of <- function(state) {
   cache <- cache_of(state)
   if (is.null(cache$report)) {
-    if (!state$format %in% 1:2) {
+    if (!state$format %in% 1:3) {
       abort("This function was saved by a newer gpucompile. Update the package to use it.")
     }
     report <- new_report(state$options)

@@ -7,6 +7,7 @@
 
 #include "bytecode/callback.h"
 #include "bytecode/classed.h"
+#include "bytecode/s3.h"
 
 static bool calls_one_of(SEXP expression, const char *const *names) {
   if (TYPEOF(expression) != LANGSXP || TYPEOF(CAR(expression)) != SYMSXP) return false;
@@ -33,6 +34,11 @@ int dot_number(SEXP symbol) {
   const char *name = CHAR(PRINTNAME(symbol));
   if (strncmp(name, "..", 2) != 0 || name[2 + strspn(name + 2, "0123456789")]) return 0;
   return (int)strtol(name + 2, NULL, 10);
+}
+
+int position_named(SEXP symbol) {
+  const char *name = symbol_text(symbol);
+  return strncmp(name, "[[", 2) ? 0 : (int)strtol(name + 2, NULL, 10);
 }
 
 static Found found_nothing(void) { return (Found){.state = FOUND_NOTHING, .value = R_NilValue}; }
@@ -126,6 +132,8 @@ static Found find_missing(SEXP symbol, SEXP frame) {
 }
 
 static Found find_field(SEXP object, SEXP name) {
+  const int k = TYPEOF(object) == VECSXP ? position_named(name) : 0;
+  if (k > 0 && k <= XLENGTH(object)) return found_value(VECTOR_ELT(object, k - 1), R_EmptyEnv);
   if (TYPEOF(object) != ENVSXP) return found_value(member(object, symbol_text(name)), R_EmptyEnv);
   Binding binding = peek_binding(object, name);
   return binding.state == BINDING_VALUE ? found_value(binding.value, object) : found_nothing();
@@ -162,12 +170,16 @@ static SEXP environment_of(SEXP value) {
 Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   if (lookup->mode == LOOKUP_MISSING) return find_missing(lookup->symbol, frame);
   if (lookup->mode == LOOKUP_EXPORT) return find_export(lookup);
+  if (lookup->mode == LOOKUP_CLASSES)
+    return found_value(classes_key(earlier[lookup->from].value), R_EmptyEnv);
   if (lookup->from >= 0 && !environment_of(earlier[lookup->from].value))
     return find_field(earlier[lookup->from].value, lookup->symbol);
   SEXP start = lookup->from >= 0            ? environment_of(earlier[lookup->from].value)
                : lookup->from == FROM_FRAME ? frame
                                             : R_ParentEnv(frame);
   if (lookup->mode == LOOKUP_DOTS) return find_dots(start);
+  if (lookup->mode == LOOKUP_REGISTERED)
+    return find_registered(lookup->symbol, lookup->package, start);
   if (lookup->mode == LOOKUP_FUNCTION && lookup->in_base && is_still_base_function(lookup, start))
     return found_value(lookup->same, R_BaseEnv);
   return find((Search){lookup, frame, lookup->symbol, 0}, start);
@@ -206,7 +218,8 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
     lookup->encloses_frame = formula_environment(found.value) == frame;
     return;
   }
-  bool is_answer = lookup->mode == LOOKUP_MISSING || lookup->mode == LOOKUP_DOTS;
+  bool is_answer = lookup->mode == LOOKUP_MISSING || lookup->mode == LOOKUP_DOTS ||
+                   lookup->mode == LOOKUP_CLASSES;
   if (lookup->in_base || Rf_isFunction(found.value) || is_answer)
     lookup->same = arena_keep(arena, found.value);
   else if (lookup->type.text && *lookup->type.text)
