@@ -84,6 +84,9 @@ define_helper <- function(report, fun) {
   if (is_vectorized(fun)) {
     return(define_vectorized(environment(fun)))
   }
+  if (length(statements_of(body(fun))) == 1 && !is.null(dispatch_of(fun)$object)) {
+    return(list(dispatch = dispatch_of(fun), formals = formals(fun)))
+  }
   key <- list(formals(fun), body(fun))
   known <- Find(function(helper) identical(helper$key, key, num.eq = FALSE), report$helpers)
   if (!is.null(known)) {

@@ -1,29 +1,119 @@
-# S4 generics that mask R's functions, as mean() and t() do once Matrix is attached.
+# Generics. R dispatches as it always does, from the generic's own body, but is first led to the
+# twin of the method that it is about to find (src/runtime/generics.c).
 
-# The symbol of the function that a generic calls for whatever compiled code can hold, or NULL.
-# Guards notice if its methods change (src/bytecode/lookup.c).
-masked_function <- function(generic) {
-  if (!identical(c(class(generic)), "standardGeneric")) {
+dispatch_words <- c("UseMethod", "standardGeneric")
+
+statements_of <- function(code) if (calls(code, "{")) as.list(code)[-1] else list(code)
+
+# NULL unless `fun` ends by dispatching on its arguments as they were given. Otherwise the symbols
+# of the `generic`, and for S3 of the formal that is its `object`.
+dispatch_of <- function(fun) {
+  if (!any(dispatch_words %in% all.names(body(fun)))) {
     return(NULL)
   }
-  name <- c(generic@generic)
-  methods <- environment(generic)$.MTable
-  signatures <- strsplit(names(methods), "#", fixed = TRUE)
-  held <- held_s4_classes()
-  applicable <- names(methods)[vapply(signatures, function(classes) all(classes %in% held), NA)]
-  is_default <- length(applicable) == 1 && grepl("^ANY(#ANY)*$", applicable)
-  if (is_default && is_copy_of(methods[[applicable]], base_function(name))) as.name(name)
+  statements <- statements_of(body(fun))
+  last <- statements[[length(statements)]]
+  earlier <- all.names(as.expression(statements[-length(statements)]))
+  if (!is_plain_dispatch(last, environment(fun)) ||
+        any(c(unguardable_names, assignment_words, "for", "assign", "rm", "eval") %in% earlier)) {
+    return(NULL)
+  }
+  generic <- list(generic = as.name(last[[2]]))
+  if (calls(last, "standardGeneric")) {
+    return(if (length(last) == 2 && isS4(fun)) generic)
+  }
+  object <- dispatched_formal(last, names(formals(fun)))
+  if (!is.null(object)) c(generic, object = as.name(object))
 }
 
-held_s4_classes <- function() {
-  classes <- c(
-    implicit_classes, held_classes, "NULL", "missing", "function", "environment", "Date", "POSIXct",
-    "difftime", "dist", "tbl_df", "data.table"
-  )
-  c("ANY", classes, unlist(lapply(Filter(methods::isClass, classes), methods::extends)))
+is_plain_dispatch <- function(code, environment) {
+  calls(code, dispatch_words) && (is_untagged(code, 1) || is_untagged(code, 2)) &&
+    is.character(code[[2]]) && isTRUE(nzchar(code[[2]], keepNA = TRUE)) &&
+    !is_redefined(as.character(code[[1]]), list(environment = environment))
 }
 
-is_copy_of <- function(method, fun) {
-  typeof(fun) == "closure" && identical(formals(method), formals(fun)) &&
-    identical(body(method), body(fun)) && identical(environment(method), environment(fun))
+# R takes an argument for the first formal if its tag is the start of that one's name.
+dispatched_formal <- function(code, formals) {
+  if (length(code) == 3) {
+    return(Find(function(name) identical(as.name(name), code[[3]]), setdiff(formals, "...")))
+  }
+  if (length(formals) && formals[[1]] != "..." && sum(startsWith(formals[[1]], formals)) == 1) {
+    formals[[1]]
+  }
+}
+
+# The body of a generic, in which `leading` is code that leads R to a twin.
+with_lead <- function(code, leading) {
+  statements <- statements_of(code)
+  last <- statements[[length(statements)]]
+  ending <- if (calls(last, "UseMethod")) list(leading, last) else as.call(c(as.list(last), leading))
+  as.call(c(quote(`{`), statements[-length(statements)], ending))
+}
+
+# `is_entry` is a flag for the compiled function itself.
+leading_call <- function(fun, report, is_entry) {
+  dispatch <- dispatch_of(fun)
+  routine <- if (is.null(dispatch$object)) "C_generic_with_twin" else "C_offer_method"
+  `[[<-`(routine_call(".External2", routine, report$twins, dispatch, is_entry), 1, .External2)
+}
+
+generic_twin_body <- function(fun, report) {
+  guarded <- with_lead(body(fun), leading_call(fun, report, FALSE))
+  compile_disguised(formals(fun), disguised(guarded, body(fun)), environment(fun))
+}
+
+# As guard_helper(), but a method may belong to any package. callNextMethod() would put a twin in
+# the generic's own table.
+guard_method <- function(report, fun) {
+  if (is.null(state_of(fun)) && !isdebugged(fun) && !"callNextMethod" %in% all.names(body(fun))) {
+    guarded_body(fun, report)
+  }
+}
+
+# Binds the symbol `name` in the `caller` of an S3 generic for just as long as it takes R to find it
+# there. `original` is the value to put back, or NULL.
+offer_once <- function(name, twin, caller, original) {
+  name <- as.character(name)
+  delayedAssign(name, assign.env = caller, {
+    if (is.null(original)) rm(list = name, envir = caller) else assign(name, original, caller)
+    twin
+  })
+}
+
+# A copy of an S4 generic, whose table has this one method under the symbol `label`.
+with_only_method <- function(generic, label, method) {
+  home <- environment(generic)
+  table <- `[[<-`(new.env(parent = emptyenv()), as.character(label), method)
+  own <- list(.AllMTable = table, .SigArgs = home$.SigArgs, .SigLength = home$.SigLength)
+  `environment<-`(generic, list2env(own, parent = home))
+}
+
+# The method that R would find and put in the generic's table, or NULL. `classes` is a list, with
+# NULL for a missing argument.
+inherited_method <- function(generic, classes) {
+  classes[lengths(classes) == 0] <- list(structure("missing", package = "methods"))
+  find <- asNamespace("methods")$.findInheritedMethods
+  methods <- find(classes, generic, environment(generic)$.AllMTable)
+  if (length(methods) == 1) methods[[1]]
+}
+
+# R's message for an error in an argument that S4 dispatch evaluates. The first two are symbols.
+selection_failure <- function(argument, generic, condition) {
+  text <- "error in evaluating the argument '%s' in selecting a method for function '%s': %s"
+  names <- as.character(c(argument, generic))
+  sprintf(gettext(text, domain = "methods"), names[[1]], names[[2]], conditionMessage(condition))
+}
+
+# Whether R's own functions might treat an array with these classes as they treat no other.
+is_known_to_r <- function(classes) {
+  classes <- setdiff(classes, c("matrix", "array"))
+  registries <- lapply(own_packages, function(name) asNamespace(name)$.__S3MethodsTable__.)
+  has_own_method <- function(home) {
+    methods <- unlist(lapply(paste0(".", classes), function(end) {
+      names(home)[endsWith(names(home), end)]
+    }))
+    any(vapply(mget(as.character(methods), home), is_base_function, NA))
+  }
+  any(vapply(c(Filter(length, registries), baseenv()), has_own_method, NA)) ||
+    any(c("try-error", "") %in% classes) || any(vapply(classes, methods::isClass, NA))
 }

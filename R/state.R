@@ -1,8 +1,11 @@
 # All that a compiled function stores: its state, and a body that enters the runtime with it. Saved
 # functions hold both, so a change to either needs a new `format` and a way to read the old.
 
+generic_format <- 3L
+
 new_state <- function(fun, options) {
-  list2env(list(format = 2L, fun = fun, options = options), parent = emptyenv())
+  format <- if (is.null(dispatch_of(fun))) 2L else generic_format
+  list2env(list(format = format, fun = fun, options = options), parent = emptyenv())
 }
 
 # These must be called by the function's own body, or show it to the user, so it is left as it is.
@@ -19,6 +22,9 @@ unguardable_call <- function(code) {
 
 # A strict function that cannot be guarded enters the runtime all the same, to be refused there.
 entry_body <- function(state) {
+  if (state$format == generic_format) {
+    return(generic_body(state))
+  }
   if (!is.null(unguardable_call(body(state$fun))) && !state$options$strict) {
     return(plain_body(state))
   }
@@ -30,6 +36,11 @@ entry_body <- function(state) {
 }
 
 plain_body <- function(state) call("{", state, body(state$fun))
+
+# A generic enters the runtime only to have R led to a twin (generics.R).
+generic_body <- function(state) {
+  call("{", state, with_lead(body(state$fun), `[[<-`(entering_body(state), 1, .External2)))
+}
 
 entering_body <- function(state) {
   call(".External2", as.call(list(`$`, topenv(), quote(C_enter))), state)
@@ -57,7 +68,8 @@ state_of <- function(fun) {
   }
   is_entry <- (calls(code, ".External2") || identical(code[[1]], .External2)) &&
     identical(as.list(code)[2:3], as.list(entering_body(state))[2:3])
-  if (is_entry || identical(code, plain_body(state))) state
+  other_body <- if (identical(state$format, generic_format)) generic_body else plain_body
+  if (is_entry || identical(code, other_body(state))) state
 }
 
 original_function <- function(fun) {

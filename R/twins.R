@@ -21,6 +21,9 @@ functionals <- c(matching_functionals, list(
 # Called on the first entry to a compiled function. Gives its block, or a list of its plain body.
 guard_function <- function(state, frame) {
   fun <- state$fun
+  if (identical(state$format, generic_format)) {
+    return(assign("guarded", list(leading_call(fun, report_of(state), TRUE)), cache_of(state)))
+  }
   place <- if (isTRUE(state$is_block)) {
     block_place(fun, frame, report_of(state))
   } else {
@@ -41,8 +44,12 @@ guard_function <- function(state, frame) {
 # The body for the twin of `fun`, or NULL if it is to be called as it is.
 guard_helper <- function(report, fun) {
   if (identical(state_of(fun), report$state)) fun <- original_function(fun)
-  if (is_left_alone(fun, report)) {
-    return(NULL)
+  if (!is_left_alone(fun, report)) guarded_body(fun, report)
+}
+
+guarded_body <- function(fun, report) {
+  if (!is.null(dispatch_of(fun))) {
+    return(if (can_disguise()) generic_twin_body(fun, report))
   }
   place <- function_place(fun, environment(fun), report)
   if (can_guard(body(fun), place) && may_gain(body(fun), place)) {
@@ -51,7 +58,8 @@ guard_helper <- function(report, fun) {
 }
 
 is_left_alone <- function(fun, report) {
-  is_foreign(fun, report) || !is.null(state_of(fun)) || isS4(fun) || isdebugged(fun)
+  is_foreign(fun, report) || !is.null(state_of(fun)) || isdebugged(fun) ||
+    (isS4(fun) && is.null(dispatch_of(fun)))
 }
 
 twin_body <- function(fun, place) {

@@ -6,6 +6,7 @@
 #include "runtime/build.h"
 #include "runtime/devices.h"
 #include "runtime/enter.h"
+#include "runtime/generics.h"
 #include "runtime/job.h"
 #include "runtime/own.h"
 #include "runtime/pace.h"
@@ -49,9 +50,14 @@ void R_init_gpucompile(DllInfo *dll) {
                                           ROUTINE(finish_builds, 0),
                                           ROUTINE(prepare_own, 5),
                                           {NULL, NULL, 0}};
-  static const R_ExternalMethodDef externals[] = {ROUTINE(enter, -1),   ROUTINE(run_block, 2),
-                                                  ROUTINE(run_body, 2), ROUTINE(run_pass, 1),
-                                                  ROUTINE(callee, 2),   {NULL, NULL, 0}};
+  static const R_ExternalMethodDef externals[] = {ROUTINE(enter, -1),
+                                                  ROUTINE(run_block, 2),
+                                                  ROUTINE(run_body, 2),
+                                                  ROUTINE(run_pass, 1),
+                                                  ROUTINE(callee, 2),
+                                                  ROUTINE(offer_method, 3),
+                                                  ROUTINE(generic_with_twin, 3),
+                                                  {NULL, NULL, 0}};
   R_registerRoutines(dll, NULL, calls, NULL, externals);
   register_resident_classes(dll);
   R_useDynamicSymbols(dll, FALSE);

@@ -17,6 +17,29 @@ with <- function(data, expr) {
   .with_one(.as_function(expr, function() NULL), FALSE, data)
 }
 
+subset <- function(x, subset, select) {
+  .evaluates(x)
+  if (!.is_table(x)) {
+    .assume(.rank(x) == 1L && missing(select), "`subset()` is given a matrix, or `select`")
+    return(x[.where_true(subset)])
+  }
+  rows <- if (missing(subset)) {
+    .filled(TRUE, nrow(x))
+  } else {
+    .where_true(.with_variables(.as_function(subset, function() NULL), x))
+  }
+  if (missing(select)) {
+    return(x[rows, , drop = FALSE])
+  }
+  places <- .relabel(seq_along(x), 1L, .names(x))
+  x[rows, .with_variables(.as_function(select, function() NULL), places), drop = FALSE]
+}
+
+.where_true <- function(x) {
+  .assume(is.logical(x), "`subset()` is not given a logical")
+  x & !is.na(x)
+}
+
 # R/idioms.R leaves out as.list() and c(). `is_listed` says whether there was an as.list().
 .with_one <- function(body, is_listed, x) {
   .assume(is.list(x) || is_listed && !is.null(x) && .rank(x) == 1L, "`with()` is not given a list")

@@ -149,6 +149,13 @@ simplify2array <- function(x, higher = TRUE) {
   .simplified(.collect(length(x), function(i) x[[i]]), .names(x), higher)
 }
 
+# Where `x[[key]]` is, for a list of functions (src/bytecode/fields.c).
+.position_among <- function(x, key) {
+  position <- .relabel(seq_along(x), 1L, .names(x))[[key]]
+  .assume(!is.na(position), "a function is chosen by NA")
+  position
+}
+
 # Methods
 
 .list_subset <- function(.op, x, drop, i) {

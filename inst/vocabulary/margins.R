@@ -19,6 +19,7 @@ colMeans <- function(x, na.rm = FALSE, dims) {
 
 .by_row <- function(summary, x, na.rm, dims) {
   .flag(na.rm)
+  x <- .plain_matrix(x)
   cells <- .as_rows_by(x, if (missing(dims)) 1L else dims)
   values <- .generate(nrow(cells), function(i) summary(na.rm, cells[i, ]))
   if (missing(dims)) .relabel(values, 1L, .labels(x, 1L)) else .margin_of(values, x, 1:3, dims)
@@ -26,6 +27,7 @@ colMeans <- function(x, na.rm = FALSE, dims) {
 
 .by_column <- function(summary, x, na.rm, dims) {
   .flag(na.rm)
+  x <- .plain_matrix(x)
   if (missing(dims)) dims <- 1L
   cells <- .as_rows_by(x, dims)
   values <- .generate(ncol(cells), function(j) summary(na.rm, cells[, j]))

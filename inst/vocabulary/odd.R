@@ -1,4 +1,4 @@
-# Time series, tables, distances, and arrays with rank 1 or with names on their dimnames. Their
+# Time series, tables, distances, and arrays with a class, rank 1 or names on their dimnames. Their
 # numbers can be read and used in arithmetic, and those of the arrays can be assigned. Whatever else
 # would have such attributes is left to R. `.companion(x)` says whether x is an array of rank 1.
 
@@ -94,6 +94,18 @@
   .assume(!.is(x, "dist"), "the dimensions of distances depend on the version of R")
   .assume(!.is(x, "odd") || !.companion(x), "the dimensions of an array of rank 1 are asked for")
   .without_class(x)
+}
+
+# For a function whose result has no attributes of a matrix but its labels.
+.plain_matrix <- function(x) {
+  .assume(!.is(x, "odd") || is.matrix(.unwrap(x)), "a time series or a table is not a matrix")
+  .without_class(x)
+}
+
+# A product would keep the names of dimnames.
+.plain_factor <- function(x) {
+  .assume(!.is(x, "odd") || .is_unlabelled(.unwrap(x)), "a table with dimnames is multiplied")
+  .plain_matrix(x)
 }
 
 .without_class <- function(x) if (.is(x, "odd")) .unwrap(x) else x

@@ -1,9 +1,15 @@
 # Sorting, and what follows from the order of values.
 
-sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial) {
+sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial, index.return) {
   .evaluates(decreasing, x, na.last, method)
   .assume(!is.null(x), "`sort()` is given NULL")
   .assume(isTRUE(decreasing) || isFALSE(decreasing), "`decreasing` is not TRUE or FALSE")
+  if (!missing(index.return) && .flag(.effectless(index.return))) {
+    .assume(missing(partial) && is.na(na.last) && method == "auto", "a sort has other options")
+    x <- .numbers(x)[!is.na(x)]
+    positions <- order(x, decreasing = decreasing)
+    return(list(x = x[positions], ix = positions))
+  }
   if (!missing(partial)) {
     .assume(!decreasing && is.na(na.last) && method == "auto", "a partial sort has other options")
     return(.partly_sorted(x, .effectless(partial)))

@@ -53,6 +53,14 @@ inherits <- function(x, what) {
   .has_implicit_class(x, what)
 }
 
+# For a generic that is to dispatch on the type of x (src/bytecode/generics.c). Attributes that are
+# not known may include a class.
+.check_no_class <- function(x) {
+  has_none <- !.is(x, "odd") && !.is(x, "time") && !is.factor(x) && !.is_table(x) &&
+    (is.list(x) || .extras(x) >= 0L)
+  .assume(has_none, "a generic is given an object that compiled code has made")
+}
+
 .has_implicit_class <- function(x, what) {
   switch(what,
     "NULL" = is.null(x),

@@ -2,6 +2,7 @@
 // list's own class, and dispatch.c for the others.
 #include "bytecode/classed.h"
 
+#include "bytecode/callback.h"
 #include "bytecode/compat.h"
 #include "bytecode/describe.h"
 #include "bytecode/dispatch.h"
@@ -40,9 +41,9 @@ static bool is_odd(SEXP object, Field fields[ODD_FIELD_COUNT]) {
   SEXP dimnames = Rf_getAttrib(object, R_DimNamesSymbol);
   bool is_time_series =
       is_of_class(object, "ts") && rank == 0 && !has_attribute(object, R_NamesSymbol);
-  bool is_array = (rank == 1 || has_attribute(dimnames, R_NamesSymbol)) && rank <= MAX_RANK &&
-                  (!Rf_isObject(object) || is_of_class(object, "table")) &&
-                  !has_attribute(object, R_TspSymbol);
+  bool is_unusual = rank == 1 ? !Rf_isObject(object) || is_of_class(object, "table")
+                              : Rf_isObject(object) || has_attribute(dimnames, R_NamesSymbol);
+  bool is_array = is_unusual && rank > 0 && rank <= MAX_RANK && !has_attribute(object, R_TspSymbol);
   if (!(is_time_series || is_array) || Rf_isS4(object)) return false;
   for (int d = 0; d < Rf_length(dimnames); d++)
     if (ANY_ATTRIB(VECTOR_ELT(dimnames, d))) return false;
@@ -62,10 +63,16 @@ static Type odd_type(const Field *fields) {
       .kinds = KIND_ODD, .labelled = true, .field_count = ODD_FIELD_COUNT, .fields = fields};
 }
 
+// Of an odd vector. Guards need not ask, since they check its classes (inputs.c).
+static bool has_harmless_classes(SEXP object) {
+  return !Rf_isObject(object) || !Rf_isArray(object) || is_of_class(object, "table") ||
+         !Rf_asLogical(CALL_PACKAGE("is_known_to_r", Rf_getAttrib(object, R_ClassSymbol)));
+}
+
 Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
   if (has_variables_for_fields(object, frame)) return type_opaque();
   Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
-  if (is_odd(object, odd)) return odd_type(odd);
+  if (is_odd(object, odd) && has_harmless_classes(object)) return odd_type(odd);
   if (!is_readable_instance(object, frame)) return describe(arena, object);
   Field *fields = describe_record(arena, object);
   fields[LENGTH(object)] = (Field){REST_OF_INSTANCE, type_opaque()};

@@ -107,6 +107,23 @@ Value end_if(Reader *r, Fork *fork, Value second_value) {
   return value;
 }
 
+CallFork begin_first_call(Reader *r, Node *condition) {
+  Variable *visible = new_variable(r, NULL, NULL, data(r->truth));
+  return (CallFork){begin_if(r, condition, 0), visible};
+}
+
+void begin_second_call(Reader *r, CallFork *calls, Value first_value) {
+  set_value(r, calls->visible, data(r->visible));
+  begin_else(r, &calls->fork, first_value);
+}
+
+Value end_calls(Reader *r, CallFork *calls, Value second_value) {
+  set_value(r, calls->visible, data(r->visible));
+  const Value value = end_if(r, &calls->fork, second_value);
+  r->visible = calls->visible->value.node;
+  return value;
+}
+
 Fork begin_unless_left(Reader *r) {
   Fork fork = begin_if(r, flow_is(r, FLOW_RUN), FLAG_LIKELY);
   set_flow(r, FLOW_RUN);

@@ -19,13 +19,19 @@ void add_class(Arena *arena, Dispatch *dispatch, SEXP name) {
   if (add_symbol(arena, &dispatch->classes, name)) dispatch->is_listed = false;
 }
 
+static bool is_odd_array(Type odd) {
+  return may_have_dim(odd.fields[ODD_NUMBERS].type) || odd.fields[ODD_IS_LINE].type.value != 0;
+}
+
+// An odd array may have others, which inputs.c adds.
 void add_held_classes(Arena *arena, Dispatch *dispatch, Type type) {
   static const struct {
     Kind kind;
     const char *class;
-  } held[] = {{KIND_FACTOR, "factor"}, {KIND_FACTOR, "ordered"}, {KIND_ODD, "ts"},
-              {KIND_ODD, "table"},     {KIND_TIME, "Date"},      {KIND_TIME, "POSIXct"},
-              {KIND_TIME, "POSIXt"},   {KIND_TIME, "difftime"}};
+  } held[] = {{KIND_FACTOR, "factor"}, {KIND_FACTOR, "ordered"}, {KIND_TIME, "Date"},
+              {KIND_TIME, "POSIXct"},  {KIND_TIME, "POSIXt"},    {KIND_TIME, "difftime"}};
+  if (type.kinds & KIND_ODD)
+    add_class(arena, dispatch, Rf_install(is_odd_array(type) ? "table" : "ts"));
   for (int i = 0; i < COUNT_OF(held); i++)
     if (type.kinds & held[i].kind) add_class(arena, dispatch, Rf_install(held[i].class));
   if (is_table(type)) add_class(arena, dispatch, Rf_install("data.frame"));

@@ -38,8 +38,19 @@ static bool is_inlined(SEXP value, SEXP symbol) {
   return TYPEOF(value) == CLOSXP && CALL_PACKAGE("identify_builtin", value, symbol) == R_NilValue;
 }
 
-// Gives the place of the lookup, which is made only the first time.
-static int resolve_name(Reader *r, Lookup lookup) {
+// The type of an odd array does not say which classes it has.
+static void note_classes(Reader *r, int at) {
+  SEXP value = r->found.at[at].value, classes = Rf_getAttrib(value, R_ClassSymbol);
+  if (!Rf_isArray(value) ||
+      !(Rf_isObject(value) || r->reading.lookups.at[at].type.kinds == KIND_ODD))
+    return;
+  pin_classes(r, at);
+  for (int i = 0; i < Rf_length(classes); i++)
+    if (LENGTH(STRING_ELT(classes, i)))
+      add_class(r->arena, &r->reading.dispatch, Rf_installTrChar(STRING_ELT(classes, i)));
+}
+
+int resolve_name(Reader *r, Lookup lookup) {
   int at = find_lookup(r, &lookup);
   if (at >= 0) return at;
   SEXP frame = r->source->frame;
@@ -56,7 +67,9 @@ static int resolve_name(Reader *r, Lookup lookup) {
   PUSH(r->arena, r->reading.lookups, lookup);
   PUSH(r->arena, r->found, found);
   PUSH(r->arena, r->inputs, NULL);
-  return r->found.count - 1;
+  at = r->found.count - 1;
+  note_classes(r, at);
+  return at;
 }
 
 // What else the name holds is looked up, so that the guard checks it on later calls too.
@@ -158,6 +171,20 @@ static Scope *home_of(Reader *r, int at) {
   return home;
 }
 
+// `dispatch` has the symbols of the generic, and of the formal that it dispatches on.
+static Value new_generic(Reader *r, SEXP dispatch, SEXP formals, Scope *scope) {
+  Function *generic = NEW(r->arena, Function, 1);
+  *generic = (Function){.name = symbol_text(member(dispatch, "generic")),
+                        .intrinsic = call_generic,
+                        .formals = formals,
+                        .dispatched = member(dispatch, "object"),
+                        .scope = scope};
+  SEXP word = Rf_install("UseMethod");
+  const int at = resolve_name(r, (Lookup){LOOKUP_FUNCTION, scope->from, .symbol = word});
+  return r->reading.lookups.at[at].in_base ? function_value(generic)
+                                           : refuse(r, "`UseMethod` has been redefined");
+}
+
 static Value define_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP function = r->found.at[at].value;
@@ -169,11 +196,13 @@ static Value define_function(Reader *r, int at) {
   SEXP definition =
       arena_keep(r->arena, CALL_PACKAGE("define_helper", r->source->report, function));
   check_syntax(r, scope, definition);
+  if (member(definition, "dispatch") != R_NilValue)
+    return new_generic(r, member(definition, "dispatch"), member(definition, "formals"), scope);
   return new_closure(r, name, decode(r->arena, member(definition, "code")),
                      member(definition, "formals"), scope);
 }
 
-static Value found_function(Reader *r, int at) {
+Value found_function(Reader *r, int at) {
   const Function *known = map_get(&r->helpers, (uint64_t)at);
   if (known) return function_value(known);
   Value value = define_function(r, at);

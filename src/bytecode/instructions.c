@@ -253,7 +253,12 @@ static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node
 
 HANDLER(subset) {
   const Call *subscripts = pop_subscripts(r, c);
-  if (detail & FLAG_EXACT && names_member(r, *peek(c, 0), subscripts))
+  const bool takes_one = detail & FLAG_EXACT && subscripts->arguments.count == 1;
+  const Value element = takes_one ? get_element(r, *peek(c, 0), argument(subscripts, 0))
+                                  : (Value){.kind = VALUE_MISSING};
+  if (element.kind != VALUE_MISSING)
+    pop(c), push(r, c, element);
+  else if (detail & FLAG_EXACT && names_member(r, *peek(c, 0), subscripts))
     push(r, c, get_member(r, as_data(r, pop(c)), argument(subscripts, 0).node->type->text));
   else
     push_subscripted(r, c, OP_R_SUBSET, subscripts, r_logical(r, true), detail);

@@ -160,6 +160,8 @@ static const Function intrinsics[] = {
     {.name = ".with_arguments", .intrinsic = with_arguments},
     {.name = ".split_arguments", .intrinsic = split_arguments},
     {.name = ".as_function", .intrinsic = as_function},
+    // generics.c
+    {.name = "NextMethod", .intrinsic = next_method},
     // recursion.c
     {.name = "Recall", .intrinsic = recall},
     // with.c

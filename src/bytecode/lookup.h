@@ -14,9 +14,11 @@
 typedef enum {
   LOOKUP_VARIABLE,
   LOOKUP_FUNCTION,
-  LOOKUP_EXPORT,  // finds the function `package::symbol`
-  LOOKUP_MISSING, // finds the answer of missing()
-  LOOKUP_DOTS     // finds a symbol that spells the tags in `...`
+  LOOKUP_EXPORT,     // finds the function `package::symbol`
+  LOOKUP_REGISTERED, // finds the S3 method `symbol` of the generic `package`
+  LOOKUP_CLASSES,    // finds a symbol that spells the classes of what `from` found
+  LOOKUP_MISSING,    // finds the answer of missing()
+  LOOKUP_DOTS        // finds a symbol that spells the tags in `...`
 } LookupMode;
 
 // A lookup starts from one of these, or from the environment of the closure that an earlier
@@ -73,6 +75,8 @@ typedef LIST_OF(Lookup) Lookups;
 
 // The k of `..k`, or 0.
 int dot_number(SEXP symbol);
+// The k of `[[k]]`, which is the name that a lookup gives an element that has none. Or 0.
+int position_named(SEXP symbol);
 // As peek_binding(), but it knows `..k` too.
 Binding peek_variable(SEXP environment, SEXP symbol);
 

@@ -83,6 +83,15 @@ static void close_loop(Reader *r, const OpenLoop *loop, Node *go, bool can_run_o
   end_if(r, &fork, no_value(r));
 }
 
+static Value current_element(Reader *r, Node *sequence, Node *index) {
+  const Value function = get_element(r, data(sequence), data(index));
+  if (function.kind != VALUE_MISSING) return function;
+  // `drop` means nothing to `[[`, and tells a method that R would not dispatch here.
+  Node *element = BUILD(&r->b, OP_R_SUBSET, sequence, r_logical(r, false), index);
+  element->flags = FLAG_EXACT;
+  return data(element);
+}
+
 // s STARTFOR(>S) B: b POP S: STEPFOR(>B) ENDFOR
 // or, if the body may leave by a long jump:
 // s STARTFOR(>C) C: STARTLOOPCNTXT GOTO(>S) B: b POP S: STEPFOR(>B) ENDLOOPCNTXT ENDFOR
@@ -104,10 +113,7 @@ void read_for(Reader *r, Cursor *c) {
   find_assigned(r->arena, code, start, step, &assigned);
   OpenLoop loop;
   open_loop(r, &loop, BUILD(&r->b, OP_R_LENGTH, sequence), &assigned, step);
-  // `drop` means nothing to `[[`, and tells a method that R would not dispatch here.
-  Node *element = BUILD(&r->b, OP_R_SUBSET, sequence, r_logical(r, false), index_of(loop.node));
-  element->flags = FLAG_EXACT;
-  set_variable(r, symbol, data(element));
+  set_variable(r, symbol, current_element(r, sequence, index_of(loop.node)));
   read_range(r, code, body, code->at[step].previous);
   close_loop(r, &loop, goes_on(r), true);
   push(r, c, read_constant(r, R_NilValue));

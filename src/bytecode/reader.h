@@ -21,6 +21,7 @@ typedef struct Journal Journal;
 typedef struct Template Template;
 typedef struct Parameter Parameter;
 typedef struct Formal Formal;
+typedef struct Dispatching Dispatching;
 
 typedef enum { VALUE_MISSING, VALUE_DATA, VALUE_FUNCTION, VALUE_PROMISE, VALUE_CALL } ValueKind;
 
@@ -45,8 +46,9 @@ struct Call {
   SEXP code; // as the user wrote it, or NULL
   const Function *function;
   LIST_OF(Argument) arguments;
-  bool is_unused; // its value is thrown away
-  bool is_over;   // so nothing can use its promises any more
+  const Dispatching *dispatching; // how its function was found, if that is an S3 method
+  bool is_unused;                 // its value is thrown away
+  bool is_over;                   // so nothing can use its promises any more
 };
 
 typedef Value Intrinsic(Reader *r, const Call *call);
@@ -60,7 +62,8 @@ struct Function {
   const Call *bound; // the call that it completes, if it does
   const Code *code;  // of a closure
   SEXP formals;
-  SEXP order; // of a definition in the vocabulary: the formals that it evaluates on entry
+  SEXP dispatched; // of an S3 generic: the formal that it dispatches on
+  SEXP order;      // of a definition in the vocabulary: the formals that it evaluates on entry
   Scope *scope;
   bool is_eager;   // its arguments are evaluated before the call
   bool is_builtin; // of R's, which are all eager
@@ -292,6 +295,15 @@ typedef struct {
 Fork begin_if(Reader *r, Node *condition, unsigned flags);
 void begin_else(Reader *r, Fork *fork, Value first_value);
 Value end_if(Reader *r, Fork *fork, Value second_value);
+// The same for arms that are calls, whose visibility is joined too.
+typedef struct {
+  Fork fork;
+  Variable *visible;
+} CallFork;
+
+CallFork begin_first_call(Reader *r, Node *condition);
+void begin_second_call(Reader *r, CallFork *calls, Value first_value);
+Value end_calls(Reader *r, CallFork *calls, Value second_value);
 bool is_same(Value a, Value b);
 // What is known of the flow here. To leave is to have met `next`, `break` or `return`.
 bool may_flow(Reader *r, Flow flow);
@@ -332,6 +344,9 @@ const Call *get_dots(Reader *r);
 // inputs.c
 // An input that has no value, until a lookup is tied to it.
 Node *new_entry(Reader *r);
+// Gives the place of the lookup, which is made only the first time.
+int resolve_name(Reader *r, Lookup lookup);
+Value found_function(Reader *r, int at);
 // The variable of `outer` that this name means from this root, or NULL.
 Variable *outer_variable(Reader *r, const Scope *root, SEXP symbol);
 // Ties the variable's entry to what R's frame holds, for the paths that do not assign it.
@@ -348,8 +363,15 @@ void check_syntax(Reader *r, const Scope *scope, SEXP definition);
 
 // fields.c
 Value get_field(Reader *r, Node *object, SEXP name);
+// `list[[key]]`. Missing unless that is looked up, rather than left to an operation.
+Value get_element(Reader *r, Value list, Value key);
 // Gives the object as it then is.
 Node *set_field(Reader *r, Node *object, SEXP name, Node *value);
+
+// generics.c
+Intrinsic call_generic, next_method;
+// Has guards check that what this lookup finds has the same classes again.
+void pin_classes(Reader *r, int at);
 
 // lists.c
 // Call once all is read.

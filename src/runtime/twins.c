@@ -18,7 +18,9 @@ static const double PER_TWIN = 0.2; // in the units of the budget
 
 typedef struct {
   SEXP body, formals;
+  bool is_method;
   SEXP bytecode; // or R's NULL if the helper is left alone
+  Gauge gauge;   // of a method
 } Twin;
 
 typedef struct {
@@ -65,16 +67,21 @@ SEXP ffi_literal_in(SEXP bytecode, SEXP literal) {
   return found;
 }
 
-static SEXP guarded_bytecode(Twins *twins, SEXP closure) {
+// NULL if the closure is to be called as it is.
+static Twin *find_twin(Twins *twins, SEXP closure, bool is_method) {
   SEXP body = R_ClosureExpr(closure), formals = R_ClosureFormals(closure);
-  for (int i = 0; i < twins->count; i++)
-    if (twins->at[i].body == body && twins->at[i].formals == formals) return twins->at[i].bytecode;
-  if (twins->count == MAX_TWINS) return R_NilValue;
-  Twin twin = {arena_keep(twins->arena, body), arena_keep(twins->arena, formals), NULL};
-  twin.bytecode =
-      arena_keep(twins->arena, CALL_PACKAGE("guard_helper", twins->budget->report, closure));
-  if (twins->count < MAX_TWINS) twins->at[twins->count++] = twin; // a note's handler may add some
-  return twin.bytecode;
+  twins->budget->balance -= PER_TWIN;
+  for (Twin *twin = twins->at; twin < twins->at + twins->count; twin++)
+    if (twin->body == body && twin->formals == formals && twin->is_method == is_method)
+      return twin->bytecode == R_NilValue ? NULL : twin;
+  if (twins->count == MAX_TWINS) return NULL;
+  Twin twin = {arena_keep(twins->arena, body), arena_keep(twins->arena, formals),
+               .is_method = is_method};
+  twin.bytecode = arena_keep(twins->arena, CALL_PACKAGE(is_method ? "guard_method" : "guard_helper",
+                                                        twins->budget->report, closure));
+  if (twins->count == MAX_TWINS) return NULL; // a note's handler may have added some
+  twins->at[twins->count++] = twin;
+  return twin.bytecode == R_NilValue ? NULL : &twins->at[twins->count - 1];
 }
 
 static SEXP with_body(SEXP closure, SEXP body) {
@@ -92,11 +99,24 @@ static SEXP with_body(SEXP closure, SEXP body) {
 static SEXP twin_of(SEXP handle, SEXP object) {
   Twins *twins = R_ExternalPtrAddr(handle); // NULL after being saved and loaded
   if (!twins || TYPEOF(object) != CLOSXP) return object;
-  twins->budget->balance -= PER_TWIN;
-  SEXP bytecode = guarded_bytecode(twins, PROTECT(object));
-  SEXP twin = bytecode == R_NilValue ? object : with_body(object, bytecode);
+  const Twin *twin = find_twin(twins, PROTECT(object), false);
+  SEXP callee = twin ? with_body(object, twin->bytecode) : object;
   UNPROTECT(1);
-  return twin;
+  return callee;
+}
+
+// The generic's frame stands in for the method's, which has much the same variables.
+SEXP twin_of_method(SEXP handle, SEXP method, SEXP frame, bool is_entry) {
+  const double least_work = 30; // several times what it takes to lead R to a twin
+  Twins *twins = R_ExternalPtrAddr(handle);
+  if (!twins || TYPEOF(method) != CLOSXP) return method;
+  Budget *budget = twins->budget;
+  if (is_entry && !is_nested(budget, frame)) budget->is_running = false;
+  Twin *twin = find_twin(twins, method, true);
+  if (!twin || (budget->is_paced &&
+                is_surely_below(twins->arena, &twin->gauge, twin->body, least_work, frame)))
+    return method;
+  return with_body(method, twin->bytecode);
 }
 
 SEXP ffi_twin(SEXP twins, SEXP object, SEXP name) {

@@ -50,7 +50,7 @@ test_that("such a name may be missing, global or a function", {
 
 test_that("a function that is wholly left to R says why, and fails if it is strict", {
   skip_without_device()
-  area <- function(x) UseMethod("area")
+  area <- function(x) if (length(x)) UseMethod("area")
   assign("area.default", function(x) sum(x))
   redefining <- local({
     `if` <- function(...) 7

@@ -1,0 +1,15 @@
+// Generics whose methods R calls as their twins (R/generics.R).
+#ifndef GPUCOMPILE_GENERICS_H
+#define GPUCOMPILE_GENERICS_H
+
+#include <Rinternals.h>
+
+// Both are for .External2(), in the generic's frame. They take the twins of a report, a list of
+// symbols, and a flag for the compiled function itself.
+
+// To come just before UseMethod(). The symbols name the generic and the argument to dispatch on.
+SEXP ffi_offer_method(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+// Gives the second argument for standardGeneric(). The one symbol names the generic.
+SEXP ffi_generic_with_twin(SEXP call, SEXP op, SEXP arguments, SEXP frame);
+
+#endif

@@ -1,0 +1,76 @@
+# Functions and objects that are held in lists, and matrices with a class.
+withr::local_options(gpucompile.interpret = TRUE)
+
+x <- c(3, 1, 4, 1.5, 9, 2.5)
+# R's own compiler would otherwise change them as they are called.
+compiled <- function(...) lapply(list(...), compiler::cmpfun)
+steps <- compiled(double = function(v) 2 * v, root = sqrt, shift = function(v) invisible(v + 1))
+
+test_that("a function is taken from a list by name or number, however deep it lies", {
+  f <- function(model, x, name) {
+    for (i in 1:3) x <- model$steps[[name]](x) + model[["steps"]][[2]](x) + model[[2]][[1]](i)
+    x
+  }
+  model <- list(steps = steps, compiled(function(i) i^2))
+  other <- list(steps = steps, compiled(function(i) -i))
+  expect_same_as_r(f, list(model, x, "double"), list(model, x, "shift"), list(other, x, "root"))
+})
+
+test_that("which function of a list is called may be chosen at run time", {
+  by_key <- function(steps, keys, x) {
+    for (key in keys) x <- steps[[key]](x)
+    x
+  }
+  expect_same_as_r(by_key, list(steps, c(1, 3, 2, 3), x), list(steps, c("root", "double"), x))
+  wrong <- list(list(steps, c(1, 4), x), list(steps, c(1L, NA), x), list(steps, c("root", "?"), x))
+  do.call(expect_same_as_r, c(by_key, wrong, on_device = FALSE))
+  in_turn <- function(steps, x) {
+    for (step in steps) x <- step(x)
+    x
+  }
+  expect_same_as_r(in_turn, list(steps, x), list(rev(steps), x), list(unname(steps[-1]), x))
+  expect_same_as_r(function(steps, x) sapply(steps, function(step) sum(step(x))), list(steps, x))
+  last <- function(steps, k, x) steps[[k]](x * x + 1)
+  expect_same_as_r(last, list(steps, 1, x), list(steps, 3, x), on_device = FALSE)
+})
+
+test_that("a list may hold objects, and matrices whose dimnames have names", {
+  moves <- matrix(1:4 / 10, 2, dimnames = list(from = c("a", "b"), to = c("a", "b")))
+  chain <- list(moves = moves, prior = structure(list(rate = 2), class = "prior"))
+  f <- function(chain, path) {
+    total <- 0
+    for (i in 2:length(path)) total <- total + chain$prior$rate * chain$moves[path[i - 1], path[i]]
+    total
+  }
+  expect_same_as_r(f, list(chain, c("a", "b", "b", "a")))
+})
+
+test_that("a matrix with a class is compiled while the class has no method in the way", {
+  f <- function(m, p) {
+    for (i in 1:4) {
+      p <- p %*% m / sum(m[1, ]) + rowSums(m)[[2]]
+      m[2, 1] <- m[1, 2] + nrow(m)
+    }
+    list(p, m * 2)
+  }
+  environment(f) <- globalenv()
+  classed <- function(...) list(structure(matrix(1:4 / 10, 2), class = c(...)), c(0.5, 0.5))
+  g <- expect_same_as_r(f, classed("chain"), classed("other", "matrix"), classed("table"))
+  assign("[.chain", function(x, ...) 7, globalenv())
+  withr::defer(rm("[.chain", envir = globalenv()))
+  expect_identical(do.call(g, classed("chain")), do.call(f, classed("chain")))
+  slices <- function(m) {
+    for (i in 1:2) row <- m[i, ] * 2
+    row
+  }
+  m <- matrix(x, 2)
+  expect_same_as_r(slices, list(as.table(m)), list(I(m)), list(noquote(m)), on_device = FALSE)
+})
+
+test_that("`subset()` finds columns by name", {
+  f <- function(d, limit) {
+    vapply(1:3, function(g) sum(subset(d, group == g & y < limit)$y, subset(d$y, d$group > g)), 0)
+  }
+  expect_same_as_r(f, list(data.frame(group = c(1, 2, NA, 3, 1, 2), y = x), 5), on_device = FALSE)
+  expect_same_as_r(f, list(data.frame(group = c(1, 2, 3, 3, 1, 2), y = x), 5))
+})
