@@ -14,6 +14,9 @@ result_labels <- function(count) paste0("result.", seq_len(max(count, 0)))
 
 predictor_labels <- function(positions) paste0("x", positions)
 
+# A symbol stands for its name, many times over (src/runtime/labels.c).
+repeated_label <- function(name) if (isTRUE(nzchar(name))) as.name(name) else ""
+
 # The levels of a factor of these distinct strings. They are NA if the order would rest on which
 # came first in the data.
 sorted_labels <- function(x) {

@@ -33,11 +33,18 @@ rbind <- function(..., deparse.level = 1) {
 .bind <- function(by_row, titles, fold, first) {
   size <- fold(function(size, x) max(size, .line_size(x, by_row)), 0L)
   .assume(size > 0L, "there is nothing to join")
-  start <- list(count = 0L, lines = 0L, model = NULL, names = 0L, titles = integer(), named = FALSE)
+  start <- list(
+    count = 0L, lines = 0L, model = NULL, names = 0L, titles = integer(), named = FALSE,
+    is_titled = FALSE
+  )
   all <- fold(function(so_far, x) .add_piece(so_far, x, by_row, size, titles), start)
-  # Names would tie a loop that extends a matrix to the host.
-  is_named <- if (.in_loop() && .may_grow(first)) !.expect(!all$named) else all$named
-  titles <- if (is_named) .new_labels(all$titles) else 0L
+  titles <- if (.in_loop() && .may_grow(first)) {
+    .grown_titles(all, first, by_row, titles)
+  } else if (all$named) {
+    .new_labels(all$titles)
+  } else {
+    0L
+  }
   cell <- function(i, j, skips = FALSE) .cell_among(fold, by_row, size, all$model, i, j, skips)
   if (.in_loop() && .may_grow(first)) {
     x <- .appended(first, by_row, size, all$lines, function(i, line) cell(i, line, TRUE))
@@ -50,6 +57,19 @@ rbind <- function(..., deparse.level = 1) {
   }
 }
 
+# New names would tie a loop that extends a matrix to the host. But `m <- rbind(m, row)` names every
+# line "row", and one handle serves for up to 2^20 of those.
+.grown_titles <- function(all, first, by_row, titles) {
+  if (.expect(!all$named)) {
+    return(0L)
+  }
+  repeated <- .made_labels("repeated_label", .label_text(.title(titles, length(titles)), 1L))
+  had <- if (is.matrix(first)) .labels(first, if (by_row) 1L else 2L) else 0L
+  repeats <- all$count == 2L & all$is_titled & all$lines <= 1048576L &
+    (all$lines == 1L | had == repeated)
+  if (.expect(repeats)) repeated else .new_labels(all$titles)
+}
+
 .line_size <- function(x, by_row) if (by_row && is.matrix(x)) ncol(x) else NROW(x)
 
 .line_count <- function(x, by_row) {
@@ -57,7 +77,7 @@ rbind <- function(..., deparse.level = 1) {
 }
 
 # `model` has the type of the result, `names` is the handle of the names along a line, and `titles`
-# has the handle of each line's own name.
+# has the handle of each line's own name. `is_titled` says that the last piece is a vector with one.
 .add_piece <- function(so_far, x, by_row, size, titles) {
   .assume(.fits_lines(x, by_row, size), "the pieces to join do not fit")
   count <- so_far$count + 1L
@@ -68,7 +88,8 @@ rbind <- function(..., deparse.level = 1) {
     count = count, lines = so_far$lines + lines, model = c(so_far$model, .reshape(x)),
     names = if (so_far$names != 0L || .line_size(x, by_row) < size) so_far$names else names,
     titles = c(so_far$titles, .generate(lines, function(j) .label_after(title, j - 1L))),
-    named = so_far$named || title != 0L && lines > 0L
+    named = so_far$named || title != 0L && lines > 0L,
+    is_titled = !is.matrix(x) && title != 0L && lines > 0L
   )
 }
 

@@ -37,7 +37,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   low <- min(codes)
   high <- max(codes)
   are_apart <- high - as.double(low) > 1e-13 * abs(high)
-  .builds_model(.assume(are_apart & all(codes == low | codes == high), "there are not two groups"))
+  .slow_in_r(.assume(are_apart & all(codes == low | codes == high), "there are not two groups"))
   .object(.list(),
     .first = .reshape(y)[codes == low], .second = .reshape(y)[codes == high],
     .levels = if (is.factor(group)) .level_pair(group, low, high) else .as_kind(c(low, high), codes)
@@ -134,7 +134,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   frame <- .model_frame("test", formula, data, data)
   .assume(!frame$.has_response, "a formula is not `~ x + y`")
   x <- frame$.variables
-  .builds_model(.assume(.frame_rows(frame) > 3L, "`cor.test()` is not given four numbers"))
+  .slow_in_r(.assume(.frame_rows(frame) > 3L, "`cor.test()` is not given four numbers"))
   cor.test(x[[1L]], x[[2L]], .effectless(alternative), .effectless(method), .effectless(conf.level))
 }
 
@@ -186,7 +186,7 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
     ties <- ties + run * (run * run - 1)
     run <- found <- 0
   }
-  .builds_model(.assume(total >= 0, "a sample is not finite"))
+  .slow_in_r(.assume(total >= 0, "a sample is not finite"))
   list(total = total, ties = ties)
 }
 
@@ -277,7 +277,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
     yates <- 0
   }
   are_large <- all(observed >= 0 & expected >= 5) & total < 2e9
-  .builds_model(.assume(are_large, "an expected count is small"))
+  .slow_in_r(.assume(are_large, "an expected count is small"))
   statistic <- sum((abs(observed - expected) - yates)^2 / expected)
   result <- .instance(
     statistic = c(`X-squared` = statistic), parameter = c(df = df),

@@ -83,7 +83,7 @@ offset <- function(object) object
     upper[[j, j]] <- square
     .assume(whole > 1e-100 & whole < 1e100, "a variable of a model is zero or extreme")
   }
-  .builds_model(.assume(square >= 0, "a model is not finite"))
+  .slow_in_r(.assume(square >= 0, "a model is not finite"))
   b <- .unit_solution(upper, 1L, function(i, j) upper[[i, p + 1L]])
   list(coefficients = .reshape(b), upper = upper, rss = square, is_inexact = square > 1e-12 * whole)
 }

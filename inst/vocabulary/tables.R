@@ -148,6 +148,11 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
   change <- function(column) .with_elements(x, column, rows, value)
   if (.is(j, "string")) {
     .with_changed_field(.with_column_for(x, j, value), j, change)
+  } else if (.is(.column_name(x, j), "string")) {
+    name <- .column_name(x, j)
+    x <- .with_changed_field(.with_column_for(x, name, value), name, change)
+    .assume(.place(x, name) == j, "a column is not where its number says")
+    x
   } else {
     .with_changed_column(x, j, change)
   }
@@ -180,10 +185,8 @@ is.data.frame <- function(x) !is.function(x) && .is_table(x)
 
 .with_rows <- function(x, i, values) {
   rows <- .rows_to_assign(x, i)
-  .assume(
-    length(values) == length(x) && nrow(values) == .count_rows(x, rows),
-    "rows do not fit a data frame"
-  )
+  .assume(length(values) == length(x), "rows do not fit a data frame")
+  .slow_in_r(.assume(nrow(values) == .count_rows(x, rows), "rows do not fit a data frame"))
   put <- function(column, k) {
     value <- .column(.unwrap(values)[[k]])
     .assume(.is(column, "time") || .is_bare(.column(column)), "a column has attributes")

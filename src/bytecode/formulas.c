@@ -163,8 +163,8 @@ Value is_direct(Reader *r, const Call *call) {
   return data(r_logical(r, is_each));
 }
 
-// .builds_model(check): the check is made once for each model frame that R would build.
-Value builds_model(Reader *r, const Call *call) {
+// .slow_in_r(check): each time that it is made, R would build a model frame or take as long.
+Value slow_in_r(Reader *r, const Call *call) {
   Node *check = as_data(r, argument(call, 0));
   if (check->op == OP_R_ASSUME) check->flags |= FLAG_MODEL;
   return no_value(r);

@@ -119,6 +119,22 @@ static Value in_loop(Reader *r, const Call *call) {
   return data(r_logical(r, is_in_loop(r)));
 }
 
+// .column_name(x, j): the name that column j has or that R would give it, if the number is written
+// in the code. Otherwise NULL. For methods, whose operands have types already.
+static Value column_name(Reader *r, const Call *call) {
+  const Node *x = as_data(r, argument(call, 0)), *j = as_data(r, argument(call, 1));
+  while (x->op == OP_R_VARIABLE) x = arg(x, 0); // a new read has no type yet
+  const Type table = *x->type;
+  const bool is_number = is_const(j) && j->type->kinds & (KIND_INTEGER | KIND_DOUBLE);
+  for (int at = 0; is_number && table.kinds & KIND_LIST && at <= table.field_count; at++) {
+    if (j->type->value != at + 1) continue;
+    if (at == table.field_count) return data(r_string(r, arena_format(r->arena, "V%d", at + 1)));
+    if (type_field(table, table.fields[at].name) == at)
+      return data(r_string(r, table.fields[at].name));
+  }
+  return read_constant(r, R_NilValue);
+}
+
 // .unknown(): an element of a list that stands for one of R's, and cannot be read or handed back.
 static Value unknown(Reader *r, const Call *call) {
   (void)call;
@@ -151,6 +167,7 @@ static const Function intrinsics[] = {
     {.name = "match.arg", .intrinsic = match_choice},
     {.name = ".titles", .intrinsic = titles},
     {.name = ".columns", .intrinsic = columns},
+    {.name = ".column_name", .intrinsic = column_name},
     // functionals.c
     {.name = ".fold", .intrinsic = fold_arguments},
     {.name = ".map", .intrinsic = map_arguments},
@@ -176,7 +193,7 @@ static const Function intrinsics[] = {
     {.name = ".evaluate_again", .intrinsic = evaluate_again},
     {.name = ".written_name", .intrinsic = written_name},
     {.name = ".is_direct", .intrinsic = is_direct},
-    {.name = ".builds_model", .intrinsic = builds_model},
+    {.name = ".slow_in_r", .intrinsic = slow_in_r},
     // draws.c
     {.name = ".uniform", .intrinsic = draw_uniform},
     {.name = ".is_timed", .intrinsic = is_timed},

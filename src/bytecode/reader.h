@@ -482,7 +482,7 @@ bool names_member(const Reader *r, Value x, const Call *subscripts);
 Value get_member(Reader *r, Node *record, const char *name);
 
 // formulas.c
-Intrinsic model_frame, resampled, taken_from, evaluate_again, written_name, is_direct, builds_model;
+Intrinsic model_frame, resampled, taken_from, evaluate_again, written_name, is_direct, slow_in_r;
 // The same call of the vocabulary's `.formula_<name>`, if there is one and it starts with a
 // formula.
 const Call *dispatch_on_formula(Reader *r, const Call *call);

@@ -6,8 +6,11 @@
 #include "bytecode/varieties.h"
 #include "runtime/objects.h"
 
+enum { REPETITIONS = 1 << 20 }; // of the name that a symbol stands for; as in bind.R
+
 // Each block has a spare handle after its strings, so even one without any has a handle.
 static int64_t block_end(LabelBlock block) {
+  if (TYPEOF(block.object) == SYMSXP) return block.first + 1 + REPETITIONS;
   return block.first + 1 + (Rf_isString(block.object) ? XLENGTH(block.object) : 0);
 }
 
@@ -50,6 +53,7 @@ SEXP object_at(Run *run, int64_t handle) { return block_with(run, handle).object
 
 static SEXP label_text(Run *run, int64_t handle) {
   LabelBlock block = block_with(run, handle);
+  if (TYPEOF(block.object) == SYMSXP) return PRINTNAME(block.object);
   bool is_there =
       Rf_isString(block.object) && handle >= block.first && handle < block_end(block) - 1;
   return is_there ? STRING_ELT(block.object, handle - block.first) : R_BlankString;

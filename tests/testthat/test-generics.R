@@ -206,3 +206,17 @@ test_that("a class that compiled code does not follow is not taken for none", {
   expect_same_as_r(place$fitted, list(x), on_device = FALSE)
   expect_same_as_r(place$grouped, list(x), list(factor(x)), on_device = FALSE)
 })
+
+test_that("an S4 generic that masks one of R's functions stands for it, until it has a method", {
+  utils::capture.output(suppressMessages(methods::setGeneric("rowSums", where = globalenv())))
+  withr::defer(methods::removeGeneric("rowSums", globalenv()))
+  f <- function(m) {
+    for (i in 1:3) m <- m / rowSums(m)
+    m
+  }
+  environment(f) <- globalenv()
+  m <- matrix(x, 2)
+  g <- expect_same_as_r(f, list(m))
+  methods::setMethod("rowSums", "matrix", function(x, na.rm, dims, ...) 2, globalenv())
+  expect_identical(suppressMessages(g(m)), m / 8)
+})

@@ -74,3 +74,44 @@ test_that("`subset()` finds columns by name", {
   expect_same_as_r(f, list(data.frame(group = c(1, 2, NA, 3, 1, 2), y = x), 5), on_device = FALSE)
   expect_same_as_r(f, list(data.frame(group = c(1, 2, 3, 3, 1, 2), y = x), 5))
 })
+
+test_that("a matrix that grows by one variable has its name on every line", {
+  by_rows <- function(x, rows) {
+    for (v in x) {
+      row <- c(a = v, b = v^2)
+      rows <- rbind(rows, row)
+    }
+    list(rows, rows["row", ], rownames(rows)[-1])
+  }
+  expect_same_as_r(by_rows, list(x, NULL), list(x, matrix(0, 0, 2)), on_device = FALSE)
+  expect_same_as_r(by_rows, list(x, rbind(first = 1:2)), list(x, 1:2), on_device = FALSE)
+  by_columns <- function(x) {
+    trail <- NULL
+    for (i in 1:5) {
+      x <- x * 2
+      trail <- cbind(trail, x)
+    }
+    trail
+  }
+  expect_same_as_r(by_columns, list(x))
+  in_turn <- function(x, y) {
+    trail <- NULL
+    for (i in 1:5) trail <- if (i > 2) cbind(trail, x) else cbind(trail, y)
+    trail
+  }
+  expect_same_as_r(in_turn, list(x, -x), on_device = FALSE)
+})
+
+test_that("cells of a column of text are assigned by its number, even if that makes it", {
+  f <- function(d) {
+    for (i in seq_len(nrow(d))) if (d[i, 1] > 2) d[i, 2] <- "large" else d[i, 2] <- "small"
+    d
+  }
+  expect_same_as_r(f, list(data.frame(x, size = "")), list(data.frame(x)))
+  expect_same_as_r(f, list(data.frame(V2 = x)), list(data.frame(x, y = x)), on_device = FALSE)
+  overtaken <- function(d) {
+    for (i in seq_len(nrow(d))) if (i > 1) d[i, 2] <- -1 else d$y <- 0
+    d
+  }
+  expect_same_as_r(overtaken, list(data.frame(x)), on_device = FALSE)
+})
