@@ -9,6 +9,8 @@
 #' have been built in the background, with the same result to the bit. In interactive use, work that
 #' runs for more than two seconds shows a progress bar.
 #'
+#' `f` may be an S3 or S4 generic, and then each method is compiled when a call first reaches it.
+#'
 #' `vignette("supported")` lists what is compiled, and `vignette("differences")` the few ways in
 #' which results may differ from R's.
 #'

@@ -42,12 +42,16 @@ dispatched_formal <- function(code, formals) {
   }
 }
 
-# The body of a generic, in which `leading` is code that leads R to a twin.
-with_lead <- function(code, leading) {
-  statements <- statements_of(code)
+# The body of a generic, in which `leading` is code that leads R to a twin. The method's call bears
+# the source reference of the statement that dispatches.
+with_lead <- function(fun, leading) {
+  statements <- statements_of(body(fun))
   last <- statements[[length(statements)]]
-  ending <- if (calls(last, "UseMethod")) list(leading, last) else as.call(c(as.list(last), leading))
-  as.call(c(quote(`{`), statements[-length(statements)], ending))
+  ending <- if (calls(last, "UseMethod")) c(leading, last) else as.call(c(as.list(last), leading))
+  code <- as.call(c(quote(`{`), statements[-length(statements)], ending))
+  srcrefs <- if (calls(body(fun), "{")) attr(body(fun), "srcref") else list(attr(fun, "srcref"))
+  places <- pmin(seq_along(code), length(srcrefs))
+  `attr<-`(code, "srcref", if (length(unlist(srcrefs))) srcrefs[places])
 }
 
 # `is_entry` is a flag for the compiled function itself.
@@ -58,7 +62,7 @@ leading_call <- function(fun, report, is_entry) {
 }
 
 generic_twin_body <- function(fun, report) {
-  guarded <- with_lead(body(fun), leading_call(fun, report, FALSE))
+  guarded <- with_lead(fun, leading_call(fun, report, FALSE))
   compile_disguised(formals(fun), disguised(guarded, body(fun)), environment(fun))
 }
 

@@ -32,17 +32,18 @@ is_copy_of <- function(method, fun) {
 
 # As the default of a generic does that has gained `...`: `function(x, y, ...) base::f(x, y)`.
 passes_on_to <- function(method, fun) {
-  code <- body(method)
-  if (!is.call(code) || !calls(code[[1]], "::") || !format(code[[1]][[2]]) %in% own_packages) {
-    return(FALSE)
-  }
+  head <- if (is.call(body(method))) body(method)[[1]]
   named <- function(x) as.list(x)[names(x) != "..."]
   formals <- named(formals(fun))
-  given <- as.list(code)[-1]
-  tags <- tags_of(code)
-  is_dots <- vapply(given, identical, NA, quote(...))
-  has_same_defaults <- isTRUE(all.equal(named(formals(method)), formals, tolerance = 0))
-  identical(eval(code[[1]], baseenv()), fun) && has_same_defaults &&
-    identical(unname(given[!is_dots]), lapply(names(formals), as.name)) &&
-    all(tags[!is_dots] == "" | tags[!is_dots] == names(formals)) && !is.unsorted(is_dots)
+  calls(head, "::") && format(head[[2]]) %in% own_packages &&
+    identical(eval(head, baseenv()), fun) && passes_just(body(method), names(formals)) &&
+    isTRUE(all.equal(named(formals(method)), formals, tolerance = 0))
+}
+
+# Whether a call gives each of the `formals` its namesake, and after those at most `...`.
+passes_just <- function(code, formals) {
+  given <- unname(as.list(code)[-1])
+  wanted <- c(formals, "...")[seq_along(given)]
+  length(given) >= length(formals) && !anyNA(wanted) && identical(given, lapply(wanted, as.name)) &&
+    all(tags_of(code) == "" | tags_of(code) == wanted)
 }

@@ -39,7 +39,7 @@ plain_body <- function(state) call("{", state, body(state$fun))
 
 # A generic enters the runtime only to have R led to a twin (generics.R).
 generic_body <- function(state) {
-  call("{", state, with_lead(body(state$fun), `[[<-`(entering_body(state), 1, .External2)))
+  call("{", state, with_lead(state$fun, `[[<-`(entering_body(state), 1, .External2)))
 }
 
 entering_body <- function(state) {

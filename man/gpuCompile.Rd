@@ -52,6 +52,8 @@ than for each size or value. It starts at once on R's own thread, and moves to k
 have been built in the background, with the same result to the bit. In interactive use, work that
 runs for more than two seconds shows a progress bar.
 
+\code{f} may be an S3 or S4 generic, and then each method is compiled when a call first reaches it.
+
 \code{vignette("supported")} lists what is compiled, and \code{vignette("differences")} the few ways in
 which results may differ from R's.
 }

@@ -102,9 +102,9 @@
   .without_class(x)
 }
 
-# A product would keep the names of dimnames.
-.plain_factor <- function(x) {
-  .assume(!.is(x, "odd") || .is_unlabelled(.unwrap(x)), "a table with dimnames is multiplied")
+# For one that would keep the names of its dimnames too.
+.unnamed_matrix <- function(x) {
+  .assume(!.is(x, "odd") || .is_unlabelled(.unwrap(x)), "a table's dimnames may have names")
   .plain_matrix(x)
 }
 

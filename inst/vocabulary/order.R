@@ -4,14 +4,13 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial, 
   .evaluates(decreasing, x, na.last, method)
   .assume(!is.null(x), "`sort()` is given NULL")
   .assume(isTRUE(decreasing) || isFALSE(decreasing), "`decreasing` is not TRUE or FALSE")
-  if (!missing(index.return) && .flag(.effectless(index.return))) {
-    .assume(missing(partial) && is.na(na.last) && method == "auto", "a sort has other options")
-    x <- .numbers(x)[!is.na(x)]
-    positions <- order(x, decreasing = decreasing)
-    return(list(x = x[positions], ix = positions))
+  is_usual <- is.na(na.last) & method == "auto"
+  if (!missing(index.return)) {
+    .assume(isTRUE(.effectless(index.return)) & missing(partial), "`index.return` is not TRUE")
+    return(.sorted_with_index(x, decreasing, is_usual))
   }
   if (!missing(partial)) {
-    .assume(!decreasing && is.na(na.last) && method == "auto", "a partial sort has other options")
+    .assume(!decreasing & is_usual, "a partial sort has other options")
     return(.partly_sorted(x, .effectless(partial)))
   }
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
@@ -23,6 +22,13 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial, 
   keys <- sign * .reshape(x)
   known <- seq_len(.count_known(keys)) # the rest go last
   .as_kind(sign * .sort(keys, 1L, length(keys))[known], x)
+}
+
+.sorted_with_index <- function(x, decreasing, is_usual) {
+  .assume(is_usual, "a sort that gives its index has other options")
+  x <- .numbers(x)[!is.na(x)]
+  positions <- order(x, decreasing = decreasing)
+  list(x = x[positions], ix = positions)
 }
 
 # While there is no NA, what follows from the count is the same for all vectors of one length.

@@ -1,8 +1,8 @@
 # Matrix and outer products.
 
 `%*%` <- function(x, y) {
-  x <- .plain_factor(x)
-  y <- .plain_factor(y)
+  x <- .unnamed_matrix(x)
+  y <- .unnamed_matrix(y)
   .check_factors(x, y)
   inner <- if (is.matrix(x)) ncol(x) else if (is.matrix(y)) nrow(y) else .shared_length(x, y)
   .assume(!is.matrix(y) || nrow(y) == inner, "matrices are not conformable")

@@ -58,7 +58,19 @@ inherits <- function(x, what) {
 .check_no_class <- function(x) {
   has_none <- !.is(x, "odd") && !.is(x, "time") && !is.factor(x) && !.is_table(x) &&
     (is.list(x) || .extras(x) >= 0L)
-  .assume(has_none, "a generic is given an object that compiled code has made")
+  .assume(has_none, "the class of an object is not known beforehand")
+}
+
+# What other attributes an object has is not known, so they cannot be handed back.
+unclass <- function(x) {
+  if (.is(x, "odd")) {
+    return(.obscure(.unnamed_matrix(x)))
+  }
+  if (is.factor(x) || .is(x, "time")) {
+    return(.obscure(.unwrap(x)))
+  }
+  .check_no_class(x)
+  x
 }
 
 .has_implicit_class <- function(x, what) {

@@ -110,9 +110,8 @@ test_that("a generic saved in format 3 still compiles its methods", {
   expect_compiled_loop(g)
 })
 
-local_s4_generic <- function(name, definition, frame = parent.frame()) {
-  environment(definition) <- globalenv()
-  utils::capture.output(suppressMessages(methods::setGeneric(name, definition, where = globalenv())))
+local_s4_generic <- function(name, ..., frame = parent.frame()) {
+  utils::capture.output(suppressMessages(methods::setGeneric(name, ..., where = globalenv())))
   withr::defer(methods::removeGeneric(name, globalenv()), frame)
 }
 
@@ -208,8 +207,7 @@ test_that("a class that compiled code does not follow is not taken for none", {
 })
 
 test_that("an S4 generic that masks one of R's functions stands for it, until it has a method", {
-  utils::capture.output(suppressMessages(methods::setGeneric("rowSums", where = globalenv())))
-  withr::defer(methods::removeGeneric("rowSums", globalenv()))
+  local_s4_generic("rowSums")
   f <- function(m) {
     for (i in 1:3) m <- m / rowSums(m)
     m
@@ -217,6 +215,37 @@ test_that("an S4 generic that masks one of R's functions stands for it, until it
   environment(f) <- globalenv()
   m <- matrix(x, 2)
   g <- expect_same_as_r(f, list(m))
-  methods::setMethod("rowSums", "matrix", function(x, na.rm, dims, ...) 2, globalenv())
+  methods::setMethod("rowSums", "matrix", function(x, ...) 2, globalenv())
   expect_identical(suppressMessages(g(m)), m / 8)
+})
+
+test_that("methods may recurse through their generic, and be shared", {
+  place <- workspace({
+    steps <- function(n, ...) UseMethod("steps")
+    assign("steps.integer", function(k, by) steps(by = by, as.double(k)) + 0.5)
+    assign("steps.default", function(x, by) if (x <= 0) 0 else 1 + steps(x - by, by))
+    f <- function(n) {
+      total <- 0
+      for (i in 1:n) total <- total + steps(i, 2) + steps(by = 1, i / 2)
+      total
+    }
+  })
+  expect_same_as_r(place$f, list(6))
+  withr::with_options(list(gpucompile.small_blocks = TRUE), expect_same_as_r(place$f, list(6)))
+})
+
+test_that("by default a generic keeps neither a loop nor a long method in R", {
+  skip_without_device()
+  place <- workspace({
+    size <- function(x) UseMethod("size")
+    assign("size.default", function(x) x * x + 1)
+    assign("size.character", function(x) {
+      total <- 0
+      for (i in 1:1e6) total <- total + size(i / 2)
+      total
+    })
+  })
+  place$g <- gpuCompile(place$size)
+  expect_equal(evalq(g("long"), place), sum((1:1e6 / 2)^2 + 1))
+  expect_compiled_loop(place$g)
 })

@@ -49,7 +49,7 @@ test_that("a matrix with a class is compiled while the class has no method in th
   f <- function(m, p) {
     for (i in 1:4) {
       p <- p %*% m / sum(m[1, ]) + rowSums(m)[[2]]
-      m[2, 1] <- m[1, 2] + nrow(m)
+      m[2, 1] <- unclass(m)[1, 2] + nrow(m)
     }
     list(p, m * 2)
   }

@@ -19,3 +19,4 @@ entry("inherits", f(x = Anything, what = Either(
 )))
 entry("identical", f(x = Counts(k, 0, 1), y = Counts(k, 0, 1)), f(x = Anything, y = Anything))
 entry(c("as.logical", "as.integer", "as.double", "as.numeric", "as.matrix"), f(x = Convertible))
+entry("unclass", f(x = Either(Vector, Matrix)), f(x = Factor)[[1L]], sum(f(x = Factor)))
