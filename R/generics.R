@@ -54,11 +54,11 @@ with_lead <- function(fun, leading) {
   `attr<-`(code, "srcref", if (length(unlist(srcrefs))) srcrefs[places])
 }
 
-# `is_entry` is a flag for the compiled function itself.
+# `is_entry` is a flag for the compiled function itself. C updates the `tally` in place.
 leading_call <- function(fun, report, is_entry) {
-  dispatch <- dispatch_of(fun)
-  routine <- if (is.null(dispatch$object)) "C_generic_with_twin" else "C_offer_method"
-  `[[<-`(routine_call(".External2", routine, report$twins, dispatch, is_entry), 1, .External2)
+  plan <- c(dispatch_of(fun), list(is_entry = is_entry, tally = numeric(2)))
+  routine <- if (is.null(plan$object)) "C_generic_with_twin" else "C_offer_method"
+  `[[<-`(routine_call(".External2", routine, report$twins, plan), 1, .External2)
 }
 
 generic_twin_body <- function(fun, report) {

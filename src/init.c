@@ -55,8 +55,8 @@ void R_init_gpucompile(DllInfo *dll) {
                                                   ROUTINE(run_body, 2),
                                                   ROUTINE(run_pass, 1),
                                                   ROUTINE(callee, 2),
-                                                  ROUTINE(offer_method, 3),
-                                                  ROUTINE(generic_with_twin, 3),
+                                                  ROUTINE(offer_method, 2),
+                                                  ROUTINE(generic_with_twin, 2),
                                                   {NULL, NULL, 0}};
   R_registerRoutines(dll, NULL, calls, NULL, externals);
   register_resident_classes(dll);

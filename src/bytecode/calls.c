@@ -99,9 +99,16 @@ Value inline_call(Reader *r, const Call *call, const Scope **made) {
   return result;
 }
 
+static Value call_vocabulary(Reader *r, const Call *call) {
+  const Call *with_formula = dispatch_on_formula(r, call);
+  Call other = *call;
+  other.function = with_formula == call ? generic_behind(r, call) : NULL;
+  return other.function ? call_generic(r, &other) : inline_or_share(r, with_formula);
+}
+
 static Value call_closure(Reader *r, const Call *call) {
   const Function *function = call->function;
-  if (function->scope->is_vocabulary) return inline_or_share(r, dispatch_on_formula(r, call));
+  if (function->scope->is_vocabulary) return call_vocabulary(r, call);
   if (refuse_if_culprit(r, function)) return no_value(r);
   // R interprets the function that it applies, as it would the body of a loop.
   if (r->loop && r->scope->is_vocabulary) r->loop->node->flags |= FLAG_WRITTEN | FLAG_APPLIES;

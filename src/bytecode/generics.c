@@ -1,4 +1,4 @@
-// Reads a call of one of the user's S3 generics as a call of its method.
+// Reads a call of an S3 generic as a call of the user's method.
 //
 // The classes of an input are known, and guards check them. Any other object must turn out to have
 // none. Its type is not known yet, so there is an arm for each implicit class that has a method.
@@ -132,6 +132,45 @@ Value call_generic(Reader *r, const Call *call) {
   d.classes = classes_of(r, d.object);
   r->scope->looks_unshareable = true;
   return dispatch(r, d);
+}
+
+// As `predict <- function(object, ...) UseMethod("predict")` does.
+static bool only_dispatches(SEXP function) {
+  SEXP code = TYPEOF(function) == CLOSXP ? R_ClosureExpr(function) : R_NilValue;
+  return TYPEOF(code) == LANGSXP && CAR(code) == Rf_install("UseMethod") && Rf_length(code) == 2 &&
+         Rf_isString(CADR(code)) && TAG(R_ClosureFormals(function)) != R_DotsSymbol;
+}
+
+static bool has_users_method(Reader *r, SEXP generic, SEXP name, Value object) {
+  const int at = object.kind == VALUE_DATA ? lookup_of(r, object) : -1;
+  if (at < 0 || !Rf_isObject(r->found.at[at].value)) return false;
+  const Type type = r->reading.lookups.at[at].type;
+  if (!is_instance(type) && type.kinds != KIND_OPAQUE) return false;
+  SEXP classes = Rf_getAttrib(r->found.at[at].value, R_ClassSymbol),
+       method = foresee_method(name, classes, r->source->frame, R_ClosureEnv(generic)).function;
+  return method && TYPEOF(method) == CLOSXP &&
+         !is_own_namespace(top_environment(R_ClosureEnv(method)));
+}
+
+const Function *generic_behind(Reader *r, const Call *call) {
+  const bool may_be = !r->scope->is_vocabulary && argument_symbol(call, 0);
+  const int at = may_be ? lookup_of(r, function_value(call->function)) : -1;
+  SEXP own = at >= 0 ? r->found.at[at].value : R_NilValue;
+  if (!only_dispatches(own)) return NULL;
+  SEXP name = Rf_installTrChar(STRING_ELT(CADR(R_ClosureExpr(own)), 0));
+  Function *generic = NEW(r->arena, Function, 1);
+  *generic = (Function){.name = symbol_text(name),
+                        .intrinsic = call_generic,
+                        .formals = R_ClosureFormals(own),
+                        .dispatched = TAG(R_ClosureFormals(own)),
+                        .scope = NEW(r->arena, Scope, 1)};
+  generic->scope->from = at;
+  Call asked = *call;
+  asked.function = generic;
+  const Call *matched = match_call(r, &asked);
+  const bool is_first = matched && is_same(argument(matched, 0), argument(call, 0)) &&
+                        matched->arguments.at[0].tag == generic->dispatched;
+  return is_first && has_users_method(r, own, name, force(r, argument(call, 0))) ? generic : NULL;
 }
 
 // The next method is given the same promises.

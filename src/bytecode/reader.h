@@ -370,6 +370,9 @@ Node *set_field(Reader *r, Node *object, SEXP name, Node *value);
 
 // generics.c
 Intrinsic call_generic, next_method;
+// The generic of R's that a definition in the vocabulary stands for, if this call of it leads to a
+// method of the user's. Otherwise NULL.
+const Function *generic_behind(Reader *r, const Call *call);
 // Has guards check that what this lookup finds has the same classes again.
 void pin_classes(Reader *r, int at);
 

@@ -2,6 +2,8 @@
 // that has changed between versions. So a method is taken only if every order would find it.
 #include "bytecode/s3.h"
 
+#include <stdio.h>
+
 #include "bytecode/callback.h"
 #include "bytecode/dispatch.h"
 
@@ -54,4 +56,21 @@ const Found *sure_method(const Found *visible, const Found *registered) {
   if (registered->state == FOUND_NOTHING) return is_attached(visible->environment) ? NULL : visible;
   const bool agree = visible->state == FOUND_NOTHING || visible->value == registered->value;
   return agree && Rf_isFunction(registered->value) ? registered : NULL;
+}
+
+ForeseenMethod foresee_method(SEXP generic, SEXP classes, SEXP caller, SEXP home) {
+  enum { MAX_NAME = 512 };
+  for (int i = 0; i <= LENGTH(classes); i++) {
+    char text[MAX_NAME];
+    const char *class = i < LENGTH(classes) ? Rf_translateChar(STRING_ELT(classes, i)) : "default";
+    if (snprintf(text, sizeof text, "%s.%s", symbol_text(generic), class) >= MAX_NAME) break;
+    SEXP name = Rf_install(text);
+    const Found registered = find_registered(name, generic, home),
+                visible =
+                    look_up(&(Lookup){LOOKUP_FUNCTION, FROM_FRAME, .symbol = name}, caller, NULL),
+                *method = sure_method(&visible, &registered);
+    if (!method) break;
+    if (method->state == FOUND_VALUE) return (ForeseenMethod){name, method->value};
+  }
+  return (ForeseenMethod){0};
 }

@@ -15,4 +15,12 @@ Found find_registered(SEXP method, SEXP generic, SEXP home);
 // the one that R would call. NULL if that would depend on the order of R's search.
 const Found *sure_method(const Found *visible, const Found *registered);
 
+typedef struct {
+  SEXP name, function;
+} ForeseenMethod;
+
+// For an object with these classes, given the environments of the generic's caller and of the
+// generic. Its function is NULL unless R is sure to call it.
+ForeseenMethod foresee_method(SEXP generic, SEXP classes, SEXP caller, SEXP home);
+
 #endif

@@ -10,7 +10,7 @@
 #include "bytecode/s3.h"
 #include "runtime/twins.h"
 
-enum { MAX_NAME = 512 };
+enum { MAX_LABEL = 512 };
 
 // `argument` may be NULL.
 static SEXP call_base(const char *name, SEXP argument, SEXP frame) {
@@ -25,31 +25,43 @@ static bool is_missing(SEXP symbol, SEXP frame) {
   return Rf_asLogical(call_base("missing", symbol, frame));
 }
 
-// S3
-
+// Where a generic leads R to a twin.
 typedef struct {
-  SEXP name, function;
-} Method;
+  SEXP twins, generic, object;
+  bool is_entry;
+  double *tally; // the call of the compiled function, and the dispatches in it since the last twin
+} Lead;
 
-// Its function is NULL unless R is sure to call it.
-static Method foresee_method(SEXP generic, SEXP classes, SEXP caller, SEXP home) {
-  for (int i = 0; i <= LENGTH(classes); i++) {
-    char text[MAX_NAME];
-    const char *class = i < LENGTH(classes) ? Rf_translateChar(STRING_ELT(classes, i)) : "default";
-    if (snprintf(text, sizeof text, "%s.%s", symbol_text(generic), class) >= MAX_NAME) break;
-    SEXP name = Rf_install(text);
-    const Found registered = find_registered(name, generic, home),
-                visible =
-                    look_up(&(Lookup){LOOKUP_FUNCTION, FROM_FRAME, .symbol = name}, caller, NULL),
-                *method = sure_method(&visible, &registered);
-    if (!method) break;
-    if (method->state == FOUND_VALUE) return (Method){name, method->value};
-  }
-  return (Method){0};
+static Lead lead_from(SEXP arguments) {
+  SEXP plan = CADDR(arguments);
+  return (Lead){CADR(arguments), member(plan, "generic"), member(plan, "object"),
+                Rf_asLogical(member(plan, "is_entry")), REAL(member(plan, "tally"))};
 }
 
+// Looking for a twin takes longer than a small method does, so it is done seldom if none comes of
+// it.
+static bool is_worth_looking(Lead lead) {
+  enum { TOLERATED = 16, PERIOD = 31 };
+  const Budget *budget = budget_of_twins(lead.twins);
+  if (!budget || lead.is_entry || !budget->is_paced || !budget->is_running) return budget != NULL;
+  if (lead.tally[0] != (double)budget->call)
+    lead.tally[0] = (double)budget->call, lead.tally[1] = 0;
+  const int64_t count = (int64_t)++lead.tally[1];
+  return count <= TOLERATED || count % PERIOD == 0;
+}
+
+static SEXP twin_for(Lead lead, SEXP method, SEXP frame) {
+  Budget *budget = budget_of_twins(lead.twins);
+  if (lead.is_entry && !is_nested(budget, frame)) budget->is_running = false; // after a jump
+  SEXP twin = twin_of_method(lead.twins, method, frame);
+  if (twin != method) lead.tally[1] = 0;
+  return twin;
+}
+
+// S3
+
 // R looks first in the caller's frame. What that has under the name must be easy to put back.
-static void offer(Method method, SEXP twin, SEXP caller) {
+static void offer(ForeseenMethod method, SEXP twin, SEXP caller) {
   const Binding old = peek_binding(caller, method.name);
   const bool is_free = old.state == BINDING_NONE && !R_EnvironmentIsLocked(caller),
              is_own = old.value == method.function && !old.was_promised &&
@@ -60,16 +72,14 @@ static void offer(Method method, SEXP twin, SEXP caller) {
 
 SEXP ffi_offer_method(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
-  SEXP twins = CADR(arguments), generic = VECTOR_ELT(CADDR(arguments), 0),
-       object = VECTOR_ELT(CADDR(arguments), 1);
-  if (is_missing(object, frame)) return R_NilValue;
-  SEXP classes = PROTECT(call_base(".class2", object, frame)),
+  const Lead lead = lead_from(arguments);
+  if (!is_worth_looking(lead) || is_missing(lead.object, frame)) return R_NilValue;
+  SEXP classes = PROTECT(call_base(".class2", lead.object, frame)),
        caller = PROTECT(call_base("parent.frame", NULL, frame));
-  const Method method = foresee_method(generic, classes, caller, R_ParentEnv(frame));
+  const ForeseenMethod method = foresee_method(lead.generic, classes, caller, R_ParentEnv(frame));
   if (method.function) {
     PROTECT(method.function);
-    SEXP twin =
-        PROTECT(twin_of_method(twins, method.function, frame, Rf_asLogical(CADDDR(arguments))));
+    SEXP twin = PROTECT(twin_for(lead, method.function, frame));
     if (twin != method.function) offer(method, twin, caller);
     UNPROTECT(2);
   }
@@ -107,14 +117,14 @@ static SEXP class_of(Argument argument) {
 
 // The name under which a generic's table has the method for these classes, or NULL.
 static SEXP label_of(SEXP classes) {
-  char text[MAX_NAME];
+  char text[MAX_LABEL];
   int used = 0;
-  for (int i = 0; i < LENGTH(classes) && used < MAX_NAME; i++) {
+  for (int i = 0; i < LENGTH(classes) && used < MAX_LABEL; i++) {
     SEXP class = VECTOR_ELT(classes, i);
-    used += snprintf(text + used, (size_t)(MAX_NAME - used), "%s%s", i ? "#" : "",
+    used += snprintf(text + used, (size_t)(MAX_LABEL - used), "%s%s", i ? "#" : "",
                      class == R_NilValue ? "missing" : CHAR(STRING_ELT(class, 0)));
   }
-  return used > 0 && used < MAX_NAME ? Rf_install(text) : NULL;
+  return used > 0 && used < MAX_LABEL ? Rf_install(text) : NULL;
 }
 
 static SEXP classes_in_signature(SEXP generic, SEXP frame) {
@@ -131,15 +141,15 @@ static SEXP classes_in_signature(SEXP generic, SEXP frame) {
 
 SEXP ffi_generic_with_twin(SEXP call, SEXP op, SEXP arguments, SEXP frame) {
   (void)call, (void)op;
+  const Lead lead = lead_from(arguments);
+  if (!is_worth_looking(lead)) return call_base("sys.function", NULL, frame);
   SEXP generic = PROTECT(call_base("sys.function", NULL, frame)),
-       classes = PROTECT(classes_in_signature(VECTOR_ELT(CADDR(arguments), 0), frame)),
-       label = label_of(classes);
+       classes = PROTECT(classes_in_signature(lead.generic, frame)), label = label_of(classes);
   if (label) {
     SEXP method = member(member(R_ParentEnv(frame), ".AllMTable"), symbol_text(label));
     const bool is_inherited = method == R_NilValue;
     PROTECT(method = is_inherited ? CALL_PACKAGE("inherited_method", generic, classes) : method);
-    SEXP twin =
-        PROTECT(twin_of_method(CADR(arguments), method, frame, Rf_asLogical(CADDDR(arguments))));
+    SEXP twin = PROTECT(twin_for(lead, method, frame));
     if (twin != method || (is_inherited && method != R_NilValue))
       generic = CALL_PACKAGE("with_only_method", generic, label, twin);
     UNPROTECT(2);

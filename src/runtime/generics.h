@@ -4,12 +4,12 @@
 
 #include <Rinternals.h>
 
-// Both are for .External2(), in the generic's frame. They take the twins of a report, a list of
-// symbols, and a flag for the compiled function itself.
+// Both are for .External2(), in the generic's frame. They take the twins of a report, and the list
+// that leading_call() makes.
 
-// To come just before UseMethod(). The symbols name the generic and the argument to dispatch on.
+// To come just before UseMethod().
 SEXP ffi_offer_method(SEXP call, SEXP op, SEXP arguments, SEXP frame);
-// Gives the second argument for standardGeneric(). The one symbol names the generic.
+// Gives the second argument for standardGeneric().
 SEXP ffi_generic_with_twin(SEXP call, SEXP op, SEXP arguments, SEXP frame);
 
 #endif

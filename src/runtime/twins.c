@@ -9,12 +9,11 @@
 #include "bytecode/callback.h"
 #include "bytecode/lookup.h"
 #include "ir/arena.h"
-#include "runtime/budget.h"
 #include "runtime/handle.h"
 
 enum { MAX_TWINS = 128 }; // further helpers run as they are
 
-static const double PER_TWIN = 0.2; // in the units of the budget
+static const double PER_TWIN = 0.2, PER_DISPATCH = 3; // in the units of the budget
 
 typedef struct {
   SEXP body, formals;
@@ -105,13 +104,18 @@ static SEXP twin_of(SEXP handle, SEXP object) {
   return callee;
 }
 
+Budget *budget_of_twins(SEXP handle) {
+  const Twins *twins = R_ExternalPtrAddr(handle);
+  return twins ? twins->budget : NULL;
+}
+
 // The generic's frame stands in for the method's, which has much the same variables.
-SEXP twin_of_method(SEXP handle, SEXP method, SEXP frame, bool is_entry) {
+SEXP twin_of_method(SEXP handle, SEXP method, SEXP frame) {
   const double least_work = 30; // several times what it takes to lead R to a twin
   Twins *twins = R_ExternalPtrAddr(handle);
-  if (!twins || TYPEOF(method) != CLOSXP) return method;
+  if (TYPEOF(method) != CLOSXP) return method;
   Budget *budget = twins->budget;
-  if (is_entry && !is_nested(budget, frame)) budget->is_running = false;
+  budget->balance -= PER_DISPATCH;
   Twin *twin = find_twin(twins, method, true);
   if (!twin || (budget->is_paced &&
                 is_surely_below(twins->arena, &twin->gauge, twin->body, least_work, frame)))

@@ -2,9 +2,7 @@
 #ifndef GPUCOMPILE_TWINS_H
 #define GPUCOMPILE_TWINS_H
 
-#include <stdbool.h>
-
-#include <Rinternals.h>
+#include "runtime/budget.h"
 
 // An external pointer to the twins of one report, which is an environment (R/twins.R).
 SEXP ffi_new_twins(SEXP report);
@@ -13,9 +11,10 @@ SEXP ffi_new_twins(SEXP report);
 SEXP ffi_twin(SEXP twins, SEXP object, SEXP name);
 // .External2(C_callee, twins, name): the twin of the function that the symbol in a list names.
 SEXP ffi_callee(SEXP call, SEXP op, SEXP arguments, SEXP frame);
-// The twin of a method for the generic whose frame this is, or the method. `is_entry` says that the
-// generic is the compiled function itself.
-SEXP twin_of_method(SEXP twins, SEXP method, SEXP frame, bool is_entry);
+// NULL once they have been saved and loaded.
+Budget *budget_of_twins(SEXP twins);
+// The twin of a method for the generic whose frame this is, or the method. Needs that budget.
+SEXP twin_of_method(SEXP twins, SEXP method, SEXP frame);
 // Turns each call within `code` into its attribute "gpucompile_shown", in place (R/disguise.R).
 // Given bytecode, it turns aliases back into their names instead (R/aliases.R).
 SEXP ffi_undisguise(SEXP code);

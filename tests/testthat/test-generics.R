@@ -249,3 +249,21 @@ test_that("by default a generic keeps neither a loop nor a long method in R", {
   expect_equal(evalq(g("long"), place), sum((1:1e6 / 2)^2 + 1))
   expect_compiled_loop(place$g)
 })
+
+test_that("the user's method for one of R's generics is read, and R's own is not taken for it", {
+  place <- workspace({
+    assign("predict.line", function(object, at, ...) object$slope * at)
+    assign("mean.line", function(x, ...) x$slope / 2)
+    f <- function(model, x) {
+      for (i in seq_along(x)) x[i] <- predict(model, x[i]) + mean(model) + mean(x)
+      x
+    }
+  })
+  line <- structure(list(slope = 2), class = c("steep", "line"))
+  g <- expect_same_as_r(place$f, list(line, x))
+  place$predict.steep <- function(object, ...) NextMethod() + 1
+  expect_equal(g(line, x), place$f(line, x))
+  expect_on_device(g)
+  rm("mean.line", envir = place)
+  expect_same_as_r(place$f, list(line, x), on_device = FALSE)
+})
