@@ -73,16 +73,17 @@ static const Path *path_to(const Run *run, const Node *object) {
   return path;
 }
 
-static bool has_other_input(const Run *run, int lookup) {
+// An element of a list may be an input of its own (bytecode/fields.c).
+static bool has_other_input(const Run *run, const Path *path) {
   int count = 0;
   EACH_NODE (node, &run->region->reading.fn->body)
-    count += node->op == OP_INPUT && run->found[node->which].value == run->found[lookup].value;
-  return count > 1;
+    count += node->op == OP_INPUT && run->found[node->which].value == path->value;
+  return path->list ? count > 0 || has_other_input(run, path->list) : count > 1;
 }
 
 bool owns_vector(const Run *run, const Node *object) {
   const Path *path = path_to(run, object);
-  return is_long(run, path->value) && !has_other_input(run, lookup_of(path)) && is_owned(run, path);
+  return is_long(run, path->value) && !has_other_input(run, path) && is_owned(run, path);
 }
 
 static bool holds_long_vector(const Run *run, SEXP value, Type type) {

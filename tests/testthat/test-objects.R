@@ -115,3 +115,15 @@ test_that("cells of a column of text are assigned by its number, even if that ma
   }
   expect_same_as_r(overtaken, list(data.frame(x)), on_device = FALSE)
 })
+
+test_that("a vector is not changed in place while it is also read through its list", {
+  f <- function(n) {
+    model <- list(parts = list(x = as.double(seq_len(n)) + 0, link = sqrt))
+    paste(n) # which starts a new region
+    old <- model$parts$x
+    for (i in 2:n) model$parts$x[i] <- old[i - 1]
+    model$parts$x
+  }
+  g <- gpuCompile(f, offload = "always")
+  for (i in 1:3) expect_identical(suppressMessages(g(5000)), f(5000))
+})
