@@ -1,6 +1,8 @@
 # Matrix and outer products.
 
 `%*%` <- function(x, y) {
+  x <- .unnamed_matrix(x)
+  y <- .unnamed_matrix(y)
   .check_factors(x, y)
   inner <- if (.is_surely_matrix(y)) nrow(y) else .inner_extent(x, y)
   .assume(!is.matrix(x) || .extent(x, 2L) == inner, "matrices are not conformable")

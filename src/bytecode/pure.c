@@ -58,7 +58,7 @@ SEXP attribute_nodes(Reader *r, SEXP call) {
   return before;
 }
 
-Value call_vocabulary(Reader *r, const Call *call) {
+Value inline_or_leave_to_r(Reader *r, const Call *call) {
   if (!call->code || !may_call_r(r) || !is_pure_name(Rf_install(call->function->name)))
     return inline_or_share(r, call);
   if (has_symbol(r->source->left_to_r, call->code)) return call_into_r(r, call);
