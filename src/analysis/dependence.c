@@ -1,6 +1,8 @@
 // Builds a loop's dependence graph. Whatever is neither proved nor checked is a dependence.
 #include "analysis/dependence.h"
 
+#include <string.h>
+
 #include "analysis/access.h"
 
 static void add_edge(Graph *graph, Dependence edge) { PUSH(graph->fn->arena, graph->edges, edge); }
@@ -110,6 +112,21 @@ static const char *what_happens_to_variable(const Dependence *edge) {
                              : "may be read where another iteration writes it";
 }
 
+// Adds the other variables that no plan could free. R/blockers.R knows the words between causes.
+static const char *with_other_recurrences(const Graph *graph, const char *text) {
+  Arena *arena = graph->fn->arena;
+  for (int i = 1; i < graph->edges.count; i++) {
+    const Dependence *edge = &graph->edges.at[i];
+    const bool recurs = edge->link == LINK_CARRY ? edge->kind == CARRY_RECURRENCE
+                                                 : edge->link == LINK_ELEMENT && edge->distance > 0;
+    if (!recurs || !edge->variable->name) continue;
+    const char *name = arena_format(arena, "`%s`", edge->variable->name);
+    if (!strstr(text, name))
+      text = arena_format(arena, "%s; also %s %s", text, name, what_happens_to_variable(edge));
+  }
+  return text;
+}
+
 const char *describe_dependence(const Graph *graph) {
   const Dependence *edge = graph->edges.at;
   if (!graph->edges.count) return NULL;
@@ -123,8 +140,9 @@ const char *describe_dependence(const Graph *graph) {
     return "R's random numbers come one after another; `rng = \"parallel\"` would spread them";
   Arena *arena = graph->fn->arena;
   const char *name = edge->variable->name;
-  return arena_format(arena, "%s %s", name ? arena_format(arena, "`%s`", name) : "a value",
-                      what_happens_to_variable(edge));
+  const char *subject = name ? arena_format(arena, "`%s`", name) : "a value";
+  return with_other_recurrences(
+      graph, arena_format(arena, "%s %s", subject, what_happens_to_variable(edge)));
 }
 
 static void mark_statement(const Node *loop, Node *node, int mark);
