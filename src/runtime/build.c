@@ -90,6 +90,32 @@ static const char *unique_name(Region *region, const char *name, const char *sou
   return arena_format(region->arena, "%s_%016" PRIx64, name, hash);
 }
 
+// Names the kernel, and gives its whole program as an R string.
+static SEXP linked_source(Region *region, Build *build) {
+  const KernelLayout *k = &build->layout;
+  build->name = unique_name(region, k->name, k->source);
+  SEXP kernel = PROTECT(utf8_string(
+           arena_format(region->arena, "#define %s %s\n%s", k->name, build->name, k->source))),
+       lanes = PROTECT(Rf_ScalarInteger(region->target.lanes));
+  SEXP source =
+      CALL_PACKAGE("link_library", kernel, lanes, Rf_ScalarLogical(region->target.is_single));
+  UNPROTECT(2);
+  return source;
+}
+
+SEXP ffi_region_programs(SEXP handle) {
+  Region *region = R_ExternalPtrAddr(handle);
+  SEXP programs = PROTECT(Rf_cons(R_NilValue, R_NilValue)), last = programs;
+  EACH_NODE_OF (node, region->reading.fn) {
+    if (!(node->flags & FLAG_KERNEL)) continue;
+    Build *build = build_of(region, node);
+    last = SETCDR(last, Rf_cons(linked_source(region, build), R_NilValue));
+    SET_TAG(last, Rf_install(build->name));
+  }
+  UNPROTECT(1);
+  return CDR(programs);
+}
+
 static Order order_for(const Region *region, const Build *build, int device) {
   const KernelLayout *k = &build->layout;
   bool has_groups = region->target.lanes == 1 && k->loop->flags & FLAG_GRID;
@@ -109,16 +135,10 @@ static void start_build(Region *region, Build *build) {
     rest_after_failure(region->builds);
     return;
   }
-  const KernelLayout *k = &build->layout;
-  build->name = unique_name(region, k->name, k->source);
-  SEXP kernel = PROTECT(utf8_string(
-           arena_format(region->arena, "#define %s %s\n%s", k->name, build->name, k->source))),
-       lanes = PROTECT(Rf_ScalarInteger(region->target.lanes));
-  SEXP source = PROTECT(
-      CALL_PACKAGE("link_library", kernel, lanes, Rf_ScalarLogical(region->target.is_single)));
+  SEXP source = PROTECT(linked_source(region, build));
   Order order = order_for(region, build, device);
   build->job = arena_keep(region->arena, PROTECT(start_job(&order, CHAR(STRING_ELT(source, 0)))));
-  UNPROTECT(4);
+  UNPROTECT(2);
 }
 
 // Of a job that has ended.

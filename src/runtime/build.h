@@ -35,5 +35,7 @@ int64_t thread_count(const Region *region);
 void list_region(Region *region);
 // The IR and the kernels, as two strings, of a region that list_region() has handed to R.
 SEXP ffi_region_source(SEXP handle);
+// The source that a driver is given for each of its kernels, as a pairlist with their names.
+SEXP ffi_region_programs(SEXP handle);
 
 #endif
