@@ -2,6 +2,7 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
+#include "runtime/blockers.h"
 #include "runtime/body.h"
 #include "runtime/build.h"
 #include "runtime/devices.h"
@@ -27,6 +28,7 @@ void R_init_gpucompile(DllInfo *dll) {
                                           ROUTINE(traffic, 0),
                                           ROUTINE(cache, 1),
                                           ROUTINE(peek, 3),
+                                          ROUTINE(is_compiled_name, 1),
                                           ROUTINE(new_budget, 1),
                                           ROUTINE(new_block, 1),
                                           ROUTINE(is_awake, 2),
@@ -43,6 +45,7 @@ void R_init_gpucompile(DllInfo *dll) {
                                           ROUTINE(own_limits, 2),
                                           ROUTINE(load_fault, 1),
                                           ROUTINE(region_source, 1),
+                                          ROUTINE(region_programs, 1),
                                           ROUTINE(configure, 1),
                                           ROUTINE(stop_builder, 0),
                                           ROUTINE(allowed_cores, 0),

@@ -5,6 +5,7 @@
 
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
+#include "runtime/blockers.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
 #include "runtime/job.h"
@@ -21,7 +22,7 @@ void report_refusal(Region *region, SEXP frame, const char *reason) {
   SEXP marker = region->reading.origins.at[0].marker;
   region->deserves_note = Rf_asLogical(
       CALL_PACKAGE("record_refusal", region->report, marker, PROTECT(utf8_string(reason)),
-                   Rf_ScalarLogical(region->is_reported[0]), frame));
+                   Rf_ScalarLogical(region->is_reported[0]), frame, blamed_marker(region, reason)));
   region->is_refusal_known = true;
   UNPROTECT(1);
 }
@@ -30,6 +31,7 @@ void report_refusal(Region *region, SEXP frame, const char *reason) {
 static Attempt decline(Region *region, const Site *site, const Node *trap, const char *reason) {
   int statement = region->reading.origins.at[trap->origin].statement;
   if (statement > 0) return shorten_to(statement);
+  region->culprit = trap;
   report_refusal(region, site->frame, reason);
   return ends(ATTEMPT_DECLINED);
 }
@@ -124,6 +126,7 @@ static Attempt meet_gap(const Run *run, const Site *site, Forecast forecast) {
   Region *region = run->region;
   if (site->role != ROLE_PLAIN && region->reading.origins.at[run->trap->origin].statement == 0) {
     region->interruption = run->fault;
+    region->culprit = run->trap;
     return (Attempt){.outcome = ATTEMPT_INTERRUPTED, .interrupted = region};
   }
   if (run->status && !(fraction_done(run) < tolerated_share) &&
@@ -317,13 +320,14 @@ static Attempt leave_to_r(const Region *region) {
 
 static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) {
   Region *region = run->region;
+  refuse_strict_gaps(region, site->frame);
   Forecast forecast = forecast_run(run);
   if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
-  // With a parallel stream, R would draw other numbers.
+  // With a parallel stream, R would draw other numbers. A strict loop runs at any size.
   bool has_lost = has_lost_to_r(region, forecast);
   if (always_offloads || region->reading.draw_count || site->role == ROLE_SPAN ||
-      (pays(region, site, forecast) && !has_lost))
+      region->strict_gaps || (pays(region, site, forecast) && !has_lost))
     return run_compiled(run, site, forecast, always_offloads);
   publish_left_to_r(region, has_lost ? "R was measured to be quicker"
                                      : "too little work to pay for compiled code");

@@ -4,6 +4,7 @@
 #include "bytecode/callback.h"
 #include "infer/infer.h"
 #include "ir/text.h"
+#include "runtime/blockers.h"
 #include "runtime/build.h"
 #include "runtime/exposure.h"
 #include "runtime/types.h"
@@ -168,6 +169,7 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
     return translate(region, site, wrong);
   }
   record_types(region);
+  find_strict_gaps(region);
   optimise_if_afforded(region, site->most_effort);
   return region->is_cut_short ? NULL : survey(region, site);
 }
@@ -205,6 +207,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
     UNPROTECT(1);
     if (blocker) limit = region->reading.origins.at[blocker->origin].statement;
     if (blocker && limit > 0) continue;
+    region->culprit = blocker;
     region->refusal = blocker ? with_culprit(&region->reading, blocker->text) : NULL;
     // What later statements would find has no bearing on the refusal.
     if (blocker) region->reading.lookups.count = region->reading.first_lookups;

@@ -58,6 +58,8 @@ typedef struct {
   int statement_count;
   const char *refusal;                  // why the first statement stays in R, or NULL
   const char *interruption;             // the cause of the last gap that its loop met
+  const Node *culprit;                  // of that or of the refusal, or NULL
+  SEXP strict_gaps;                     // NULL unless it has a loop of a strict function
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
   bool has_work;                        // a loop, or a call of BLAS
   bool draws_on_stream;                 // R's own
