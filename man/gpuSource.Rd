@@ -4,22 +4,35 @@
 \alias{gpuSource}
 \title{Show the code that a function was compiled to}
 \usage{
-gpuSource(g, stage = c("opencl", "ir", "bytecode"))
+gpuSource(g, stage = c("opencl", "ir", "bytecode", "spirv"))
 }
 \arguments{
 \item{g}{A function made by \code{\link[=gpuCompile]{gpuCompile()}}.}
 
 \item{stage}{A string. \code{"opencl"} for the kernels, without the library of math functions that
 they call; \code{"ir"} for the intermediate form that they were emitted from; \code{"bytecode"} for the
-statements as the compiler read them. The formats are for reading, and may change.}
+statements as the compiler read them. These formats are for reading, and may change. \code{"spirv"}
+gives each kernel as a binary module, with the math that it calls.}
 }
 \value{
-A character vector of class \code{gpuSource}, with an element for each piece of code.
+An object of class \code{gpuSource}. For \code{"spirv"} it is a list of raw vectors, each named
+after its entry point. Otherwise it is a character vector, with an element for each piece of
+code.
 }
 \description{
 Compilation happens on calls, so there is one piece of code for each run of statements that has
 been sent to the device, and for each combination of types that it met.
 }
+\section{SPIR-V}{
+
+The modules are SPIR-V 1.2 for OpenCL, as \code{clCreateProgramWithIL()} takes them, and not for
+Vulkan. They are made by \code{clang} and Khronos's \code{llvm-spirv}, which must be on the \code{PATH} in one
+version, such as \code{clang-15} and \code{llvm-spirv-15}. If they are not, the error has the class
+\code{gpucompile_missing_tool}. A kernel has the shape that suits the device that \code{g} ran on. For a
+graphics card's, set \code{options(gpucompile.shape = "gpu")} before the first call of \code{g}. The
+kernels' parameters may change between versions.
+}
+
 \examples{
 norm <- gpuCompile(function(x) sqrt(sum(x^2)), offload = "always")
 \donttest{

@@ -38,7 +38,7 @@ test_that("a bad choice is an error that names it and the valid ones", {
   expect_bad_argument(compile(offload = NA), '`offload` must be "auto" or "always", not NA')
   expect_bad_argument(compile(offload = "a"), 'not "a"')
   expect_bad_argument(compile(strict = "yes"), '`strict` must be TRUE or FALSE, not "yes"')
-  expect_bad_argument(gpuSource(compile(), "ptx"), '"opencl", "ir" or "bytecode", not "ptx"')
+  expect_bad_argument(gpuSource(compile(), "ptx"), '"ir", "bytecode" or "spirv", not "ptx"')
   expect_error(compile(device = "no such card"), "no such card", class = "gpucompile_bad_device")
   expect_s3_class(compile(offload = "al"), "gpuFunction")
 })
