@@ -78,5 +78,16 @@ install_privately() {
     quietly R CMD INSTALL --library="$library" "$@" "$scratch"/gpucompile_*.tar.gz
 }
 
+# The same, for checks that do not need its speed. Those that .ci/run starts in turn share one
+# library, which UNOPTIMISED_LIBRARY names.
+install_unoptimised() {
+  local library=${UNOPTIMISED_LIBRARY:-$scratch/unoptimised}
+  export R_LIBS="$library${R_LIBS:+:$R_LIBS}"
+  [ ! -d "$library/gpucompile" ] || return 0
+  mkdir -p "$library" && build_tarball --no-build-vignettes &&
+    unoptimised quietly R CMD INSTALL --library="$library" --no-docs --no-byte-compile \
+      "$scratch"/gpucompile_*.tar.gz
+}
+
 cores=$(getconf _NPROCESSORS_ONLN)
 export MAKEFLAGS=${MAKEFLAGS:--j$cores}

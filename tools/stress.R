@@ -1,8 +1,10 @@
-# The R side of tools/stress and tools/drivers: Rscript tools/stress.R <check> <quick or full>
+# The R side of tools/stress, tools/drivers and tools/card-report:
+# Rscript tools/stress.R <check> <quick or full> [device]
 helpers <- source("tools/helpers.R", local = new.env())$value
 
 arguments <- commandArgs(trailingOnly = TRUE)
 is_quick <- arguments[2] == "quick"
+if (length(arguments) > 2) options(gpucompile.device = arguments[3])
 
 one_in <- function(step, x) if (is_quick) x[seq(1, length(x), by = step)] else x
 
@@ -24,8 +26,8 @@ all_pass <- function(items, check) {
 
 check_corpus <- function() all_pass(one_in(8, all_cases()), helpers$expect_case)
 
-in_gpu_shape <- function(case) {
-  withr::with_options(list(gpucompile.shape = "gpu"), helpers$expect_case(case))
+in_gpu_shape <- function(case, check = helpers$expect_case) {
+  withr::with_options(list(gpucompile.shape = "gpu"), check(case))
 }
 
 # The GPU's shape has its own code in the runtime, for copies and slices.
@@ -47,11 +49,23 @@ driver_sample <- function(count) {
   cases[c(always, withr::with_seed(seed, sample(others, count)))]
 }
 
-check_driver <- function() {
+check_device <- function() {
+  cat(R.version.string, "on", utils::osVersion, "\n")
   devices <- gpucompile::gpuDevices()
   print(devices)
-  stopifnot(any(devices$doubles))
+  isTRUE(devices$doubles[gpucompile:::choose_device(NULL)])
+}
+
+check_driver <- function() {
+  stopifnot(check_device())
   all_pass(driver_sample(12), helpers$expect_case) & all_pass(driver_sample(4), in_gpu_shape)
+}
+
+check_spirv <- function() {
+  cases <- Filter(function(case) case$device, helpers$corpus_cases("programs"))
+  if (is_quick) cases <- cases[c("lasso_coordinate_descent", "person_time_by_age_band")]
+  from_spirv <- helpers$expect_case_from_spirv
+  all_pass(cases, from_spirv) & all_pass(cases, function(case) in_gpu_shape(case, from_spirv))
 }
 
 check_oclgrind <- function() {
