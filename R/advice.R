@@ -3,7 +3,6 @@
 # The compiler knows which array holds a loop up, but not how the user subscripted it. Variables
 # that share an array, as after `x <- y`, also share one name there, so the loop's own code decides.
 reworded <- function(reason, code) {
-  reason <- sub("\n.*", "", reason) # the rest is advice, which a note has given
   pattern <- "^`(.+)` (is|may be) read where .*"
   reads <- if (calls(code, "for") && grepl(pattern, reason)) crossing_reads(code[[4]])
   if (length(reads) == 0) {
@@ -43,47 +42,99 @@ subscripted_uses <- function(code, x, use = "read") {
   )
 }
 
-recurrence_advice <- paste(
-  "A true recurrence is parallel in an outer loop over many series, or when it is very long and",
-  "forgets its start."
+# The tests follow each of these, and see the loop become parallel.
+advice_texts <- c(
+  output = "printing after the loop, or in a `for` loop just now and then.",
+  text = "keeping numbers in the loop, and making the text from them after it.",
+  invariant = "making that call once before the loop, if it gives the same each time.",
+  old_values = "writing to a second vector, if the old values are meant.",
+  own_element = "giving each iteration its own element, or only adding to the shared ones.",
+  index = "computing it from the loop's index.",
+  many_runs = "many independent runs in an outer loop, which is then the parallel one.",
+  no_recursion = "a loop in place of the recursion.",
+  clean_data = "removing the cause from the data, or testing for it before the loop.",
+  rename = "another name for your own function.",
+  choose_first = "making that choice before the loop.",
+  one_type = "keeping each variable to one type.",
+  plain_numbers = "taking out the numbers before the loop, with `$`, `as.numeric()` or `unclass()`.",
+  no_names = "`unname()` before the loop, and setting the names after it.",
+  no_list = "a numeric vector or matrix, made at its full size before the loop.",
+  force = "`force()` on the argument at the top of the function that takes it.",
+  declare = "giving that variable a number before the loop."
 )
 
-# By a pattern in the reason. The first match counts, and a reason that speaks for itself has none.
-advice_table <- c(
-  "rng = |loop around it|BLAS or LAPACK|too short to fill|OpenCL|being built|measured" = "",
-  "too little work to pay" = 'larger data, or `offload = "always"`.',
-  "too little work" = "larger data, or one call on many problems rather than a call for each.",
-  "whether it goes on" =
-    "a `for` loop with a known count, or an outer loop over many independent problems.",
-  "same place" = "giving each iteration its own element, or only adding to the shared ones.",
-  "read where|^iteration \\S+ reads" = paste(
-    "writing to a second vector, if the old values are meant.", recurrence_advice
-  ),
-  "iteration before" = paste(
-    "computing it from the loop's index, or only adding to it.", recurrence_advice
-  ),
-  "one iteration to the next" = "many independent runs in an outer loop, if each step is small.",
-  "recursive calls come" = "many independent calls in an outer loop.",
-  "recursi" = "a loop in place of the recursion.",
-  "^replayed" = "removing the cause from the data, or testing for it before the loop.",
-  "cannot be compiled|R's own evaluator|S4 generic|`\\S+\\(\\)` is called$" =
-    "moving that call out of the loop, or into a statement of its own.",
-  "is defined$|redefined|redefines" = "another name for your own function.",
-  "not known beforehand|only known at run time|depends on the path" =
-    "making that choice before the loop.",
-  "not always|mixed with strings|not alike" = "keeping each variable to one type.",
-  "object of class|of type|unusual attributes|data frame|factor" =
-    "taking out the numbers before the loop, with `$`, `as.numeric()` or `unclass()`.",
-  "names" = "`unname()` before the loop, and setting the names after it.",
-  "list" = "a numeric vector or matrix, made at its full size before the loop.",
-  "lazy argument|not yet evaluated|the default of" =
-    "`force()` on the argument at the top of the function.",
-  "`<<-`" = "returning the value instead.",
-  "too deeply|too large" = "splitting the code into smaller steps."
+# The pieces of advice by a pattern in the cause. The first match counts.
+advice_by_cause <- list(
+  "^replayed" = "clean_data",
+  "is read where|^iteration \\S+ reads" = c("old_values", "many_runs"),
+  "same place|may be read where" = "own_element",
+  "the iteration before$|one iteration to the next|recursive calls come" = "many_runs",
+  "is recursive" = "no_recursion",
+  "has been redefined$|redefines the function" = "rename",
+  "^which function" = "choose_first",
+  "not always logical|mixed with strings" = "one_type",
+  "^`.*` is an object of class|is used for more than" = "plain_numbers",
+  "^names are selected" = "no_names",
+  "a list are not alike|lists are nested" = "no_list",
+  "^a lazy argument reads" = "force",
+  "^`<<-` assigns `" = "declare"
 )
 
-advice_for <- function(reasons) {
-  vapply(reasons, USE.NAMES = FALSE, FUN.VALUE = "", function(reason) {
-    c(advice_table[vapply(names(advice_table), grepl, NA, reason)], "")[[1]]
-  })
+text_words <- c("paste", "paste0", "sprintf", "format", "formatC", "as.character", "toString")
+
+# The names of the pieces for one blocker (blockers.R) of the statement `code`, or NULL.
+remedies_for <- function(blocker, code) {
+  if (!is.null(blocker[["call"]])) {
+    return(remedy_for_call(blocker[["call"]]))
+  }
+  if (grepl("its value in the iteration", blocker$cause) && only_steps(subject_of(blocker), code)) {
+    return("index")
+  }
+  pattern <- Find(function(pattern) grepl(pattern, blocker$cause), names(advice_by_cause))
+  if (!is.null(pattern)) advice_by_cause[[pattern]]
+}
+
+# A call that is a whole statement is there for its effect.
+remedy_for_call <- function(call) {
+  variables <- all.vars(call$code)
+  is_invariant <- length(variables) > 0 && !any(variables %in% call$scope$varying)
+  if (call$name %in% output_words) {
+    "output"
+  } else if (is_invariant && !identical(call$code, call$scope$statement$marked)) {
+    "invariant"
+  } else if (call$name %in% text_words) {
+    "text"
+  }
+}
+
+# Whether a `for` loop changes the variable only by a statement such as `t <- t + dt`.
+only_steps <- function(name, loop) {
+  body <- if (calls(loop, "for") && calls(loop[[4]], "{")) as.list(loop[[4]])
+  changes <- Filter(function(code) name %in% changed_names(code), body)
+  value <- if (length(changes) == 1) value_of(changes[[1]])
+  calls(value, c("+", "-")) && identical(value[[2]], as.name(name)) &&
+    !any(all.vars(value[[length(value)]]) %in% changed_names(loop))
+}
+
+# A string with a line for each piece. It is no use to remove some blockers and leave others.
+advice_for <- function(blockers, marker, report) {
+  in_the_way <- seq_along(blockers) == 1 | vapply(blockers, is_in_the_way, NA)
+  remedies <- lapply(blockers[in_the_way], remedies_for, marker$code)
+  helps <- length(remedies) > 0 && all(lengths(remedies) > 0) && could_be_better(marker, report)
+  if (helps) paste(advice_texts[unique(unlist(remedies))], collapse = "\n") else ""
+}
+
+# Not if it is another package's code. A compiled loop is as well off as it can be if it is part of
+# an outer one's kernel, or if those inside it are parallel.
+could_be_better <- function(marker, report) {
+  where <- function(marker) places[marker$tally[[1]]]
+  launches <- marker$tally[[2]]
+  replays <- marker$tally[[3]]
+  is_open <- if (is_blocked(marker)) {
+    contains_call(marker$code, c(loop_words, apply_family))
+  } else {
+    inner <- unlist(lapply(c(marker, markers_within(marker$marked)), where))
+    !"parallel" %in% inner && (where(marker) != "serial" || launches > 0)
+  }
+  (is_open || replays > 0) && is.null(package_of(marker, report))
 }

@@ -16,7 +16,8 @@ print.gpuExplanation <- function(x, ...) {
   if (length(unlisted)) listings <- c(listings, list(list_rows(x, unlisted)))
   folded <- if (is_whole) folded_rows(x)
   listings <- Filter(function(listing) length(listing$rows), lapply(listings, without_rows, folded))
-  x$advice <- ifelse(needs_advice(x), advice_for(x$reason), "")
+  advice <- c(attr(x, "advice"), "")
+  x$advice <- advice[match(row_keys(x), names(advice), nomatch = length(advice))]
   printed <- order(match(seq_len(nrow(x)), gather(listings, "rows")))
   x$advice[printed][duplicated(x$advice[printed])] <- ""
   writeLines(c(
@@ -25,12 +26,6 @@ print.gpuExplanation <- function(x, ...) {
     sprintf("%d statements with too little work are not marked.", setdiff(length(folded), 0))
   ))
   invisible(x)
-}
-
-# A serial loop that launches nothing is part of an outer one's kernel, which is what matters.
-needs_advice <- function(rows) {
-  is_inner <- rows$where == "serial" & rows$launches == 0
-  rows$replays > 0 | !(rows$where == "parallel" | is_inner)
 }
 
 # A listing (see listing.R) with only the starts of the statements.
@@ -75,7 +70,9 @@ remarks <- function(row, margin) {
     if (row$seconds > 0) format_seconds(row$seconds),
     if (row$replays > 0) counted(row$replays, "replay", "replays")
   )
-  texts <- c(toString(work), row$reason, if (nzchar(row$advice)) paste("Try:", row$advice))
+  causes <- strsplit(row$reason, between_causes, fixed = TRUE)[[1]]
+  advice <- strsplit(row$advice, "\n", fixed = TRUE)[[1]]
+  texts <- c(toString(work), causes, sprintf("Try: %s", advice))
   width <- max(cli::console_width() - nchar(margin) - 2, 30)
   lines <- strwrap(texts[nzchar(texts)], width, exdent = 2)
   sprintf("%s%s", margin, cli::col_grey(sprintf("# %s", lines)))

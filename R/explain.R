@@ -37,23 +37,49 @@ gpuExplain <- function(g) {
   check_compiled(g, sys.call())
   reports <- reports_of(g)
   if (calls(body(g), "{")) record_plain_body(reports[[1]], environment(g))
-  markers <- Filter(function(marker) marker$tally[1] > 0, gather(reports, "markers"))
+  markers <- do.call(c, lapply(reports, reached_markers))
+  verdicts <- do.call(c, lapply(reports, function(report) {
+    lapply(reached_markers(report), verdict_on, report)
+  }))
   tally <- vapply(markers, function(marker) marker$tally, numeric(4))
   explanation <- data.frame(
     line = vapply(markers, function(marker) marker$line, integer(1)),
     code = vapply(markers, function(marker) code_summary(marker$code), ""),
     where = places[tally[1, ]],
-    reason = vapply(markers, function(marker) reworded(marker$reason, marker$code), ""),
+    reason = vapply(verdicts, function(verdict) verdict$reason, ""),
     launches = tally[2, ],
     replays = tally[3, ],
     seconds = tally[4, ]
   )
   source <- list(code = explanation$code, listings = list_functions(g, reports, markers))
+  advice <- vapply(verdicts, function(verdict) verdict$advice, "")
   structure(
     explanation,
+    advice = structure(advice, names = row_keys(explanation)),
     source = source, profile = profile_of(gather(reports, "markers")),
     class = c("gpuExplanation", "data.frame")
   )
+}
+
+reached_markers <- function(report) Filter(function(marker) marker$tally[1] > 0, report$markers)
+
+# What a row's advice is found by, once rows have been picked.
+row_keys <- function(rows) paste(rows$line, rows$code, rows$where, rows$reason)
+
+# The `reason` why a statement was not parallel, and the `advice`, or "".
+verdict_on <- function(marker, report) {
+  if (is_blocked(marker)) {
+    blockers <- blockers_of(marker, report)
+  } else {
+    reason <- sub("\n.*", "", marker$reason) # the rest is advice, which a note has given
+    causes <- strsplit(reason, between_causes, fixed = TRUE)[[1]]
+    blockers <- lapply(causes, function(cause) list(cause = reworded(cause, marker$code)))
+  }
+  list(reason = describe_blockers(blockers, marker), advice = advice_for(blockers, marker, report))
+}
+
+reason_of <- function(marker, report) {
+  if (is_blocked(marker)) verdict_on(marker, report)$reason else marker$reason
 }
 
 # A function that never enters the runtime (state.R) has had no chance to say so.

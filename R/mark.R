@@ -46,7 +46,8 @@ record_of <- function(fun, report) {
   record <- Find(function(known) identical(known$key, key, num.eq = FALSE), report$functions)
   if (is.null(record)) {
     marked <- mark_body(key$formals, key$body, line, report)
-    record <- list2env(list(key = key, marked = marked), parent = emptyenv())
+    fields <- list(key = key, marked = marked, home = topenv(environment(fun)))
+    record <- list2env(fields, parent = emptyenv())
     if (!is.null(report)) report$functions <- c(report$functions, record)
   }
   record

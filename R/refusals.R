@@ -1,13 +1,15 @@
 # What the user is told when work stays in R. The runtime calls these.
 
 # A statement stays in R, but for its `parts`, a list of the calls in it that are to have guards.
-# Returns whether that is worth a note, should it prove slow.
-record_refusal <- function(report, marker, reason, has_vector_work, frame,
+# `culprit` is the marker of the statement whose code the compiler has refused, or NULL if there is
+# none. Returns whether that is worth a note, should it prove slow.
+record_refusal <- function(report, marker, reason, has_vector_work, frame, culprit,
                            parts = deserving_parts(marker$code)) {
+  if (!is.null(culprit)) record_blocker(marker, reason, culprit)
   if (!record_row(marker, reason, has_vector_work, frame, parts)) {
     return(FALSE)
   }
-  refuse_if_strict(report, marker)
+  if (is_fault_of_code(reason, culprit)) refuse_if_strict(report, marker)
   if (is.null(report$refused)) report$refused <- marker
   if (report$always_offloads) note_slow_work(report)
   !isTRUE(report$has_noted)
@@ -18,10 +20,14 @@ record_row <- function(marker, reason, has_vector_work, frame, parts) {
   is_loop <- calls(marker$code, loop_words) || has_apply_call(marker$code, parts)
   has_work <- (has_vector_work && !length(parts)) || computes_on_vectors(marker$code, frame)
   if (is_loop || (has_work && !calls(marker$code, "if"))) { # an if's arms have their own rows
-    marker$tally <- replace(marker$tally, 1, match("R", places))
-    marker$reason <- reason
+    leave_in_r(marker, reason)
   }
   is_loop
+}
+
+leave_in_r <- function(marker, reason) {
+  marker$tally <- replace(marker$tally, 1, match("R", places))
+  marker$reason <- reason
 }
 
 # No region has been tried for a statement of a block (guard.R). Returns as record_refusal() does.
@@ -40,8 +46,9 @@ record_untried <- function(recipe, position, has_work, obstacle, frame) {
   }
   # If the work does not pay for a region, it may not pay for guards inside either.
   parts <- if (has_work && !is.null(obstacle)) deserving_parts(marker$code)
+  if (!is.null(obstacle)) record_blocker(marker, reason, marker)
   if (!has_work) record_row(marker, reason, FALSE, frame, parts)
-  has_work && record_refusal(recipe$report, marker, reason, FALSE, frame, parts)
+  has_work && record_refusal(recipe$report, marker, reason, FALSE, frame, NULL, parts)
 }
 
 # Outside the `parts` that have guards, and so rows, of their own.
@@ -64,7 +71,7 @@ computes_on_vectors <- function(code, frame) {
     any(vapply(all.vars(code), is_vector, NA))
 }
 
-describe_cause <- function(marker, cause = marker$reason) {
+describe_cause <- function(marker, cause) {
   line <- if (is.na(marker$line)) "" else sprintf("line %d | ", marker$line)
   c(" " = paste0(line, code_summary(marker$code)), x = paste0("Because ", cause, "."))
 }
@@ -78,7 +85,8 @@ note_once <- function(report, message) {
 
 note_slow_work <- function(report) {
   note_once(report, c(
-    "Some of this function runs in R.", describe_cause(report$refused),
+    "Some of this function runs in R.",
+    describe_cause(report$refused, reason_of(report$refused, report)),
     i = "`gpuExplain()` shows what runs where."
   ))
 }
@@ -113,8 +121,7 @@ unguarded_marker <- function(report, code, reason) {
   marker <- Find(is_same, report$markers)
   if (is.null(marker)) {
     marker <- blank_marker(code, NA_integer_)
-    marker$tally <- replace(marker$tally, 1, match("R", places))
-    marker$reason <- reason
+    leave_in_r(marker, reason)
     report$markers <- c(report$markers, marker)
   }
   marker
@@ -129,17 +136,11 @@ outline_of <- function(code, depth = 3) {
   if (is_cut) quote(...) else as.call(lapply(code, outline_of, depth - 1))
 }
 
-refuse_if_strict <- function(report, marker) {
-  if (report$options$strict) {
-    headline <- "Can't compile this code, and `strict = TRUE`."
-    abort(c(headline, describe_cause(marker)), "gpucompile_unsupported")
-  }
-}
-
 translate_message <- function(message) gettext(message, domain = "R")
 
+# Only large work asks for a kernel unless all must have one, so that alone is no error.
 record_fault <- function(report, fault, runs_in_r) {
-  if (report$options$strict) {
+  if (report$options$strict && (runs_in_r || report$always_offloads)) {
     headline <- "Can't use the device, and `strict = TRUE`."
     abort(c(headline, x = fault), "gpucompile_unsupported")
   }

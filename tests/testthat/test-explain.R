@@ -54,16 +54,6 @@ test_that("a dependence is told by the loop's own subscripts", {
   of_copy <- "`v` is read where the iteration before wrote it" # as after `v <- u`
   expect_match(reworded(of_copy, loop), "reads u[from[t], ], which the one before", fixed = TRUE)
   expect_identical(reworded(of_copy, quote(for (t in 2:n) advance(t))), of_copy)
-  expect_identical(reworded("No device.\nInstall one.", loop), "No device.")
-})
-
-test_that("advice is for replays, and not for a loop within another's kernel", {
-  rows <- data.frame(
-    where = c("parallel", "parallel", "serial", "serial", "R"),
-    launches = c(1, 1, 0, 1, 0), replays = c(0, 1, 0, 0, 0)
-  )
-  expect_identical(needs_advice(rows), c(FALSE, TRUE, FALSE, TRUE, TRUE))
-  expect_match(advice_for("`fib()` is recursive"), "a loop in place")
 })
 
 test_that("times are printed in a unit that suits them", {

@@ -161,7 +161,7 @@ test_that("a statement that is sure to be refused is not read, and says why", {
     last
   })
   expect_identical(stages_during(g(1:500 + 0)), 0)
-  expect_identical(gpuExplain(g)$reason, "`format()` cannot be compiled")
+  expect_identical(gpuExplain(g)$reason, "`format()` cannot be compiled, in `label()`")
   beside_median <- function(x) apply(x, 1, median)
   environment(beside_median) <- asNamespace("stats")
   expect_gt(stages_during(gpuCompile(beside_median)(matrix(1:5000, 500))), 0)

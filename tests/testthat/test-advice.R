@@ -1,0 +1,222 @@
+# Each piece of advice is followed: gpuExplain() gives it for the code `before`, and the first loop
+# of the code `after` is parallel.
+
+x <- sin(1:40)
+m <- matrix(x, 8)
+
+explained <- function(f) {
+  g <- gpuCompile(f, offload = "always")
+  suppressMessages(suppressWarnings(capture.output(g(x))))
+  gpuExplain(g)
+}
+
+first_loop <- function(report) grep("^(for|while) |apply\\(", report$code)[[1]]
+
+advice_on <- function(f) {
+  report <- explained(f)
+  strsplit(attr(report, "advice")[[first_loop(report)]], "\n")[[1]]
+}
+
+followed <- function(piece, before, after) list(piece = piece, before = before, after = after)
+
+over_runs <- function(run) function(x) sapply(x, function(start) run(x + start)[[1]])
+
+recurrence <- function(x) {
+  for (i in 2:length(x)) x[i] <- sin(x[i - 1]) + x[i]
+  rev(x)
+}
+iteration <- function(x) {
+  level <- 0
+  for (v in x) level <- sin(level + v)
+  level
+}
+convergence <- function(x) {
+  level <- x[[1]]
+  while (abs(level - cos(level)) > 1e-3) level <- cos(level)
+  level
+}
+talking <- function(x) {
+  for (i in seq_along(x)) {
+    x[i] <- x[i]^2
+    cat(x[i], "\n")
+  }
+  x
+}
+squaring <- function(x) {
+  for (i in seq_along(x)) x[i] <- x[i]^2
+  x
+}
+adding_with <- function(adder) {
+  force(adder)
+  function(x) {
+    sapply(x, function(v) {
+      add <- adder(v)
+      if (v > 0) v <- add(1)
+      add(v)
+    })
+  }
+}
+
+cases <- list(
+  followed("output", talking, function(x) {
+    for (i in seq_along(x)) x[i] <- x[i]^2
+    cat(x, sep = "\n")
+  }),
+  followed("output", talking, function(x) {
+    for (i in seq_along(x)) {
+      x[i] <- x[i]^2
+      if (i %% 30 == 0) cat(i, "\n")
+    }
+    x
+  }),
+  followed("text", function(x) sapply(x, function(v) sprintf("%.2f", exp(v))), function(x) {
+    values <- sapply(x, function(v) exp(v))
+    sprintf("%.2f", values)
+  }),
+  followed("invariant", function(x) sapply(1:9, function(i) i * sum(svd(m)$d)), function(x) {
+    values <- svd(m)$d
+    sapply(1:9, function(i) i * sum(values))
+  }),
+  followed("old_values", recurrence, function(x) {
+    y <- x
+    for (i in 2:length(x)) y[i] <- sin(x[i - 1]) + x[i]
+    y
+  }),
+  followed("many_runs", recurrence, over_runs(recurrence)),
+  followed("many_runs", iteration, over_runs(iteration)),
+  followed("many_runs", convergence, over_runs(convergence)),
+  followed("own_element", function(x) {
+    bins <- numeric(3)
+    for (v in x) bins[2 + round(v)] <- v - bins[2 + round(v)] / 2
+    bins
+  }, function(x) {
+    bins <- numeric(3)
+    for (v in x) bins[2 + round(v)] <- bins[2 + round(v)] + v
+    bins
+  }),
+  followed("index", function(x) {
+    time <- 0
+    for (i in seq_along(x)) {
+      time <- time + 0.1
+      x[i] <- sin(time)
+    }
+    x
+  }, function(x) {
+    for (i in seq_along(x)) x[i] <- sin(0.1 * i)
+    x
+  }),
+  followed("no_recursion", function(x) {
+    nest <- function(n, f) if (n == 0) f(0) else nest(n - 1, function(v) f(v + n))
+    for (i in seq_along(x)) x[i] <- nest(3, sin)
+    x
+  }, function(x) {
+    for (i in seq_along(x)) {
+      v <- 0
+      for (n in 1:3) v <- v + n
+      x[i] <- sin(v)
+    }
+    x
+  }),
+  followed("clean_data", function(x) sapply(x, function(v) log(v)), function(x) {
+    sapply(abs(x), function(v) log(v))
+  }),
+  followed("rename", local({
+    `^` <- function(a, b) a * b
+    `environment<-`(squaring, environment())
+  }), local({
+    `%times%` <- function(a, b) a * b
+    function(x) sapply(x, function(v) v %times% 2)
+  })),
+  followed("choose_first", function(x) {
+    for (i in seq_along(x)) {
+      if (length(x) > 5) wave <- sin else wave <- cos
+      x[i] <- wave(x[i])
+    }
+    x
+  }, function(x) {
+    if (length(x) > 5) wave <- sin else wave <- cos
+    for (i in seq_along(x)) x[i] <- wave(x[i])
+    x
+  }),
+  followed("one_type", function(x) {
+    for (i in seq_along(x)) {
+      root <- if (x[i] < 0) "none" else sqrt(x[i])
+      x[i] <- if (is.character(root)) 0 else root
+    }
+    x
+  }, function(x) {
+    for (i in seq_along(x)) {
+      root <- if (x[i] < 0) NA else sqrt(x[i])
+      x[i] <- if (is.na(root)) 0 else root
+    }
+    x
+  }),
+  followed("plain_numbers", function(x) {
+    years <- utils::as.roman(1:40)
+    for (i in seq_along(x)) x[i] <- as.numeric(years[i])
+    x
+  }, function(x) {
+    years <- as.numeric(utils::as.roman(1:40))
+    for (i in seq_along(x)) x[i] <- years[i]
+    x
+  }),
+  followed("no_names", function(x) {
+    names(x) <- seq_along(x)
+    sapply(1:9, function(i) sqrt(abs(c(x[i], x[i + 1]))))
+  }, function(x) {
+    roots <- sapply(1:9, function(i) sqrt(abs(c(x[i], x[i + 1]))))
+    `rownames<-`(roots, 1:2)
+  }),
+  followed("no_list", function(x) {
+    out <- list()
+    for (i in seq_along(x)) out[[i]] <- if (x[i] > 0) list(x[i]) else x[i]
+    out
+  }, squaring),
+  followed("force", adding_with(function(step) function(v) v + step), adding_with(function(step) {
+    force(step)
+    function(v) v + step
+  })),
+  followed("declare", local({
+    last <- "none"
+    function(x) for (v in x) last <<- sin(v)
+  }), local({
+    last <- 0
+    function(x) for (v in x) last <<- sin(v)
+  }))
+)
+
+for (case in cases) {
+  test_that(paste("the advice helps:", advice_texts[[case$piece]]), {
+    skip_without_device()
+    expect_true(advice_texts[[case$piece]] %in% advice_on(case$before))
+    after <- explained(case$after)
+    expect_identical(after$where[[first_loop(after)]], "parallel")
+    expect_identical(sum(after$replays), 0)
+  })
+}
+
+test_that("no piece of advice goes untested", {
+  expect_setequal(vapply(cases, function(case) case$piece, ""), names(advice_texts))
+})
+
+test_that("there is no advice that would leave the loop where it is", {
+  skip_without_device()
+  expect_length(advice_on(function(x) for (v in x) y <- fft(x * v)), 0)
+  expect_length(advice_on(function(x) for (v in x) Sys.sleep(0 * m[[1]])), 0)
+  expect_length(advice_on(function(x) {
+    for (v in x) {
+      cat(v)
+      y <- fft(x * v)
+    }
+  }), 0)
+  small <- gpuCompile(squaring)
+  small(x)
+  expect_no_match(capture.output(gpuExplain(small)), "Try")
+})
+
+test_that("a loop inside a parallel one needs no advice", {
+  skip_without_device()
+  report <- explained(over_runs(iteration))
+  expect_true("serial" %in% report$where)
+  expect_setequal(attr(report, "advice"), "")
+})
