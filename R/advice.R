@@ -56,7 +56,7 @@ advice_texts <- c(
   rename = "another name for your own function.",
   choose_first = "making that choice before the loop.",
   one_type = "keeping each variable to one type.",
-  plain_numbers = "taking out the numbers before the loop, with `$`, `as.numeric()` or `unclass()`.",
+  plain_numbers = "taking out the numbers before the loop, as a plain vector or matrix.",
   no_names = "`unname()` before the loop, and setting the names after it.",
   no_list = "a numeric vector or matrix, made at its full size before the loop.",
   force = "`force()` on the argument at the top of the function that takes it.",
@@ -65,7 +65,7 @@ advice_texts <- c(
 
 # The pieces of advice by a pattern in the cause. The first match counts.
 advice_by_cause <- list(
-  "^replayed" = "clean_data",
+  "^replayed .*(NaN|overflows|warning)" = "clean_data",
   "is read where|^iteration \\S+ reads" = c("old_values", "many_runs"),
   "same place|may be read where" = "own_element",
   "the iteration before$|one iteration to the next|recursive calls come" = "many_runs",
@@ -75,7 +75,6 @@ advice_by_cause <- list(
   "not always logical|mixed with strings" = "one_type",
   "^`.*` is an object of class|is used for more than" = "plain_numbers",
   "^names are selected" = "no_names",
-  "a list are not alike|lists are nested" = "no_list",
   "^a lazy argument reads" = "force",
   "^`<<-` assigns `" = "declare"
 )
@@ -90,19 +89,28 @@ remedies_for <- function(blocker, code) {
   if (grepl("its value in the iteration", blocker$cause) && only_steps(subject_of(blocker), code)) {
     return("index")
   }
+  if (grepl("a list are not alike", blocker$cause) && stores_element(blocker$statement$code)) {
+    return("no_list")
+  }
   pattern <- Find(function(pattern) grepl(pattern, blocker$cause), names(advice_by_cause))
   if (!is.null(pattern)) advice_by_cause[[pattern]]
 }
 
-# A call that is a whole statement is there for its effect.
+stores_element <- function(code) calls(code, assignment_words) && is.call(code[[2]])
+
+# A call that is a whole statement is there for its effect, or is a function's result. Text can wait
+# only if the loop just gathers it.
 remedy_for_call <- function(call) {
+  statement <- call$scope$statement$marked
+  is_whole <- identical(call$code, statement)
+  is_gathered <- is_whole || (stores_element(statement) && identical(call$code, statement[[3]]))
   variables <- all.vars(call$code)
   is_invariant <- length(variables) > 0 && !any(variables %in% call$scope$varying)
   if (call$name %in% output_words) {
     "output"
-  } else if (is_invariant && !identical(call$code, call$scope$statement$marked)) {
+  } else if (is_invariant && !is_whole) {
     "invariant"
-  } else if (call$name %in% text_words) {
+  } else if (is_gathered && call$name %in% text_words) {
     "text"
   }
 }

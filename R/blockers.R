@@ -15,9 +15,10 @@ is_blocked <- function(marker) {
   !is.null(marker$blocker) && identical(marker$blocker$cause, marker$reason)
 }
 
-# The one that the compiler met comes first. Code that is too deep to walk has only that.
+# The one that the compiler met comes first. Code that is malformed or too deep to walk has only
+# that, since a note must not fail.
 blockers_of <- function(marker, report) {
-  tryCatch(find_blockers(marker, report), stackOverflowError = function(error) list(marker$blocker))
+  or_else(find_blockers(marker, report), function(error) list(marker$blocker))
 }
 
 find_blockers <- function(marker, report) {
@@ -59,7 +60,7 @@ changed_names <- function(code) {
   if (!is.call(code)) {
     return(NULL)
   }
-  target <- if (calls(code, c(assignment_words, "for"))) all.vars(code[[2]])
+  target <- if (calls(code, c(assignment_words, "for")) && length(code) > 1) all.vars(code[[2]])
   unique(c(target, unlist(lapply(as.list(code)[nested_calls(code)], changed_names))))
 }
 

@@ -6,8 +6,9 @@
 #' Printing the result opens with the statements that took most of the time, R's time and
 #' compilation included. Then comes the source of the function and of its helpers. Each statement
 #' that has a row is marked with where it ran, the time of its kernels and, unless it was parallel,
-#' the cause and what to try. Many with too little work to matter are only counted. Under each
-#' function are the types that were inferred for its variables.
+#' the causes. It says what to try only if it knows a remedy for every one. Many with too little
+#' work to matter are only counted. Under each function are the types that were inferred for its
+#' variables.
 #'
 #' @param g A function made by [gpuCompile()]. If it is left out, the last block of [gpuEval()].
 #'
@@ -18,7 +19,9 @@
 #'   `"host"`, which is compiled but on R's own thread; or `"R"`. The host runs small work, loops
 #'   that draw from R's stream or launch kernels each time round, and any loop until its kernel has
 #'   been built.
-#' * `reason`: why it was not parallel, such as that its kernel was still being built.
+#' * `reason`: why it was not parallel, such as that its kernel was still being built. Further
+#'   causes follow `"; also "`. For a loop in R they include each function that cannot be compiled,
+#'   in helpers too. Another package's function is named as the code calls it.
 #' * `launches`, `seconds`: the kernels launched for it, and their time. Statements that were fused
 #'   into another's kernel count there, and kernels that were queued together share their time by
 #'   estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.

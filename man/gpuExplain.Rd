@@ -18,7 +18,9 @@ A data frame of class \code{gpuExplanation}, with the columns:
 \code{"host"}, which is compiled but on R's own thread; or \code{"R"}. The host runs small work, loops
 that draw from R's stream or launch kernels each time round, and any loop until its kernel has
 been built.
-\item \code{reason}: why it was not parallel, such as that its kernel was still being built.
+\item \code{reason}: why it was not parallel, such as that its kernel was still being built. Further
+causes follow \code{"; also "}. For a loop in R they include each function that cannot be compiled,
+in helpers too. Another package's function is named as the code calls it.
 \item \code{launches}, \code{seconds}: the kernels launched for it, and their time. Statements that were fused
 into another's kernel count there, and kernels that were queued together share their time by
 estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
@@ -33,8 +35,9 @@ statement with vector arithmetic that was reached, in helper functions too.
 Printing the result opens with the statements that took most of the time, R's time and
 compilation included. Then comes the source of the function and of its helpers. Each statement
 that has a row is marked with where it ran, the time of its kernels and, unless it was parallel,
-the cause and what to try. Many with too little work to matter are only counted. Under each
-function are the types that were inferred for its variables.
+the causes. It says what to try only if it knows a remedy for every one. Many with too little
+work to matter are only counted. Under each function are the types that were inferred for its
+variables.
 }
 \examples{
 smooth <- gpuCompile(function(x) {

@@ -160,6 +160,13 @@ cases <- list(
     for (i in seq_along(x)) x[i] <- years[i]
     x
   }),
+  followed("plain_numbers", function(x) {
+    table <- data.frame(x, y = 2 * x)
+    sapply(1:9, function(i) max(rowSums(table * i)))
+  }, function(x) {
+    table <- as.matrix(data.frame(x, y = 2 * x))
+    sapply(1:9, function(i) max(rowSums(table * i)))
+  }),
   followed("no_names", function(x) {
     names(x) <- seq_along(x)
     sapply(1:9, function(i) sqrt(abs(c(x[i], x[i + 1]))))
@@ -202,6 +209,7 @@ test_that("no piece of advice goes untested", {
 test_that("there is no advice that would leave the loop where it is", {
   skip_without_device()
   expect_length(advice_on(function(x) for (v in x) y <- fft(x * v)), 0)
+  expect_length(advice_on(function(x) sapply(x, function(v) nchar(format(v)))), 0)
   expect_length(advice_on(function(x) for (v in x) Sys.sleep(0 * m[[1]])), 0)
   expect_length(advice_on(function(x) {
     for (v in x) {
