@@ -6,27 +6,36 @@
 between_causes <- "; also "
 
 # The compiler has refused the statement with this `marker`, for a `cause` that lies in the
-# statement with the marker `culprit`.
+# statement with the marker `culprit`. Where code passes the limit on its size is of no interest.
 record_blocker <- function(marker, cause, culprit) {
-  marker$blocker <- list(cause = cause, statement = culprit)
+  is_about_size <- grepl("too large|too deeply", cause)
+  marker$blocker <- list(cause = cause, statement = if (is_about_size) marker else culprit)
 }
 
-is_blocked <- function(marker) {
-  !is.null(marker$blocker) && identical(marker$blocker$cause, marker$reason)
+# The one that the compiler met, or NULL if the statement was last compiled whole. A loop that is
+# compiled around a call into R has that as its reason.
+first_blocker <- function(marker) {
+  if (!is.null(marker$blocker) && identical(marker$blocker$cause, marker$reason)) {
+    marker$blocker
+  } else if (any(grepl("^R evaluates `", marker$reason))) {
+    list(cause = marker$reason, statement = marker)
+  }
 }
 
-# The one that the compiler met comes first. Code that is malformed or too deep to walk has only
-# that, since a note must not fail.
+is_blocked <- function(marker) !is.null(first_blocker(marker))
+
+# Code that is malformed or too deep to walk has only the first, since a note must not fail.
 blockers_of <- function(marker, report) {
-  or_else(find_blockers(marker, report), function(error) list(marker$blocker))
+  or_else(find_blockers(marker, report), function(error) list(first_blocker(marker)))
 }
 
 find_blockers <- function(marker, report) {
   scope <- statement_scope(marker, report)
   outside <- outside_calls(with_idioms(marker$marked), scope)
   refused <- Filter(function(call) needs_r(call$fun, call$name, report), outside)
-  inner <- Filter(function(x) holds_in_loop(x, scope), lapply(scope$seen$statements, `[[`, "blocker"))
-  met <- lapply(c(list(marker$blocker), inner), blamed_on_user, outside, marker, report)
+  inner <- lapply(scope$seen$statements, function(statement) statement$blocker)
+  inner <- Filter(function(blocker) holds_in_loop(blocker, scope), inner)
+  met <- lapply(c(list(first_blocker(marker)), inner), blamed_on_user, outside, marker, report)
   blockers <- c(met[1], lapply(refused, call_blocker), met[-1])
   blockers[!duplicated(vapply(blockers, subject_of, ""))]
 }
@@ -65,7 +74,7 @@ changed_names <- function(code) {
 }
 
 # The function or variable that a cause opens with, or else all of it.
-subject_of <- function(blocker) sub("^`([^`(]+).*", "\\1", blocker$cause)
+subject_of <- function(blocker) sub("^(R evaluates )?`([^`(]+).*", "\\2", blocker$cause)
 
 # While R runs a loop, its statements are tried one by one. They may then be refused for standing
 # alone, or for a variable that a refused statement has made.

@@ -8,7 +8,10 @@
 
 # The reader evaluates no argument of these.
 unread_words <- c(syntax_holders, "stop", "warning", "missing", "*default*", "::", ":::")
-dispatch_words <- c("UseMethod", "NextMethod", "standardGeneric")
+
+# These are judged by the compiler alone, which knows the classes.
+method_callers <- c("UseMethod", "NextMethod", "standardGeneric")
+
 output_words <- c("cat", "print", "message", "writeLines", "flush.console", "setTxtProgressBar")
 
 # `marked` is the body of a function with these `formals`.
@@ -91,7 +94,7 @@ calls_through <- function(head, code, scope) {
     literal <- scope$literals[[name]]
     return(if (is_first_visit(literal, scope$seen)) outside_calls(literal, in_helper(scope, name)))
   }
-  is_ignored <- name %in% c("", scope$variables, syntax_names, dispatch_words)
+  is_ignored <- name %in% c("", scope$variables, syntax_names, method_callers)
   fun <- if (!is_ignored) named_function(head, scope$environment)
   if (is.null(fun) || is_in_vocabulary(fun, callee_name(as.call(list(head))))) {
     NULL
@@ -135,10 +138,10 @@ calls_in_helper <- function(fun, name, caller) {
 # Whether a function that is not the user's is sure to be refused. Another package's is inlined, so
 # its code decides, or if it is a generic that of the methods beside it.
 needs_r <- function(fun, name, report, seen = new.env()) {
-  if (isS4(fun) || is_base_function(fun)) {
+  if (is_base_function(fun)) {
     return(TRUE)
   }
-  if (!is_first_visit(body(fun), seen)) {
+  if (isS4(fun) || !is_first_visit(body(fun), seen)) {
     return(FALSE)
   }
   if (contains_call(body(fun), "UseMethod")) {

@@ -44,7 +44,9 @@ ends_in_error <- function(code) {
 }
 
 flags_for_arm <- function(code, arm) {
-  if (calls(code, "if")) flags_in(if (identical(code[[3]], arm)) code[[2]] else call("!", code[[2]]))
+  if (calls(code, "if")) {
+    flags_in(if (identical(code[[3]], arm)) code[[2]] else call("!", code[[2]]))
+  }
 }
 
 # The parts of a condition, such as `verbose` and `!quiet`, that must hold and are one variable.

@@ -63,7 +63,7 @@ check_driver <- function() {
 
 check_spirv <- function() {
   cases <- Filter(function(case) case$device, helpers$corpus_cases("programs"))
-  if (is_quick) cases <- cases[c("lasso_coordinate_descent", "person_time_by_age_band")]
+  if (is_quick) cases <- cases[c("garch_likelihood_surface", "person_time_by_age_band")]
   from_spirv <- helpers$expect_case_from_spirv
   all_pass(cases, from_spirv) & all_pass(cases, function(case) in_gpu_shape(case, from_spirv))
 }

@@ -47,6 +47,14 @@ test_that("they are listed with the default options, and printed on a line each"
   expect_output(print(gpuExplain(g)), "# `fft\\(\\)` cannot be compiled\n.*# `besselJ\\(\\)`")
 })
 
+test_that("they are listed for a loop that is compiled around a call into R", {
+  g <- compile_for_host(several)
+  suppressMessages(g(3))
+  loop <- reached_markers(report_of(state_of(g)))[[1]]
+  loop$reason <- "R evaluates `fft()` for it"
+  expect_match(gpuExplain(g)$reason[[1]], "^R evaluates `fft\\(\\)` for it; also `format\\(\\)`")
+})
+
 test_that("a type that blocks a later statement is listed, but not one that a blocker made", {
   causes <- causes_of(function(n) {
     for (i in seq_len(n)) {
@@ -77,7 +85,7 @@ test_that("another package's function is blamed by the name that the user wrote"
   skip_if_not_installed("dplyr")
   skip_if_not_installed("purrr")
   `%>%` <- magrittr::`%>%`
-  `%T>%` <- magrittr::`%T>%`
+  `%T>%` <- magrittr::`%T>%` # nolint: object_name_linter.
   expect_identical(causes_in(d$x %>% fft() %>% Mod()), "`fft()` cannot be compiled")
   expect_identical(causes_in(d$x %T>% sum()), "`%T>%` cannot be compiled")
   expect_identical(causes_in(dplyr::filter(d, x > 0)), "`dplyr::filter()` cannot be compiled")

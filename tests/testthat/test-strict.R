@@ -71,7 +71,7 @@ test_that("a small loop meets the methods that a large one would", {
 
 test_that("warnings are no error however many there are, nor is work that R does better", {
   roots <- function(x) sapply(x, function(v) sqrt(v))
-  warning_often <- function(n) uniroot(function(x) sum(roots(c(-1, 1)), na.rm = TRUE) - x^n, 0:1 * 2)
+  warning_often <- function(n) uniroot(function(x) roots(c(-1, 1))[[2]] - x^n, c(0, 2))
   expect_identical(refusals_of(warning_often, sizes = c(1, 9)), c(FALSE, FALSE))
   distances <- function(n) sapply(1:2, function(i) sum(dist(matrix(seq_len(n) * i, n))))
   expect_identical(refusals_of(distances, sizes = c(3, 300)), c(FALSE, FALSE))
