@@ -68,7 +68,7 @@ advice_by_cause <- list(
   "^replayed .*(NaN|overflows|warning)" = "clean_data",
   "is read where|^iteration \\S+ reads" = c("old_values", "many_runs"),
   "same place|may be read where" = "own_element",
-  "the iteration before$|one iteration to the next|recursive calls come" = "many_runs",
+  "the iteration before$|one iteration to the next" = "many_runs",
   "is recursive" = "no_recursion",
   "has been redefined$|redefines the function" = "rename",
   "^which function" = "choose_first",
@@ -132,17 +132,17 @@ advice_for <- function(blockers, marker, report) {
   if (helps) paste(advice_texts[unique(unlist(remedies))], collapse = "\n") else ""
 }
 
-# Not if it is another package's code. A compiled loop is as well off as it can be if it is part of
-# an outer one's kernel, or if those inside it are parallel.
+# Advice is for replays and for loops that the user wrote.
 could_be_better <- function(marker, report) {
+  is_replayed <- marker$tally[[3]] > 0
+  is_slow_loop <- contains_call(marker$code, c(loop_words, apply_family)) &&
+    (is_blocked(marker) || !is_in_parallel_nest(marker))
+  (is_replayed || is_slow_loop) && is.null(package_of(marker, report))
+}
+
+# A serial loop that launches nothing is part of an outer one's kernel.
+is_in_parallel_nest <- function(marker) {
   where <- function(marker) places[marker$tally[[1]]]
-  launches <- marker$tally[[2]]
-  replays <- marker$tally[[3]]
-  is_open <- if (is_blocked(marker)) {
-    contains_call(marker$code, c(loop_words, apply_family))
-  } else {
-    inner <- unlist(lapply(c(marker, markers_within(marker$marked)), where))
-    !"parallel" %in% inner && (where(marker) != "serial" || launches > 0)
-  }
-  (is_open || replays > 0) && is.null(package_of(marker, report))
+  inner <- unlist(lapply(c(marker, markers_within(marker$marked)), where))
+  "parallel" %in% inner || (where(marker) == "serial" && marker$tally[[2]] == 0)
 }

@@ -241,8 +241,11 @@ test_that("there is no advice that would leave the loop where it is", {
   expect_no_match(capture.output(gpuExplain(small)), "Try")
 })
 
-test_that("a loop inside a parallel one needs no advice", {
+test_that("a loop inside a parallel one needs no advice, nor does one of the vocabulary's", {
   skip_without_device()
+  solving <- explained(function(x) uniroot(function(v) v^3 - x[[1]], c(0, 1))$root * x)
+  expect_match(solving$reason, "iteration before", all = FALSE)
+  expect_setequal(attr(solving, "advice"), "")
   report <- explained(over_runs(iteration))
   expect_true("serial" %in% report$where)
   expect_setequal(attr(report, "advice"), "")
