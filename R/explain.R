@@ -6,8 +6,9 @@
 #' Printing the result opens with the statements that took most of the time, R's time and
 #' compilation included. Then comes the source of the function and of its helpers. Each statement
 #' that has a row is marked with where it ran, the time of its kernels and, unless it was parallel,
-#' the cause and what to try. Many with too little work to matter are only counted. Under each
-#' function are the types that were inferred for its variables.
+#' the causes. It says what to try only if it knows a remedy for every one. Many with too little
+#' work to matter are only counted. Under each function are the types that were inferred for its
+#' variables.
 #'
 #' @param g A function made by [gpuCompile()]. If it is left out, the last block of [gpuEval()].
 #'
@@ -18,7 +19,9 @@
 #'   `"host"`, which is compiled but on R's own thread; or `"R"`. The host runs small work, loops
 #'   that draw from R's stream or launch kernels each time round, and any loop until its kernel has
 #'   been built.
-#' * `reason`: why it was not parallel, such as that its kernel was still being built.
+#' * `reason`: why it was not parallel, such as that its kernel was still being built. Further
+#'   causes follow `"; also "`. For a loop in R they include each function that cannot be compiled,
+#'   in helpers too. Another package's function is named as the code calls it.
 #' * `launches`, `seconds`: the kernels launched for it, and their time. Statements that were fused
 #'   into another's kernel count there, and kernels that were queued together share their time by
 #'   estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
@@ -37,23 +40,49 @@ gpuExplain <- function(g) {
   check_compiled(g, sys.call())
   reports <- reports_of(g)
   if (identical(body(g), plain_body(state_of(g)))) record_plain_body(reports[[1]], environment(g))
-  markers <- Filter(function(marker) marker$tally[1] > 0, gather(reports, "markers"))
+  markers <- do.call(c, lapply(reports, reached_markers))
+  verdicts <- do.call(c, lapply(reports, function(report) {
+    lapply(reached_markers(report), verdict_on, report)
+  }))
   tally <- vapply(markers, function(marker) marker$tally, numeric(4))
   explanation <- data.frame(
     line = vapply(markers, function(marker) marker$line, integer(1)),
     code = vapply(markers, function(marker) code_summary(marker$code), ""),
     where = places[tally[1, ]],
-    reason = vapply(markers, function(marker) reworded(marker$reason, marker$code), ""),
+    reason = vapply(verdicts, function(verdict) verdict$reason, ""),
     launches = tally[2, ],
     replays = tally[3, ],
     seconds = tally[4, ]
   )
   source <- list(code = explanation$code, listings = list_functions(g, reports, markers))
+  advice <- vapply(verdicts, function(verdict) verdict$advice, "")
   structure(
     explanation,
+    advice = structure(advice, names = row_keys(explanation)),
     source = source, profile = profile_of(gather(reports, "markers")),
     class = c("gpuExplanation", "data.frame")
   )
+}
+
+reached_markers <- function(report) Filter(function(marker) marker$tally[1] > 0, report$markers)
+
+# What a row's advice is found by, once rows have been picked.
+row_keys <- function(rows) paste(rows$line, rows$code, rows$where, rows$reason)
+
+# The `reason` why a statement was not parallel, and the `advice`, or "".
+verdict_on <- function(marker, report) {
+  if (is_blocked(marker)) {
+    blockers <- blockers_of(marker, report)
+  } else {
+    reason <- sub("\n.*", "", marker$reason) # the rest is advice, which a note has given
+    causes <- strsplit(reason, between_causes, fixed = TRUE)[[1]]
+    blockers <- lapply(causes, function(cause) list(cause = reworded(cause, marker$code)))
+  }
+  list(reason = describe_blockers(blockers, marker), advice = advice_for(blockers, marker, report))
+}
+
+reason_of <- function(marker, report) {
+  if (is_blocked(marker)) verdict_on(marker, report)$reason else marker$reason
 }
 
 # A function that never enters the runtime (state.R) has had no chance to say so.

@@ -61,6 +61,8 @@ typedef struct {
   const char *refusal;                  // why the first statement stays in R, or NULL
   Symbols left_to_r;                    // calls that the vocabulary has refused (bytecode/pure.c)
   const char *interruption;             // the cause of the last gap that its loop met
+  const Node *culprit;                  // of that or of the refusal, or NULL
+  SEXP strict_gaps;                     // NULL unless it has a loop of a strict function
   bool is_refusal_known, deserves_note; // if R then turns out to be slow
   bool has_work;                        // a loop, or a call of BLAS
   bool calls_r, awaits_result;          // for a pure function; and does not know what one gives
