@@ -91,6 +91,11 @@ typedef enum {
   WIDE_CHECK,       // traps unless b, where c
   WIDE_SEEK,     // skips the scalar code until its node holds of b and the plain a, its operand c
   WIDE_SEEK_BIT, // the same, until b holds
+  WIDE_COPY,     // a = b
+  // For a loop within the strip's, whose index is the plain b and whose count is the plain c:
+  WIDE_ENTER,  // on to the a'th instruction if it is empty; d is its number
+  WIDE_AGAIN,  // back to the a'th unless it has ended; d is the cost of a round
+  WIDE_LINEAR, // a = meaning(b, c, d), all plain: where a ramp starts in this round
   // In these, a and c are carries: plain registers, or places among the ordered ones if d is true.
   WIDE_REDUCE,      // a = meaning(a, b), for each iteration in turn
   WIDE_COMPENSATED, // a is a sum of b, and c the sum of its rounding errors

@@ -74,6 +74,8 @@ void flatten_block(Flattener *f, const Block *block);
 
 // loops.c
 LoopCode *describe_loop(Flattener *f, Node *loop);
+// In fuel, for one round of a loop in strips, without the loops inside it.
+int cost_of_strip(const Node *loop);
 void flatten_loop(Flattener *f, LoopCode *loop);
 
 // strips.c
@@ -82,5 +84,7 @@ bool plan_strips(Flattener *f, LoopCode *loop);
 // The instructions that give each ramp its stride, and its first value in a strip.
 void emit_strides(Flattener *f, const LoopCode *loop);
 void emit_ramp_starts(Flattener *f, const LoopCode *loop);
+// So that the loops within it can have strips of their own.
+void forget_strips(Flattener *f, const LoopCode *loop);
 
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "host/guess.h"
+#include "host/placement.h"
 #include "ir/functions.h"
 #include "ir/sizes.h"
 
@@ -158,8 +159,9 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
 }
 
 static bool runs_in_strips(const Node *loop) {
-  return loop->op == OP_LOOP && loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_LOOP) &&
-         !contains_op(loop, OP_INVOKE);
+  if (loop->op != OP_LOOP) return false;
+  if (contains_op(loop, OP_LOOP)) return can_be_nest_in_strips(loop);
+  return loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_INVOKE);
 }
 
 // These take one word for a whole strip.

@@ -10,6 +10,7 @@
 
 // No more than the fewest lanes, and than the least chunk of an innermost loop.
 enum { SHORT_COUNT = FEW_ITERATIONS };
+enum { FEWEST_IN_STRIPS = 16 }; // iterations of a nest
 
 static bool is_ordered(const Node *carry) {
   return carry->rep == REP_REAL && carry->which != COMBINE_NONE && carry->which != COMBINE_LAST &&
@@ -36,6 +37,11 @@ static int cost_of(const Block *block) {
     for (int arm = 0; node->op == OP_IF && arm < 2; arm++) cost += cost_of(node->blocks[arm]);
   }
   return cost;
+}
+
+int cost_of_strip(const Node *loop) {
+  enum { GAIN = 4 }; // roughly, over scalar code
+  return cost_of(loop->blocks[0]) * (STRIP_LENGTH / GAIN);
 }
 
 static int least_chunk(const Func *fn, const Node *loop) {
@@ -113,7 +119,7 @@ static bool scalar_code_has_lanes(const Flattener *f, const LoopCode *code) {
 
 // Gives the instruction that a segment starts at.
 static int emit_strips(Flattener *f, const LoopCode *code) {
-  enum { GAIN = 4 }; // roughly, over scalar code
+  f->is_in_strips = true;
   emit_strides(f, code);
   if (code->broadcasts.count) EMIT(f, code->node, .opcode = DO_BROADCAST, .b = code->number);
   int top = f->code->instructions.count;
@@ -123,20 +129,35 @@ static int emit_strips(Flattener *f, const LoopCode *code) {
     emit_rounds(f, code, code->strip_end, scalar_code_has_lanes(f, code));
   else
     emit_copy(f, code->index, code->strip_end);
-  EMIT(f, code->node, DO_REPEAT, top, code->index, code->end,
-       cost_of(code->node->blocks[0]) * (STRIP_LENGTH / GAIN));
+  EMIT(f, code->node, DO_REPEAT, top, code->index, code->end, cost_of_strip(code->node));
+  f->is_in_strips = false;
   return top;
+}
+
+// A few iterations would not make up for the dispatch of wide instructions, in each inner round.
+static void emit_nest_both_ways(Flattener *f, const LoopCode *code) {
+  const int left = new_register(f, (Scalar){0}),
+            fewest = new_register(f, (Scalar){block_size(f->fn, FEWEST_IN_STRIPS, 3)});
+  Label are_few = {0}, past = {0};
+  EMIT(f, NULL, DO_SUB_INT, left, code->end, code->index, ZERO);
+  emit_jump(f, &are_few, (HostInstruction){DO_IF_LT_INT, .b = left, .c = fewest});
+  emit_strips(f, code);
+  emit_jump(f, &past, (HostInstruction){.opcode = DO_JUMP});
+  bind_label(f, are_few);
+  forget_strips(f, code);
+  emit_rounds(f, code, code->end, scalar_code_has_lanes(f, code));
+  bind_label(f, past);
 }
 
 static void emit_segmented_loop(Flattener *f, const LoopCode *code, bool has_strips, Label *done) {
   emit_jump(f, done, (HostInstruction){DO_BEGIN, .b = code->number});
   int top = f->code->instructions.count;
-  f->is_in_strips = has_strips;
-  if (has_strips)
-    top = emit_strips(f, code);
-  else
+  if (!has_strips)
     emit_rounds(f, code, code->end, scalar_code_has_lanes(f, code));
-  f->is_in_strips = false;
+  else if (contains_op(code->node, OP_LOOP))
+    emit_nest_both_ways(f, code);
+  else
+    top = emit_strips(f, code);
   EMIT(f, code->node, .opcode = DO_ADVANCE, .a = top, .b = code->number);
 }
 
@@ -189,6 +210,7 @@ void flatten_loop(Flattener *f, LoopCode *code) {
   bool has_copy = may_have_short_copy(f, code),
        is_always_short = has_copy && arg(loop, 0)->range.high <= SHORT_COUNT;
   bool has_strips = !is_always_short && plan_strips(f, code);
+  if (!has_strips) forget_strips(f, code);
   bool has_segments = has_strips || code->ordered.count || code->postponed.count ||
                       loop->flags & FLAG_KERNEL || !code->outer;
   if (is_always_short || !has_segments) {

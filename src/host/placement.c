@@ -1,9 +1,11 @@
-// Decides which nodes of an innermost loop are computed a strip of iterations at a time, so that
+// Decides which nodes of a loop are computed a strip of iterations at a time, so that
 // the iterations share the cost of dispatch.
 //
 // The strip's wide instructions all run first, those of an if under a mask. Scalar code then does
 // the rest for each iteration: draws, what depends on the iteration before, and the ifs that hold
 // any of that. Running a check early is harmless, since a trap throws all the work away.
+//
+// A loop within it is gone round by the whole strip together, as by the lanes of a kernel.
 #include "host/placement.h"
 
 #include "ir/tokens.h"
@@ -46,12 +48,14 @@ static Placement place_node(const Flattener *f, const Node *loop, const Node *no
       (owner_of(node) != loop && !is_ahead(f, loop, owner_of(node))))
     return IN_SCALAR_CODE;
   if (is_ramp(f, loop, node)) return AS_RAMP;
+  if (node->op == OP_CARRY && owner_of(node) != loop)
+    return is_ahead(f, loop, arg(node, 0)) ? IN_STRIP : IN_SCALAR_CODE;
   for (int i = 0; i < node->args.count; i++)
     if (!is_ahead(f, loop, arg(node, i))) return IN_SCALAR_CODE;
   if (node->op == OP_ACCUMULATE && f->loops[loop->id]->postponed.count) return IN_SCALAR_CODE;
   if (is_access(node)) return may_overtake(f, loop, node) ? IN_STRIP : IN_SCALAR_CODE;
-  bool can_be_wide =
-      is_scalar_op(node->op) || node->op == OP_CHECK || node->op == OP_IF || node->op == OP_PHI;
+  bool can_be_wide = is_scalar_op(node->op) || node->op == OP_CHECK || node->blocks[0] ||
+                     node->op == OP_PHI || node->op == OP_EXIT;
   return can_be_wide ? IN_STRIP : IN_SCALAR_CODE;
 }
 
@@ -92,6 +96,17 @@ int place_nodes(Flattener *f, const Node *loop) {
     if (facts_of(f, node)->placement != IN_SCALAR_CODE && node->op != OP_INDEX)
       saved += !facts_of(f, node)->copies - is_fetched(f, node);
   return saved;
+}
+
+bool can_be_nest_in_strips(const Node *loop) {
+  if (!(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED) return false;
+  EACH_NODE_WITHIN (node, loop) {
+    if (node->op == OP_LOOP && (!is_counted(node) || is_within(arg(node, 0), loop) ||
+                                node->flags & (FLAG_KERNEL | FLAG_LANES)))
+      return false;
+    if (node->op == OP_BUFFER || node->op == OP_ACCUMULATE || node->op == OP_INVOKE) return false;
+  }
+  return true;
 }
 
 bool has_scalar_code(const Flattener *f, const Node *loop) {

@@ -1,4 +1,4 @@
-// Which nodes of an innermost loop can be computed a strip at a time.
+// Which nodes of a loop can be computed a strip at a time.
 #ifndef GPUCOMPILE_PLACEMENT_H
 #define GPUCOMPILE_PLACEMENT_H
 
@@ -10,6 +10,8 @@ int place_nodes(Flattener *f, const Node *loop);
 bool is_ahead(const Flattener *f, const Node *loop, const Node *value);
 // Whether scalar code wants such a value.
 bool is_fetched(const Flattener *f, const Node *node);
+// Whether all its iterations go round the loops within it alike, and need no arrays of their own.
+bool can_be_nest_in_strips(const Node *loop);
 // Whether anything is left to do for each iteration of a strip.
 bool has_scalar_code(const Flattener *f, const Node *loop);
 

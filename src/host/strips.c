@@ -40,11 +40,13 @@ static int wide_operand(Strip *s, const Node *node) {
   return facts->wide - 1;
 }
 
+// The next round of an inner loop wants its carries again, and all that comes from outside it.
 static void release_operands(Strip *s, const Node *node) {
   for (int i = node->op == OP_PHI; i < node->args.count; i++) {
-    Facts *facts = facts_of(s->f, arg(node, i));
-    if (is_within(arg(node, i), s->loop->node) && facts->placement == IN_STRIP &&
-        --facts->uses_left == 0)
+    const Node *operand = arg(node, i);
+    Facts *facts = facts_of(s->f, operand);
+    if (enclosing_loop(operand) == enclosing_loop(node) && facts->placement == IN_STRIP &&
+        operand->op != OP_CARRY && operand->op != OP_EXIT && --facts->uses_left == 0)
       PUSH(s->f->fn->arena, s->free, facts->wide - 1);
   }
 }
@@ -95,11 +97,27 @@ static void add_operation(Strip *s, const Node *node) {
   add(s, wide);
 }
 
-static void add_ramp(Strip *s, const Node *node) {
+static void find_starts(Flattener *f, const Node *ramp, const Node *loop, int *operands) {
+  for (int i = 0; i < ramp->args.count; i++)
+    operands[i] = is_within(arg(ramp, i), loop) ? facts_of(f, arg(ramp, i))->first
+                                                : register_for(f, arg(ramp, i));
+}
+
+static void start_ramp(Strip *s, const Node *node) {
   Facts *facts = facts_of(s->f, node);
-  bool is_index = node->op == OP_INDEX, is_wanted_whole = is_fetched(s->f, node);
+  const bool is_index = node == index_of(s->loop->node);
   facts->first = is_index ? s->loop->index : new_register(s->f, (Scalar){0});
   facts->stride = new_register(s->f, (Scalar){is_index});
+  if (node->op == OP_INDEX || enclosing_loop(node) == s->loop->node) return;
+  int of[MAX_SCALAR_OPERANDS] = {ZERO};
+  find_starts(s->f, node, s->loop->node, of);
+  add(s, (WideInstruction){WIDE_LINEAR, facts->first, of[0], of[1], of[2], .node = node});
+}
+
+static void add_ramp(Strip *s, const Node *node) {
+  Facts *facts = facts_of(s->f, node);
+  bool is_wanted_whole = is_fetched(s->f, node);
+  start_ramp(s, node);
   for (int i = 0; i < node->users.count; i++) {
     Placement placement = facts_of(s->f, node->users.at[i])->placement;
     is_wanted_whole |= placement == BY_REDUCTION ||
@@ -131,12 +149,47 @@ static void add_arm(Strip *s, const Node *branch, int arm) {
   s->mask = outer;
 }
 
+static int add_copy(Strip *s, int to, int from) {
+  add(s, (WideInstruction){WIDE_COPY, to, .b = from});
+  return to;
+}
+
+// One carry may be the next value of another.
+static void advance_carries(Strip *s, const Node *loop) {
+  LIST_OF(int) next = {0};
+  EACH_CARRY (carry, loop) {
+    const int value = wide_operand(s, arg(carry, 1));
+    PUSH(s->f->fn->arena, next,
+         arg(carry, 1)->op == OP_CARRY ? add_copy(s, take_register(s), value) : value);
+  }
+  int i = 0;
+  EACH_CARRY (carry, loop) add_copy(s, wide_operand(s, carry), next.at[i++]);
+}
+
+static void add_inner_loop(Strip *s, const Node *loop) {
+  EACH_CARRY (carry, loop) {
+    const int first = wide_operand(s, arg(carry, 0));
+    add_copy(s, give_register(s, carry), first);
+  }
+  const int enter = s->loop->strip.count, count = register_for(s->f, arg(loop, 0));
+  add(s, (WideInstruction){WIDE_ENTER, .c = count, .d = s->f->loops[loop->id]->number});
+  add_block(s, loop->blocks[0]);
+  advance_carries(s, loop);
+  const int index = facts_of(s->f, index_of(loop))->first;
+  add(s, (WideInstruction){WIDE_AGAIN, enter + 1, index, count, .d = cost_of_strip(loop)});
+  s->loop->strip.at[enter].a = s->loop->strip.count;
+  s->loop->strip.at[enter].b = index;
+  EACH_RESULT (exit, loop) facts_of(s->f, exit)->wide = 1 + wide_operand(s, arg(exit, 1));
+}
+
 static void add_block(Strip *s, const Block *block) {
   EACH_NODE (node, block) {
     Placement placement = facts_of(s->f, node)->placement;
     if (placement == AS_RAMP) add_ramp(s, node);
-    if (placement != IN_STRIP) continue;
-    if (node->op == OP_IF) {
+    if (placement != IN_STRIP || node->op == OP_CARRY || node->op == OP_EXIT) continue;
+    if (node->op == OP_LOOP) {
+      add_inner_loop(s, node);
+    } else if (node->op == OP_IF) {
       add_arm(s, node, 0);
       add_arm(s, node, 1);
     } else {
@@ -202,10 +255,8 @@ static const Node *sole_test(const Flattener *f, const Node *loop) {
   return test && owner_of(test) == loop ? test : NULL;
 }
 
-static void add_seek(Strip *s, const Node *loop) {
-  const Node *test =
-      s->loop->ordered.count || s->loop->postponed.count ? NULL : sole_test(s->f, loop);
-  if (!test) return;
+static void add_seek(Strip *s, const Node *loop, const Node *test) {
+  if (!test || s->loop->ordered.count || s->loop->postponed.count) return;
   if (facts_of(s->f, test)->placement == IN_STRIP)
     add(s, (WideInstruction){WIDE_SEEK_BIT, .b = wide_operand(s, test)});
   const bool compares_reals =
@@ -223,16 +274,20 @@ static void add_seek(Strip *s, const Node *loop) {
 bool plan_strips(Flattener *f, LoopCode *code) {
   enum { LEAST_SAVING = 1 };
   const Node *loop = code->node;
-  if (!is_counted(loop) || contains_op(loop, OP_LOOP) || f->fn->awaits_promise) return false;
+  const bool is_nest = contains_op(loop, OP_LOOP);
+  if (!is_counted(loop) || f->fn->awaits_promise || (is_nest && !can_be_nest_in_strips(loop)))
+    return false;
   Strip s = {f, code, .used = 0};
   const int saving = place_nodes(f, loop);
-  bool pays = saving > (has_scalar_code(f, loop) && !sole_test(f, loop) ? LEAST_SAVING : 0);
+  const Node *test = sole_test(f, loop);
+  const bool pays =
+      has_scalar_code(f, loop) ? !is_nest && saving > (test ? 0 : LEAST_SAVING) : saving > 0;
   if (pays) {
     add_block(&s, loop->blocks[0]);
     Reduction r;
     EACH_CARRY (carry, loop)
       if (find_reduction(f, carry, &r)) add_reduction(&s, &r);
-    add_seek(&s, loop);
+    add_seek(&s, loop, test);
   }
   for (int i = 0; i < s.own.count; i++) facts_of(f, s.own.at[i])->wide = 0;
   return pays && s.used <= WIDE_REGISTERS;
@@ -259,11 +314,16 @@ void emit_strides(Flattener *f, const LoopCode *loop) {
 
 void emit_ramp_starts(Flattener *f, const LoopCode *loop) {
   EACH_NODE_WITHIN (node, loop->node) {
-    if (placement_of(f, node) != AS_RAMP || node->op == OP_INDEX) continue;
+    if (placement_of(f, node) != AS_RAMP || node->op == OP_INDEX ||
+        enclosing_loop(node) != loop->node)
+      continue;
     int operands[MAX_SCALAR_OPERANDS] = {ZERO};
-    for (int i = 0; i < node->args.count; i++)
-      operands[i] = is_within(arg(node, i), loop->node) ? facts_of(f, arg(node, i))->first
-                                                        : register_for(f, arg(node, i));
+    find_starts(f, node, loop->node, operands);
     emit_linear_op(f, node, facts_of(f, node)->first, operands);
   }
+}
+
+void forget_strips(Flattener *f, const LoopCode *loop) {
+  EACH_NODE_WITHIN (node, loop->node)
+    *facts_of(f, node) = (Facts){.copies = facts_of(f, node)->copies};
 }

@@ -171,7 +171,7 @@ BROADCAST:
   broadcast(run, LOOP, wide);
   GO_ON();
 STRIP:
-  run_strip(run, LOOP, wide);
+  fuel = run_strip(run, LOOP, wide, fuel);
   UNLESS_STOPPED();
   GO_ON();
 ELEMENT:

@@ -29,7 +29,8 @@ void catch_up(Run *run, const LoopCode *loop);
 
 // wide.c
 void broadcast(const Run *run, const LoopCode *loop, Wide *wide);
-void run_strip(Run *run, const LoopCode *loop, Wide *wide);
+// Gives the fuel that its inner loops leave.
+int64_t run_strip(Run *run, const LoopCode *loop, Wide *wide, int64_t fuel);
 
 // handover.c
 // Whether the loop's kernel is to run it from the start.

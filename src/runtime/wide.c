@@ -15,7 +15,8 @@ typedef struct {
   const LoopCode *loop;
   Wide *wide;
   int length, padded;
-  uint64_t all; // a bit for each iteration
+  uint64_t all;  // a bit for each iteration
+  int64_t *fuel; // that its inner loops have left before they poll
 } Strip;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
@@ -190,7 +191,10 @@ static void read_ramp(Scalar *restrict to, const void *from, Rep array, int64_t 
                       int length) {
   const double *reals = from;
   const int *ints = from;
-  if (array == REP_REALS && stride == 1)
+  if (stride == 0)
+    ramp(to, padded_length(length), array == REP_REALS ? (Scalar){.real = *reals} : (Scalar){*ints},
+         0);
+  else if (array == REP_REALS && stride == 1)
     memcpy(to, reals, (size_t)length * sizeof *to);
   else if (array == REP_REALS)
     for (int k = 0; k < length; k++) to[k].real = reals[stride * k];
@@ -334,10 +338,36 @@ static void seek_bit(const Strip *s, const WideInstruction *at) {
   *register_at(s->run, s->loop->index) += __builtin_ctzll(s->wide[at->b].bits | last);
 }
 
+static const WideInstruction *enter_loop(const Strip *s, const WideInstruction *at) {
+  *register_at(s->run, s->run->code->loops.at[at->d]->is_reached) = true;
+  *register_at(s->run, at->b) = 0;
+  return *register_at(s->run, at->c) > 0 ? at + 1 : s->loop->strip.at + at->a;
+}
+
+static const WideInstruction *end_round(const Strip *s, const WideInstruction *at) {
+  if ((*s->fuel -= at->d) < 0) *s->fuel = poll_host(s->run);
+  const bool goes_on = ++*register_at(s->run, at->b) < *register_at(s->run, at->c);
+  return goes_on ? s->loop->strip.at + at->a : at + 1;
+}
+
+static void compute_start(const Strip *s, const WideInstruction *at) {
+  Slot *plain = s->run->slots;
+  const Scalar x = plain[at->b].scalar, y = plain[at->c].scalar, z = plain[at->d].scalar;
+  const Op op = at->node->op;
+  plain[at->a].scalar = op == OP_OFFSET ? compute_OFFSET_INT(x, y, z)
+                        : op == OP_ADD  ? compute_ADD_INT(x, y, z)
+                        : op == OP_SUB  ? compute_SUB_INT(x, y, z)
+                                        : compute_MUL_INT(x, y, z);
+}
+
 // Gives the next.
 static const WideInstruction *run_instruction(const Strip *s, const WideInstruction *at) {
   switch (at->opcode) {
   case WIDE_SKIP: return mask_of(s, at) ? at + 1 : s->loop->strip.at + at->a;
+  case WIDE_ENTER: return enter_loop(s, at);
+  case WIDE_AGAIN: return end_round(s, at);
+  case WIDE_LINEAR: compute_start(s, at); break;
+  case WIDE_COPY: s->wide[at->a] = s->wide[at->b]; break;
   case WIDE_ACCUMULATE: accumulate(s, at); break;
   case WIDE_COMPUTE:
     compute_on(at->meaning, &s->wide[at->a], &s->wide[at->b], &s->wide[at->c], &s->wide[at->d],
@@ -373,12 +403,13 @@ WITH_WIDE_VECTORS __attribute__((flatten)) static void run_with_wide_vectors(con
   run_instructions(s);
 }
 
-void run_strip(Run *run, const LoopCode *loop, Wide *wide) {
+int64_t run_strip(Run *run, const LoopCode *loop, Wide *wide, int64_t fuel) {
   int64_t start = *register_at(run, loop->index);
   int length = (int)least(*register_at(run, loop->end) - start, run->code->strip_length);
   const Strip strip = {
-      run, loop, wide, length, padded_length(length), UINT64_MAX >> (STRIP_LENGTH - length)};
+      run, loop, wide, length, padded_length(length), UINT64_MAX >> (STRIP_LENGTH - length), &fuel};
   *register_at(run, loop->strip_start) = start;
   *register_at(run, loop->strip_end) = start + length;
   (HAS_WIDE_VECTORS ? run_with_wide_vectors : run_instructions)(&strip);
+  return fuel;
 }
