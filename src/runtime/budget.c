@@ -9,7 +9,7 @@
 #include <math.h>
 
 #include "bytecode/callback.h"
-#include "runtime/clock.h"
+#include "device/clock.h"
 #include "runtime/handle.h"
 
 static const double SHARE = 0.2;

@@ -5,7 +5,7 @@
 #ifndef GPUCOMPILE_RUN_H
 #define GPUCOMPILE_RUN_H
 
-#include "runtime/clock.h"
+#include "device/clock.h"
 #include "runtime/copies.h"
 #include "runtime/region.h"
 
