@@ -295,20 +295,20 @@ static bool may_end_early(const Func *fn) {
   return false;
 }
 
-static Amount work_in_serial_kernels(Forecaster *f, const Node *node) {
-  if (node->flags & FLAG_GRID) return known(0);
-  bool is_serial = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED);
-  return is_serial ? work(f, node) : contents(f, node, work_in_serial_kernels);
+// Work-items share an independent loop, and those directly inside it.
+static Amount span_of_iteration(Forecaster *f, const Node *node) {
+  return node->flags & FLAG_INDEPENDENT ? block_total(f, node->blocks[0], span_of_iteration)
+                                        : work(f, node);
 }
 
-// A graphics card's thread is so much slower that a small share of serial work decides it.
-static Amount serial_excess(Forecaster *f, const Node *node) {
-  return apply(f, OP_SUB, times(f, work_in_serial_kernels(f, node), known(ON_GPU / ON_CPU)),
-               contents(f, node, work));
+static Amount span(Forecaster *f, const Node *node) {
+  if (node->flags & FLAG_INDEPENDENT) return span_of_iteration(f, node);
+  return plus(f, own_work(f, node), contents(f, node, span));
 }
 
-static Amount serial_excess_of_loops(Forecaster *f, const Node *node) {
-  return node->blocks[0] ? serial_excess(f, node) : known(0);
+static Amount elements_made(Forecaster *f, const Node *node) {
+  if (node->op == OP_IF) return contents(f, node, elements_made);
+  return node->op == OP_RESERVE ? guess_count(f, arg(node, 1)) : known(0);
 }
 
 static Node *is_reached(Forecaster *f, const Node *node) {
@@ -353,7 +353,9 @@ RegionForecast forecast_region(Func *fn) {
   forecast.compiled = node_of(&f, times(&f, compiled, known(margin_for(fn))));
   forecast.on_host = node_of(&f, block_total(&f, &fn->body, seconds_on_host));
   forecast.copying = node_of(&f, block_total(&f, &fn->body, seconds_copying));
-  forecast.serial_excess = node_of(&f, block_total(&f, &fn->body, serial_excess_of_loops));
+  forecast.work = node_of(&f, block_total(&f, &fn->body, work));
+  forecast.span = node_of(&f, block_total(&f, &fn->body, span));
+  forecast.elements = node_of(&f, block_total(&f, &fn->body, elements_made));
   f.is_wary = may_end_early(fn);
   forecast.surely_in_r =
       f.is_wary ? node_of(&f, block_total(&f, &fn->body, seconds_in_r)) : forecast.in_r;

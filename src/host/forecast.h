@@ -19,14 +19,15 @@ enum { ASSUMED_CORES = 2 };
 // that cannot be compiled.
 typedef struct {
   Func *fn;
-  Node *in_r;          // seconds
-  Node *surely_in_r;   // the same, if the loops that may end early do
-  Node *compiled;      // seconds, once any kernels are built
-  Node *on_host;       // seconds, until then
-  Node *copying;       // further seconds, which whole inputs take however little is done with them
-  Node *serial_excess; // positive if a processor would be quicker than a graphics card
-  double entry;        // further seconds, whatever the inputs
-  bool is_rough;       // some loop's trips are a mere guess
+  Node *in_r;        // seconds
+  Node *surely_in_r; // the same, if the loops that may end early do
+  Node *compiled;    // seconds, once any kernels are built
+  Node *on_host;     // seconds, until then
+  Node *copying;     // further seconds, which whole inputs take however little is done with them
+  Node *work, *span; // additions: in all, and those that have to follow one another
+  Node *elements;    // of the arrays that it makes
+  double entry;      // further seconds, whatever the inputs
+  bool is_rough;     // some loop's trips are a mere guess
 } RegionForecast;
 
 RegionForecast forecast_region(Func *fn);

@@ -212,9 +212,9 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   }
 }
 
-void specialise_region(Region *region, bool is_mostly_serial) {
+void specialise_region(Region *region) {
   Func *fn = region->reading.fn;
-  choose_shape(region, is_mostly_serial);
+  choose_shape(region);
   specialise(fn, &region->target, observe);
   if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
   number_nodes(region);

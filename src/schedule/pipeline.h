@@ -15,7 +15,7 @@ typedef void Observer(Func *fn, const char *stage);
 
 // Takes a typed function to loops over buffers, cut into kernels.
 void optimise(Func *fn, Observer *observer);
-bool can_be_single(const Func *fn);
+bool can_be_single(const Func *fn, bool divides_exactly);
 // The rest, which is put off until a device is needed.
 void specialise(Func *fn, const Target *target, Observer *observer);
 // After that: whether twice the lanes would keep a processor busier.
