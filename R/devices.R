@@ -4,8 +4,11 @@
 #' the result says which driver to install. It also names any driver that fails to load.
 #'
 #' @section Choosing a device:
-#' [gpuCompile()] uses the first GPU with double precision, or else the first such CPU. To use
-#' another, give its `device` argument or the option `gpucompile.device` one of:
+#' [gpuCompile()] uses the first GPU with double precision, or else the first such CPU. Where there
+#' are both, each piece of work goes to the one that is forecast to be quicker for its sizes, copies
+#' included, and [gpuExplain()] says which and why. The forecast rests on a short calibration, which
+#' is made once and kept in `tools::R_user_dir("gpucompile", "cache")`. To choose for yourself, give
+#' the `device` argument or the option `gpucompile.device` one of:
 #' * a row number of `gpuDevices()`;
 #' * `"gpu"` or `"cpu"`;
 #' * part of a device's name, in any case.

@@ -23,11 +23,14 @@ configure_drivers <- function() {
   threads <- max(threads_option(), drivers$default_threads)
   if (is.null(drivers$cache)) choose_cache()
   .Call(C_configure, list(
-    builder = builder_file(), cache = drivers$cache, threads = threads,
+    builder = builder_file(), cache = drivers$cache, rates = rates_folder(), threads = threads,
     default_threads = drivers$default_threads, may_pin = !isTRUE(threads_option() < threads)
   ))
   drivers$process <- Sys.getpid()
 }
+
+# Where the devices' calibrations are kept (src/device/calibrate.c).
+rates_folder <- function() path.expand(file.path(tools::R_user_dir("gpucompile", "cache"), "rates"))
 
 # "" if there is none, as on Windows. Simulators are best run without.
 builder_file <- function() {

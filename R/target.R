@@ -62,7 +62,7 @@ shape_wishes <- function(report) {
   threads_option()
   list(
     may_be_single = report$options$precision == "single", forces_gpu_shape = forces_gpu_shape(),
-    asks_device = asks_device(report)
+    asks_device = asks_device(report), names_device = names_device(report$options)
   )
 }
 
@@ -76,8 +76,8 @@ names_device <- function(options) {
 }
 
 # The device for a function's regions, or a string that says why there is none as yet. It is NA for
-# whichever processor the builder finds. Unless the user chose it, the `processor` takes the regions
-# that a graphics card is no good for.
+# whichever processor the builder finds. Unless the user chose the device, a `processor` stands
+# beside a graphics card, and takes the regions that it is quicker for.
 choose_target <- function(report) {
   configure_drivers()
   if (is.list(report$target)) {
@@ -88,6 +88,10 @@ choose_target <- function(report) {
   } else {
     tryCatch(new_target(report$options), gpucompile_bad_device = conditionMessage)
   }
+  if (is.list(report$target) && !is.na(report$target$processor)) {
+    dir.create(rates_folder(), showWarnings = FALSE, recursive = TRUE)
+  }
+  report$target
 }
 
 new_target <- function(options, devices = gpuDevices()) {

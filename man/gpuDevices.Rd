@@ -23,8 +23,11 @@ the result says which driver to install. It also names any driver that fails to 
 }
 \section{Choosing a device}{
 
-\code{\link[=gpuCompile]{gpuCompile()}} uses the first GPU with double precision, or else the first such CPU. To use
-another, give its \code{device} argument or the option \code{gpucompile.device} one of:
+\code{\link[=gpuCompile]{gpuCompile()}} uses the first GPU with double precision, or else the first such CPU. Where there
+are both, each piece of work goes to the one that is forecast to be quicker for its sizes, copies
+included, and \code{\link[=gpuExplain]{gpuExplain()}} says which and why. The forecast rests on a short calibration, which
+is made once and kept in \code{tools::R_user_dir("gpucompile", "cache")}. To choose for yourself, give
+the \code{device} argument or the option \code{gpucompile.device} one of:
 \itemize{
 \item a row number of \code{gpuDevices()};
 \item \code{"gpu"} or \code{"cpu"};

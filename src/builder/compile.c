@@ -102,6 +102,7 @@ static Reply *finish(Program *program, const Order *order) {
 
 static Reply *build(Device *device, const Request *request) {
   const Order *order = &request->order;
+  if (order->calibrates) calibrate(order->device);
   if (order->kind == SOURCE_NONE) return new_reply(OUTCOME_BUILT, "", 0);
   if (*request->folder && chdir(request->folder) != 0) return new_reply(OUTCOME_LEFT_TO_R, "", 0);
   Program *program = program_build(device, order->kind, request->source);

@@ -45,11 +45,12 @@ static bool answer(const Request *request) {
   return is_sent;
 }
 
-// The arguments are the `cache` and `threads` of Settings.
+// The arguments are the `cache`, `threads` and `rates` of Settings.
 int main(int count, char **arguments) {
-  if (count != 3 || !close_files_of_r()) return EXIT_FAILURE;
+  if (count != 4 || !close_files_of_r()) return EXIT_FAILURE;
   snprintf(settings.cache, sizeof settings.cache, "%s", arguments[1]);
   settings.threads = (int)strtol(arguments[2], NULL, 10);
+  snprintf(settings.rates, sizeof settings.rates, "%s", arguments[3]);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   for (bool goes_on = true; goes_on;) {
     Request *request = next_request();

@@ -71,7 +71,7 @@ static void disconnect(void) {
 static pid_t spawn(int socket) {
   char threads[16];
   snprintf(threads, sizeof threads, "%d", settings.threads);
-  char *arguments[] = {settings.builder, settings.cache, threads, NULL};
+  char *arguments[] = {settings.builder, settings.cache, threads, settings.rates, NULL};
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
   pid_t child = 0;

@@ -20,10 +20,16 @@ typedef struct {
   const char *name, *platform, *driver;
   DeviceKind kind;
   bool has_doubles;
+  bool divides_floats_exactly; // or else 41 / 41 may be less than 1
   int compute_units;
   bool compiles_at_launch; // as PoCL does, for each size of work-group, and again for a large grid
   size_t memory_bytes, largest_buffer;
 } DeviceInfo;
+
+// A card needs some of its memory for its display and its programs.
+static inline size_t usable_memory(const DeviceInfo *info) {
+  return info->memory_bytes - info->memory_bytes / 8;
+}
 
 enum { NAME_BYTES = 256, PATH_BYTES = 4096, LARGE_GRID = 65535 };
 
@@ -31,6 +37,7 @@ enum { NAME_BYTES = 256, PATH_BYTES = 4096, LARGE_GRID = 65535 };
 typedef struct {
   char builder[PATH_BYTES]; // its file, or nothing if R's process is to build
   char cache[PATH_BYTES];   // PoCL's folder
+  char rates[PATH_BYTES];   // the folder of the devices' calibrations
   int threads;              // that PoCL starts
   bool may_pin;             // each of them to a core
   int default_threads;      // that a launch uses
@@ -54,6 +61,19 @@ const DeviceInfo *info_of(const Device *device);
 // True if the host and a running kernel see each other's writes to wrapped memory.
 bool device_shares_memory(const Device *device);
 
+// Counts the contexts that a reset has cost it. Kernels and memory from before one are of no use.
+int device_resets(Device *device);
+
+// Seconds, for one addition or the like.
+typedef struct {
+  double serial;           // that waits for the one before
+  double parallel, floats; // with the whole device at work, in doubles and in floats
+  double per_byte;         // that is copied to it or from it
+} Rates;
+
+// What a calibration has found of a device, if one had been kept when this process first asked.
+const Rates *kept_rates(int index);
+
 // In place of an index: the first processor that has doubles, which is found without a driver in
 // R's process.
 enum { ANY_PROCESSOR = -1 };
@@ -65,6 +85,7 @@ typedef struct {
   int device;
   SourceKind kind;
   bool is_awaited; // or else R has work to do meanwhile, and comes first
+  bool calibrates; // the device and the processor first, unless their rates are kept
 
   // A launch that is then to need no compiler, unless it has no items:
   char kernel[NAME_BYTES];
@@ -79,7 +100,8 @@ Job *job_start(const Order *order, const char *source);
 bool job_wait(Job *job, int milliseconds);
 // Does the same for all jobs.
 bool serve_queue(int milliseconds);
-// Of a job that has ended. These may start the driver, and the job owns the program.
+// Of a job that has ended. These may start the driver. The job owns the program, and replaces it
+// if the device has been reset.
 Device *job_device(const Job *job);
 Program *job_program(Job *job);
 // Of a user's program, a line for each kernel. It has the kernel's name, and then each parameter's
@@ -102,11 +124,15 @@ typedef struct {
 } KernelLimits;
 bool kernel_limits(const Kernel *kernel, KernelLimits *limits);
 
+// The bytes that memory_new() can still give.
+size_t device_room(const Device *device);
 Memory *memory_new(Device *device, size_t bytes);
 // Uses the host's bytes in place. Only for a device that shares memory.
 Memory *memory_wrap(Device *device, void *host, size_t bytes);
 bool memory_write(Memory *memory, size_t offset, size_t bytes, const void *from);
 bool memory_read(Memory *memory, size_t offset, size_t bytes, void *to);
+// In a reset of its device.
+bool memory_is_lost(const Memory *memory);
 void memory_release(Memory *memory);
 
 // A buffer, which may be NULL, or else a value of so many bytes.

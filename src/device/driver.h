@@ -16,7 +16,7 @@
 
 #include "device/device.h"
 
-enum { FAULT_BYTES = 4096 };
+enum { FAULT_BYTES = 4096, POOL_SIZE = 64 };
 
 // Lets a thread of the driver wake the thread that waits for a launch.
 typedef struct {
@@ -24,6 +24,13 @@ typedef struct {
   pthread_cond_t rung;
   bool has_rung;
 } Bell;
+
+// A card's buffers that are not in use, oldest first.
+typedef struct {
+  Memory *at[POOL_SIZE];
+  int count;
+  size_t bytes;
+} Pool;
 
 // A device lives as long as the process, so a late callback never meets freed memory.
 struct Device {
@@ -37,14 +44,24 @@ struct Device {
   // It has done as PoCL does with a spoiled file in its cache, where it does not crash: built a
   // program without kernels, or failed to run a kernel.
   bool doubts_cache;
+  bool has_failed; // since its context was last seen to work
+  int resets;
+
+  size_t bytes_in_use;
+  Pool pool;
+
+  bool has_sought_rates, has_rates;
+  Rates rates;
 
   cl_event last_launch; // NULL once it has been seen to end
+  double launched_at;
   bool last_launch_rings;
   Bell bell;
 };
 
 struct Program {
   Device *device;
+  int resets; // of the device, when it was made
   cl_program handle;
   Kernel *kernels;
 };
@@ -58,7 +75,9 @@ struct Kernel {
 
 struct Memory {
   Device *device;
+  int resets;    // of the device, when it was made
   cl_mem handle; // NULL for zero bytes, which OpenCL refuses to allocate
+  size_t bytes;  // of the device's own memory
 };
 
 // fault.c. fault_set() returns false, so that it can end a chain of checks. `action` completes
@@ -73,6 +92,15 @@ Device *device_at(int index);
 
 // open.c. Gives the device a context and a queue, unless it has them.
 Device *device_open(int index);
+// As succeeded(), for a call that fails if the device has been reset.
+bool succeeded_on(Device *device, cl_int status, const char *action);
+
+// memory.c. Releases buffers from the pool until it holds at most so many bytes.
+void shrink_pool(Device *device, size_t bytes);
+
+// calibrate.c. Measures the rates of a card and of the processor, and keeps them, unless that has
+// been done. A failure only leaves them unknown.
+void calibrate(int card);
 
 // probe.c. Proves that an open device works, once, and finds whether it shares memory.
 bool probe(Device *device);

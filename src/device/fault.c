@@ -7,7 +7,7 @@
 #include "device/driver.h"
 
 #define LESS_DATA "Close other programs that use the device, or choose one with more memory."
-#define RESTART "The device may have been reset or be short of memory; restart R to use it again."
+#define RESTART "The device may have been reset or be short of memory. If this goes on, restart R."
 #define OTHER_DEVICE "Update the OpenCL driver, or choose another device from gpuDevices()."
 
 typedef struct {

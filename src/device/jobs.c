@@ -142,16 +142,22 @@ Device *job_device(const Job *job) {
     fault_set("%s", job->reply ? job->reply->text : "The process that builds kernels was ended.");
     return NULL;
   }
-  Device *device = device_open(job->request->order.device);
+  const Order *order = &job->request->order;
+  Device *device = device_open(order->device);
   if (device && job->outcome == OUTCOME_BUILT) {
     device->is_proved = true;
     device->shares_memory = job->reply->shares_memory;
   }
-  return device && probe(device) ? device : NULL;
+  if (!device || !probe(device)) return NULL;
+  if (order->calibrates && job->outcome == OUTCOME_LEFT_TO_R) calibrate(order->device);
+  return device;
 }
 
 Program *job_program(Job *job) {
-  if (job->program) return job->program;
+  if (job->program && job->program->resets == device_resets(job->program->device))
+    return job->program;
+  program_release(job->program);
+  job->program = NULL;
   Device *device = job_device(job);
   if (!device) return NULL;
   SourceKind kind = job->request->order.kind;

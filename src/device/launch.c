@@ -3,8 +3,12 @@
 // OpenCL has no timed wait, so an event callback rings a bell that the caller sleeps on. The bell
 // only wakes it: the event's status decides, because an earlier launch may ring late and a failed
 // one not at all. The bell's lock is never held across a driver call, which could deadlock.
-#include <time.h>
+//
+// Nothing bounds a callback's delay, so the status of a card's launch is also polled.
+#include <math.h>
+#include <sched.h>
 
+#include "device/clock.h"
 #include "device/driver.h"
 
 static void forget_launch(Device *device) {
@@ -26,7 +30,7 @@ static bool set_arguments(const Kernel *kernel, const KernelArgument *arguments,
     cl_int status = given.value
                         ? clSetKernelArg(kernel->handle, (cl_uint)i, given.bytes, given.value)
                         : clSetKernelArg(kernel->handle, (cl_uint)i, sizeof(cl_mem), &buffer);
-    if (!succeeded(status, "pass an argument to a kernel")) return false;
+    if (!succeeded_on(kernel->device, status, "pass an argument to a kernel")) return false;
   }
   return true;
 }
@@ -40,11 +44,12 @@ bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, s
   cl_event launch;
   cl_int status = clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &items,
                                          group ? &group : NULL, 0, NULL, &launch);
-  if (!succeeded(status, "launch a kernel")) return false;
+  if (!succeeded_on(device, status, "launch a kernel")) return false;
   forget_launch(device); // the queue is in order, so the last launch ends last
   device->last_launch = launch;
+  device->launched_at = seconds_now();
   traffic.launches++;
-  if (succeeded(clFlush(device->queue), "launch a kernel")) return true;
+  if (succeeded_on(device, clFlush(device->queue), "launch a kernel")) return true;
   drain_after_failure(device);
   return false;
 }
@@ -59,51 +64,56 @@ static void CL_CALLBACK ring(cl_event event, cl_int status, void *data) {
   pthread_cond_signal(&bell->rung);
 }
 
-// False if the deadline came first.
-static bool sleep_until_rung(Bell *bell, const struct timespec *deadline) {
+// `time` is as seconds_now() gives it.
+static void sleep_until_rung(Bell *bell, double time) {
+  const struct timespec deadline = {(time_t)time, (long)((time - floor(time)) * 1e9)};
   pthread_mutex_lock(&bell->lock);
   int error = 0;
   while (!bell->has_rung && !error)
-    error = pthread_cond_timedwait(&bell->rung, &bell->lock, deadline);
+    error = pthread_cond_timedwait(&bell->rung, &bell->lock, &deadline);
   bell->has_rung = false;
   pthread_mutex_unlock(&bell->lock);
-  return !error;
 }
 
-static struct timespec time_after(int milliseconds) {
-  const long long per_second = 1000000000, per_millisecond = 1000000;
-  struct timespec time;
-  clock_gettime(CLOCK_REALTIME, &time);
-  long long nanoseconds = time.tv_nsec + milliseconds * per_millisecond;
-  time.tv_sec += (time_t)(nanoseconds / per_second);
-  time.tv_nsec = (long)(nanoseconds % per_second);
-  return time;
-}
-
-static LaunchState launch_state(cl_event launch) {
+static LaunchState launch_state(Device *device) {
   cl_int progress;
-  cl_int status =
-      clGetEventInfo(launch, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, NULL);
-  if (!succeeded(status, "follow a kernel")) return LAUNCH_FAILED;
+  cl_int status = clGetEventInfo(device->last_launch, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                 sizeof progress, &progress, NULL);
+  if (!succeeded_on(device, status, "follow a kernel")) return LAUNCH_FAILED;
   if (progress > CL_COMPLETE) return LAUNCH_RUNNING;
-  return succeeded(progress, "finish a kernel") ? LAUNCH_FINISHED : LAUNCH_FAILED;
+  return succeeded_on(device, progress, "finish a kernel") ? LAUNCH_FINISHED : LAUNCH_FAILED;
 }
 
 static bool ring_when_done(Device *device) {
   if (!device->last_launch_rings)
-    device->last_launch_rings =
-        succeeded(clSetEventCallback(device->last_launch, CL_COMPLETE, ring, &device->bell),
-                  "await a kernel");
+    device->last_launch_rings = succeeded_on(
+        device, clSetEventCallback(device->last_launch, CL_COMPLETE, ring, &device->bell),
+        "await a kernel");
   return device->last_launch_rings;
 }
 
+// Until the status is to be asked for again. A processor's kernel needs R's core, and its driver
+// rings at once. For a card, no nap is shorter than a system sleeps, or adds much to the wait.
+static double nap_length(const Device *device, double now) {
+  const double spin_seconds = 1e-3, share_of_wait = 1.0 / 16;
+  const double waited = now - device->launched_at;
+  if (device->info.kind == DEVICE_CPU) return INFINITY;
+  return waited < spin_seconds ? 0 : share_of_wait * waited;
+}
+
+// The clock may be set back meanwhile, which ends the wait too.
 static LaunchState await_launch(Device *device, int milliseconds) {
-  struct timespec deadline = time_after(milliseconds);
-  LaunchState state = launch_state(device->last_launch);
-  for (bool in_time = milliseconds > 0; state == LAUNCH_RUNNING && in_time;) {
-    if (!ring_when_done(device)) return LAUNCH_FAILED;
-    in_time = sleep_until_rung(&device->bell, &deadline);
-    state = launch_state(device->last_launch);
+  const double start = seconds_now(), deadline = start + 1e-3 * milliseconds;
+  LaunchState state = launch_state(device);
+  for (double now; state == LAUNCH_RUNNING && (now = seconds_now()) < deadline && now >= start;) {
+    const double nap = nap_length(device, now);
+    if (nap == 0)
+      sched_yield();
+    else if (ring_when_done(device))
+      sleep_until_rung(&device->bell, fmin(now + nap, deadline));
+    else
+      return LAUNCH_FAILED;
+    state = launch_state(device);
   }
   return state;
 }

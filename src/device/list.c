@@ -42,10 +42,11 @@ static DeviceKind kind_of(cl_device_type type) {
 
 static bool read_processor(Device *device) {
   cl_device_type type;
-  cl_device_fp_config doubles;
+  cl_device_fp_config doubles, floats;
   cl_uint units;
   if (!query(device, CL_DEVICE_TYPE, sizeof type, &type) ||
       !query(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles) ||
+      !query(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats) ||
       !query(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units))
     return false;
   device->info.kind = kind_of(type);
@@ -53,6 +54,8 @@ static bool read_processor(Device *device) {
   device->info.compute_units = (int)units;
   device->info.compiles_at_launch = device->info.kind == DEVICE_CPU &&
                                     !strcmp(device->info.platform, "Portable Computing Language");
+  device->info.divides_floats_exactly =
+      device->info.compiles_at_launch || floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   return true;
 }
 

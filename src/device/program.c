@@ -9,12 +9,15 @@
 
 // Defining the guard of clang's opencl-c.h takes a build of a small kernel from 160 ms to 40, and a
 // load from the cache from 30 ms to 10. Our source then declares what it calls (builtins.cl).
-// Before PoCL 3 that header also held the types.
+// Before PoCL 3 that header also held the types. PoCL divides floats exactly without being asked.
 static const char *options_for(const Device *device, SourceKind kind) {
+  const DeviceInfo *info = &device->info;
   if (kind == SOURCE_USERS) return BUILD_OPTIONS " -cl-kernel-arg-info";
-  return device->info.compiles_at_launch && strtol(device->info.driver, NULL, 10) >= 3
-             ? BUILD_OPTIONS " -D_OPENCL_H_ -DSKIPS_HEADER"
-             : BUILD_OPTIONS;
+  if (info->compiles_at_launch)
+    return strtol(info->driver, NULL, 10) >= 3 ? BUILD_OPTIONS " -D_OPENCL_H_ -DSKIPS_HEADER"
+                                               : BUILD_OPTIONS;
+  return info->divides_floats_exactly ? BUILD_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt"
+                                      : BUILD_OPTIONS;
 }
 
 // The caller frees the log. NULL when the driver has none to give.
@@ -48,7 +51,7 @@ static bool compile(Program *program, SourceKind kind) {
     return true;
   }
   char *log = build_log(program);
-  succeeded(status, "build a program");
+  succeeded_on(device, status, "build a program");
   if (log && *log) fault_append_line(log);
   free(log);
   return false;
@@ -57,13 +60,14 @@ static bool compile(Program *program, SourceKind kind) {
 static Program *new_program(Device *device) {
   Program *program =
       require_own_process() && require_linker(device) ? allocate(sizeof *program) : NULL;
-  if (program) program->device = device;
+  if (program) *program = (Program){.device = device, .resets = device->resets};
   return program;
 }
 
 // `status` is that of creating it.
 static Program *built(Program *program, SourceKind kind, cl_int status) {
-  if (succeeded(status, "load a program") && compile(program, kind)) return program;
+  if (succeeded_on(program->device, status, "load a program") && compile(program, kind))
+    return program;
   program_release(program);
   return NULL;
 }

@@ -6,6 +6,7 @@
 #include "bytecode/callback.h"
 #include "bytecode/describe.h"
 #include "runtime/build.h"
+#include "runtime/choice.h"
 #include "runtime/exposure.h"
 #include "runtime/job.h"
 #include "runtime/net.h"
@@ -197,28 +198,41 @@ static void check_warnings(Run *run, SEXP frame) {
   }
 }
 
-// Gives false if the region has to start again.
-static bool run_once(Run *run, const Site *site, Launching launching, Forecast forecast,
+// Whatever takes over from a device that has failed keeps its shape, and so gives the same bits.
+static Launching after_failure(const Run *run, Launching launching) {
+  return recover_from(run->region, run->fault) ? launching : LAUNCH_NEVER;
+}
+
+// Gives false if the region has to start again, as `launching` then says.
+static bool run_once(Run *run, const Site *site, Launching *launching, Forecast forecast,
                      Attempt *attempt) {
   Region *region = run->region;
-  run_region(run, launching);
+  if (*launching != LAUNCH_NEVER) renew_kernels(region);
+  run_region(run, *launching);
   if (!region->successes) check_limits(); // which may have passed while it was compiled
   if (run->state == RUN_GOING) check_warnings(run, site->frame);
   if (run->state == RUN_GOING || run->status) publish_accounts(run);
+  publish_device(run);
   if (run->state == RUN_MUST_RESTART) return false;
+  if (run->state == RUN_DEVICE_FAILED && *launching != LAUNCH_NEVER) {
+    *launching = after_failure(run, *launching);
+    return false;
+  }
   if (run->state == RUN_GOING && site->role != ROLE_SPAN) compare_with_r(run, site, forecast);
-  *attempt = run->state == RUN_GOING    ? commit(run, site->frame)
-             : run->state == RUN_FAILED ? device_failed(region, run->fault)
-                                        : after_trap(run, site, forecast);
+  *attempt = run->state == RUN_GOING     ? commit(run, site->frame)
+             : run->state == RUN_TRAPPED ? after_trap(run, site, forecast)
+                                         : device_failed(region, run->fault);
   if (run->wants_kernels && region->fault) report_fault(region, region->fault, false);
   return true;
 }
 
 static Attempt run_to_an_end(Run *first, const Site *site, Launching launching, Forecast forecast) {
+  const Launching wanted = launching;
   Attempt attempt = {0};
   for (Run *run = first;; run = run_new(first->region, first->found)) {
     PROTECT(run->arena->owner);
-    bool has_ended = run_once(run, site, launching, forecast, &attempt);
+    run->wants_kernels = launching != wanted;
+    bool has_ended = run_once(run, site, &launching, forecast, &attempt);
     arena_release(run->arena);
     UNPROTECT(1);
     if (has_ended) return attempt;
@@ -281,7 +295,8 @@ static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool 
     keep_all_variables(site);
     return shorten_to(region->statement_count);
   }
-  if (!region->is_specialised) specialise_region(region, forecast.is_mostly_serial);
+  if (!choose_device(run, forecast)) return ends(ATTEMPT_MISTYPED);
+  if (!region->is_specialised) specialise_region(region);
   Launching launching = launching_for(region, forecast, always_offloads);
   Attempt attempt;
   if (launching == LAUNCH_ALWAYS &&

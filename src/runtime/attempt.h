@@ -11,7 +11,7 @@ typedef enum {
   ATTEMPT_DECLINED,    // R is to run the first statement, whose inner guards may do better
   ATTEMPT_INTERRUPTED, // by a gap, unless the site's role is plain
   // The rest call for another attempt.
-  ATTEMPT_MISTYPED,  // an element of a list has another type, so another region applies
+  ATTEMPT_MISTYPED,  // another region applies, for the type in a list or for the other device
   ATTEMPT_FORCED,    // a promise has been forced, so another region applies
   ATTEMPT_TOO_LONG,  // only the first `statement_count` statements are to be tried
   ATTEMPT_MISGUESSED // the region must be compiled again without `wrong`

@@ -41,7 +41,7 @@ static Buffer *buffer_for_view(Run *run, const View *view, Rep rep) {
 Buffer *buffer_for_input(Run *run, const View *view, Rep rep) {
   if (has(view->node, VIEWS)) return buffer_for_view(run, view, rep);
   SEXP vector = view->object;
-  Copies *kept = is_resident(vector) ? copies_of(vector) : NULL;
+  Copies *kept = find_copies(vector);
   char *host = kept ? kept->host : (char *)DATAPTR_OR_NULL(vector);
   if (!host) return buffer_for_view(run, view, rep);
   for (int i = 0; i < run->buffers.count; i++)

@@ -9,6 +9,7 @@
 
 #include "bytecode/callback.h"
 #include "ir/text.h"
+#include "runtime/choice.h"
 #include "runtime/job.h"
 #include "runtime/pace.h"
 #include "runtime/target.h"
@@ -18,6 +19,7 @@ typedef struct {
   const char *name; // in its program
   SEXP job;         // NULL until it is wanted, and after a failure
   Kernel *kernel;   // once it is ready
+  int64_t group;    // the largest that it can have
 } Build;
 
 struct Builds {
@@ -96,6 +98,7 @@ static Order order_for(const Region *region, const Build *build, int device) {
   Order order = {.device = device,
                  .kind = SOURCE_OURS,
                  .is_awaited = region->builds->is_awaited,
+                 .calibrates = region->placing.has_choice && region->placing.is_on_card,
                  .frame_bytes = (size_t)frame_size(k) * sizeof(int64_t),
                  .is_frame_an_argument = is_frame_an_argument(k)};
   order.items = order.group = has_groups ? GPU_GROUP : 1;
@@ -121,15 +124,30 @@ static void start_build(Region *region, Build *build) {
   UNPROTECT(4);
 }
 
+// A driver may abort the process rather than refuse a launch that is beyond the kernel's limits.
+static bool take_limits(Region *region, Build *build, const Kernel *kernel) {
+  KernelLimits limits;
+  if (!kernel_limits(kernel, &limits)) return keep_fault(region);
+  for (build->group = GPU_GROUP; build->group > most((int64_t)limits.largest_group, 1);)
+    build->group /= 2;
+  if (limits.local_bytes <= limits.local_room) return true;
+  region->fault = "A kernel needs more local memory than the device has.";
+  return false;
+}
+
+static bool take_kernel(Region *region, Build *build, Job *job) {
+  Program *program = job_program(job);
+  Kernel *kernel = program ? program_kernel(program, build->name) : NULL;
+  if (!kernel) return keep_fault(region);
+  if (region->target.lanes == 1 && !take_limits(region, build, kernel)) return false;
+  build->kernel = kernel;
+  return true;
+}
+
 // Of a job that has ended.
 static void load_kernel(Region *region, Build *build) {
   Job *job = R_ExternalPtrAddr(build->job);
-  if (adopt_device(region, job_device(job))) {
-    Program *program = job_program(job);
-    build->kernel = program ? program_kernel(program, build->name) : NULL;
-    if (build->kernel) return;
-    keep_fault(region);
-  }
+  if (adopt_device(region, job_device(job)) && take_kernel(region, build, job)) return;
   release_job(build->job);
   build->job = NULL;
   rest_after_failure(region->builds);
@@ -165,11 +183,54 @@ const char *await_kernels(Region *region) {
   return region->fault;
 }
 
+static void forget_kernels(Region *region, bool keeps_jobs) {
+  Build **builds = builds_of(region)->by_position;
+  for (int i = 0; builds && i < region->node_count; i++) {
+    if (!builds[i]) continue;
+    builds[i]->kernel = NULL;
+    if (keeps_jobs || !builds[i]->job) continue;
+    release_job(builds[i]->job);
+    builds[i]->job = NULL;
+  }
+  region->device = NULL;
+}
+
+static bool has_been_reset(const Region *region) {
+  return region->device && device_resets(region->device) != region->placing.resets;
+}
+
+static bool move_to_processor(Region *region) {
+  if (!leave_card(region)) return false;
+  forget_kernels(region, false);
+  region->fault = NULL;
+  region->builds->faults = 0;
+  region->builds->retry_at = 0;
+  return true;
+}
+
+void renew_kernels(Region *region) {
+  if (!region->placing.is_on_card) return;
+  if (has_been_reset(region)) forget_kernels(region, true);
+  if (region->fault) move_to_processor(region);
+}
+
+// A card that keeps being reset is tried ever more seldom. Any other failure may not come again.
+bool recover_from(Region *region, const char *fault) {
+  if (move_to_processor(region)) return true;
+  Builds *builds = builds_of(region);
+  region->fault = arena_format(region->arena, "%s", fault);
+  if (has_been_reset(region)) rest_after_failure(builds);
+  builds->faults = (int)most(builds->faults, 1); // so that is_due() does not count it
+  return false;
+}
+
 const KernelLayout *layout_of(Region *region, const Node *loop) {
   return &build_of(region, loop)->layout;
 }
 
 bool is_built(Region *region, const Node *loop) { return build_of(region, loop)->kernel; }
+
+int64_t largest_group(Region *region, const Node *loop) { return build_of(region, loop)->group; }
 
 Kernel *kernel_of(Region *region, const Node *loop) {
   Build *build = build_of(region, loop);

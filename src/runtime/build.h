@@ -4,10 +4,10 @@
 
 #include "runtime/region.h"
 
-// target.c. Fixes the region's `target` and `shares_memory`, which specialise() needs, and starts
-// no driver if only processors have one. With no usable device the shape is a processor's, which
-// the host can run. A region that is mostly serial is better off on a processor than on a card.
-void choose_shape(Region *region, bool is_mostly_serial);
+// target.c. Once the device is chosen (runtime/choice.h), fixes the region's lanes and
+// `shares_memory`, which specialise() needs. With no usable device the shape is a processor's,
+// which the host can run.
+void choose_shape(Region *region);
 
 // All that follows is for a region that has been specialised, and whose nodes stay as they are.
 
@@ -23,11 +23,20 @@ void request_kernel(Region *region, const Node *loop);
 // first asked for it. Returns why that failed, or NULL.
 const char *await_kernels(Region *region);
 
+// Before a run. Kernels that a reset of the card has cost are to be loaded again, and if the card
+// has failed to build one, the processor takes over.
+void renew_kernels(Region *region);
+// After a run that the device has failed. Returns true if the region has moved from a card to the
+// processor, in the same shape. Otherwise it takes the fault, and the host is to do this call.
+bool recover_from(Region *region, const char *fault);
+
 const KernelLayout *layout_of(Region *region, const Node *loop);
 // Whether kernel_of() will give it without waiting.
 bool is_built(Region *region, const Node *loop);
 // Of a loop whose kernel is ready. An interrupt may unwind. If it is NULL, the `fault` says why.
 Kernel *kernel_of(Region *region, const Node *loop);
+// Of a grid in the GPU's shape that has been built: a power of two, and at most GPU_GROUP.
+int64_t largest_group(Region *region, const Node *loop);
 // target.c. How many work-items share a loop on the region's device, if that is a processor.
 int64_t thread_count(const Region *region);
 

@@ -86,8 +86,8 @@ static Memory *new_device_copy(const Copies *c) {
 Memory *refresh_device(Copies *c, Device *device, bool shares_memory, bool as_floats) {
   as_floats &= c->rep == REP_REALS;
   shares_memory &= !as_floats && c->size > 0;
-  if (c->memory &&
-      (c->device != device || c->holds_floats != as_floats || c->is_shared != shares_memory)) {
+  if (c->memory && (c->device != device || memory_is_lost(c->memory) ||
+                    c->holds_floats != as_floats || c->is_shared != shares_memory)) {
     if (!refresh_host(c)) return NULL;
     release_device_copy(c);
     c->device_is_stale = true;

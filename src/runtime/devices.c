@@ -53,6 +53,7 @@ static void copy_path(char *to, SEXP path) {
 SEXP ffi_configure(SEXP values) {
   copy_path(settings.builder, member(values, "builder"));
   copy_path(settings.cache, member(values, "cache"));
+  copy_path(settings.rates, member(values, "rates"));
   settings.threads = Rf_asInteger(member(values, "threads"));
   settings.may_pin = Rf_asLogical(member(values, "may_pin"));
   settings.default_threads = Rf_asInteger(member(values, "default_threads"));

@@ -18,17 +18,34 @@ void reserve_for_kernel(Run *run, const Launch *l) {
     buffer_reserve(run, buffer_of(run, shared->at[i]), expected_size(run, l->loop, shared->at[i]));
 }
 
-static void plan_grid(const Run *run, Launch *l, int64_t item_bytes) {
-  enum { SCRATCH_BYTES = 1 << 28 };
+int64_t scratch_limit(const Region *region) {
+  enum { SCRATCH_BYTES = 1 << 28, SCRATCH_FRACTION = 8 }; // of the device's memory
+  const DeviceInfo *info = region->device_info;
+  return least(SCRATCH_BYTES, least((int64_t)info->largest_buffer,
+                                    (int64_t)info->memory_bytes / SCRATCH_FRACTION));
+}
+
+// The group hardly ever changes, because PoCL compiles again for each size. A smaller one would add
+// up a sum in another order than the host does.
+static void plan_groups(Run *run, Launch *l, int64_t item_bytes) {
+  Region *region = run->region;
+  const bool needs_whole_group = l->kernel->combines_in_groups && l->loop->ordered.count;
+  const int64_t most_items = scratch_limit(region) / most(item_bytes, 1);
+  l->chunks = least(l->to - l->from, most_chunks(region));
+  l->group =
+      most_items < GPU_GROUP && !needs_whole_group ? 1 : largest_group(region, l->loop->node);
+  l->items = least(round_up(l->chunks, l->group), most(most_items / l->group, 1) * l->group);
+  if (needs_whole_group && l->group < GPU_GROUP)
+    fail_on_device(run, "The device's work-groups are too small for the kernel of a sum.");
+}
+
+static void plan_grid(Run *run, Launch *l, int64_t item_bytes) {
   const Region *region = run->region;
   int64_t count = l->to - l->from;
   unsigned flags = l->kernel->loop->flags;
   l->chunks = l->items = l->group = 1;
   if (flags & FLAG_GRID && region->target.lanes == 1) {
-    l->chunks = least(count, most_chunks(region));
-    // The group hardly ever changes, because PoCL compiles again for each size.
-    l->group = item_bytes > SCRATCH_BYTES / GPU_GROUP ? 1 : GPU_GROUP;
-    l->items = round_up(most(least(l->chunks, SCRATCH_BYTES / most(item_bytes, 1)), 1), l->group);
+    plan_groups(run, l, item_bytes);
   } else if (flags & FLAG_GRID) {
     l->chunk_size = segment_length(run, l->loop);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
@@ -74,11 +91,22 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
     words[carries_word(k) + i] = word_of(run, k->carries.at[i]);
 }
 
+// Nothing in it need be kept, and twice the size might be more than the device has.
+static void reserve_scratch(Run *run, int64_t words) {
+  if (!run->scratch) run->scratch = buffer_of_words(run);
+  Buffer *scratch = run->scratch;
+  if (words <= scratch->own.size) return;
+  if (scratch->is_in_use) finish_launches(run);
+  words = most(words,
+               least(2 * scratch->own.size, scratch_limit(run->region) / (int64_t)sizeof(int64_t)));
+  buffer_release(scratch);
+  scratch->own = (Copies){.rep = scratch->own.rep};
+  buffer_reserve(run, scratch, words);
+}
+
 void fill_frame(Run *run, Launch *l) {
   int64_t item_bytes = l->frame[FRAME_ITEM_BYTES] = plan_scratch(run, l, l->frame);
   plan_grid(run, l, item_bytes);
   write_arguments(run, l, l->frame);
-  if (!run->scratch) run->scratch = buffer_of_words(run);
-  buffer_reserve(run, run->scratch, l->items * item_bytes / (int64_t)sizeof(int64_t));
-  run->scratch->data->device_is_stale = false;
+  reserve_scratch(run, l->items * item_bytes / (int64_t)sizeof(int64_t));
 }

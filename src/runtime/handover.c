@@ -90,11 +90,17 @@ static bool repays_launch(const Run *run, const LoopCode *loop, double seconds) 
          seconds > copies_worth * seconds_to_supply(run, loop);
 }
 
+// If the processor stands by, the launch fails instead, and that takes the region.
+static bool must_stay_on_host(const Run *run, const LoopCode *loop) {
+  return !run->region->placing.has_choice && is_beyond_card(run, loop);
+}
+
 bool launches_at_once(Run *run, const LoopCode *loop) {
   // To run a loop on the host, data that are on a card would have to come back.
   bool has_memory_apart = !run->region->shares_memory;
   if (run->launching == LAUNCH_WHEN_BUILT && has_memory_apart && run->has_resident_input)
     run->launching = LAUNCH_ALWAYS;
+  if (must_stay_on_host(run, loop)) return false;
   switch (run->launching) {
   case LAUNCH_NEVER: return false;
   case LAUNCH_ALWAYS: return wait_for_kernels(run);
@@ -161,6 +167,7 @@ int64_t poll_host(Run *run) {
   if (run->polls % POLLS_BETWEEN_BREAKS == 0) take_a_break(run);
   if (!loop || run->stand_in.hands_over) return fuel_between_polls(run);
   finish_launches(run); // one of them may have a trap that ends this loop
+  if (must_stay_on_host(run, loop)) return fuel_between_polls(run);
   if (run->launching == LAUNCH_PARTWAY) hand_over(run, loop);
   if (run->launching == LAUNCH_WHEN_BUILT) attend_to_kernel(run, loop);
   return fuel_between_polls(run);

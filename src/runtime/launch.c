@@ -56,10 +56,19 @@ void abandon_launches(Run *run) {
   }
 }
 
+// The launch was short but for the iteration that ran out, so its time is that of the fuel.
+static void add_fuel(Run *run, double seconds) {
+  const double longest_launch = 0.5, least_growth = 2, most_growth = 64;
+  const double growth = fmin(longest_launch / fmax(seconds, 0), most_growth);
+  if (growth < least_growth)
+    fail_on_device(run, "A `while` loop runs too long for a device that cannot be interrupted.");
+  else
+    run->region->fuel *= (int64_t)growth;
+}
+
 // A kernel that lacked room or fuel is given more, and the region starts again.
 static void note_trap(Run *run, int position) {
   enum { GROWTH = 4 };
-  const double longest_launch = 0.25;
   const Node *trap = run->region->reading.fn->body.first;
   while (trap->position != position) trap = following(trap, NULL);
   if (trap->op == OP_CHECK)
@@ -67,10 +76,8 @@ static void note_trap(Run *run, int position) {
   else if (trap->op != OP_LOOP)
     run->region->wanted[arg(trap, 0)->position] =
         least(GROWTH * status_words(run)[STATUS_WANTED], MAX_LENGTH);
-  else if (seconds_now() - run->launched_at > longest_launch)
-    trap_at(run, trap, "a loop runs too long for a device that cannot be interrupted");
   else
-    run->region->fuel *= GROWTH;
+    add_fuel(run, seconds_now() - run->launched_at);
   if (run->state == RUN_GOING) run->state = RUN_MUST_RESTART;
 }
 
@@ -90,8 +97,8 @@ static void forget_queue(Run *run, double waiting_since) {
   share_out_time(run, now - run->launched_at, now - waiting_since);
   for (int i = 0; i < run->buffers.count; i++)
     run->buffers.at[i]->is_in_use = run->buffers.at[i]->is_being_written = false;
+  if (!run->region->shares_memory) adapt_slices(run, now - run->launched_at);
   run->queued.count = 0;
-  run->queued_seconds = 0;
 }
 
 // Then reads the status, with this many words of results.

@@ -12,7 +12,8 @@ static SEXP fault(void) { return Rf_mkString(device_fault()); }
 static const char *text_at(SEXP strings, int i) { return CHAR(STRING_ELT(strings, i)); }
 
 static Kernel *kernel_named(SEXP job, SEXP name) {
-  return program_kernel(job_program(R_ExternalPtrAddr(job)), text_at(name, 0));
+  Program *program = job_program(R_ExternalPtrAddr(job));
+  return program ? program_kernel(program, text_at(name, 0)) : NULL;
 }
 
 static Order users_order(SEXP row) {
@@ -105,7 +106,7 @@ static bool launch_on(Device *device, Kernel *kernel, SEXP values, SEXP paramete
     }
     bool is_written = is_in_space(parameters, i, "writable");
     Copies *copies =
-        copies_of(SET_VECTOR_ELT(values, i, ffi_resident(value, Rf_ScalarLogical(is_written))));
+        find_copies(SET_VECTOR_ELT(values, i, ffi_resident(value, Rf_ScalarLogical(is_written))));
     arguments[i] =
         (KernelArgument){.memory = refresh_device(copies, device, false, !strcmp(type, "float*"))};
     if (!arguments[i].memory) return false;
@@ -131,7 +132,8 @@ SEXP ffi_launch_own(SEXP program, SEXP name, SEXP values, SEXP parameters, SEXP 
   Kernel *kernel = device ? kernel_named(program, name) : NULL;
   if (!kernel) return fault();
   bool has_resident = false;
-  for (int i = 0; i < LENGTH(values); i++) has_resident |= is_resident(VECTOR_ELT(values, i));
+  for (int i = 0; i < LENGTH(values); i++)
+    has_resident |= find_copies(VECTOR_ELT(values, i)) != NULL;
   SEXP results = PROTECT(Rf_shallow_duplicate(values));
   bool ran = launch_on(device, kernel, results, parameters, (size_t)Rf_asReal(size),
                        (size_t)Rf_asReal(group)) &&

@@ -51,6 +51,19 @@ typedef struct {
   uint64_t tried, lost; // a bit for each size of work
 } Net;
 
+// Which device runs its kernels (runtime/choice.h).
+typedef struct {
+  bool is_known;
+  bool has_choice; // between these two, by their indices
+  int card, processor;
+  bool prefers_processor; // which has decided its shape
+  bool has_left_card;     // after a failure
+  bool is_on_card;
+  int resets; // of the device, when the region took it
+  const char *reason;
+  SEXP shown; // the device and the reason, for gpuExplain(); or NULL
+} Placing;
+
 typedef struct {
   Arena *arena;
   Reading reading;
@@ -77,9 +90,10 @@ typedef struct {
   NativeEntry *const *native; // of `code`, or NULL
   Row *rows;                  // by origin: kept by accounts.c
 
-  // From choose_shape():
+  // Kept by target.c and choice.c:
+  Placing placing;
   Target target;
-  bool shares_memory, prefers_processor;
+  bool shares_memory;
 
   // Kept by build.c:
   Builds *builds;
@@ -103,7 +117,7 @@ typedef struct {
 // The longest run of at most `limit` statements that can be typed. The caller protects its arena.
 Region *compile_region(const Site *site, int limit, WrongGuesses wrong);
 // Runs the passes that depend on the shape.
-void specialise_region(Region *region, bool is_mostly_serial);
+void specialise_region(Region *region);
 // For the function as it now stands.
 const HostCode *code_of(Region *region);
 

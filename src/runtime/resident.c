@@ -16,11 +16,29 @@ static R_altrep_class_t class_for(SEXP vector) {
                                     : logical_class;
 }
 
-bool is_resident(SEXP vector) {
+static bool is_resident(SEXP vector) {
   return ALTREP(vector) && R_altrep_inherits(vector, class_for(vector));
 }
 
 Copies *copies_of(SEXP resident) { return R_ExternalPtrAddr(R_altrep_data1(resident)); }
+
+// Tells without fetching the elements.
+static bool has_elements_of(SEXP vector, Copies *copies) {
+  const bool is_stale = copies->host_is_stale;
+  copies->host_is_stale = false;
+  const bool has_them = XLENGTH(vector) == copies->size && DATAPTR_OR_NULL(vector) == copies->host;
+  copies->host_is_stale = is_stale;
+  return has_them;
+}
+
+// To set an attribute of a long vector that is shared, R wraps it in an ALTREP vector of its own.
+Copies *find_copies(SEXP vector) {
+  SEXP inner = vector;
+  while (ALTREP(inner) && !is_resident(inner) && TYPEOF(R_altrep_data1(inner)) == TYPEOF(vector))
+    inner = R_altrep_data1(inner);
+  if (!is_resident(inner)) return NULL;
+  return inner == vector || has_elements_of(vector, copies_of(inner)) ? copies_of(inner) : NULL;
+}
 
 static void release(SEXP handle) { release_device_copy(R_ExternalPtrAddr(handle)); }
 
@@ -44,7 +62,7 @@ SEXP take_plain(SEXP resident) {
 }
 
 SEXP ffi_resident(SEXP x, SEXP must_be_new) {
-  if (is_resident(x) && !Rf_asLogical(must_be_new)) return x;
+  if (find_copies(x) && !Rf_asLogical(must_be_new)) return x;
   SEXP plain = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), XLENGTH(x)));
   Rep rep = rep_of_vector(x);
   char *host = writable_bytes(plain);

@@ -9,7 +9,8 @@
 
 void register_resident_classes(DllInfo *dll);
 
-bool is_resident(SEXP vector);
+// The copies of a gpuArray, whatever attributes it has been given since, or NULL for another value.
+Copies *find_copies(SEXP vector);
 // Takes over a plain vector, and the device's copy of it.
 SEXP new_resident(SEXP plain, const Copies *copies);
 Copies *copies_of(SEXP resident);

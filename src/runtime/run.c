@@ -38,7 +38,9 @@ Forecast forecast_run(Run *run) {
                     scalar_of(run, forecast->compiled).real + on_inputs,
                     scalar_of(run, forecast->on_host).real,
                     on_inputs > scalar_of(run, forecast->surely_in_r).real,
-                    scalar_of(run, forecast->serial_excess).real > 0};
+                    scalar_of(run, forecast->work).real,
+                    scalar_of(run, forecast->span).real,
+                    scalar_of(run, forecast->elements).real};
 }
 
 static SEXP run_to_the_end(void *data) {
@@ -70,10 +72,14 @@ void run_region(Run *run, Launching launching) {
   run->seconds += seconds_now() - started_at;
 }
 
-void fail(Run *run, const char *fault) {
-  if (run->state != RUN_FAILED) run->fault = arena_format(run->arena, "%s", fault);
-  run->state = RUN_FAILED;
+static void note_failure(Run *run, RunState failure, const char *fault) {
+  if (run->state == RUN_FAILED || run->state == RUN_DEVICE_FAILED) return;
+  run->fault = arena_format(run->arena, "%s", fault);
+  run->state = failure;
 }
+
+void fail(Run *run, const char *fault) { note_failure(run, RUN_FAILED, fault); }
+void fail_on_device(Run *run, const char *fault) { note_failure(run, RUN_DEVICE_FAILED, fault); }
 
 // A kernel that is still queued comes earlier, and may have a trap of its own.
 void trap_at(Run *run, const Node *node, const char *cause) {
@@ -85,6 +91,6 @@ void trap_at(Run *run, const Node *node, const char *cause) {
 }
 
 bool device_did(Run *run, bool succeeded) {
-  if (!succeeded) fail(run, device_fault());
+  if (!succeeded) fail_on_device(run, device_fault());
   return succeeded;
 }

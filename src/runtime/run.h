@@ -76,6 +76,8 @@ typedef struct {
   int64_t width, capacity; // the lanes in use, and those that there is room for
   Scalar *totals;          // of the ordered carries, before the segment
   Postponed *postponed;    // lane by lane
+  // Additions, on a device that cannot be stopped: that one launch may have, and in the queue.
+  double allowance, queued_work;
 } LoopState;
 
 // The loop that the host is running in place of its kernel, if any.
@@ -95,7 +97,14 @@ typedef enum {
 
 enum { FUEL_BETWEEN_POLLS = 1 << 15 };
 
-typedef enum { RUN_GOING, RUN_TRAPPED, RUN_MUST_RESTART, RUN_FAILED, RUN_OUT_OF_STEPS } RunState;
+typedef enum {
+  RUN_GOING,
+  RUN_TRAPPED,
+  RUN_MUST_RESTART,
+  RUN_FAILED,        // for lack of R's memory
+  RUN_DEVICE_FAILED, // so another device, or the host, may yet do it
+  RUN_OUT_OF_STEPS
+} RunState;
 
 typedef struct {
   const LoopCode *loop;
@@ -119,16 +128,18 @@ typedef struct {
   Codes *codes; // of strings, or NULL
   LIST_OF(Loan *) loans;
   bool has_resident_input;
+  bool has_collected; // R's garbage, to make room on the device
   Progress progress;
   bool has_drawn; // from R's stream
   SEXP seed;      // `.Random.seed` as it was; once the run has ended, as the draws left it
   Buffer *frame, *status, *scratch;
-  Account *accounts;                  // by origin
-  int64_t polls, poll_limit;          // only a rehearsal has a limit
-  LIST_OF(Queued) queued;             // kernels that have not been waited for
-  double launched_at, queued_seconds; // when the first of them was, and how long they should take
-  bool turn;                          // of the last launch
-  uint32_t tickets;                   // that they will have taken
+  Account *accounts;         // by origin
+  int64_t polls, poll_limit; // only a rehearsal has a limit
+  LIST_OF(Queued) queued;    // kernels that have not been waited for
+  double launched_at;        // when the first of them was
+  double queued_slices;      // how long they should take
+  bool turn;                 // of the last launch
+  uint32_t tickets;          // that they will have taken
   RunState state;
   double seconds; // that it took, without waiting for builds
   const Node *trap;
@@ -167,13 +178,15 @@ Run *run_new(Region *region, const Found *found);
 typedef struct {
   double in_r, compiled, on_host; // seconds
   bool may_be_dwarfed;            // by what its inputs cost
-  bool is_mostly_serial;
+  double work, span, elements;    // as in RegionForecast
 } Forecast;
 Forecast forecast_run(Run *run);
 // Runs the region's code, and then releases its buffers, even if an R error unwinds.
 void run_region(Run *run, Launching launching);
-// The device or the memory has let the run down.
+// R's memory has let the run down.
 void fail(Run *run, const char *fault);
+// The device has, or cannot do what the run needs.
+void fail_on_device(Run *run, const char *fault);
 // The node has met something that compiled code does not handle.
 void trap_at(Run *run, const Node *node, const char *cause);
 // Notes a failure of the device unless `succeeded`, which it returns.
@@ -229,7 +242,10 @@ void hide_progress(Run *run);
 // handover.c: how long the host has had to wait for one.
 void note_launch(Run *run, const LoopCode *loop, Timing timing);
 
-// slices.c: from the iteration that its index has come to.
+// slices.c
+// Whether a single iteration would keep a card busy for so long that it might be reset.
+bool is_beyond_card(const Run *run, const LoopCode *loop);
+// From the iteration that its index has come to.
 void launch(Run *run, const LoopCode *loop);
 
 // launch.c

@@ -1,83 +1,97 @@
 // Runs a kernel's loop, in several launches where one will not do.
 //
-// A device that does not share memory cannot be told to stop, and may have a watchdog, so its
-// launches are kept short. And a vector too large for one of the device's buffers is passed through
-// a window, if each iteration touches only its own element.
+// A device that does not share memory cannot be told to stop, and may have a watchdog. So there a
+// loop is cut into slices, which start short in each run and grow as far as the clock allows. The
+// order of a sum rests on its segments, which counts alone decide, and a slice holds whole ones.
 #include <math.h>
 
+#include "runtime/choice.h"
 #include "runtime/launch.h"
 
-static const double SLICE_SECONDS = 0.1;
+static const double SLICE_SECONDS = 0.05;
+// Additions by the forecast. Any device does the first in a grid within a slice's time, and the
+// second in one work-item. The third bounds the harm if later iterations are far longer than the
+// ones that were timed.
+static const double SAFE_IN_GRID = 0x1p26, SAFE_IN_ONE_ITEM = 0x1p20, MOST_WORK = 0x1p35;
 
-static int64_t most_elements(const Run *run, Rep rep) {
-  return (int64_t)(run->region->device_info->largest_buffer / element_bytes(rep));
+static double work_each(const Run *run, const LoopCode *loop) {
+  return fmax(scalar_of(run, loop->forecast.work).real, 0) + 1;
 }
 
-// Returns how many iterations one launch may have.
-static int64_t open_windows(Run *run, Launch *l) {
-  enum { WINDOW_FRACTION = 8 }; // of the largest buffer, since there may be several
-  const KernelLayout *k = l->kernel;
-  int64_t limit = UNBOUNDED;
-  for (int i = 0; i < k->shared.count; i++) {
-    const Node *buffer = k->shared.at[i];
-    l->windows[i] = NULL;
-    if (buffer_of(run, buffer)->data->size <= most_elements(run, buffer->rep)) continue;
-    if (!can_have_window(k->loop, buffer))
-      fail(run,
-           "A vector is larger than the device's largest buffer, and cannot be used in pieces.");
-    buffer_to_host(run, buffer_of(run, buffer));
-    l->windows[i] = buffer_new(run, buffer->rep);
-    limit = most_elements(run, REP_REALS) / WINDOW_FRACTION;
-  }
-  if (limit == UNBOUNDED || !(k->loop->flags & FLAG_GRID)) return limit;
-  int64_t segment = segment_length(run, l->loop); // whole ones keep the order of sums
-  return limit < segment ? limit : limit / segment * segment;
+// The forecast can only guess how long the iterations of such a loop are.
+static bool is_nest(const LoopCode *loop) {
+  return contains_op(loop->node, OP_LOOP) || contains_op(loop->node, OP_INVOKE);
 }
 
-static void launch_through_windows(Run *run, Launch *l) {
-  const Nodes *shared = &l->kernel->shared;
-  for (int i = 0; i < shared->count; i++) {
-    const Copies *whole = buffer_of(run, shared->at[i])->data;
-    if (!l->windows[i]) continue;
-    char *host = whole->host + (size_t)l->from * element_bytes(whole->rep);
-    l->windows[i]->own =
-        (Copies){whole->rep, host, least(l->to, whole->size) - l->from, .device_is_stale = true};
-  }
-  launch_once(run, l);
-  for (int i = 0; i < shared->count; i++) {
-    if (!l->windows[i]) continue;
-    finish_launches(run);
-    buffer_to_host(run, l->windows[i]);
-    buffer_release(l->windows[i]);
-  }
+// The shortest launch of a grid has a work-group on each compute unit. Windows allows 2 s.
+bool is_beyond_card(const Run *run, const LoopCode *loop) {
+  const double longest_launch = 1;
+  const Placing *placing = &run->region->placing;
+  if (!placing->is_on_card) return false;
+  const Rates *rates = rates_of_card(placing->card);
+  const int64_t items = least(*register_at(run, loop->count), GPU_GROUP) *
+                        (has_grid(loop) ? device_info(placing->card)->compute_units : 0);
+  return work_each(run, loop) * fmax(rates->serial, rates->parallel * (double)items) >
+         longest_launch;
 }
 
-// A grid is taken to be no quicker than on a processor, which may well be the device.
-static double seconds_per_iteration(const Run *run, const LoopCode *loop) {
-  double work = scalar_of(run, loop->forecast.work).real + 1;
-  return work * (loop->node->flags & FLAG_GRID ? ON_CPU / ASSUMED_CORES : ON_GPU);
-}
-
-// A grid's slices must not depend on the clock, or neither would its sums repeat.
-static int64_t first_slice(const Run *run, const LoopCode *loop) {
-  if (run->region->shares_memory) return UNBOUNDED;
-  return most((int64_t)(SLICE_SECONDS / seconds_per_iteration(run, loop)),
-              loop->node->flags & FLAG_GRID ? most_chunks(run->region) : 1);
+// If each work-item has one iteration, the groups' sums are added in turn, wherever a launch ends.
+// Where that would leave a work-item too little to do, it has several, and a launch is a segment.
+static int64_t segment_on_card(const Run *run, const LoopCode *loop) {
+  const double most_rounds = 16, work_per_item = 1024;
+  const double rounds = fmin(work_per_item / work_each(run, loop), most_rounds);
+  return rounds < 2 || is_nest(loop) ? GPU_GROUP : (int64_t)rounds * most_chunks(run->region);
 }
 
 int64_t segment_length(const Run *run, const LoopCode *loop) {
   const Region *region = run->region;
-  if (region->target.lanes == 1) return first_slice(run, loop);
+  if (region->target.lanes == 1) return segment_on_card(run, loop);
   int64_t chunks = most_chunks(region),
           share = (*register_at(run, loop->count) + chunks - 1) / chunks;
   return round_up(most(share, loop->least_chunk),
                   loop->node->flags & FLAG_LANES ? region->target.lanes : 1);
 }
 
-static int64_t next_slice(const Run *run, const Node *loop, int64_t slice) {
-  if (loop->flags & FLAG_GRID) return slice;
-  double scale = fmin(SLICE_SECONDS / (seconds_now() - run->launched_at), 2);
-  return (int64_t)fmax(fmin((double)slice * scale, (double)UNBOUNDED), 1);
+// A grid is no sooner done with less than a work-group for each compute unit.
+static int64_t slice_length(const Run *run, const LoopCode *loop) {
+  const Region *region = run->region;
+  if (region->shares_memory) return UNBOUNDED;
+  const double safe = is_nest(loop) ? 0 : has_grid(loop) ? SAFE_IN_GRID : SAFE_IN_ONE_ITEM;
+  const double allowance = fmax(state_of(run, loop)->allowance, safe);
+  const int64_t length = (int64_t)(fmin(allowance, MOST_WORK) / work_each(run, loop));
+  if (!has_grid(loop)) return most(length, 1);
+  const int64_t groups = most(length / GPU_GROUP, region->device_info->compute_units);
+  if (!loop->ordered.count) return groups * GPU_GROUP;
+  const int64_t segment = segment_on_card(run, loop);
+  return segment > GPU_GROUP ? segment : least(groups * GPU_GROUP, most_chunks(region));
+}
+
+// Only the whole queue is timed, so each loop is taken to have needed all that time.
+void adapt_slices(Run *run, double seconds) {
+  const double most_growth = 4;
+  const double scale = seconds > 0 ? fmin(SLICE_SECONDS / seconds, most_growth) : 1;
+  for (int i = 0; i < run->queued.count; i++) {
+    LoopState *state = state_of(run, run->queued.at[i].loop);
+    if (state->queued_work == 0) continue;
+    const double afforded = scale * state->queued_work;
+    state->allowance = scale < 1 ? afforded : fmax(state->allowance, afforded);
+    state->queued_work = 0;
+  }
+  run->queued_slices = 0;
+}
+
+static void launch_slice(Run *run, Launch *l, int64_t limit) {
+  const LoopCode *loop = l->loop;
+  const int64_t count = *register_at(run, loop->count), slice = slice_length(run, loop);
+  l->from = l->to;
+  *register_at(run, loop->index) = l->to += least(least(slice, limit), count - l->from);
+  if (!run->region->shares_memory) {
+    state_of(run, loop)->queued_work += work_each(run, loop) * (double)(l->to - l->from);
+    run->queued_slices += (double)(l->to - l->from) / (double)slice;
+  }
+  launch_through_windows(run, l);
+  if (l->to < count || run->queued_slices > 1) finish_launches(run);
+  if (l->to < count && !l->has_ended) take_a_break(run);
 }
 
 // The queue is emptied before a build, which would otherwise count as its kernels' time. If the
@@ -91,21 +105,13 @@ static bool have_kernel(Run *run, const Node *loop) {
 
 void launch(Run *run, const LoopCode *loop) {
   const KernelLayout *k = layout_of(run->region, loop->node);
-  int64_t count = *register_at(run, loop->count), *issued = register_at(run, loop->index);
+  const int64_t count = *register_at(run, loop->count);
+  if (is_beyond_card(run, loop)) fail_on_device(run, "One iteration is too long for the card.");
   account_for_kernel(run, loop);
-  if (count <= 0 || !have_kernel(run, loop->node)) return;
+  if (count <= 0 || run->state != RUN_GOING || !have_kernel(run, loop->node)) return;
   Buffer *windows[k->shared.count + 1];
-  Launch l = {.loop = loop, .kernel = k, .to = *issued, .windows = windows};
+  Launch l = {.loop = loop, .kernel = k, .to = *register_at(run, loop->index), .windows = windows};
   reserve_for_kernel(run, &l);
-  double seconds_each = run->region->shares_memory ? 0 : seconds_per_iteration(run, loop);
-  int64_t limit = open_windows(run, &l), slice = first_slice(run, loop);
-  while (l.to < count && !l.has_ended && run->state == RUN_GOING) {
-    l.from = l.to;
-    *issued = l.to += least(least(slice, limit), count - l.from);
-    run->queued_seconds += seconds_each * (double)(l.to - l.from);
-    launch_through_windows(run, &l);
-    if (l.to < count || run->queued_seconds > SLICE_SECONDS) finish_launches(run);
-    if (l.to < count && !l.has_ended) take_a_break(run);
-    slice = next_slice(run, loop->node, slice);
-  }
+  const int64_t limit = open_windows(run, &l);
+  while (l.to < count && !l.has_ended && run->state == RUN_GOING) launch_slice(run, &l, limit);
 }

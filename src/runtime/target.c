@@ -15,24 +15,64 @@ static bool lacks_precision(const Region *region, int index) {
   return !region->target.is_single && !device_info(index)->has_doubles;
 }
 
+static int index_in(SEXP devices, const char *name) {
+  int row = Rf_asInteger(member(devices, name));
+  return row == NA_INTEGER ? ANY_PROCESSOR : row - 1;
+}
+
+// Gives the list of choose_target(), or NULL after setting the region's `fault`.
+static SEXP ask_for_devices(Region *region) {
+  SEXP devices = arena_keep(region->arena, CALL_PACKAGE("choose_target", region->report));
+  if (!Rf_isString(devices)) return devices;
+  region->fault = arena_format(region->arena, "%s", Rf_translateCharUTF8(STRING_ELT(devices, 0)));
+  return NULL;
+}
+
+// The device that is preferred, or the processor that stands by.
+static int pick(const Region *region, SEXP devices) {
+  const Placing *placing = &region->placing;
+  const int first = index_in(devices, "device"), processor = index_in(devices, "processor");
+  if (processor == ANY_PROCESSOR) return first;
+  return lacks_precision(region, first) || placing->prefers_processor || placing->has_left_card
+             ? processor
+             : first;
+}
+
 bool find_device(Region *region, int *index) {
-  SEXP choice = arena_keep(region->arena, CALL_PACKAGE("choose_target", region->report));
-  if (Rf_isString(choice)) {
-    region->fault = arena_format(region->arena, "%s", Rf_translateCharUTF8(STRING_ELT(choice, 0)));
-    return false;
-  }
-  int row = Rf_asInteger(member(choice, "device")),
-      processor = Rf_asInteger(member(choice, "processor"));
-  *index = row == NA_INTEGER ? ANY_PROCESSOR : row - 1;
+  SEXP devices = ask_for_devices(region);
+  if (!devices) return false;
+  *index = pick(region, devices);
   if (*index == ANY_PROCESSOR) return true;
-  if (processor != NA_INTEGER && (lacks_precision(region, *index) || region->prefers_processor))
-    *index = processor - 1;
+  region->placing.is_on_card = device_info(*index)->kind != DEVICE_CPU;
   if (!lacks_precision(region, *index)) return true;
   region->fault = arena_format(region->arena,
                                "The device \"%s\" has no double precision. Choose another from "
                                "gpuDevices(); the PoCL driver makes the processor one.",
                                device_info(*index)->name);
   return false;
+}
+
+static bool divides_exactly(int index) {
+  return index == ANY_PROCESSOR || device_info(index)->divides_floats_exactly;
+}
+
+void survey_devices(Region *region) {
+  Placing *placing = &region->placing;
+  SEXP wishes = PROTECT(CALL_PACKAGE("shape_wishes", region->report));
+  SEXP devices = Rf_asLogical(member(wishes, "asks_device")) ? ask_for_devices(region) : NULL;
+  placing->card = devices ? index_in(devices, "device") : ANY_PROCESSOR;
+  placing->processor = devices ? index_in(devices, "processor") : ANY_PROCESSOR;
+  region->target.is_single =
+      Rf_asLogical(member(wishes, "may_be_single")) &&
+      can_be_single(region->reading.fn,
+                    divides_exactly(placing->card) && divides_exactly(placing->processor));
+  const bool has_both = placing->processor != ANY_PROCESSOR;
+  placing->has_choice = has_both && !lacks_precision(region, placing->card);
+  placing->reason = Rf_asLogical(member(wishes, "names_device")) ? "it was asked for"
+                    : has_both ? "the card has no double precision"
+                               : "";
+  placing->is_known = true;
+  UNPROTECT(1);
 }
 
 // NULL on failure.
@@ -54,6 +94,7 @@ bool adopt_device(Region *region, Device *device) {
                                  info_of(device)->name);
     return false;
   }
+  if (!region->device) region->placing.resets = device_resets(device);
   region->device = device;
   region->device_info = info_of(device);
   return true;
@@ -84,15 +125,12 @@ static int processor_lanes(void) {
   return 8;
 }
 
-void choose_shape(Region *region, bool is_mostly_serial) {
+void choose_shape(Region *region) {
   enum { FIRST_FUEL = 1 << 16 };
   SEXP wishes = PROTECT(CALL_PACKAGE("shape_wishes", region->report));
-  region->prefers_processor = is_mostly_serial;
-  region->target.is_single =
-      Rf_asLogical(member(wishes, "may_be_single")) && can_be_single(region->reading.fn);
-  region->shares_memory =
-      !Rf_asLogical(member(wishes, "forces_gpu_shape")) &&
-      (!Rf_asLogical(member(wishes, "asks_device")) || device_takes_lanes(region));
+  const bool takes_lanes =
+      !Rf_asLogical(member(wishes, "asks_device")) || device_takes_lanes(region);
+  region->shares_memory = takes_lanes && !Rf_asLogical(member(wishes, "forces_gpu_shape"));
   region->target.lanes = region->shares_memory ? processor_lanes() : 1;
   region->fuel = FIRST_FUEL;
   UNPROTECT(1);

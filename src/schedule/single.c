@@ -22,12 +22,29 @@ static bool needs_double(const Node *node) {
           function == MATH_POISSON_DROP || function == MATH_BIT_AND);
 }
 
-bool can_be_single(const Func *fn) {
+static bool makes_whole(const Node *node) {
+  Math function = node->which;
+  return node->op == OP_TO_INDEX ||
+         (node->op == OP_MATH && (function == MATH_FLOOR || function == MATH_CEILING ||
+                                  function == MATH_TRUNC || function == MATH_ROUND));
+}
+
+static bool is_inexact(const Node *node) {
+  return node->op == OP_DIV || (node->op == OP_MATH && node->which == MATH_SQRT);
+}
+
+static bool kernels_have(const Func *fn, bool (*test)(const Node *)) {
+  EACH_NODE_OF (node, fn)
+    if (test(node) && is_in_kernel(node)) return true;
+  return false;
+}
+
+// Where a device divides by a reciprocal, `floor(41 / 41)` can be 0.
+bool can_be_single(const Func *fn, bool divides_exactly) {
   for (int i = 0; i < fn->wrong_guesses.count; i++)
     if (fn->wrong_guesses.at[i].guess == GUESS_FITS_FLOAT) return false;
-  EACH_NODE_OF (node, fn)
-    if (needs_double(node) && is_in_kernel(node)) return false;
-  return true;
+  return !kernels_have(fn, needs_double) &&
+         (divides_exactly || !kernels_have(fn, is_inexact) || !kernels_have(fn, makes_whole));
 }
 
 // A sum that runs apart has a partner, which makes up for what it loses.
