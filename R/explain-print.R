@@ -22,9 +22,17 @@ print.gpuExplanation <- function(x, ...) {
   writeLines(c(
     if (is_whole) format_profile(attr(x, "profile")),
     unlist(lapply(listings, function(listing) c("", format_listing(listing, x))))[-1],
-    sprintf("%d statements with too little work are not marked.", setdiff(length(folded), 0))
+    sprintf("%d statements with too little work are not marked.", setdiff(length(folded), 0)),
+    format_choices(x)
   ))
   invisible(x)
+}
+
+# Nothing is said of a device that was the only one.
+format_choices <- function(x) {
+  chosen <- which(!is.na(x$choice) & nzchar(x$choice))
+  lines <- unique(sprintf("Kernels ran on %s: %s.", x$device[chosen], x$choice[chosen]))
+  strwrap(lines, cli::console_width(), exdent = 2)
 }
 
 # A serial loop that launches nothing is part of an outer one's kernel, which is what matters.

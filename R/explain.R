@@ -23,6 +23,8 @@
 #'   into another's kernel count there, and kernels that were queued together share their time by
 #'   estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
 #' * `replays`: how often compiled code handed it back to R, for an error or a warning say.
+#' * `device`, `choice`: the device of its last launch, or `NA`, and why that one was chosen. The
+#'   reason is `""` if there was no other.
 #' @export
 #' @examples
 #' smooth <- gpuCompile(function(x) {
@@ -46,7 +48,9 @@ gpuExplain <- function(g) {
     reason = vapply(markers, function(marker) reworded(marker$reason, marker$code), ""),
     launches = tally[2, ],
     replays = tally[3, ],
-    seconds = tally[4, ]
+    seconds = tally[4, ],
+    device = vapply(markers, function(marker) c(marker$device[1], NA_character_)[1], ""),
+    choice = vapply(markers, function(marker) c(marker$device[2], NA_character_)[1], "")
   )
   source <- list(code = explanation$code, listings = list_functions(g, reports, markers))
   structure(

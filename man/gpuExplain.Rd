@@ -23,6 +23,8 @@ been built.
 into another's kernel count there, and kernels that were queued together share their time by
 estimate. Time in R is not measured, nor is the host's outside BLAS and LAPACK.
 \item \code{replays}: how often compiled code handed it back to R, for an error or a warning say.
+\item \code{device}, \code{choice}: the device of its last launch, or \code{NA}, and why that one was chosen. The
+reason is \code{""} if there was no other.
 }
 }
 \description{

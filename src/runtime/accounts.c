@@ -118,6 +118,7 @@ static const char *why_on_host(const Run *run, const LoopCode *loop) {
   const LoopCode *kernel = kernel_around(run, loop);
   if (!kernel || region->is_interpreted) return loop->node->text ? loop->node->text : "";
   if (run->wants_kernels && region->fault) return region->fault;
+  if (is_beyond_card(run, kernel)) return "one iteration would keep the graphics card too long";
   bool is_building = region->kernels[kernel->number].is_wanted &&
                      kernel_state(region, kernel->node) == KERNEL_BUILDING;
   if (is_building) return "its kernel was still being built";
