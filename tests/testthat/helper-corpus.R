@@ -25,10 +25,10 @@ corpus_cases <- function(folder) {
 
 # R and the compiler get a function each, since a case may change its enclosing variables. A program
 # is called twice, so that the second call meets the cache with new values.
-expect_case <- function(case) {
+expect_case <- function(case, offload = "always") {
   make_function <- function() eval(case$f, new.env(parent = globalenv()))
   f <- make_function()
-  g <- gpuCompile(make_function(), offload = "always")
+  g <- gpuCompile(make_function(), offload = offload)
   for (seed in if (is.na(case$tier)) 1 else c(1, 3)) {
     observe <- function(h) observe_call(h, withr::with_seed(seed, case$args()), case$call, seed + 1)
     got <- observe(g)
@@ -37,5 +37,5 @@ expect_case <- function(case) {
     expect(length(wrong) == 0, c("The call differs from R's:", wrong))
     if (case$exact) expect_identical(got$value, want$value)
   }
-  if (case$device) expect_on_device(g, wholly = !isTRUE(case$tier == 4))
+  if (case$device && offload == "always") expect_on_device(g, wholly = !isTRUE(case$tier == 4))
 }

@@ -1,13 +1,15 @@
 # For tests in which the driver is made to fail, each in a process of its own.
 
-build_failing_driver <- function(folder) {
-  file.copy(test_path("fixtures", "failing-driver.c"), folder)
+# Makes a library in `folder` of the file `name`.c among the fixtures, and gives its path.
+build_fixture <- function(name, folder) {
+  source <- paste0(name, ".c")
+  file.copy(test_path("fixtures", source), folder)
   withr::local_dir(folder)
   withr::local_envvar(PKG_CPPFLAGS = Sys.getenv("OPENCL_CFLAGS"), PKG_LIBS = "-ldl", R_TESTS = NA)
-  command <- c("CMD", "SHLIB", "failing-driver.c")
+  command <- c("CMD", "SHLIB", source)
   output <- system2(file.path(R.home("bin"), "R"), command, stdout = TRUE, stderr = TRUE)
   if (!is.null(attr(output, "status"))) stop(paste(output, collapse = "\n"))
-  normalizePath("failing-driver.so")
+  normalizePath(paste0(name, ".so"))
 }
 
 # The environment variables that put fixtures/failing-driver.c before the driver.
@@ -15,7 +17,7 @@ preloaded <- local({
   library <- NULL
   function() {
     folder <- withr::local_tempdir(.local_envir = teardown_env())
-    if (is.null(library)) library <<- build_failing_driver(folder)
+    if (is.null(library)) library <<- build_fixture("failing-driver", folder)
     c(LD_PRELOAD = library, FAILING_DRIVER_STATE = file.path(folder, "state"))
   }
 })

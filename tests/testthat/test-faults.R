@@ -75,7 +75,7 @@ test_that("after a failure in any call of a run, the same function is back on th
       })
     })
     copies <- if (shape == "gpu") c("clEnqueueWriteBuffer", "clEnqueueReadBuffer")
-    expect_fell_back(ran$noted, "OpenCL could not .*CL_OUT_OF_RESOURCES.*restart R")
+    expect_fell_back(ran$noted, "on one core.*OpenCL could not .*CL_OUT_OF_RESOURCES.*restart R")
     expect_match(ran$strict$error, "strict = TRUE.*CL_OUT_OF_RESOURCES")
     for (rows in ran) {
       expect_identical(setdiff(c(launch_calls, copies), rows$call), character())
@@ -180,7 +180,7 @@ test_that("R keeps its signal handlers, and Ctrl-C still reaches it", {
   expect_true(ran$then$is_right && ran$then$launches > 0)
 })
 
-test_that("maps and reductions stream a vector beyond the largest buffer, and the rest is R's", {
+test_that("maps and reductions stream a vector beyond the largest buffer, or use the host", {
   ran <- in_new_process(kit = kit, variables = c(POCL_MEMORY_LIMIT = "1"), with(kit, {
     long <- rep_len(c(1, 2, 4), gpucompile::gpuDevices()$largest_buffer[1] / 8 + 1001)
     run <- function(fun) outcome(compile(fun), long, fun(long))
