@@ -67,7 +67,9 @@ test_that("there is nothing to explain or show before the first call", {
 test_that("gpuExplain() has a row for each loop, with its line", {
   report <- gpuExplain(expect_same_as_r(discounted, list(c(3, 8)), list(c(1, 2, 3))))
   expect_s3_class(report, c("gpuExplanation", "data.frame"), exact = TRUE)
-  expect_named(report, c("line", "code", "where", "reason", "launches", "replays", "seconds"))
+  expect_named(report, c(
+    "line", "code", "where", "reason", "launches", "replays", "seconds", "device", "choice"
+  ))
   loops <- report[report$line %in% c(3, 5), ]
   expect_identical(loops$code, c("for (year in seq_along(price)) ...", "while (value > 1) ..."))
   expect_identical(loops$launches, c(2, 0))
