@@ -25,6 +25,8 @@ new_report <- function(options) {
   report$interprets <- isTRUE(getOption("gpucompile.interpret"))
   # For tests of the move from the host to a kernel, in the middle of every loop.
   report$starts_on_host <- isTRUE(getOption("gpucompile.hand_over"))
+  # For tests of the regions for small sizes, which only long jobs would get.
+  report$fixes_sizes <- isTRUE(getOption("gpucompile.fix_sizes"))
   # A plain copy of the code would not draw from Philox, nor fail where it should.
   report$is_paced <- !report$always_offloads && !report$may_draw && !options$strict
   report$markers <- list()

@@ -24,13 +24,14 @@ typedef struct {
 // that cannot be compiled.
 typedef struct {
   Func *fn;
-  Node *in_r;          // seconds
-  Node *surely_in_r;   // the same, if the loops that may end early do
-  Node *compiled;      // seconds, once any kernels are built
-  Node *on_host;       // seconds, until then
-  Node *copying;       // further seconds, which whole inputs take however little is done with them
-  Node *serial_excess; // positive if a processor would be quicker than a graphics card
-  Node *short_excess;  // positive if loops of a few trips are a good part of the work
+  Node *in_r;         // seconds
+  Node *surely_in_r;  // the same, if the loops that may end early do
+  Node *compiled;     // seconds, once any kernels are built
+  Node *on_host;      // seconds, until then
+  Node *copying;      // further seconds, which whole inputs take however little is done with them
+  Node *work, *span;  // additions: in all, and those that have to follow one another
+  Node *elements;     // of the arrays that it makes
+  Node *short_excess; // positive if loops of a few trips are a good part of the work
   LIST_OF(ForeseenSize) sizes; // behind such loops (ir/sizes.h)
   double entry;                // further seconds, whatever the inputs
   bool is_rough;               // some loop's trips are a mere guess

@@ -214,6 +214,7 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
                        .effort = effort};
     region->is_interpreted = Rf_asLogical(member(region->report, "interprets"));
     region->starts_on_host = Rf_asLogical(member(region->report, "starts_on_host"));
+    region->always_fixes_sizes = Rf_asLogical(member(region->report, "fixes_sizes"));
     const Node *blocker;
     do {
       blocker = translate(region, site, wrong);
@@ -232,9 +233,9 @@ Region *compile_region(const Site *site, int limit, WrongGuesses wrong) {
   }
 }
 
-void specialise_region(Region *region, bool is_mostly_serial) {
+void specialise_region(Region *region) {
   Func *fn = region->reading.fn;
-  choose_shape(region, is_mostly_serial);
+  choose_shape(region);
   specialise(fn, &region->target, observe);
   if (region->target.lanes == 8 && wants_more_lanes(fn)) region->target.lanes = 16;
   number_nodes(region);

@@ -6,6 +6,9 @@ check_case <- function(case, shape) {
   withr::local_options(
     gpucompile.shape = shape, gpucompile.observe = TRUE, gpucompile.small_blocks = case$small_blocks
   )
+  # Each small size would be another build.
+  builds_nothing <- isTRUE(getOption("gpucompile.interpret"))
+  withr::local_options(gpucompile.fix_sizes = builds_nothing && isTRUE(case$fixes_sizes))
   f <- case_function(case)
   g <- gpuCompile(f, offload = "always")
   checks <- lapply(case$inputs, check_call, f = f, g = g, hosted = hosted_versions(f))

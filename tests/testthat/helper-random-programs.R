@@ -5,14 +5,15 @@ one_of <- function(choices) choices[[sample.int(length(choices), 1)]]
 # A case is a function's `body`, a list of `inputs`, each a list of arguments, and whether it is
 # compiled with `small_blocks`. Nested loops can afford only short inputs, so they get small strips,
 # tiles and chunks. Every third program takes linear time, and meets the real ones. Every fifth
-# draws from R's stream, and every seventh makes calls into R.
+# draws from R's stream, and every seventh makes calls into R. Half are compiled for
+# their small sizes too, where nothing is built.
 random_case <- function(seed, longest = Inf) {
   is_linear <- seed %% 3 == 0 && longest == Inf
   withr::with_seed(seed, {
     body <- random_body(is_linear, draws = seed %% 5 == 0, calls_r = seed %% 7 == 0 && !is_linear)
     boundary <- if (is_linear) one_of(real_boundaries) else small_boundary(body)
     inputs <- random_inputs(boundary + one_of(-1:1), longest, has_matrix = !is_linear)
-    list(body = body, inputs = inputs, small_blocks = !is_linear)
+    list(body = body, inputs = inputs, small_blocks = !is_linear, fixes_sizes = seed %% 4 < 2)
   })
 }
 

@@ -39,7 +39,7 @@ test_that("its short vectors are in registers", {
 })
 
 test_that("sizes may be numbers, and fields of a list", {
-  withr::local_options(gpucompile.small_blocks = TRUE)
+  withr::local_options(gpucompile.fix_sizes = TRUE)
   f <- function(model, order, x) {
     for (t in (order + 1):length(x)) {
       x[t] <- sum(model$weights * x[t - seq_along(model$weights)]) + max(x[t - 1:order])
@@ -52,7 +52,7 @@ test_that("sizes may be numbers, and fields of a list", {
 })
 
 test_that("past a dozen regions, the one for any sizes serves", {
-  withr::local_options(gpucompile.small_blocks = TRUE)
+  withr::local_options(gpucompile.fix_sizes = TRUE)
   f <- function(rows, columns, x) {
     for (t in seq_along(x)) {
       for (i in seq_len(rows)) x[t] <- x[t] / 2 + i
