@@ -86,7 +86,10 @@ holds_in_loop <- function(blocker, scope) {
 
 call_blocker <- function(call) {
   written <- if (endsWith(call$name, "%")) call$name else paste0(call$name, "()")
-  cause <- sprintf("`%s` cannot be compiled", written)
+  is_made_by_r <- is_base_function(call$fun) && !call$scope$report$options$strict &&
+    exists(sub(".*::", "", call$name), pure_functions)
+  wording <- if (is_made_by_r) "R evaluates `%s` for it" else "`%s` cannot be compiled"
+  cause <- sprintf(wording, written)
   list(cause = cause, statement = call$scope$statement, call = call)
 }
 

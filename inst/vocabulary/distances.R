@@ -34,7 +34,7 @@ mahalanobis <- function(x, center, cov, inverted = FALSE) {
 # its handle is negative, and says what the points are named.
 dist <- function(x, method = "euclidean") {
   .evaluates()
-  .only_in_loops("R is quicker at one `dist()`")
+  if (!.in_loop()) .unsupported("R is quicker at one `dist()`")
   force(method)
   x <- .numbers(as.matrix(x))
   n <- nrow(x)

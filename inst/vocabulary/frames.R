@@ -6,7 +6,7 @@
 data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
                        stringsAsFactors = FALSE) {
   .evaluates() # so that one which R makes has guards in its arguments
-  .only_in_loops("one `data.frame()` gains nothing from being compiled")
+  if (!.in_loop()) .unsupported("one `data.frame()` gains nothing from being compiled")
   .assume(
     missing(row.names) && missing(check.rows) && missing(check.names) &&
       missing(fix.empty.names) && isFALSE(.effectless(stringsAsFactors)),

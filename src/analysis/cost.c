@@ -103,10 +103,10 @@ static Node *cost_of_block(Model *m, const Block *block, bool is_in_lanes) {
       cost = BUILD(&m->b, OP_ADD, cost, cost_of_sort(m, node, is_in_lanes));
   EACH_NODE (node, block)
     for (int i = 0; i < 2 && node->blocks[i]; i++) {
-      bool has_lanes = !is_in_lanes && node->flags & FLAG_LANES;
-      Node *inside = has_lanes ? build_cost_with_lanes(m, node)
-                               : cost_of_block(m, node->blocks[i], is_in_lanes);
-      if (node->op == OP_LOOP && !has_lanes) inside = BUILD(&m->b, OP_MUL, inside, trips(m, node));
+      bool is_wide = !is_in_lanes && has_lanes(node);
+      Node *inside =
+          is_wide ? build_cost_with_lanes(m, node) : cost_of_block(m, node->blocks[i], is_in_lanes);
+      if (node->op == OP_LOOP && !is_wide) inside = BUILD(&m->b, OP_MUL, inside, trips(m, node));
       cost = BUILD(&m->b, OP_ADD, cost, inside);
     }
   return cost;

@@ -73,6 +73,6 @@ Pattern pattern_in_lanes(const Node *access) {
 }
 
 Node *loop_with_lanes(Node *loop) {
-  while (loop && !(loop->flags & FLAG_LANES)) loop = enclosing_loop(loop);
+  while (loop && !has_lanes(loop)) loop = enclosing_loop(loop);
   return loop;
 }

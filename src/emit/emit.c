@@ -15,9 +15,9 @@ static void note_operand(Emitter *e, KernelLayout *k, Node *operand) {
 }
 
 static KernelLayout lay_out(Emitter *e, Node *loop) {
-  KernelLayout k = {
-      .loop = loop,
-      .name = FORMAT(e, "%s_%d", loop->flags & FLAG_GRID ? "parallel" : "serial", loop->position)};
+  KernelLayout k = {.loop = loop,
+                    .name =
+                        FORMAT(e, "%s_%d", is_grid(loop) ? "parallel" : "serial", loop->position)};
   new_mark(e->fn);
   note_operand(e, &k, arg(loop, 1));
   EACH_NODE_WITHIN (node, loop) {
@@ -39,7 +39,7 @@ bool can_have_window(const Node *loop, const Node *buffer) {
                           arg(user, 1) == index_of(loop) && !is_speculated(user);
     if (is_within(user, loop) && !is_own_element) return false;
   }
-  return loop->flags & FLAG_GRID;
+  return is_grid(loop);
 }
 
 static const char *frame_parameter(const KernelLayout *k) {
@@ -127,9 +127,9 @@ KernelLayouts emit_kernels(Func *fn, const Target *target) {
   KernelLayouts layouts = {0};
   find_users(fn);
   EACH_NODE_OF (node, fn)
-    if (node->flags & FLAG_LANES) find_variance(node);
+    if (has_lanes(node)) find_variance(node);
   EACH_NODE_OF (node, fn) {
-    if (!(node->flags & FLAG_KERNEL)) continue;
+    if (!is_kernel(node)) continue;
     Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
     KernelLayout layout = lay_out(&e, node);
     e.kernel = &layout;

@@ -29,9 +29,7 @@ static inline bool is_from_host(const Emitter *e, const Node *value) {
   return !is_within(value, e->kernel->loop);
 }
 static inline bool is_gpu(const Emitter *e) { return e->target->lanes == 1; }
-static inline bool is_gpu_grid(const Emitter *e) {
-  return is_gpu(e) && e->kernel->loop->flags & FLAG_GRID;
-}
+static inline bool is_gpu_grid(const Emitter *e) { return is_gpu(e) && is_grid(e->kernel->loop); }
 static inline const char *item_number(const Emitter *e) {
   return is_gpu(e) ? "get_global_id(0)" : "item";
 }

@@ -100,12 +100,12 @@ static void emit_grid(Emitter *e) {
 
 static const Node *grid_around(const Node *loop) {
   const Node *outer = enclosing_loop(loop);
-  return !outer || outer->flags & FLAG_GRID ? outer : grid_around(outer);
+  return !outer || is_grid(outer) ? outer : grid_around(outer);
 }
 
 static Sweep tiled_sweep(const Emitter *e) {
   EACH_NODE_WITHIN (node, e->kernel->loop)
-    if (node->flags & FLAG_TILED && grid_around(node) == e->kernel->loop)
+    if (node->schedule.rounds == ROUNDS_TILED && grid_around(node) == e->kernel->loop)
       return describe_sweep(e->arena, e->kernel->loop, node);
   return (Sweep){0};
 }
@@ -115,7 +115,7 @@ void emit_work(Emitter *e) {
   e->sweep = tiled_sweep(e);
   LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
   open_tallies(e);
-  if (e->kernel->loop->flags & FLAG_GRID)
+  if (is_grid(e->kernel->loop))
     emit_grid(e);
   else
     emit_serial(e);

@@ -5,8 +5,7 @@
 
 const char *final_value(const Emitter *e, const Node *carry) {
   const Node *loop = owner_of(carry);
-  return FORMAT(e, "%s%s", variable_of(e, carry),
-                is_wide(loop) || loop->flags & FLAG_LANES ? "_end" : "");
+  return FORMAT(e, "%s%s", variable_of(e, carry), is_wide(loop) || has_lanes(loop) ? "_end" : "");
 }
 
 static const char *identity_of(const Emitter *e, const Node *carry) {
@@ -59,12 +58,12 @@ static int64_t strip_length(const Emitter *e) { return block_size(e->fn, 1 << 16
 
 static Watch watch_of(const Emitter *e, const Node *loop) {
   if (is_gpu(e)) return WATCH_NEVER;
-  bool is_serial_root = loop == e->kernel->loop && !(loop->flags & FLAG_GRID);
+  bool is_serial_root = loop == e->kernel->loop && !is_grid(loop);
   if (is_while(loop) || is_serial_root || contains_op(loop, OP_LOOP) ||
       contains_op(loop, OP_INVOKE))
     return WATCH_EACH_ROUND;
   if (arg(loop, 0)->range.high <= strip_length(e)) return WATCH_NEVER;
-  return is_wide(loop) && !(loop->flags & FLAG_LANES) ? WATCH_EACH_ROUND : WATCH_EACH_STRIP;
+  return is_wide(loop) && !has_lanes(loop) ? WATCH_EACH_ROUND : WATCH_EACH_STRIP;
 }
 
 // Opens the rounds from `start`, which may be empty, while the index is below `to`.
@@ -214,12 +213,12 @@ static void combine_lanes(Emitter *e, const Node *loop, Span span) {
 
 // The last round runs the same code under a mask, so no result depends on its position.
 static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
-  const bool has_copy = loop->flags & FLAG_UNMASKED;
+  const bool has_copy = loop->schedule.rounds >= ROUNDS_UNMASKED;
   EACH_CARRY (carry, loop)
     declare_variable(e, carry->rep, true, variable_of(e, carry), identity_of(e, carry));
   declare_variable(e, REP_INT, false, variable_of(e, index_of(loop)), span.from);
   e->all_lanes = e->mask = FORMAT(e, "active%d", loop->position);
-  if (loop->flags & FLAG_OVERLAPS)
+  if (loop->schedule.rounds == ROUNDS_OVERLAPPING)
     emit_overlapping_rounds(e, loop, span, first_write(loop));
   else if (has_copy)
     emit_full_rounds(e, loop, span);
@@ -232,7 +231,7 @@ static void emit_lanes_loop(Emitter *e, const Node *loop, Span span) {
 }
 
 void emit_loop(Emitter *e, const Node *loop, Span span) {
-  if (loop->flags & FLAG_LANES) {
+  if (has_lanes(loop)) {
     emit_lanes_loop(e, loop, span);
   } else if (is_wide(loop)) {
     emit_divergent_loop(e, loop);

@@ -161,7 +161,7 @@ static Amount seconds_in_r(Forecaster *f, const Node *node) {
 static bool runs_in_strips(const Node *loop) {
   if (loop->op != OP_LOOP) return false;
   if (contains_op(loop, OP_LOOP)) return can_be_nest_in_strips(loop);
-  return loop->flags & FLAG_INDEPENDENT && !contains_op(loop, OP_INVOKE);
+  return is_independent(loop) && !contains_op(loop, OP_INVOKE);
 }
 
 // These take one word for a whole strip.
@@ -195,16 +195,16 @@ static bool has_gpu_shape(const Forecaster *f) { return f->target && f->target->
 // Until the function is specialised, a loop that could have lanes is taken to.
 static Amount seconds_in_one_item(Forecaster *f, const Node *node) {
   enum { GAIN_FROM_LANES = 3 };
-  bool has_lanes = node->flags & (f->target ? FLAG_LANES : FLAG_GRID);
+  const bool is_wide = f->target ? has_lanes(node) : is_grid(node);
   Amount inside = contents(f, node, seconds_in_one_item);
   return plus(f, times(f, own_work(f, node), known(has_gpu_shape(f) ? ON_GPU : ON_CPU)),
-              has_lanes ? times(f, inside, known(1.0 / GAIN_FROM_LANES)) : inside);
+              is_wide ? times(f, inside, known(1.0 / GAIN_FROM_LANES)) : inside);
 }
 
 static Amount seconds_launched(Forecaster *f, const Node *loop) {
   enum { GPU_THREADS = 16384 };
   Amount seconds = seconds_in_one_item(f, loop);
-  if (loop->flags & FLAG_GRID) {
+  if (is_grid(loop)) {
     Amount threads = apply(f, OP_MIN, plus(f, trips(f, loop), known(1)),
                            known(has_gpu_shape(f) ? GPU_THREADS : ASSUMED_CORES));
     seconds = apply(f, OP_DIV, seconds, threads);
@@ -214,21 +214,20 @@ static Amount seconds_launched(Forecaster *f, const Node *loop) {
 
 // With every loop launched that can be.
 static Amount seconds_launching(Forecaster *f, const Node *node) {
-  if (!(node->flags & FLAG_KERNEL))
+  if (!is_kernel(node))
     return plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_launching));
   Amount launched = seconds_launched(f, node);
-  return node->flags & FLAG_STEPPED
-             ? apply(f, OP_MIN, launched, contents(f, node, seconds_launching))
-             : launched;
+  return may_be_stepped(node) ? apply(f, OP_MIN, launched, contents(f, node, seconds_launching))
+                              : launched;
 }
 
 // The host has to do the work until a kernel is built, so a kernel counts only for a clear gain.
 static Amount seconds_compiled(Forecaster *f, const Node *node) {
   const double clear_gain = 2;
-  Amount on_host = node->flags & FLAG_KERNEL && !(node->flags & FLAG_STEPPED)
+  Amount on_host = is_kernel(node) && !may_be_stepped(node)
                        ? seconds_on_host(f, node)
                        : plus(f, own_seconds_on_host(f, node), contents(f, node, seconds_compiled));
-  if (!(node->flags & FLAG_KERNEL)) return on_host;
+  if (!is_kernel(node)) return on_host;
   return apply(f, OP_MIN, on_host, times(f, seconds_launched(f, node), known(clear_gain)));
 }
 
@@ -303,12 +302,11 @@ static bool may_end_early(const Func *fn) {
 
 // Work-items share an independent loop, and those directly inside it.
 static Amount span_of_iteration(Forecaster *f, const Node *node) {
-  return node->flags & FLAG_INDEPENDENT ? block_total(f, node->blocks[0], span_of_iteration)
-                                        : work(f, node);
+  return is_independent(node) ? block_total(f, node->blocks[0], span_of_iteration) : work(f, node);
 }
 
 static Amount span(Forecaster *f, const Node *node) {
-  if (node->flags & FLAG_INDEPENDENT) return span_of_iteration(f, node);
+  if (is_independent(node)) return span_of_iteration(f, node);
   return plus(f, own_work(f, node), contents(f, node, span));
 }
 
@@ -427,7 +425,7 @@ static Node *stepping_gain(Forecaster *f, const Node *loop) {
 LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop) {
   Forecaster f = {{build_before(fn, loop), loop, .mark = new_mark(fn)}, .target = target};
   LoopForecast forecast = {.work = node_of(&f, block_total(&f, loop->blocks[0], work))};
-  if (loop->flags & FLAG_STEPPED) forecast.stepping_gain = stepping_gain(&f, loop);
+  if (may_be_stepped(loop)) forecast.stepping_gain = stepping_gain(&f, loop);
   EACH_NODE_WITHIN (node, loop)
     if (node->op == OP_RESERVE || node->op == OP_MOVE)
       PUSH(fn->arena, forecast.rooms,

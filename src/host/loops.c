@@ -57,11 +57,10 @@ LoopCode *describe_loop(Flattener *f, Node *loop) {
                      .number = f->code->loops.count};
   PUSH(arena, f->code->loops, code);
   EACH_CARRY (carry, loop)
-    if (loop->flags & (FLAG_GRID | FLAG_LANES) && is_ordered(carry))
-      PUSH(arena, code->ordered, carry);
-  if (loop->flags & FLAG_LANES && contains_op(loop, OP_ACCUMULATE)) find_postponed(f, code, loop);
-  if (loop->flags & FLAG_GRID) code->least_chunk = least_chunk(f->fn, loop);
-  if (loop->flags & FLAG_KERNEL && f->purpose != FOR_HOST)
+    if ((is_grid(loop) || has_lanes(loop)) && is_ordered(carry)) PUSH(arena, code->ordered, carry);
+  if (has_lanes(loop) && contains_op(loop, OP_ACCUMULATE)) find_postponed(f, code, loop);
+  if (is_grid(loop)) code->least_chunk = least_chunk(f->fn, loop);
+  if (is_kernel(loop) && f->purpose != FOR_HOST)
     code->forecast = forecast_loop(f->fn, f->target, loop);
   return code;
 }
@@ -88,15 +87,15 @@ static void leave_lane(Flattener *f, const LoopCode *code) {
 }
 
 // Runs the iterations up to `end`. If the loop ends early, its index is left at its count.
-static void emit_rounds(Flattener *f, const LoopCode *code, int end, bool has_lanes) {
+static void emit_rounds(Flattener *f, const LoopCode *code, int end, bool takes_turns) {
   const Node *loop = code->node;
   int top = f->code->instructions.count;
   Label last = {0}, past = {0};
-  if (has_lanes) enter_lane(f, code);
+  if (takes_turns) enter_lane(f, code);
   flatten_block(f, loop->blocks[0]);
   jump_on(f, arg(loop, 1), false, &last);
   advance_carries(f, loop);
-  if (has_lanes) leave_lane(f, code);
+  if (takes_turns) leave_lane(f, code);
   EMIT(f, loop, DO_NEXT, top, code->index, end, cost_of(loop->blocks[0]));
   if (!can_end_early(loop)) return;
   emit_jump(f, &past, (HostInstruction){.opcode = DO_JUMP});
@@ -175,15 +174,15 @@ static bool is_in_order_when_short(const Flattener *f, const LoopCode *code) {
     const Node *carry = code->ordered.at[i], *first = arg(carry, 0);
     bool is_neutral = carry->which == COMBINE_MIN || carry->which == COMBINE_MAX ||
                       (is_const(first) && first->value.real == combine_identity(carry).real);
-    if (f->target->lanes == 1 || (code->node->flags & FLAG_GRID && !is_neutral) ||
-        (code->node->flags & FLAG_LANES && !takes_one_step(carry, arg(carry, 1))))
+    if (f->target->lanes == 1 || (is_grid(code->node) && !is_neutral) ||
+        (has_lanes(code->node) && !takes_one_step(carry, arg(carry, 1))))
       return false;
   }
   return !code->postponed.count;
 }
 
 static bool may_have_short_copy(const Flattener *f, const LoopCode *code) {
-  return !(f->purpose == FOR_LAUNCHING && code->node->flags & FLAG_KERNEL) &&
+  return !(f->purpose == FOR_LAUNCHING && is_kernel(code->node)) &&
          !contains_op(code->node, OP_LOOP) && is_in_order_when_short(f, code);
 }
 
@@ -211,8 +210,8 @@ void flatten_loop(Flattener *f, LoopCode *code) {
        is_always_short = has_copy && arg(loop, 0)->range.high <= SHORT_COUNT;
   bool has_strips = !is_always_short && plan_strips(f, code);
   if (!has_strips) forget_strips(f, code);
-  bool has_segments = has_strips || code->ordered.count || code->postponed.count ||
-                      loop->flags & FLAG_KERNEL || !code->outer;
+  bool has_segments =
+      has_strips || code->ordered.count || code->postponed.count || is_kernel(loop) || !code->outer;
   if (is_always_short || !has_segments) {
     emit_plain_loop(f, code, &done);
   } else if (has_copy && arg(loop, 0)->range.low <= SHORT_COUNT) {

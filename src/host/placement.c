@@ -35,8 +35,7 @@ static bool may_overtake(const Flattener *f, const Node *loop, const Node *acces
   for (int i = 0; i < buffer->users.count; i++) {
     const Node *other = buffer->users.at[i];
     if (other == access || !is_within(other, loop)) continue;
-    if (!(loop->flags & FLAG_INDEPENDENT) ||
-        (other->op == OP_ACCUMULATE && buffer->rep == REP_REALS) ||
+    if (!is_independent(loop) || (other->op == OP_ACCUMULATE && buffer->rep == REP_REALS) ||
         (other->position < access->position && !is_ahead(f, loop, other)))
       return false;
   }
@@ -99,10 +98,10 @@ int place_nodes(Flattener *f, const Node *loop) {
 }
 
 bool can_be_nest_in_strips(const Node *loop) {
-  if (!(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED) return false;
+  if (!is_independent(loop) || may_be_stepped(loop)) return false;
   EACH_NODE_WITHIN (node, loop) {
-    if (node->op == OP_LOOP && (!is_counted(node) || is_within(arg(node, 0), loop) ||
-                                node->flags & (FLAG_KERNEL | FLAG_LANES)))
+    if (node->op == OP_LOOP &&
+        (!is_counted(node) || is_within(arg(node, 0), loop) || is_kernel(node) || has_lanes(node)))
       return false;
     if (node->op == OP_BUFFER || node->op == OP_ACCUMULATE || node->op == OP_INVOKE) return false;
   }

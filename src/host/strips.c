@@ -226,12 +226,12 @@ static int provided_term(Strip *s, const Reduction *r) {
 
 static void add_reduction(Strip *s, const Reduction *r) {
   const Node *carries[] = {r->update.carry, r->error ? r->error : r->update.carry};
-  bool has_lanes = place_among_ordered(s->loop, carries[0]) >= 0;
+  bool takes_turns = place_among_ordered(s->loop, carries[0]) >= 0;
   int places[2];
   for (int i = 0; i < 2; i++)
     places[i] =
-        has_lanes ? place_among_ordered(s->loop, carries[i]) : register_for(s->f, carries[i]);
-  add(s, (WideInstruction){r->opcode, places[0], provided_term(s, r), places[1], has_lanes,
+        takes_turns ? place_among_ordered(s->loop, carries[i]) : register_for(s->f, carries[i]);
+  add(s, (WideInstruction){r->opcode, places[0], provided_term(s, r), places[1], takes_turns,
                            .meaning = meaning_of(r->update.step)});
 }
 

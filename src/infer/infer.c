@@ -193,21 +193,21 @@ static bool suits_long_vectors(const Node *node) {
   return has(node, VECTORISED) || ignores_length || !takes_vector(node);
 }
 
-// Nothing can be typed after a call into R that has never been made, so its path ends in a trap.
+// Nothing can be typed after a call into R that has never been made, so its path ends there.
 static bool awaits_result(Outcome outcome) {
   return outcome.blocker && outcome.blocker->op == OP_R_EVALUATE;
 }
 
-// If the trap after a loop is reached, the loop did not make the call.
+// The call itself always traps. So if the trap after a loop is reached, the loop did not make it.
 static Outcome end_at_call(const Inference *in, Node *last, const Node *call) {
-  if (in->prunes) {
-    Builder b = build_after(in->fn, last);
+  Builder b = build_after(in->fn, last);
+  if (in->prunes && last != call) {
     Node *trap = build_bare(&b, OP_R_STOP, REP_R);
     trap->text = "a call has not been made yet";
     trap->site = call->site;
     trap->which = GUESS_CALLED;
-    prune_from(in, trap->next);
   }
+  prune_from(in, b.before);
   return (Outcome){false, trusts(in->fn, call->site, GUESS_CALLED) ? call : NULL};
 }
 

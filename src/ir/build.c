@@ -181,6 +181,7 @@ static void copy_operands(Func *fn, Node *copy, const Node *node, int mark) {
 Node *clone_node(Builder *b, Node *node, int mark) {
   Node *copy = build_bare(b, node->op, node->rep);
   copy->flags = node->flags;
+  copy->schedule = node->schedule;
   copy->which = node->which;
   copy->text = node->text;
   copy->name = node->name;

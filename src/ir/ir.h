@@ -8,6 +8,7 @@
 
 #include "ir/map.h"
 #include "ir/ops.h"
+#include "ir/schedule.h"
 #include "ir/type.h"
 
 // How a value is held.
@@ -27,36 +28,28 @@ typedef enum {
 #define UNBOUNDED ((int64_t)1 << 62)
 
 typedef enum {
-  FLAG_LIKELY = 1 << 0,       // if: the first arm is the normal course, not a special case
-  FLAG_EXACT = 1 << 1,        // r.subset, r.assign: [[ rather than [
-  FLAG_OVERFLOW = 1 << 2,     // check: of an integer sum
-  FLAG_SPECULATED = 1 << 3,   // access: see speculate()
-  FLAG_WRITTEN = 1 << 4,      // loop, function: R would interpret what it holds
-  FLAG_INDEPENDENT = 1 << 5,  // loop: its iterations may run in any order
-  FLAG_KERNEL = 1 << 6,       // loop: can be launched
-  FLAG_GRID = 1 << 7,         // kernel: spread over work-items
-  FLAG_STEPPED = 1 << 8,      // loop: the host can run it, launching the kernels within
-  FLAG_LANES = 1 << 9,        // loop: spread over the lanes of a vector register
-  FLAG_UNSUPPORTED = 1 << 10, // check: stands for code that cannot be compiled
-  FLAG_MAY_WARN = 1 << 11,    // R operation: runs once, and the host knows the call to warn about
-  FLAG_LONG = 1 << 12,        // part: of a vector that may be long
-  FLAG_RARE = 1 << 13,        // if: its first arm seldom runs
-  FLAG_HOISTED = 1 << 14,     // loop, if, invoke: R would repeat it throughout the next loop
-  FLAG_APPLIES = 1 << 15,     // loop, draws: R would call a closure for each
-  FLAG_TRIAL = 1 << 16,       // call, loop, invoke: made ahead of its turn, and dropped if unused
-  FLAG_BLOCKS = 1 << 17,      // loop: goes over blocks of `count` iterations; carry: a block's room
-  FLAG_DONE = 1 << 18,        // carry: the iterations in the blocks so far
-  FLAG_REPLACED = 1 << 19,    // input: the region gives its variable a new value
-  FLAG_OVERHEAD = 1 << 20,    // loop: makes a copy that R would not
-  FLAG_SEARCH = 1 << 21,      // loop: R would stop at what it looks for
-  FLAG_FILTERS = 1 << 22,     // if: assigns the elements that a mask selects
-  FLAG_HARMLESS = 1 << 23,    // if: has one arm, which may run whatever the condition
-  FLAG_RECURSIVE = 1 << 24,   // loop: runs a recursion
-  FLAG_MODEL = 1 << 25,       // r.assume, check: R would build a model frame for each time
-  FLAG_UNMASKED = 1 << 26,    // loop: the rounds that fill its lanes have a copy of the body
-  FLAG_OVERLAPS = 1 << 27,    // loop: those rounds may overlap, so as to be aligned and to end full
-  FLAG_TILED = 1 << 28,       // loop: a sweep whose reads go through local memory
-  FLAG_ARGUMENT = 1 << 29 // box: makes a copy for a call into R, which lasts until it runs again
+  FLAG_LIKELY = 1 << 0,      // if: the first arm is the normal course, not a special case
+  FLAG_EXACT = 1 << 1,       // r.subset, r.assign: [[ rather than [
+  FLAG_OVERFLOW = 1 << 2,    // check: of an integer sum
+  FLAG_SPECULATED = 1 << 3,  // access: see speculate()
+  FLAG_WRITTEN = 1 << 4,     // loop, function: R would interpret what it holds
+  FLAG_UNSUPPORTED = 1 << 5, // check: stands for code that cannot be compiled
+  FLAG_MAY_WARN = 1 << 6,    // R operation: runs once, and the host knows the call to warn about
+  FLAG_LONG = 1 << 7,        // part: of a vector that may be long
+  FLAG_RARE = 1 << 8,        // if: its first arm seldom runs
+  FLAG_HOISTED = 1 << 9,     // loop, if, invoke: R would repeat it throughout the next loop
+  FLAG_APPLIES = 1 << 10,    // loop, draws: R would call a closure for each
+  FLAG_TRIAL = 1 << 11,      // call, loop, invoke: made ahead of its turn, and dropped if unused
+  FLAG_BLOCKS = 1 << 12,     // loop: goes over blocks of `count` iterations; carry: a block's room
+  FLAG_DONE = 1 << 13,       // carry: the iterations in the blocks so far
+  FLAG_REPLACED = 1 << 14,   // input: the region gives its variable a new value
+  FLAG_OVERHEAD = 1 << 15,   // loop: makes a copy that R would not
+  FLAG_SEARCH = 1 << 16,     // loop: R would stop at what it looks for
+  FLAG_FILTERS = 1 << 17,    // if: assigns the elements that a mask selects
+  FLAG_HARMLESS = 1 << 18,   // if: has one arm, which may run whatever the condition
+  FLAG_RECURSIVE = 1 << 19,  // loop: runs a recursion
+  FLAG_MODEL = 1 << 20,      // r.assume, check: R would build a model frame for each time
+  FLAG_ARGUMENT = 1 << 21    // box: makes a copy for a call into R, which lasts until it runs again
 } Flag;
 
 // What compiled code takes for granted until a check shows otherwise. It is then compiled again
@@ -171,12 +164,13 @@ struct Node {
   Node *replacement;
 
   unsigned flags;
-  int which;        // the Math, Guess, Combine, Part or Output; an input's position
-  Scalar value;     // of a machine constant
-  const char *text; // a trap's cause, why a loop is serial, an output's variable
-  const char *name; // the user's name for the value
-  int origin;       // the statement it comes from
-  int site;         // the R operation it comes from, which guesses are about
+  Schedule schedule; // of a loop
+  int which;         // the Math, Guess, Combine, Part or Output; an input's position
+  Scalar value;      // of a machine constant
+  const char *text;  // a trap's cause, why a loop is serial, an output's variable
+  const char *name;  // the user's name for the value
+  int origin;        // the statement it comes from
+  int site;          // the R operation it comes from, which guesses are about
 
   Type *type;              // of an R value
   unsigned need;           // of an R value
@@ -303,6 +297,14 @@ static inline bool is_running_best(Combine c) {
 static inline bool is_payload(const Node *node) {
   return node && node->op == OP_CARRY && node->which == COMBINE_PAYLOAD;
 }
+
+static inline bool is_independent(const Node *node) { return node->schedule.is_independent; }
+static inline bool is_kernel(const Node *node) { return node->schedule.runner >= RUNS_SERIAL; }
+static inline bool is_grid(const Node *node) { return node->schedule.runner == RUNS_GRID; }
+static inline bool may_be_stepped(const Node *node) {
+  return node->schedule.runner == RUNS_STEPPED || node->schedule.runner == RUNS_EITHER;
+}
+static inline bool has_lanes(const Node *node) { return node->schedule.rounds >= ROUNDS_LANES; }
 
 bool is_int(const Node *node, int64_t value);
 bool is_bool(const Node *node, bool value);

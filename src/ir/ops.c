@@ -23,18 +23,18 @@ const char *const distribution_names[] = {DISTRIBUTIONS(AS_NAME) NULL};
 const char *const rep_names[] = {"none",     "r",    "bool",  "int", "real",
                                  "logicals", "ints", "reals", NULL};
 const char *const flag_names[] = {
-    "likely",  "exact",    "overflow", "speculated",  "written",  "independent", "kernel",
-    "grid",    "stepped",  "lanes",    "unsupported", "may_warn", "long",        "rare",
-    "hoisted", "applies",  "trial",    "blocks",      "done",     "replaced",    "overhead",
-    "search",  "filters",  "harmless", "recursive",   "model",    "unmasked",    "overlaps",
-    "tiled",   "argument", NULL};
+    "likely", "exact",   "overflow", "speculated", "written", "unsupported", "may_warn", "long",
+    "rare",   "hoisted", "applies",  "trial",      "blocks",  "done",        "replaced", "overhead",
+    "search", "filters", "harmless", "recursive",  "model",   "argument",    NULL};
+const char *const runner_names[] = {"stepped", "serial", "either", "grid", NULL};
+const char *const rounds_names[] = {"tiled", "lanes", "unmasked", "overlapping", NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {
       "replay",      "same_length", "positive",   "within",   "direction", "whole",
       "whole_start", "not_na",      "finite",     "counting", "disjoint",  "usual",
       "no_warning",  "even",        "fits_float", "forgets",  "apart",     "entered",
-      "few_draws",   "small",       "uncalled", "called",   "result",   NULL};
+      "few_draws",   "small",       "uncalled",   "called",   "result",    NULL};
   static const char *const combines[] = {
       "ordered",   "sum",      "product",   "min",      "max",     "last", "partner",
       "first_min", "last_min", "first_max", "last_max", "payload", NULL};

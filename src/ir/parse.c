@@ -116,7 +116,24 @@ static void parse_result(Parser *p, Node *node) {
   node->range.high = scan_integer(p->s, node->range.low, UNBOUNDED);
 }
 
+// From 1, or 0 if the next word is none of them.
+static int accept_one_of(Parser *p, const char *const *words) {
+  for (int i = 0; words[i]; i++)
+    if (scan_accept(p->s, words[i])) return i + 1;
+  return 0;
+}
+
+static Schedule parse_schedule(Parser *p) {
+  static const char *const orders[] = {"dependent", "independent", NULL};
+  Schedule schedule = {.is_independent = scan_choice(p->s, orders, "a schedule")};
+  schedule.runner = accept_one_of(p, runner_names);
+  schedule.rounds = accept_one_of(p, rounds_names);
+  scan_expect(p->s, ")");
+  return schedule;
+}
+
 static void parse_attributes(Parser *p, Node *node) {
+  if (scan_accept(p->s, "(")) node->schedule = parse_schedule(p);
   if (scan_accept(p->s, "["))
     while (!scan_accept(p->s, "]")) node->flags |= 1U << scan_choice(p->s, flag_names, "a flag");
   if (scan_peek(p->s) == '"') node->text = scan_string(p->s);

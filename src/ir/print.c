@@ -99,7 +99,16 @@ static bool site_matters(const Func *fn, const Node *node) {
   return node->op == OP_CHECK && node->which != GUESS_NONE;
 }
 
+static void print_schedule(Text *out, Schedule schedule) {
+  if (!schedule.is_independent && !schedule.runner && !schedule.rounds) return;
+  text_add(out, " (%s", schedule.is_independent ? "independent" : "dependent");
+  if (schedule.runner) text_add(out, " %s", runner_names[schedule.runner - 1]);
+  if (schedule.rounds) text_add(out, " %s", rounds_names[schedule.rounds - 1]);
+  text_add(out, ")");
+}
+
 static void print_attributes(Text *out, const Func *fn, const Node *node) {
+  print_schedule(out, node->schedule);
   if (node->flags) {
     text_add(out, " [");
     print_set(out, node->flags, flag_names, " ");

@@ -9,9 +9,9 @@
 //   }
 //
 // The function's labels and wrong guesses come first. Then a line has the node's number, the user's
-// name for it, the op and its `which`, the operands, and tokens, flags, text, representation or R
-// type, origin and site, each only if there is one. A range that does not follow from the operands
-// is written `: int from 0 to 9`.
+// name for it, the op and its `which`, the operands, and tokens, schedule, flags, text,
+// representation or R type, origin and site, each only if there is one. A range that does not
+// follow from the operands is written `: int from 0 to 9`.
 //
 // Text written by hand may number its nodes freely, leave out a representation that the op implies,
 // and have comments after a #.

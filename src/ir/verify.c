@@ -188,13 +188,16 @@ static const char *detail_fault(const Node *node) {
   }
 }
 
-static const char *flag_fault(const Node *node) {
-  const unsigned of_loops =
-      FLAG_WRITTEN | FLAG_INDEPENDENT | FLAG_KERNEL | FLAG_GRID | FLAG_STEPPED | FLAG_LANES;
-  const unsigned allowed = node->op == OP_LOOP                                   ? of_loops
-                           : node->op == OP_FUNCTION || node->op == OP_RECURSION ? FLAG_WRITTEN
-                                                                                 : 0;
-  return node->flags & of_loops & ~allowed ? "has a flag that is for loops" : NULL;
+static const char *schedule_fault(const Node *node) {
+  const Schedule schedule = node->schedule;
+  const bool holds_code =
+      node->op == OP_LOOP || node->op == OP_FUNCTION || node->op == OP_RECURSION;
+  if (node->flags & FLAG_WRITTEN && !holds_code) return "has a flag that is for loops";
+  if (node->op != OP_LOOP && (schedule.is_independent || schedule.runner || schedule.rounds))
+    return "has a schedule, and is no loop";
+  return (is_grid(node) || has_lanes(node)) && !schedule.is_independent
+             ? "runs dependent iterations side by side"
+             : NULL;
 }
 
 static const char *operand_fault(const Node *node) {
@@ -206,7 +209,7 @@ static const char *operand_fault(const Node *node) {
 static const char *node_fault(const Node *node) {
   static const char *(*const checks[])(const Node *) = {
       signature_fault, placement_fault, operand_fault, control_fault,
-      detail_fault,    flag_fault,      token_fault};
+      detail_fault,    schedule_fault,  token_fault};
   const char *fault = NULL;
   for (int i = 0; !fault && i < COUNT_OF(checks); i++) fault = checks[i](node);
   return fault;

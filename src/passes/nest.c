@@ -37,6 +37,17 @@ Node *nest_loop(Func *fn, Node *loop, Node *count) {
   return outer;
 }
 
+void reschedule(Node *loop, Schedule schedule) {
+  loop->flags &= FLAG_WRITTEN;
+  loop->schedule = schedule;
+}
+
+void hand_schedule_to(Node *outer, Node *loop) {
+  outer->flags = loop->flags;
+  outer->schedule = loop->schedule;
+  reschedule(loop, (Schedule){.is_independent = true});
+}
+
 Node *recount(Func *fn, Node *loop, Node *count) {
   Node *old = index_of(loop);
   Builder b = build_before(fn, old);
@@ -108,7 +119,7 @@ Node *sole_loop_in(const Node *loop, const Node *root) {
 
 Node *nested_in(const Node *loop, const Node *root) {
   Node *inner = sole_loop_in(loop, root);
-  return inner && inner->flags & FLAG_INDEPENDENT ? inner : NULL;
+  return inner && is_independent(inner) ? inner : NULL;
 }
 
 void sink_prelude(Func *fn, Node *outer, Node *inner) {

@@ -6,6 +6,10 @@
 
 // Puts a loop inside a new one, which hands its carries on from each run of it to the next.
 Node *nest_loop(Func *fn, Node *loop, Node *count);
+// The loop around an independent one takes its place, as a kernel and in the forecasts.
+void hand_schedule_to(Node *outer, Node *loop);
+// Keeps only that the user wrote the loop, if so.
+void reschedule(Node *loop, Schedule schedule);
 // Gives a loop another count and a new index. The caller replaces the old index, which is returned.
 Node *recount(Func *fn, Node *loop, Node *count);
 // Makes a loop run only `count` of its iterations, from `first`.

@@ -38,12 +38,11 @@ static void account(Run *run, const Node *node, Account seen) {
 }
 
 static Account placement(const Node *loop, const Node *kernel) {
-  if (loop == kernel && loop->flags & FLAG_GRID)
-    return (Account){.where = WHERE_PARALLEL, .reason = ""};
-  if (loop->flags & FLAG_LANES)
+  if (loop == kernel && is_grid(loop)) return (Account){.where = WHERE_PARALLEL, .reason = ""};
+  if (has_lanes(loop))
     return (Account){.where = WHERE_PARALLEL, .reason = "across the lanes of one core"};
-  const char *inside = kernel->flags & FLAG_GRID ? "the loop around it is the parallel one"
-                                                 : "too little work to spread out";
+  const char *inside =
+      is_grid(kernel) ? "the loop around it is the parallel one" : "too little work to spread out";
   return (Account){.where = WHERE_SERIAL, .reason = loop->text ? loop->text : inside};
 }
 
@@ -77,7 +76,7 @@ static void set_reason(const Region *region, int origin, const char *reason) {
 }
 
 static bool is_in_kernel(const LoopCode *loop) {
-  return loop && (loop->node->flags & FLAG_KERNEL || is_in_kernel(loop->outer));
+  return loop && (is_kernel(loop->node) || is_in_kernel(loop->outer));
 }
 
 static void offer_loop(Arena *arena, Row *rows, const Node *node, const LoopCode *loop) {
@@ -109,7 +108,7 @@ static Row *new_rows(const Region *region) {
 static const LoopCode *kernel_around(const Run *run, const LoopCode *loop) {
   const LoopCode *kernel = NULL;
   for (; loop; loop = loop->outer)
-    if (loop->node->flags & FLAG_KERNEL && !state_of(run, loop)->is_stepped) kernel = loop;
+    if (is_kernel(loop->node) && !state_of(run, loop)->is_stepped) kernel = loop;
   return kernel;
 }
 

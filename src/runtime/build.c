@@ -60,7 +60,7 @@ SEXP ffi_region_source(SEXP handle) {
   Region *region = R_ExternalPtrAddr(handle);
   Text kernels = text_new(region->arena);
   EACH_NODE_OF (node, region->reading.fn)
-    if (node->flags & FLAG_KERNEL) text_add(&kernels, "%s\n", layout_of(region, node)->source);
+    if (is_kernel(node)) text_add(&kernels, "%s\n", layout_of(region, node)->source);
   SEXP texts = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"opencl", "ir", ""}));
   SET_VECTOR_ELT(texts, 0, utf8_string(kernels.chars));
   SET_VECTOR_ELT(texts, 1, utf8_string(print_func(region->reading.fn)));
@@ -109,7 +109,7 @@ SEXP ffi_region_programs(SEXP handle) {
   Region *region = R_ExternalPtrAddr(handle);
   SEXP programs = PROTECT(Rf_cons(R_NilValue, R_NilValue)), last = programs;
   EACH_NODE_OF (node, region->reading.fn) {
-    if (!(node->flags & FLAG_KERNEL)) continue;
+    if (!is_kernel(node)) continue;
     Build *build = build_of(region, node);
     last = SETCDR(last, Rf_cons(linked_source(region, build), R_NilValue));
     SET_TAG(last, Rf_install(build->name));
@@ -120,7 +120,7 @@ SEXP ffi_region_programs(SEXP handle) {
 
 static Order order_for(const Region *region, const Build *build, int device) {
   const KernelLayout *k = &build->layout;
-  bool has_groups = region->target.lanes == 1 && k->loop->flags & FLAG_GRID;
+  bool has_groups = region->target.lanes == 1 && is_grid(k->loop);
   Order order = {.device = device,
                  .kind = SOURCE_OURS,
                  .is_awaited = region->builds->is_awaited,

@@ -42,11 +42,11 @@ static void plan_groups(Run *run, Launch *l, int64_t item_bytes) {
 static void plan_grid(Run *run, Launch *l, int64_t item_bytes) {
   const Region *region = run->region;
   int64_t count = l->to - l->from;
-  unsigned flags = l->kernel->loop->flags;
+  const Node *loop = l->kernel->loop;
   l->chunks = l->items = l->group = 1;
-  if (flags & FLAG_GRID && region->target.lanes == 1) {
+  if (is_grid(loop) && region->target.lanes == 1) {
     plan_groups(run, l, item_bytes);
-  } else if (flags & FLAG_GRID) {
+  } else if (is_grid(loop)) {
     l->chunk_size = segment_length(run, l->loop);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
     l->items = least(l->chunks, thread_count(region));

@@ -123,7 +123,7 @@ static void wait_for_queue(Run *run, int64_t results) {
 // around it may be far quicker.
 double share_done(const Run *run) {
   if (!run->queued.count || !run->region->shares_memory) return 1;
-  if (!(run->queued.at[run->queued.count - 1].loop->node->flags & FLAG_GRID)) return NA_REAL;
+  if (!has_grid(run->queued.at[run->queued.count - 1].loop)) return NA_REAL;
   uint32_t taken = *(volatile uint32_t *)&status_words(run)[STATUS_TICKET];
   const Queued *running = &run->queued.at[run->queued.count - 1];
   while (running > run->queued.at && running->first_ticket >= taken) running--;
@@ -166,7 +166,7 @@ static void take_results(Run *run, Launch *l) {
   l->has_ended = can_end_early(k->loop) && status_words(run)[STATUS_HAS_ENDED];
   for (int i = 0; run->state == RUN_GOING && i < k->carries.count; i++) {
     const Node *carry = k->carries.at[i];
-    if (!(k->loop->flags & FLAG_GRID))
+    if (!is_grid(k->loop))
       slot_of(run, carry)->scalar = result_of(run, k, carry, 0);
     else if (carry->which != COMBINE_PARTNER && !is_payload(carry))
       combine_parts(run, l, carry);
@@ -197,7 +197,7 @@ void launch_once(Run *run, Launch *l) {
   if (!run->queued.count) run->launched_at = now;
   double work = scalar_of(run, l->loop->forecast.work).real * (double)(l->to - l->from);
   Queued queued = {l->loop, work + PER_LAUNCH / ON_CPU, run->tickets,
-                   k->loop->flags & FLAG_GRID ? (uint32_t)l->chunks : 0};
+                   is_grid(k->loop) ? (uint32_t)l->chunks : 0};
   PUSH(run->arena, run->queued, queued);
   run->tickets += queued.tickets;
   run->accounts[k->loop->origin].launches++;

@@ -13,7 +13,7 @@ static inline int64_t most_chunks(const Region *region) {
   return region->target.lanes > 1 ? block_size(fn, 512, 3) : block_size(fn, 1 << 18, GPU_GROUP);
 }
 
-static inline bool has_grid(const LoopCode *loop) { return loop->node->flags & FLAG_GRID; }
+static inline bool has_grid(const LoopCode *loop) { return is_grid(loop->node); }
 
 typedef struct {
   const LoopCode *loop;

@@ -14,7 +14,7 @@ static bool has_gpu_shape(const Run *run) { return run->region->target.lanes == 
 // A power of two. A graphics card's work-items take every so-manyth iteration, as lanes do.
 static int64_t lanes_of(const Run *run, const LoopCode *loop, bool is_chunk) {
   if (is_chunk && has_gpu_shape(run)) return most_chunks(run->region);
-  return loop->node->flags & FLAG_LANES ? run->region->target.lanes : 1;
+  return has_lanes(loop->node) ? run->region->target.lanes : 1;
 }
 
 static void make_room(Run *run, const LoopCode *loop, LoopState *state) {
@@ -28,7 +28,7 @@ static void make_room(Run *run, const LoopCode *loop, LoopState *state) {
 
 // A loop that has neither lanes nor chunks just goes on from its first values.
 static bool starts_afresh(const LoopCode *loop, bool is_chunk) {
-  return is_chunk || loop->node->flags & FLAG_LANES;
+  return is_chunk || has_lanes(loop->node);
 }
 
 void open_lanes(Run *run, const LoopCode *loop, bool is_chunk) {
@@ -80,7 +80,7 @@ static void combine_chunk(const Run *run, const LoopCode *loop, const Lanes *lan
   if (combines_in_groups(&run->region->target, loop->node)) {
     for (int64_t first = 0; first < lanes->width; first += GPU_GROUP)
       combine_by_halves(lanes, first, GPU_GROUP, total);
-  } else if (loop->node->flags & FLAG_LANES) {
+  } else if (has_lanes(loop->node)) {
     Partial chunk = identity_of(lanes->carry);
     combine_in_turn(lanes, &chunk);
     combine(lanes->carry, total->of, chunk.of);

@@ -95,8 +95,8 @@ static const Node *survey(Region *region, const Site *site) {
   region->has_work = region->has_gaps = region->draws_on_stream = false;
   region->calls_r = region->awaits_result = false;
   EACH_NODE_OF (node, region->reading.fn) {
-    region->has_work |= node->flags & FLAG_KERNEL || node->op == OP_CALL_INTO ||
-                        (is_host_step(node) && enclosing_loop(node));
+    region->has_work |=
+        is_kernel(node) || node->op == OP_CALL_INTO || (is_host_step(node) && enclosing_loop(node));
     region->calls_r |= node->op == OP_EVALUATE;
     region->awaits_result |=
         node->op == OP_EVALUATE && !learnt_result(region->reading.fn, node->site);

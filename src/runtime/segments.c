@@ -6,7 +6,7 @@
 #include "runtime/launch.h"
 
 static bool is_in_chunks(const Run *run, const LoopCode *loop) {
-  return run->stand_in.loop == loop && loop->node->flags & FLAG_GRID && loop->ordered.count;
+  return run->stand_in.loop == loop && is_grid(loop->node) && loop->ordered.count;
 }
 
 static void open_segment(Run *run, const LoopCode *loop) {
@@ -27,7 +27,7 @@ bool begin_loop(Run *run, const LoopCode *loop) {
   *register_at(run, loop->index) = 0;
   *register_at(run, loop->is_reached) = true;
   if (!loop->outer) run->progress.loop = loop;
-  if (loop->node->flags & FLAG_KERNEL && !run->stand_in.loop) {
+  if (is_kernel(loop->node) && !run->stand_in.loop) {
     bool steps = state_of(run, loop)->is_stepped = is_stepped(run, loop);
     if (!steps && launches_at_once(run, loop)) {
       launch(run, loop);

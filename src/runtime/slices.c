@@ -48,8 +48,7 @@ int64_t segment_length(const Run *run, const LoopCode *loop) {
   if (region->target.lanes == 1) return segment_on_card(run, loop);
   int64_t chunks = most_chunks(region),
           share = (*register_at(run, loop->count) + chunks - 1) / chunks;
-  return round_up(most(share, loop->least_chunk),
-                  loop->node->flags & FLAG_LANES ? region->target.lanes : 1);
+  return round_up(most(share, loop->least_chunk), has_lanes(loop->node) ? region->target.lanes : 1);
 }
 
 // A grid is no sooner done with less than a work-group for each compute unit.

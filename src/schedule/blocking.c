@@ -15,7 +15,7 @@ typedef struct {
 } Nest;
 
 static bool is_map(const Nest *nest, const Node *loop) {
-  return loop->flags & FLAG_INDEPENDENT && arg(loop, 0) == nest->length && !has_carries(loop) &&
+  return is_independent(loop) && arg(loop, 0) == nest->length && !has_carries(loop) &&
          enclosing_loop(loop) == nest->steps;
 }
 
@@ -82,7 +82,7 @@ static void remove_move(const Nest *nest, Node *move) {
     replace(from, to);
   } else {
     Node *copying = build_loop(&b, nest->length);
-    copying->flags = FLAG_INDEPENDENT;
+    copying->schedule.is_independent = true;
     b = build_in(&b, copying->blocks[0]);
     build_write(&b, to, index_of(copying), build_read(&b, from, index_of(copying)));
   }
@@ -124,7 +124,8 @@ static void run_in_blocks(const Nest *nest, Node *elements) {
   // Even with no elements, each step has its checks to make.
   Node *length = BUILD(&b, OP_MAX, elements, const_int(fn, 1));
   Node *blocks = build_loop(&b, build_ceiling_quotient(&b, length, size));
-  blocks->flags = FLAG_INDEPENDENT | (nest->steps->flags & FLAG_WRITTEN);
+  blocks->flags = nest->steps->flags & FLAG_WRITTEN;
+  blocks->schedule.is_independent = true;
   b = build_in(&b, blocks->blocks[0]);
   Strip block = build_strip(&b, index_of(blocks), size, nest->length);
   Nodes maps = nodes_within(fn, clone_node(&b, nest->steps, new_mark(fn)), OP_LOOP);

@@ -4,6 +4,7 @@
 // one work-item. If it has parallel work inside, the host can also step it, launching that work
 // each time round; which is quicker depends on sizes, so the runtime chooses.
 #include "ir/tokens.h"
+#include "passes/nest.h"
 #include "passes/pass.h"
 
 // Not worth a launch, let alone a build.
@@ -15,7 +16,7 @@ static bool is_tiny(const Node *loop) {
 
 static bool has_parallel_work(const Node *loop) {
   EACH_NODE_WITHIN (inner, loop)
-    if (inner->flags & FLAG_INDEPENDENT && can_be_long(inner)) return true;
+    if (is_independent(inner) && can_be_long(inner)) return true;
   return false;
 }
 
@@ -26,7 +27,7 @@ static bool can_be_grid(const Context *context, const Node *loop) {
     if (node->op == OP_ACCUMULATE && !starts_own_copy(loop, arg(node, 0)) &&
         !(is_for_gpu(context) && arg(node, 0)->rep == REP_INTS))
       return false;
-  return loop->flags & FLAG_INDEPENDENT;
+  return is_independent(loop);
 }
 
 // A graphics card's tally has one part (privatise.c), and the loops in that are its kernels.
@@ -35,29 +36,29 @@ static bool is_lone_part(const Context *context, const Node *loop) {
 }
 
 static bool is_newly_reached_by_host(const Context *context, const Node *node) {
-  if (node->op != OP_LOOP || (context->loop && !(context->loop->flags & FLAG_STEPPED)))
-    return false;
-  return !(node->flags & (FLAG_KERNEL | FLAG_STEPPED)) ||
-         (node->flags & FLAG_GRID && is_lone_part(context, node));
+  if (node->op != OP_LOOP || (context->loop && !may_be_stepped(context->loop))) return false;
+  return node->schedule.runner == RUNS_INLINE || (is_grid(node) && is_lone_part(context, node));
+}
+
+static Runner runner_for(const Context *context, const Node *loop) {
+  if (is_tiny(loop) || has_host_step(loop)) return RUNS_STEPPED;
+  if (can_be_grid(context, loop)) return RUNS_GRID;
+  return has_parallel_work(loop) ? RUNS_EITHER : RUNS_SERIAL;
 }
 
 static bool extract_kernel(const Context *context, Node *loop) {
-  if (loop->flags & FLAG_GRID)
-    loop->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
-  else if (is_tiny(loop) || has_host_step(loop))
-    loop->flags |= FLAG_STEPPED;
-  else if (can_be_grid(context, loop))
-    loop->flags |= FLAG_KERNEL | FLAG_GRID;
+  if (is_grid(loop))
+    reschedule(loop, (Schedule){.runner = RUNS_STEPPED});
   else
-    loop->flags |= FLAG_KERNEL | (has_parallel_work(loop) ? FLAG_STEPPED : 0);
-  return false; // only flags have changed
+    loop->schedule.runner = runner_for(context, loop);
+  return false; // only the schedule has changed
 }
 
 static bool is_small_work(const Node *node) {
   if (node->blocks[0])
-    return !(node->flags & FLAG_KERNEL) && !contains_op(node, OP_LOOP) &&
-           !contains_op(node, OP_RESERVE) && !contains_op(node, OP_MOVE) &&
-           !contains_op(node, OP_SORT_WITHIN) && !has_host_step(node);
+    return !is_kernel(node) && !contains_op(node, OP_LOOP) && !contains_op(node, OP_RESERVE) &&
+           !contains_op(node, OP_MOVE) && !contains_op(node, OP_SORT_WITHIN) &&
+           !has_host_step(node);
   return is_scalar_op(node->op) || node->op == OP_READ || node->op == OP_WRITE ||
          node->op == OP_CHECK || node->op == OP_PHI || node->op == OP_EXIT;
 }
@@ -86,8 +87,7 @@ static Node *end_of_stretch(Node *first) {
 // If the host made a time loop's odd assignments, such as `u[1] <- u[2]`, it would wait for a
 // graphics card and copy an element at each step.
 static bool keep_on_device(const Context *context, Node *loop) {
-  if (!is_for_gpu(context) || !(loop->flags & FLAG_STEPPED) || !(loop->flags & FLAG_KERNEL))
-    return false;
+  if (!is_for_gpu(context) || loop->schedule.runner != RUNS_EITHER) return false;
   find_users(context->fn);
   for (Node *node = loop->blocks[0]->first; node; node = node->next) {
     Node *last = is_join(node) ? NULL : end_of_stretch(node);
@@ -95,7 +95,7 @@ static bool keep_on_device(const Context *context, Node *loop) {
     Builder b = build_before(context->fn, node);
     b.origin = loop->origin;
     Node *kernel = build_loop(&b, const_int(b.fn, 1));
-    kernel->flags = FLAG_KERNEL;
+    kernel->schedule.runner = RUNS_SERIAL;
     kernel->text = loop->text;
     while (kernel->blocks[0]->last != last) place(kernel->next, kernel->blocks[0], NULL);
     node = kernel;

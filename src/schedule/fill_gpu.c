@@ -52,8 +52,7 @@ static bool collapse(Func *fn, Node *root) {
 
 static bool has_long_parallel_loop(const Node *loop) {
   EACH_NODE (inner, loop->blocks[0])
-    if (inner->flags & FLAG_INDEPENDENT && !is_within(arg(inner, 0), loop) && can_be_long(inner))
-      return true;
+    if (is_independent(inner) && !is_within(arg(inner, 0), loop) && can_be_long(inner)) return true;
   return false;
 }
 
@@ -75,20 +74,20 @@ static bool spread(Func *fn, Node *loop) {
   if (enclosing_loop(loop) || !can_be_stepped(loop)) return false;
   Builder b = build_before(fn, loop);
   Node *stepped = version_loop(fn, loop, is_too_short(&b, loop));
-  stepped->flags = FLAG_STEPPED | (loop->flags & FLAG_WRITTEN);
+  reschedule(stepped, (Schedule){.runner = RUNS_STEPPED});
   stepped->text = "it is too short to fill the device, so the loops in it are launched";
   return note_case(fn, "spread");
 }
 
 static bool is_long_serial_kernel(const Node *node) {
-  return node->flags & FLAG_KERNEL && !(node->flags & FLAG_GRID) && !enclosing_loop(node) &&
-         is_counted(node) && has_carries(node) && can_be_long(node);
+  return is_kernel(node) && !is_grid(node) && !enclosing_loop(node) && is_counted(node) &&
+         has_carries(node) && can_be_long(node);
 }
 
 static bool fill_gpu(const Context *context, Node *loop) {
   if (!is_for_gpu(context)) return false;
   if (is_long_serial_kernel(loop)) return scan_in_parallel(context->fn, loop);
-  if (!(loop->flags & FLAG_GRID)) return false;
+  if (!is_grid(loop)) return false;
   const bool is_collapsed = collapse(context->fn, loop);
   return spread(context->fn, loop) || is_collapsed;
 }

@@ -79,7 +79,8 @@ static Node *computed_afresh(Builder *b, Node *integer) {
 static Builder build_early_loop(const Split *s, Nodes statements, Strip strip) {
   Builder b = build_before(s->fn, s->loop);
   Node *loop = build_loop(&b, strip.count);
-  loop->flags = FLAG_INDEPENDENT | (s->loop->flags & FLAG_WRITTEN);
+  loop->flags = s->loop->flags & FLAG_WRITTEN;
+  loop->schedule.is_independent = true;
   b = build_in(&b, loop->blocks[0]);
   int copied = new_mark(s->fn);
   set_copy(s->loop, loop, copied);
@@ -159,7 +160,8 @@ static Node *split_after(const Graph *graph) {
   Builder b = build_before(fn, loop);
   Node *ahead = clone_node(&b, loop, new_mark(fn));
   keep_only_recurrences(ahead, loop);
-  loop->flags = FLAG_INDEPENDENT;
+  loop->flags = 0;
+  loop->schedule.is_independent = true;
   loop->text = NULL;
   Builder serial = build_at_start(fn, ahead), parallel = build_at_start(fn, loop);
   for (int i = 0; i < recurrences.count; i++)

@@ -37,7 +37,7 @@ static bool is_bound_by_reads(const Node *loop) {
   int carries = 0;
   EACH_CARRY (carry, loop) carries++;
   return carries == 1 && cost_of_iteration(loop) <= MOST_COST && can_be_long(loop) &&
-         !(loop->flags & FLAG_LANES);
+         !has_lanes(loop);
 }
 
 // Both copies will do their reading before either writes.
@@ -90,7 +90,7 @@ static void unroll_and_jam(Func *fn, Node *loop) {
 }
 
 bool jam(Func *fn, Node *loop) {
-  if (!(loop->flags & FLAG_INDEPENDENT) || loop->flags & (FLAG_LANES | FLAG_STEPPED)) return false;
+  if (!is_independent(loop) || has_lanes(loop) || may_be_stepped(loop)) return false;
   Node *innermost = innermost_of(loop);
   if (!innermost || !loop_with_lanes(innermost) || !is_bound_by_reads(innermost) ||
       !writes_only_afterward(loop, innermost) || !can_be_long(loop))

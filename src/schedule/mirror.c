@@ -91,8 +91,7 @@ static Node *mirror(const Graph *graph) {
   }
   Builder b = build_before(fn, outer);
   Node *bands = nest_loop(fn, outer, build_ceiling_quotient(&b, n, band));
-  bands->flags = outer->flags;
-  outer->flags &= FLAG_INDEPENDENT | FLAG_WRITTEN;
+  hand_schedule_to(bands, outer);
   b = build_before(fn, outer);
   Node *first = BUILD(&b, OP_MUL, index_of(bands), band), *rest = BUILD(&b, OP_SUB, n, first);
   restrict_loop(fn, outer, first, BUILD(&b, OP_MIN, rest, band));

@@ -13,11 +13,11 @@ void flag_if_independent(Func *fn, Node *loop) {
   loop->text = describe_dependence(&graph);
   if (loop->text) return;
   rely_on(&graph);
-  loop->flags |= FLAG_INDEPENDENT;
+  loop->schedule.is_independent = true;
 }
 
 static bool runs_in_parallel(const Node *loop) {
-  return loop && (loop->flags & FLAG_INDEPENDENT || runs_in_parallel(enclosing_loop(loop)));
+  return loop && (is_independent(loop) || runs_in_parallel(enclosing_loop(loop)));
 }
 
 static Graph current_graph(Func *fn, Node *loop) {
@@ -47,7 +47,7 @@ static void plan_loops(Func *fn) {
 
 // The host would have to fetch the element for a loop that it launches.
 static bool promote_in_kernel(const Context *context, Node *loop) {
-  return loop->op == OP_LOOP && is_counted(loop) && !(loop->flags & FLAG_INDEPENDENT) &&
+  return loop->op == OP_LOOP && is_counted(loop) && !is_independent(loop) &&
          runs_in_parallel(loop) && promote_elements(context->fn, loop);
 }
 

@@ -81,18 +81,18 @@ static Node *run_first(Func *fn, Node *loop, Node *first, Node *count) {
 
 // An edge is too short for lanes or a grid of its own.
 static void make_serial(Node *edge) {
-  edge->flags &= FLAG_WRITTEN;
-  EACH_NODE_WITHIN (node, edge) node->flags &= ~(unsigned)(FLAG_KERNEL | FLAG_GRID | FLAG_STEPPED);
+  reschedule(edge, (Schedule){0});
+  EACH_NODE_WITHIN (node, edge) node->schedule.runner = RUNS_INLINE;
 }
 
 static bool has_interior(const Context *context, const Node *node) {
-  return !is_for_gpu(context) && node->flags & FLAG_INDEPENDENT && can_be_long(node);
+  return !is_for_gpu(context) && is_independent(node) && can_be_long(node);
 }
 
 // A test of `index < point` that chooses between reads, or NULL.
 static Node *change_of_course(const Node *loop) {
   enum { MOST_NODES = 60 };
-  if (loop->flags & FLAG_KERNEL || contains_op(loop, OP_LOOP) || contains_op(loop, OP_ACCUMULATE) ||
+  if (is_kernel(loop) || contains_op(loop, OP_LOOP) || contains_op(loop, OP_ACCUMULATE) ||
       size_within(loop) > MOST_NODES)
     return NULL;
   EACH_NODE (node, loop->blocks[0]) {

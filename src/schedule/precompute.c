@@ -101,7 +101,8 @@ static void tabulate(const Tables *t) {
   Node *count = BUILD(&b, OP_SELECT, BUILD(&b, OP_LT, zero, arg(t->outer, 0)),
                       BUILD(&b, OP_MAX, arg(t->inner, 0), zero), zero);
   Node *filling = build_loop(&b, count);
-  filling->flags = FLAG_INDEPENDENT | FLAG_HOISTED;
+  filling->flags = FLAG_HOISTED;
+  filling->schedule.is_independent = true;
   Builder early = build_in(&b, filling->blocks[0]), late = build_at_start(t->fn, t->inner);
   const int copied = new_mark(t->fn);
   set_copy(t->inner, filling, copied);

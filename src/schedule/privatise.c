@@ -72,7 +72,7 @@ static Node *count_parts(Builder *b, Scatter *s) {
 
 static Node *independent_loop(Builder *b, Node *count) {
   Node *loop = build_loop(b, count);
-  loop->flags = FLAG_INDEPENDENT;
+  loop->schedule.is_independent = true;
   return loop;
 }
 
@@ -192,7 +192,7 @@ static Node *privatise(const Graph *graph) {
   s.parts = count_parts(&b, &s);
   Node *size = build_ceiling_quotient(&b, total, s.parts),
        *outer = nest_loop(s.fn, s.loop, s.parts);
-  outer->flags |= FLAG_INDEPENDENT;
+  outer->schedule.is_independent = true;
   for (int i = 0; i < s.tables.count; i++) privatise_table(&s, &s.tables.at[i], outer);
   find_users(s.fn);
   EACH_NODE_WITHIN (inner, outer)

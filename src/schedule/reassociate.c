@@ -123,7 +123,7 @@ static void prepare_carry(const Context *context, const Chain *chain) {
 
 static bool runs_apart(const Context *context, const Node *node) {
   (void)context;
-  return node->flags & (FLAG_GRID | FLAG_LANES);
+  return is_grid(node) || has_lanes(node);
 }
 
 // What is added for one carry is no part of another's chain, so the users are found just once. The

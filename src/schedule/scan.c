@@ -63,11 +63,13 @@ static Node *cell_of(Builder *b, const Scan *s, Node *part, int carry) {
 static Node *over_parts(const Scan *s) {
   Builder b = build_before(s->fn, s->loop);
   Node *grid = build_loop(&b, s->parts);
-  grid->flags = FLAG_INDEPENDENT | FLAG_KERNEL | FLAG_GRID | (s->loop->flags & FLAG_WRITTEN);
+  grid->flags = s->loop->flags & FLAG_WRITTEN;
+  grid->schedule = (Schedule){.is_independent = true, .runner = RUNS_GRID};
   b = build_in(&b, grid->blocks[0]);
   const Strip part = build_strip(&b, index_of(grid), s->size, arg(s->loop, 0));
   Node *copy = clone_node(&b, s->loop, new_mark(s->fn));
   copy->flags = 0;
+  copy->schedule = (Schedule){0};
   restrict_loop(s->fn, copy, part.first, part.count);
   return copy;
 }
@@ -99,7 +101,7 @@ static Node *find_starts(const Scan *s) {
                            [COMBINE_PARTNER] = OP_ADD};
   Builder before = build_before(s->fn, s->loop);
   Node *loop = build_loop(&before, s->parts), *error = NULL;
-  loop->flags = FLAG_KERNEL;
+  loop->schedule.runner = RUNS_SERIAL;
   Builder ahead = build_before(s->fn, loop), b = build_in(&before, loop->blocks[0]);
   for (int i = 0; i < s->carries.count; i++) {
     Node *carry = s->carries.at[i], *cell = cell_of(&b, s, index_of(loop), i);

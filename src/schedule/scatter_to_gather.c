@@ -80,8 +80,8 @@ static void gather_within(Func *fn, Node *outer, Interval rounds, Interval tile)
   b = build_at_start(fn, inner);
   replace(i, BUILD(&b, OP_ADD, index_of(inner), first));
   replace(j, BUILD(&b, OP_SUB, BUILD(&b, OP_ADD, index_of(outer), tile.low), i));
-  outer->flags |= FLAG_INDEPENDENT;
-  inner->flags &= ~(unsigned)FLAG_INDEPENDENT;
+  outer->schedule.is_independent = true;
+  inner->schedule.is_independent = false;
   run_only_if(fn, outer, has_rounds);
 }
 
@@ -106,7 +106,7 @@ static Node *scatter_to_gather(const Graph *graph) {
   Node *reach = build_plus(&b, BUILD(&b, OP_MAX, arg(inner, 0), const_int(fn, 1)), -1);
   Node *span = BUILD(&b, OP_ADD, arg(outer, 0), reach);
   Node *tiles = nest_loop(fn, outer, build_ceiling_quotient(&b, span, size));
-  tiles->flags |= FLAG_INDEPENDENT;
+  tiles->schedule.is_independent = true;
   b = build_before(fn, outer);
   Node *low = BUILD(&b, OP_MUL, index_of(tiles), size);
   Interval tile = {low, BUILD(&b, OP_ADD, low, size)};

@@ -11,7 +11,7 @@ bool combines_in_groups(const Target *target, const Node *loop) {
   enum { MOST_CARRIES = 16 };
   int carries = 0;
   EACH_CARRY (carry, loop) carries++;
-  return target->lanes == 1 && loop->flags & FLAG_GRID && carries > 0 && carries <= MOST_CARRIES;
+  return target->lanes == 1 && is_grid(loop) && carries > 0 && carries <= MOST_CARRIES;
 }
 
 static bool is_worth_a_second_copy(const Node *loop) {
@@ -40,21 +40,21 @@ static bool may_overlap(const Node *loop) {
 static bool shape_rounds(Node *loop) {
   find_variance(loop);
   if (is_worth_a_second_copy(loop))
-    loop->flags |= FLAG_UNMASKED | (may_overlap(loop) ? FLAG_OVERLAPS : 0);
+    loop->schedule.rounds = may_overlap(loop) ? ROUNDS_OVERLAPPING : ROUNDS_UNMASKED;
   clear_variance(loop);
-  return loop->flags & FLAG_UNMASKED;
+  return loop->schedule.rounds >= ROUNDS_UNMASKED;
 }
 
 static bool tile_sweep(const Context *context, const Node *grid) {
   if (has_carries(grid) && !combines_in_groups(context->target, grid)) return false;
   Node *sweep = costliest_sweep(context->fn->arena, grid, grid).loop;
-  if (sweep) sweep->flags |= FLAG_TILED;
+  if (sweep) sweep->schedule.rounds = ROUNDS_TILED;
   return sweep;
 }
 
 static bool shape_loop(const Context *context, Node *loop) {
-  if (is_for_gpu(context)) return loop->flags & FLAG_GRID && tile_sweep(context, loop);
-  return loop->flags & FLAG_LANES && shape_rounds(loop);
+  if (is_for_gpu(context)) return is_grid(loop) && tile_sweep(context, loop);
+  return has_lanes(loop) && shape_rounds(loop);
 }
 
 const Pass pass_shape_loops = {.name = "shape-loops",

@@ -10,7 +10,7 @@
 
 static bool is_in_kernel(const Node *node) {
   for (const Node *loop = enclosing_loop(node); loop; loop = enclosing_loop(loop))
-    if (loop->flags & FLAG_KERNEL) return true;
+    if (is_kernel(loop)) return true;
   return enclosing_function(node);
 }
 

@@ -3,9 +3,8 @@
 #include "schedule/plan.h"
 
 static void tile(Func *fn, Node *loop) {
-  const bool is_grid = loop->flags & FLAG_GRID;
-  const Plan *plans[] = {is_grid ? &plan_mirror : NULL, is_grid ? &plan_interchange : NULL,
-                         &plan_precompute};
+  const Plan *plans[] = {is_grid(loop) ? &plan_mirror : NULL,
+                         is_grid(loop) ? &plan_interchange : NULL, &plan_precompute};
   while (loop) {
     refresh_users(fn);
     loop = apply_best_plan(&(Graph){.fn = fn, .loop = loop}, plans, COUNT_OF(plans));
@@ -15,8 +14,7 @@ static void tile(Func *fn, Node *loop) {
 static void tile_kernels(Func *fn) {
   const Nodes loops = list_loops(fn);
   for (int i = 0; i < loops.count; i++)
-    if (loops.at[i]->flags & FLAG_KERNEL && contains_op(loops.at[i], OP_LOOP))
-      tile(fn, loops.at[i]);
+    if (is_kernel(loops.at[i]) && contains_op(loops.at[i], OP_LOOP)) tile(fn, loops.at[i]);
 }
 
 const Pass pass_tile = {

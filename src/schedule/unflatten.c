@@ -55,7 +55,7 @@ static Node *division_in_block(const Node *loop) {
 static bool unflatten_block(Func *fn, Node *loop) {
   enum { FEWEST_ROWS = 32 };
   const Node *owner = owner_of(loop), *division = division_in_block(loop);
-  if (!division || !owner || loop->flags & (FLAG_KERNEL | FLAG_WRITTEN) || has_carries(loop) ||
+  if (!division || !owner || is_kernel(loop) || loop->flags & FLAG_WRITTEN || has_carries(loop) ||
       (owner->flags & FLAG_RARE && loop->parent == owner->blocks[0]))
     return false;
   Node *cell = arg(division, 0), *rows = arg(division, 1), *start = arg(cell, 1);
@@ -83,7 +83,7 @@ static bool unflatten_block(Func *fn, Node *loop) {
 
 static bool unflatten(const Context *context, Node *loop) {
   Func *fn = context->fn;
-  if (context->target->lanes == 1 || !(loop->flags & FLAG_INDEPENDENT)) return false;
+  if (context->target->lanes == 1 || !is_independent(loop)) return false;
   Node *rows = divisor_of(loop), *columns = rows ? columns_for(fn, loop, rows) : NULL;
   if (!rows) return unflatten_block(fn, loop);
   if (!columns || rows->range.high < context->target->lanes ||
@@ -94,11 +94,10 @@ static bool unflatten(const Context *context, Node *loop) {
                      BUILD(&b, OP_EQ, BUILD(&b, OP_MUL, rows, columns), arg(loop, 0))};
   for (int i = 0; i < COUNT_OF(guesses); i++)
     add_token_within(fn, loop, build_guess(&b, guesses[i], GUESS_POSITIVE));
-  bool may_be_tall = loop->flags & FLAG_GRID && !are_equal_integers(rows, columns);
+  bool may_be_tall = is_grid(loop) && !are_equal_integers(rows, columns);
   Node *bands = may_be_tall ? build_ceiling_quotient(&b, rows, band_size(fn)) : const_int(fn, 1);
   Node *outer = nest_loop(fn, loop, BUILD(&b, OP_MUL, columns, bands));
-  outer->flags = loop->flags;
-  loop->flags &= FLAG_INDEPENDENT | FLAG_WRITTEN;
+  hand_schedule_to(outer, loop);
   go_down_band(fn, loop, rows, bands);
   return true;
 }

@@ -45,9 +45,9 @@ static bool deserves_second_version(const Node *loop) {
   bool has_rival = false;
   EACH_NODE_WITHIN (inner, loop) {
     has_rival |= inner->op == OP_SORT_WITHIN && !is_const(arg(inner, SORT_LENGTH));
-    has_rival |= inner->flags & FLAG_LANES && !is_within(arg(inner, 0), loop) && can_be_long(inner);
+    has_rival |= has_lanes(inner) && !is_within(arg(inner, 0), loop) && can_be_long(inner);
   }
-  return loop->flags & FLAG_GRID && has_rival && size_within(loop) <= MOST_NODES;
+  return is_grid(loop) && has_rival && size_within(loop) <= MOST_NODES;
 }
 
 // Lanes are chosen for a sort only once its length is known.
@@ -62,30 +62,30 @@ static bool sorts_blindly(const Node *loop) {
 static bool choose_lanes(const Context *context, Node *loop) {
   const double clear_loss = 0.6; // the model is rough, and outer lanes let other passes do more
   Model m = {build_before(context->fn, loop), context->target->lanes, NULL};
-  if (m.lanes == 1 || !(loop->flags & FLAG_INDEPENDENT) || loop->flags & FLAG_STEPPED ||
-      sorts_blindly(loop) || accumulates_privately(loop) || accumulates_out_of_order(loop) ||
-      branches_too_deeply(loop) || !is_bool(gains_from_lanes(m, loop, 1), true))
+  if (m.lanes == 1 || !is_independent(loop) || may_be_stepped(loop) || sorts_blindly(loop) ||
+      accumulates_privately(loop) || accumulates_out_of_order(loop) || branches_too_deeply(loop) ||
+      !is_bool(gains_from_lanes(m, loop, 1), true))
     return false;
   if (deserves_second_version(loop)) {
     m.root = loop;
     version_loop(m.b.fn, loop, BUILD(&m.b, OP_NOT, gains_from_lanes(m, loop, clear_loss)));
   }
-  EACH_NODE_WITHIN (inner, loop) inner->flags &= ~(unsigned)FLAG_LANES;
-  loop->flags |= FLAG_LANES;
+  EACH_NODE_WITHIN (inner, loop) inner->schedule.rounds = ROUNDS_SINGLE;
+  loop->schedule.rounds = ROUNDS_LANES;
   return true;
 }
 
 // A running best is recognised only where it is assigned in one place.
 static bool may_continue_reduction(const Node *loop) {
   for (const Node *around = enclosing_loop(loop); around; around = enclosing_loop(around))
-    if (around->flags & FLAG_GRID && has_carries(around)) return has_carries(loop);
+    if (is_grid(around) && has_carries(around)) return has_carries(loop);
   return false;
 }
 
 // A vector that is not full is slow to read and write, which a small body would feel.
 static bool may_be_brief(const Node *loop) {
   enum { MOST_COST = 32 };
-  return loop->flags & FLAG_LANES && enclosing_loop(loop) && !contains_op(loop, OP_LOOP) &&
+  return has_lanes(loop) && enclosing_loop(loop) && !contains_op(loop, OP_LOOP) &&
          !contains_op(loop, OP_ACCUMULATE) && !is_const(arg(loop, 0)) &&
          !may_continue_reduction(loop) && cost_of_iteration(loop) <= MOST_COST;
 }
@@ -96,8 +96,8 @@ static void add_scalar_version(Func *fn, Node *loop) {
   Node *is_brief = BUILD(&b, OP_LT, arg(loop, 0), const_int(fn, block_size(fn, FEWEST_LANES, 4)));
   Node *scalar = version_loop(fn, loop, is_brief);
   owner_of(scalar)->flags |= FLAG_RARE; // the forecasts matter only when it is not brief
-  const unsigned launched = fn->always_offloads ? FLAG_KERNEL : FLAG_STEPPED;
-  scalar->flags = (loop->flags & FLAG_WRITTEN) | (loop->flags & FLAG_KERNEL ? launched : 0);
+  const Runner launched = fn->always_offloads ? RUNS_SERIAL : RUNS_STEPPED;
+  reschedule(scalar, (Schedule){.runner = is_kernel(loop) ? launched : RUNS_INLINE});
   note_case(fn, "brief-loop");
 }
 
@@ -105,7 +105,7 @@ static void tune_lanes(Func *fn) {
   const Nodes loops = list_loops(fn);
   for (int i = 0; i < loops.count; i++) {
     if (may_be_brief(loops.at[i])) add_scalar_version(fn, loops.at[i]);
-    if (loops.at[i]->flags & FLAG_LANES) narrow_integers(fn, loops.at[i]);
+    if (has_lanes(loops.at[i])) narrow_integers(fn, loops.at[i]);
   }
   for (int i = loops.count - 1; i >= 0; i--) jam(fn, loops.at[i]);
 }

@@ -125,7 +125,7 @@ static void guess_beforehand(Builder *b, Warming *w) {
   w->guesses = build_bare(b, OP_BUFFER, REP_REALS);
   BUILD(b, OP_RESERVE, w->guesses, cell_of(b, w, boundaries, 0));
   Node *loop = build_loop(b, boundaries);
-  loop->flags = FLAG_INDEPENDENT;
+  loop->schedule.is_independent = true;
   Builder body = build_in(b, loop->blocks[0]);
   State guess = warm_up_to(&body, w, BUILD(&body, OP_MUL, index_of(loop), w->size));
   for (int i = 0; i < w->recurrences.count; i++)
@@ -145,7 +145,7 @@ static State guess_at(Builder *b, const Warming *w, Node *iteration) {
 static Node *run_parts(Builder *b, const Warming *w) {
   Func *fn = w->fn;
   Node *part = clone_node(b, w->loop, new_mark(fn)), *grid = nest_loop(fn, part, w->parts);
-  grid->flags |= FLAG_INDEPENDENT;
+  grid->schedule.is_independent = true;
   State carries = {0}, ends = {0};
   for (int i = 0; i < w->recurrences.count; i++) {
     carries.of[i] = w->recurrences.at[i]->copy;

@@ -46,8 +46,7 @@ static bool allows_any_order(Func *fn, Node *carry) {
 }
 
 static bool is_plain_recurrence(Func *fn, const Nest *nest) {
-  if (!is_counted(nest->inner) || nest->inner->flags & FLAG_INDEPENDENT ||
-      !can_be_long(nest->inner))
+  if (!is_counted(nest->inner) || is_independent(nest->inner) || !can_be_long(nest->inner))
     return false;
   EACH_NODE_WITHIN (node, nest->inner)
     if (node->op == OP_LOOP || node->op == OP_BUFFER ||
@@ -125,7 +124,7 @@ static void cut_into_tiles(Func *fn, const Nest *nest) {
   b = build_before(fn, front);
   const Strip along = build_front(&b, index_of(fronts), tiles[0], tiles[1], 1);
   recount(fn, front, along.count);
-  front->flags |= FLAG_INDEPENDENT;
+  front->schedule.is_independent = true;
   b = build_before(fn, nest->outer);
   Node *place = BUILD(&b, OP_ADD, index_of(front), along.first);
   const Strip across = build_strip(&b, place, sizes[0], counts[0]),

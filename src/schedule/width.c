@@ -25,7 +25,7 @@ bool wants_more_lanes(const Func *fn) {
   enum { LONG_CHAIN = 6 };
   int longest = 0;
   EACH_NODE_OF (loop, fn) {
-    if (!(loop->flags & FLAG_LANES)) continue;
+    if (!has_lanes(loop)) continue;
     int chain = 0;
     EACH_NODE_WITHIN (node, loop) {
       if (node->op == OP_LOOP && !(owner_of(node)->flags & FLAG_RARE) &&

@@ -65,8 +65,8 @@ after_inputs <- function(...) {
 }
 
 # The loop is %10, named `l`, and its index is %11.
-over_x <- function(..., flags = "", count = "%2") {
-  c(sprintf("%%10 l = loop %s, true [%s] {", count, flags), "%11 i = index %10", ..., "}")
+over_x <- function(..., schedule = "dependent", count = "%2") {
+  c(sprintf("%%10 l = loop %s, true (%s) {", count, schedule), "%11 i = index %10", ..., "}")
 }
 
 used <- function(value) c(sprintf("%%98 = box %s, 1", value), "%99 = output.result %98")
@@ -76,6 +76,8 @@ count_of <- function(op, ir) sum(ops_of(ir) == op)
 flags_of <- function(ir, name = "l") {
   strsplit(sub("^[^[]*(\\[([^]]*)\\])?.*$", "\\2", line_of(ir, name)), " ")[[1]]
 }
+
+schedule_of <- function(ir, name = "l") sub("^[^(]*(\\(([^)]*)\\))?.*$", "\\2", line_of(ir, name))
 
 compilations_during <- function(code) sum(names(stages_during(code)) == "read")
 

@@ -17,13 +17,13 @@ causes_in <- function(code) {
   }), parent.frame()))
 }
 
-label <- function(v) nchar(format(v))
+label <- function(v) nchar(deparse(v))
 
 several <- function(n) {
   stamp <- function() date()
   total <- 0
   for (i in seq_len(n)) {
-    total <- total + Mod(fft(d$x * i)[[2]]) + label(i) + nchar(stamp())
+    total <- total + jitter(d$x * i)[[2]] + Mod(fft(d$x)[[2]]) + label(i) + nchar(stamp())
     if (total < 0) stop("It is ", toString(total))
     if (i %% 100 == 0) cat(sprintf("%d\n", i))
     total <- total + sum(sapply(d$won, besselJ, 0))
@@ -33,26 +33,29 @@ several <- function(n) {
 
 test_that("every function that blocks a loop is listed, and none on the way to an error", {
   expect_identical(causes_of(several), c(
-    "`fft()` cannot be compiled",
-    "`format()` cannot be compiled, in `label()`",
+    "`jitter()` cannot be compiled",
+    "R evaluates `fft()` for it",
+    "`deparse()` cannot be compiled, in `label()`",
     "`date()` cannot be compiled, in `stamp()`",
     "`cat()` cannot be compiled, if it is reached",
-    "`besselJ()` cannot be compiled"
+    "R evaluates `besselJ()` for it"
   ))
 })
 
 test_that("they are listed with the default options, and printed on a line each", {
   g <- gpuCompile(several)
   suppressMessages(g(3))
-  expect_output(print(gpuExplain(g)), "# `fft\\(\\)` cannot be compiled\n.*# `besselJ\\(\\)`")
+  expect_output(print(gpuExplain(g)), "# `jitter\\(\\)` cannot be compiled\n.*# `date\\(\\)`")
 })
 
 test_that("they are listed for a loop that is compiled around a call into R", {
-  g <- compile_for_host(several)
-  suppressMessages(g(3))
-  loop <- reached_markers(report_of(state_of(g)))[[1]]
-  loop$reason <- "R evaluates `fft()` for it"
-  expect_match(gpuExplain(g)$reason[[1]], "^R evaluates `fft\\(\\)` for it; also `format\\(\\)`")
+  g <- compile_for_host(function(x) {
+    for (i in 1:3) x <- Mod(fft(x)) + besselJ(i, 0)
+    x
+  })
+  g(d$x)
+  reason <- "R evaluates `fft()` for it; also R evaluates `besselJ()` for it"
+  expect_identical(gpuExplain(g)$reason[[1]], reason)
 })
 
 test_that("a type that blocks a later statement is listed, but not one that a blocker made", {
@@ -86,7 +89,7 @@ test_that("another package's function is blamed by the name that the user wrote"
   skip_if_not_installed("purrr")
   `%>%` <- magrittr::`%>%`
   `%T>%` <- magrittr::`%T>%` # nolint: object_name_linter.
-  expect_identical(causes_in(d$x %>% fft() %>% Mod()), "`fft()` cannot be compiled")
+  expect_identical(causes_in(d$x %>% jitter() %>% abs()), "`jitter()` cannot be compiled")
   expect_identical(causes_in(d$x %T>% sum()), "`%T>%` cannot be compiled")
   expect_identical(causes_in(dplyr::filter(d, x > 0)), "`dplyr::filter()` cannot be compiled")
   expect_setequal(

@@ -21,6 +21,10 @@ test_that("results may be numbers, complex, text, matrices, lists and factors", 
     for (v in x) s <- s / 2 + besselI(v, nu = 1, expon.scaled = TRUE)
     s
   })
+  expect_calls_r(list(x), f = function(x) {
+    for (v in x) last <- format(v * 2)
+    last
+  })
   expect_calls_r(list(x), list(x[1]), f = function(x) {
     z <- complex(real = x)
     for (i in 1:4) z <- fft(z * i, inverse = i %% 2 == 0) / length(z)

@@ -108,7 +108,7 @@ test_that("work-items never add into one copy, when there is known to be room fo
   f <- function(k) tabulate(k[1:2000], 1000L)
   stages <- stages_during(expect_same_as_r(f, list(rep(1:2, 1500))))
   steps <- grep("= loop 2000", stages[["extract-kernels"]], value = TRUE)
-  expect_match(steps, "independent kernel]", fixed = TRUE)
+  expect_match(steps, "(independent serial)", fixed = TRUE)
 })
 
 test_that("a work-group tallies in local memory, and bins beyond that in the table itself", {

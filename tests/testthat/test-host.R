@@ -183,7 +183,7 @@ test_that("a matrix product stays out of a loop of math functions that is two lo
     g <- compile_for_host(f)
     args <- list(matrix(sin(1:400), 100), cos(1:4))
     expect_equal(do.call(g, args), do.call(f, args))
-    lengths(gregexpr("kernel grid", gpuSource(g, "ir"), fixed = TRUE))
+    lengths(gregexpr("independent grid", gpuSource(g, "ir"), fixed = TRUE))
   }
   without_math <- f
   body(without_math) <- do.call(substitute, list(body(f), alist(exp = abs, log1p = abs)))

@@ -78,8 +78,8 @@ test_that("the ranges of integers are rebuilt", {
     loop <- c(count, "%2 l = loop %1, true {", "%3 = index %2", "}")
     line_of(run_stages(loop, "extract-kernels"), "l")
   }
-  expect_match(loop_to(4000), "kernel")
-  expect_no_match(loop_to(4), "kernel")
+  expect_match(loop_to(4000), "serial")
+  expect_match(loop_to(4), "stepped")
 })
 
 test_that("bad syntax is reported by line", {
@@ -132,7 +132,8 @@ test_that("the verifier checks each node against its op", {
     "math.atan2 1.0" = "has the wrong number of operands",
     "box 1, 2, 3" = "has the wrong number of operands",
     "const : int" = "stands in a block",
-    "add 1, 2 [grid]" = "has a flag that is for loops",
+    "add 1, 2 [written]" = "has a flag that is for loops",
+    "add 1, 2 (independent)" = "has a schedule, and is no loop",
     "r.variable %0" = "has no name",
     "r.is %0, %0" = "needs a constant string",
     "r.list %0, %0" = "needs a name before each value",

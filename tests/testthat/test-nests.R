@@ -73,7 +73,7 @@ test_that("peel splits off just the iterations whose subscripts wrap round", {
     body <- c("%12 = add %11, 1", "%13 = mod %12, %2", "%15 = read %1, %11 after true",
               sprintf("%%14 = read %%1, %s after true", subscript), "%16 = add %14, %15",
               "%17 = write %7, %11, %16 after true")
-    loop <- over_x(body, flags = "independent")
+    loop <- over_x(body, schedule = "independent")
     count_of("loop", run_stages(with_buffer(loop), "peel", lanes = 8))
   }
   expect_identical(loops_after("%13"), 2L)
@@ -102,7 +102,7 @@ test_that("a wavefront tiles and bands a nest whose dependences have fixed dista
 })
 
 test_that("vectorise gives a small inner loop a version without lanes", {
-  inner <- c("%20 = loop %6, true [independent lanes] {", "%21 = index %20",
+  inner <- c("%20 = loop %6, true (independent lanes) {", "%21 = index %20",
              "%22 = write %7, %21, %4 after true", "}")
   loops_after <- function(...) {
     count_of("loop", run_stages(with_buffer(...), "vectorise", lanes = 8))
@@ -152,7 +152,7 @@ test_that("a product whose columns go four at a time is right at every width", {
 test_that("unroll-and-jam gives a cheap inner sum three companions", {
   carries_after <- function(term) {
     ir <- run_stages(with_buffer(over_x("
-      %20 = loop %2, true [independent lanes] {
+      %20 = loop %2, true (independent lanes) {
         %21 = index %20
         %22 = loop %2, true {
           %23 = index %22
@@ -163,7 +163,7 @@ test_that("unroll-and-jam gives a cheap inner sum three companions", {
         %28 = exit %22, %24
         %29 = offset %21, %2, %11
         %30 = write %7, %29, %28 after true
-      }", flags = "independent"
+      }", schedule = "independent"
     )), "vectorise", lanes = 8)
     count_of("carry.ordered", ir)
   }

@@ -155,13 +155,13 @@ test_that("a region that is replayed in one call is given the same chance in the
 })
 
 test_that("a statement that is sure to be refused is not read, and says why", {
-  label <- function(v) format(v * 2)
+  label <- function(v) deparse(v * 2)
   g <- gpuCompile(function(x) {
     for (v in x) last <- label(v)
     last
   })
   expect_identical(stages_during(g(1:500 + 0)), 0)
-  expect_identical(gpuExplain(g)$reason, "`format()` cannot be compiled, in `label()`")
+  expect_identical(gpuExplain(g)$reason, "`deparse()` cannot be compiled, in `label()`")
   beside_median <- function(x) apply(x, 1, median)
   environment(beside_median) <- asNamespace("stats")
   expect_gt(stages_during(gpuCompile(beside_median)(matrix(1:5000, 500))), 0)

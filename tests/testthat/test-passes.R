@@ -158,8 +158,8 @@ test_that("dependence proves that iterations touch different elements, or says w
       sprintf("%%16 = write %%7, %s, %%15 after true", to)
     )
   }
-  expect_match(copy("%11", "%11"), "[independent]", fixed = TRUE)
-  expect_match(copy("%14", "%13"), "[independent]", fixed = TRUE)
+  expect_match(copy("%11", "%11"), "(independent)", fixed = TRUE)
+  expect_match(copy("%14", "%13"), "(independent)", fixed = TRUE)
   expect_match(copy("%11", "%12"), "`y` is read where the iteration before wrote it")
   expect_match(
     dependence_in("%12 = write %7, 0, %4 after true"), "`y` may be written in the same place"
@@ -170,8 +170,8 @@ test_that("dependence tells a reduction from a recurrence", {
   carrying <- function(...) {
     dependence_in("%12 s = carry.ordered 0.0, %15", "%13 = read %1, %11 after true", ...)
   }
-  expect_match(carrying("%15 = add %12, %13"), "[independent]", fixed = TRUE)
-  expect_match(carrying("%15 = max %13, %12"), "[independent]", fixed = TRUE)
+  expect_match(carrying("%15 = add %12, %13"), "(independent)", fixed = TRUE)
+  expect_match(carrying("%15 = max %13, %12"), "(independent)", fixed = TRUE)
   expect_match(carrying("%15 = sub %13, %12"), "`s` depends on its value")
   expect_match(carrying("%14 = mul %12, %4", "%15 = add %14, %13"), "`s` depends on its value")
   expect_match(
@@ -187,28 +187,28 @@ test_that("fission frees costly work from a cheap recurrence", {
     ), "%18 = exit %10, %13", used("%18"))), "parallelise", "dead-code")
   }
   ir <- split_with("math.pow %15, %4")
-  expect_gt(grep("math.pow", ir), grep("[independent]", ir, fixed = TRUE))
+  expect_gt(grep("math.pow", ir), grep("(independent)", ir, fixed = TRUE))
   expect_identical(count_of("loop", split_with("negate %15")), 1L)
 })
 
 test_that("extract-kernels launches the outermost loop that it can", {
-  inner <- c("%12 m = loop %2, true [independent] {", "%13 = index %12", "}")
+  inner <- c("%12 m = loop %2, true (independent) {", "%13 = index %12", "}")
   cut <- function(...) run_stages(after_inputs(over_x(...)), "extract-kernels")
-  expect_setequal(flags_of(cut(inner, flags = "independent")), c("independent", "kernel", "grid"))
-  expect_identical(flags_of(cut(inner, flags = "independent"), "m"), "independent")
-  expect_identical(flags_of(cut()), "kernel")
-  expect_setequal(flags_of(cut(inner)), c("kernel", "stepped"))
-  expect_true("grid" %in% flags_of(cut(inner), "m"))
-  expect_false("kernel" %in% flags_of(cut(flags = "independent", count = "3")))
+  expect_identical(schedule_of(cut(inner, schedule = "independent")), "independent grid")
+  expect_identical(schedule_of(cut(inner, schedule = "independent"), "m"), "independent")
+  expect_identical(schedule_of(cut()), "dependent serial")
+  expect_identical(schedule_of(cut(inner)), "dependent either")
+  expect_identical(schedule_of(cut(inner), "m"), "independent grid")
+  expect_identical(schedule_of(cut(schedule = "independent", count = "3")), "independent stepped")
 })
 
 test_that("lanes go to the independent loop that reads neighbouring elements", {
   nest <- function(subscript, lanes) {
     ir <- run_stages(after_inputs("%7 = buffer : reals", over_x(
-      "%12 m = loop %2, true [independent] {", "%13 = index %12", paste("%14 = offset", subscript),
+      "%12 m = loop %2, true (independent) {", "%13 = index %12", paste("%14 = offset", subscript),
       "%15 = read %1, %14 after true", "%16 = math.sqrt %15",
       "%17 = write %7, %14, %16 after true", "}",
-      flags = "independent kernel grid"
+      schedule = "independent grid"
     )), "vectorise", lanes = lanes)
     sub("^ *%[0-9]+ (.) = .*", "\\1", grep("= loop.*lanes", usual_version(ir), value = TRUE))
   }
@@ -217,10 +217,10 @@ test_that("lanes go to the independent loop that reads neighbouring elements", {
   expect_identical(nest("%11, %2, %13", lanes = 1), character())
 })
 
-reassociated <- function(step, flags = "independent kernel grid") {
+reassociated <- function(step, schedule = "independent grid") {
   loop <- over_x(
     "%12 s = carry.ordered 0.0, %14", "%13 = read %1, %11 after true", step,
-    flags = flags
+    schedule = schedule
   )
   run_stages(after_inputs(loop, "%15 = exit %10, %12", used("%15")), "reassociate")
 }
@@ -229,7 +229,7 @@ test_that("reassociate compensates a sum of doubles that will run apart", {
   ops <- ops_in_loops(reassociated("%14 = add %12, %13"))
   expect_true(all(c("carry.sum", "carry.partner", "add_error") %in% ops))
   expect_identical(count_of("add_error", reassociated("%14 = add %12, 1.0")), 0L)
-  expect_identical(count_of("carry.ordered", reassociated("%14 = add %12, %13", "kernel")), 1L)
+  expect_identical(count_of("carry.ordered", reassociated("%14 = add %12, %13", "dependent serial")), 1L)
 })
 
 test_that("reassociate records how each carry is combined", {

@@ -32,8 +32,8 @@ test_that("fission moves costly work ahead of a cycle, with the writes that are 
 })
 
 # The inner loop is %20, and its index %21.
-nest_of <- function(..., flags = "independent kernel grid") {
-  over_x("%20 = loop %2, true [independent] {", "%21 = index %20", ..., "}", flags = flags)
+nest_of <- function(..., schedule = "independent grid") {
+  over_x("%20 = loop %2, true (independent) {", "%21 = index %20", ..., "}", schedule = schedule)
 }
 
 test_that("interchange turns a nest that goes by rows, and no other", {
@@ -67,7 +67,7 @@ test_that("fill-gpu makes one grid of a nest, and scan two sweeps of a running t
     ir <- planned(pass = "fill-gpu", lanes = 1, over_x(
       "%12 = carry.ordered 0.0, %14", "%13 = read %1, %11 after true",
       sprintf("%%14 = %s %%12, %%13", op), "%15 = write %7, %11, %14 after true",
-      flags = "kernel"
+      schedule = "dependent serial"
     ))
     independent_loops(ir)
   }
@@ -77,7 +77,7 @@ test_that("fill-gpu makes one grid of a nest, and scan two sweeps of a running t
 test_that("unflatten finds the columns of a loop over cells", {
   cells <- over_x(
     "%12 = mod %11, %2", "%13 = read %1, %12 after true", "%14 = write %7, %11, %13 after true",
-    count = "%9", flags = "independent"
+    count = "%9", schedule = "independent"
   )
   expect_identical(count_of("loop", planned("%9 = mul %2, %6", cells, pass = "unflatten")), 2L)
 })
@@ -169,11 +169,11 @@ test_that("sums of integers that are not small, or are NA, are R's too", {
 test_that("the last pass flags full rounds that may overlap, and a GPU's sweep", {
   shaped <- function(source) {
     body <- c(sprintf("%%12 = read %s, %%11 after true", source), "%13 = mul %12, %12")
-    loop <- over_x(body, "%14 = write %7, %11, %13 after true", flags = "independent lanes")
+    loop <- over_x(body, "%14 = write %7, %11, %13 after true", schedule = "independent lanes")
     grep("= loop", planned(loop, pass = "shape-loops"), value = TRUE)
   }
-  expect_match(shaped("%1"), "lanes unmasked overlaps]", fixed = TRUE)
-  expect_match(shaped("%7"), "lanes unmasked]", fixed = TRUE)
+  expect_match(shaped("%1"), "overlapping)", fixed = TRUE)
+  expect_match(shaped("%7"), "unmasked)", fixed = TRUE)
   nest <- nest_of("%22 = read %1, %21 after true", "%23 = write %7, %11, %22 after true")
-  expect_match(planned(nest, pass = "shape-loops", lanes = 1), "tiled]", fixed = TRUE, all = FALSE)
+  expect_match(planned(nest, pass = "shape-loops", lanes = 1), "tiled)", fixed = TRUE, all = FALSE)
 })

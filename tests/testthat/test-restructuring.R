@@ -79,7 +79,7 @@ test_that("a time loop copies its state once if it overwrites the same elements 
   }
   copies_in_loop <- function(f, ...) {
     stages <- stages_during(expect_same_as_r(f, ..., tolerance = 0))
-    sum(ops_in_loops(change_by("double-buffer", stages)$after) == "reserve")
+    sum(ops_in_loops(stages[["parallelise"]]) == "reserve")
   }
   expect_identical(copies_in_loop(steady, list(sin(1:30), 4L), list(sin(1:3000), 3L)), 0L)
   moving <- function(u, steps) {
@@ -180,8 +180,8 @@ test_that("half of a symmetric matrix is computed, and all of any other", {
 
 test_that("a nest of one cell is not halved for ever", {
   nest <- c(
-    "%0 = loop 1, true [independent kernel grid] {", "%1 = index %0 : int",
-    "%2 = loop 1, true [independent] {", "%3 = index %2 : int",
+    "%0 = loop 1, true (independent grid) {", "%1 = index %0 : int",
+    "%2 = loop 1, true (independent) {", "%3 = index %2 : int",
     "%4 = loop 1, true {", "%5 = index %4 : int", "}", "}", "}"
   )
   expect_identical(sum(ops_of(run_stages(nest, "tile", lanes = 8)) == "loop"), 3L)
@@ -200,7 +200,7 @@ test_that("a nest that goes by rows is turned round", {
   stages <- stages_during(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
   skip_if(gpuDevices()$type[[1]] != "cpu", "only the shape with lanes turns nests round")
   # The lanes go down a column, which is now the inner loop's doing.
-  expect_match(grep("loop.*written.*lanes", stages$vectorise, value = TRUE), "^  +%")
+  expect_match(grep("loop.*lanes.*written", stages$vectorise, value = TRUE), "^  +%")
 })
 
 test_that("a matrix keeps its first contents unless a nest overwrites them all", {

@@ -254,7 +254,7 @@ test_that("only a nest with much parallel work around its draws is taped", {
   x <- sqrt(1:50)
   bootstrap <- scheduled(function(x) replicate(500, sd(sample(x, replace = TRUE))), x)
   expect_true(is_taped(bootstrap))
-  expect_match(bootstrap, "= loop .*written.*grid", all = FALSE)
+  expect_match(bootstrap, "= loop .*grid.*written", all = FALSE)
 
   walk <- function(x) {
     for (i in 2:5000) x[i] <- sin(x[i - 1]) + rnorm(1)
