@@ -33,12 +33,19 @@ is_heavy <- function(body) {
   sum(vapply(statements[cumsum(jumps) == 0], sure_size, 0)) >= 60
 }
 
+# A call of a function takes as long as several operators.
 sure_size <- function(code) {
+  if (!is.call(code) || calls(code, c("function", "switch"))) {
+    return(1)
+  }
   if (calls(code, loop_words)) {
     return(30)
   }
-  is_lazy <- function(part) calls(part, c("if", "switch", "function", "&&", "||"))
-  if (!is.call(code) || is_lazy(code)) 1 else 1 + sum(vapply(as.list(code)[-1], sure_size, 0))
+  parts <- vapply(as.list(code)[-1], sure_size, 0)
+  if (calls(code, c("if", "&&", "||"))) {
+    parts <- c(parts[1], if (length(parts) == 3) min(parts[-1]))
+  }
+  sum(parts, if (calls(code, syntax_names)) 1 else 6)
 }
 
 # A jump from other bytecode needs R to keep track of the loop, as it does for one with eval().

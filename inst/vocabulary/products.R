@@ -63,14 +63,14 @@ tcrossprod <- function(x, y = NULL) {
 # The outer extent of a factor. A vector lies along the inner dimension, or across it if that has
 # extent 1. What starts a loop as a vector is likely to go on as one row or column.
 .across <- function(x, inner, dimension) {
-  if (.is_surely_matrix(x)) {
-    return(.extent(x, dimension))
-  }
-  if (.expect(length(x) == inner)) {
+  if (.is_carried(x) && !.is_surely_matrix(x) && .expect(length(x) == inner)) {
     return(1L)
   }
-  .assume(is.matrix(x) || inner == 1L, "matrices are not conformable")
-  if (is.matrix(x)) .extent(x, dimension) else length(x)
+  if (is.matrix(x)) {
+    return(.extent(x, dimension))
+  }
+  .assume(length(x) == inner || inner == 1L, "matrices are not conformable")
+  if (.expect(length(x) == inner)) 1L else length(x)
 }
 
 # A product that is only a few cells wide or deep is bound by memory, so BLAS has no advantage.

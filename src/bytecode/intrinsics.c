@@ -135,6 +135,13 @@ static Value column_name(Reader *r, const Call *call) {
   return read_constant(r, R_NilValue);
 }
 
+// .is_carried(x): whether x is what a variable held as this iteration of a loop began.
+static Value is_carried(Reader *r, const Call *call) {
+  const Node *x = as_data(r, argument(call, 0));
+  while (x->op == OP_R_VARIABLE) x = arg(x, 0);
+  return data(r_logical(r, x->op == OP_CARRY));
+}
+
 // .unknown(): an element of a list that stands for one of R's, and cannot be read or handed back.
 static Value unknown(Reader *r, const Call *call) {
   (void)call;
@@ -155,6 +162,7 @@ static const Function intrinsics[] = {
     {.name = ".only_in_loops", .intrinsic = only_in_loops},
     {.name = ".searching", .intrinsic = searching},
     {.name = ".in_loop", .intrinsic = in_loop},
+    {.name = ".is_carried", .intrinsic = is_carried},
     {.name = ".function", .intrinsic = match_function},
     {.name = ".is_function", .intrinsic = is_function},
     {.name = ".pieces", .intrinsic = pieces},

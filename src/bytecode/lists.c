@@ -96,10 +96,11 @@ static void read_as_series(Reader *r, Node *input, Lookup *list) {
 }
 
 void loosen_lists(Reader *r) {
-  find_users(r->b.fn);
+  r->b.fn->has_fresh_users = false;
   EACH_NODE (input, &r->b.fn->body) {
     if (input->op != OP_INPUT || !(input->type->kinds & KINDS_LISTS) || is_instance(*input->type))
       continue;
+    refresh_users(r->b.fn);
     Lookup *list = &r->reading.lookups.at[input->which];
     for (int i = 0; i < input->users.count; i++)
       if (is_better_in_r(r, input->users.at[i], input)) leave_to_r(r, input->users.at[i], list);

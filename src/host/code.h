@@ -70,9 +70,12 @@ typedef struct {
 // A wide register holds a value for each iteration of a strip.
 enum { STRIP_LENGTH = 64, WIDE_REGISTERS = 128 };
 
-typedef union {
-  alignas(32) Scalar of[STRIP_LENGTH];
-  uint64_t bits; // if the values are bools
+typedef struct {
+  union {
+    alignas(32) Scalar of[STRIP_LENGTH];
+    uint64_t bits; // if the values are bools
+  };
+  const Scalar *values; // its own, or those of an array that it was read from
 } Wide;
 
 // One operation on a whole strip. Operands are wide registers, unless they are called plain.
@@ -83,7 +86,8 @@ typedef enum {
   WIDE_MATH,        // a = its node's function of b and c
   WIDE_RAMP,        // a = the plain b, rising by the plain c
   WIDE_READ_RAMP,   // a = elements of the buffer d, at such a ramp
-  WIDE_WRITE_RAMP,  // and the reverse
+  WIDE_VIEW_RAMP,   // the same without a copy, if the doubles are neighbours
+  WIDE_WRITE_RAMP,  // the reverse of a read
   WIDE_GATHER,      // a = elements of the buffer d, at b
   WIDE_SCATTER,     // and the reverse
   WIDE_ACCUMULATE,  // the same, adding to what is there

@@ -73,6 +73,9 @@ static void add_access(Strip *s, const Node *access) {
     wide.b = is_inside ? facts_of(s->f, at)->first : register_for(s->f, at);
     wide.c = is_inside ? facts_of(s->f, at)->stride : ZERO;
   }
+  if (wide.opcode == WIDE_READ_RAMP && access->rep == REP_REAL && !is_fetched(s->f, access) &&
+      !is_changed_in(s->loop->node, arg(access, 0)))
+    wide.opcode = WIDE_VIEW_RAMP;
   wide.a = reads ? give_register(s, access) : wide_operand(s, arg(access, 2));
   add(s, wide);
 }

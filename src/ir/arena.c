@@ -6,8 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Chunks start small, since many arenas last only for one run of a region.
-enum { FIRST_CHUNK_BYTES = 1024, CHUNK_BYTES = 32768, ALIGNMENT = 8 };
+#include "ir/pages.h"
+
+// Chunks start small, since many arenas last only for one run of a region. They double up to a
+// limit, and then go to huge pages.
+enum { FIRST_CHUNK_BYTES = 1024, MOST_DOUBLED_BYTES = 1 << 17, ALIGNMENT = 8 };
 
 // Under AddressSanitizer a gap that may not be touched follows each block.
 #ifdef __SANITIZE_ADDRESS__
@@ -39,7 +42,7 @@ void arena_release(Arena *arena) {
 // R does not count what malloc() gives. A large region would otherwise outgrow R's heap several
 // times, and each full collection takes longer than compiling does. Past a limit chunks are R's
 // again, so that those of dead arenas are sure to be collected.
-enum { MAX_UNCOUNTED_CHUNKS = (256 << 20) / CHUNK_BYTES };
+enum { MAX_UNCOUNTED_CHUNKS = (256 << 20) / HUGE_PAGE_BYTES };
 static int uncounted_chunks;
 
 static void free_chunk(SEXP handle) {
@@ -47,24 +50,34 @@ static void free_chunk(SEXP handle) {
   free(R_ExternalPtrAddr(handle));
 }
 
+// NULL if there is no memory. The part before the page's start is never touched.
+static char *new_huge_page(Arena *arena) {
+  SEXP handle = arena_keep(arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
+  R_RegisterCFinalizer(handle, free_chunk);
+  char *memory = malloc(2 * (size_t)HUGE_PAGE_BYTES);
+  if (!memory) return NULL;
+  R_SetExternalPtrAddr(handle, memory);
+  uncounted_chunks++;
+  char *page = memory + -(uintptr_t)memory % HUGE_PAGE_BYTES;
+  ask_for_huge_pages(page, HUGE_PAGE_BYTES);
+  return page;
+}
+
 static char *new_chunk(Arena *arena, size_t bytes) {
-  if (bytes == CHUNK_BYTES && uncounted_chunks < MAX_UNCOUNTED_CHUNKS) {
-    SEXP handle = arena_keep(arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
-    R_RegisterCFinalizer(handle, free_chunk);
-    char *chunk = malloc(bytes);
-    R_SetExternalPtrAddr(handle, chunk);
-    uncounted_chunks += chunk != NULL;
-    if (chunk) return chunk;
-  }
-  return (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
+  const bool may_be_page = bytes == HUGE_PAGE_BYTES && uncounted_chunks < MAX_UNCOUNTED_CHUNKS;
+  char *page = may_be_page ? new_huge_page(arena) : NULL;
+  return page ? page : (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
+}
+
+static size_t next_chunk_size(size_t last) {
+  return !last ? FIRST_CHUNK_BYTES : last < MOST_DOUBLED_BYTES ? 2 * last : HUGE_PAGE_BYTES;
 }
 
 void *arena_alloc(Arena *arena, size_t wanted) {
   size_t bytes =
       (wanted / ALIGNMENT + (wanted % ALIGNMENT != 0 || wanted == 0)) * ALIGNMENT + GAP_BYTES;
   if (bytes > arena->room) {
-    if (arena->chunk < CHUNK_BYTES)
-      arena->chunk = arena->chunk ? 2 * arena->chunk : FIRST_CHUNK_BYTES;
+    arena->chunk = next_chunk_size(arena->chunk);
     size_t size = bytes > arena->chunk ? bytes : arena->chunk;
     arena->free = new_chunk(arena, size);
     arena->room = size;

@@ -128,7 +128,7 @@ static Attempt meet_gap(const Run *run, const Site *site, Forecast forecast) {
   if (site->role != ROLE_PLAIN && region->reading.origins.at[run->trap->origin].statement == 0) {
     region->interruption = run->fault;
     region->culprit = run->trap;
-    return (Attempt){.outcome = ATTEMPT_INTERRUPTED, .interrupted = region};
+    return (Attempt){.outcome = ATTEMPT_INTERRUPTED, .region = region};
   }
   if (run->status && !(fraction_done(run) < tolerated_share) &&
       region->reading.origins.at[run->trap->origin].statement == 0)
@@ -343,7 +343,7 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
   if (site->may_fix_sizes && !region->awaits_result && has_sizes_to_fix(run, forecast))
-    return (Attempt){.outcome = ATTEMPT_SHORT_LOOPS, .sizes = &region->small_sizes};
+    return (Attempt){.outcome = ATTEMPT_SHORT_LOOPS, .region = region};
   // With a parallel stream, R would draw other numbers. A strict loop runs at any size.
   bool has_lost = has_lost_to_r(region, forecast);
   if (always_offloads || region->reading.draw_count || site->role == ROLE_SPAN ||

@@ -13,7 +13,7 @@ typedef enum {
   // The rest call for another attempt.
   ATTEMPT_MISTYPED,    // another region applies, for the type in a list or for the other device
   ATTEMPT_FORCED,      // a promise has been forced, so another region applies
-  ATTEMPT_SHORT_LOOPS, // the region for these `sizes` would be quicker
+  ATTEMPT_SHORT_LOOPS, // one for the region's `small_sizes` would be quicker
   ATTEMPT_TOO_LONG,    // only the first `statement_count` statements are to be tried
   ATTEMPT_MISGUESSED   // the region must be compiled again without `wrong`
 } AttemptOutcome;
@@ -23,8 +23,7 @@ typedef struct {
   SEXP value; // unprotected
   bool is_visible;
   WrongGuess wrong;
-  const FixedSizes *sizes; // until the next attempt
-  Region *interrupted;
+  Region *region;      // that was interrupted, or has the short loops
   double seconds_in_r; // by the forecast, if the region has run
   int statement_count; // or 0 for the whole region
 } Attempt;

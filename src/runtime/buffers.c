@@ -3,12 +3,9 @@
 //
 // An array that would have to be copied from an input starts as a view of it, or on loan from it.
 // It gets elements of its own only once the host has used a good part, or a kernel wants it.
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise()
 #include <string.h>
-#ifndef _WIN32
-#include <sys/mman.h>
-#endif
 
+#include "ir/pages.h"
 #include "runtime/loans.h"
 #include "runtime/resident.h"
 #include "runtime/storage.h"
@@ -54,17 +51,6 @@ Buffer *buffer_for_input(Run *run, const View *view, Rep rep) {
   if (kept) buffer->data = kept;
   run->has_resident_input |= kept != NULL;
   return buffer;
-}
-
-// Faulting in a large result page by page can take longer than computing it.
-static void ask_for_huge_pages(char *start, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  const size_t page = (size_t)1 << 21, lead = -(uintptr_t)start % page;
-  if (bytes >= lead + page)
-    (void)madvise(start + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
-#else
-  (void)start, (void)bytes;
-#endif
 }
 
 typedef struct {

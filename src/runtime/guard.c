@@ -140,7 +140,9 @@ static void pay_for(Guard *guard, Budget *budget, int slot) {
 static void try_all(Guard *guard, Budget *budget, const Site *site, Attempt *attempt) {
   for (int slot = 0; slot < MAX_REGIONS; slot++) {
     if (slot == guard->count) {
-      compile_into(guard, budget, site, slot, guard->usable, (WrongGuesses){0});
+      const Region *model = site->general;
+      compile_into(guard, budget, site, slot, model ? model->statement_count : guard->usable,
+                   model ? model->reading.fn->wrong_guesses : (WrongGuesses){0});
       if (guard->count <= slot) guard->count = slot + 1; // forcing a promise may have come this way
     }
     if (!try_region(guard, budget, site, slot, attempt)) continue;
@@ -168,10 +170,13 @@ static bool has_room_for(const Guard *guard, const FixedSizes *sizes) {
 // alone.
 static void try_with_sizes(Guard *guard, Budget *budget, Site site, Attempt *attempt) {
   site.may_fix_sizes = false;
-  if (has_room_for(guard, attempt->sizes)) {
-    Site sized = site;
-    sized.sizes = *attempt->sizes;
+  Site sized = site;
+  sized.sizes = attempt->region->small_sizes;
+  sized.general = attempt->region;
+  if (has_room_for(guard, &sized.sizes)) {
+    PROTECT(sized.general->arena->owner);
     try_until_settled(guard, budget, &sized, attempt);
+    UNPROTECT(1);
     if (attempt->outcome != ATTEMPT_DECLINED) return;
   }
   try_until_settled(guard, budget, &site, attempt);

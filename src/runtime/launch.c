@@ -173,12 +173,13 @@ static void take_results(Run *run, Launch *l) {
   }
 }
 
-// It has room for the usual results from the start, since making more means waiting.
+// It has room for the usual results from the start, since making more means waiting. It is cleared
+// before tickets wrap round, as an old one would then pass for new.
 static void reserve_status(Run *run, int64_t results) {
   enum { USUAL_RESULTS = 1024 };
   if (!run->status) run->status = buffer_of_words(run);
   const int header = first_result(&run->region->target);
-  if (header + results <= run->status->data->size) return;
+  if (header + results <= run->status->data->size && run->tickets <= INT32_MAX) return;
   buffer_reserve(run, run->status, header + most(results, USUAL_RESULTS));
   buffer_replace(run, run->status, (int64_t[STATUS_AFTER_QUEUES]){0}, header);
   run->tickets = 0;

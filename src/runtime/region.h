@@ -21,8 +21,9 @@ typedef struct {
   SEXP frame;
   double most_effort; // that one compilation may take, in the units of the budget
   Role role;
-  FixedSizes sizes;   // that the region is to be for
-  bool may_fix_sizes; // if those are none
+  FixedSizes sizes;             // that the region is to be for
+  const struct Region *general; // if there are any: the region for all sizes
+  bool may_fix_sizes;           // if those are none
 } Site;
 
 typedef struct Builds Builds;
@@ -66,7 +67,7 @@ typedef struct {
   SEXP shown; // the device and the reason, for gpuExplain(); or NULL
 } Placing;
 
-typedef struct {
+typedef struct Region {
   Arena *arena;
   Reading reading;
   SEXP report, statements;

@@ -32,7 +32,7 @@ static Choice choice_of(Attempt attempt) {
   case ATTEMPT_RETURNED:
     return (Choice){WAY_RETURNED, attempt.statement_count, attempt.value,
                     .is_visible = attempt.is_visible};
-  case ATTEMPT_INTERRUPTED: return (Choice){WAY_SPANS, 1, .interrupted = attempt.interrupted};
+  case ATTEMPT_INTERRUPTED: return (Choice){WAY_SPANS, 1, .interrupted = attempt.region};
   case ATTEMPT_LEFT_TO_R: return (Choice){WAY_PLAIN, .count = attempt.statement_count};
   default: return one(WAY_INSIDE);
   }

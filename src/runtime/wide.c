@@ -20,13 +20,25 @@ typedef struct {
 } Strip;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
-#define EACH_IN_BLOCKS(k, padded) for (int k = 0; k < ((padded) & -BLOCK); k++)
+#define EACH_IN_BLOCKS(k, padded)                                                                  \
+  _Pragma("GCC unroll 4") for (int k = 0; k < ((padded) & -BLOCK); k++)
 
 static int padded_length(int64_t length) { return (int)(length + BLOCK - 1) / BLOCK * BLOCK; }
+
+static const Scalar *input(const Strip *s, int number) { return s->wide[number].values; }
+
+static Scalar *output(Wide *wide) {
+  wide->values = wide->of;
+  return wide->of;
+}
 
 static void ramp(Scalar *to, int padded, Scalar first, int64_t stride) {
   uint64_t value = WRAPPED(first);
   EACH_IN_BLOCKS (k, padded) to[k].integer = (int64_t)value, value += (uint64_t)stride;
+}
+
+static void fill(Scalar *to, int padded, Scalar value) {
+  EACH_IN_BLOCKS (k, padded) to[k].integer = value.integer;
 }
 
 void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
@@ -37,7 +49,8 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
     if (b.is_bool)
       wide[b.wide].bits = -WRAPPED(value);
     else
-      EACH_IN_BLOCKS (k, padded) wide[b.wide].of[k] = value;
+      fill(wide[b.wide].of, padded, value);
+    output(&wide[b.wide]);
   }
 }
 
@@ -64,19 +77,21 @@ static bool divide(Scalar *restrict to, const Scalar *x, const Scalar *y, bool g
 
 static void compute_on(Meaning meaning, Wide *restrict to, const Wide *x, const Wide *y,
                        const Wide *z, int padded) {
+  const Scalar *const xs = x->values, *const ys = y->values, *const zs = z->values;
 #define COMPUTING(op, rep, member, ...)                                                            \
   case MEANS_##op##_##rep:                                                                         \
     EACH_IN_BLOCKS (k, padded)                                                                     \
-      to->of[k].member = compute_##op##_##rep(x->of[k], y->of[k], z->of[k]).member;                \
+      to->of[k].member = compute_##op##_##rep(xs[k], ys[k], zs[k]).member;                         \
     break;
 #define COMPARING(op, rep, ...)                                                                    \
   case MEANS_##op##_##rep:                                                                         \
     for (uint64_t k = 0; k < (uint64_t)(padded & -BLOCK); k++)                                     \
-      bits |= WRAPPED(compute_##op##_##rep(x->of[k], y->of[k], y->of[k])) << k;                    \
+      bits |= WRAPPED(compute_##op##_##rep(xs[k], ys[k], ys[k])) << k;                             \
     to->bits = bits;                                                                               \
     break;
+  output(to);
   bool is_division = meaning == MEANS_QUOTIENT_INT || meaning == MEANS_MOD_INT;
-  if (is_division && divide(to->of, x->of, y->of, meaning == MEANS_MOD_INT, padded)) return;
+  if (is_division && divide(to->of, xs, ys, meaning == MEANS_MOD_INT, padded)) return;
   uint64_t bits = 0;
   switch (meaning) {
     ARITHMETIC(COMPUTING)
@@ -84,12 +99,13 @@ static void compute_on(Meaning meaning, Wide *restrict to, const Wide *x, const 
   case MEANS_AND_BOOL: to->bits = x->bits & y->bits; break;
   case MEANS_OR_BOOL: to->bits = x->bits | y->bits; break;
   case MEANS_NOT_BOOL: to->bits = ~x->bits; break;
-  case MEANS_SELECT_BOOL: choose(to->of, x->bits, y->of, z->of, padded); break;
+  case MEANS_SELECT_BOOL: choose(to->of, x->bits, ys, zs, padded); break;
   case MEANS_CALL_OF_LIBRARY: break;
   }
 }
 
 static void choose_bits(Wide *wide, const WideInstruction *at) {
+  output(&wide[at->a]);
   wide[at->a].bits = (wide[at->b].bits & wide[at->c].bits) | (~wide[at->b].bits & wide[at->d].bits);
 }
 
@@ -113,33 +129,48 @@ static void call_library_under_mask(const Strip *s, const WideInstruction *at) {
   double x[STRIP_LENGTH], y[STRIP_LENGTH], results[STRIP_LENGTH] = {0};
   int count = 0;
   EACH_ACTIVE (k, s, at) {
-    x[count] = s->wide[at->b].of[k].real;
-    y[count++] = s->wide[at->c].of[k].real;
+    x[count] = input(s, at->b)[k].real;
+    y[count++] = input(s, at->c)[k].real;
   }
   if (count) host_math_on_array(at->node->which, results, x, y, count);
-  ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
+  fill(output(&s->wide[at->a]), s->padded, (Scalar){0});
   count = 0;
   EACH_ACTIVE (k, s, at) s->wide[at->a].of[k].real = results[count++];
 }
 
 static void evaluate_under_mask(const Strip *s, const WideInstruction *at) {
-  ramp(s->wide[at->a].of, s->padded, (Scalar){0}, 0);
+  fill(output(&s->wide[at->a]), s->padded, (Scalar){0});
   EACH_ACTIVE (k, s, at)
-    s->wide[at->a].of[k] = evaluate(
-        at->node, (Scalar[]){s->wide[at->b].of[k], s->wide[at->c].of[k], s->wide[at->d].of[k]});
+    s->wide[at->a].of[k] =
+        evaluate(at->node, (Scalar[]){input(s, at->b)[k], input(s, at->c)[k], input(s, at->d)[k]});
 }
 
 static void call_library(const Strip *s, const WideInstruction *at) {
   if (mask_of(s, at) != s->all)
     call_library_under_mask(s, at);
   else
-    host_math_on_array(at->node->which, &s->wide[at->a].of->real, &s->wide[at->b].of->real,
-                       &s->wide[at->c].of->real, s->padded);
+    host_math_on_array(at->node->which, &output(&s->wide[at->a])->real, &input(s, at->b)->real,
+                       &input(s, at->c)->real, s->padded);
+}
+
+// False unless every place is at hand.
+static bool gather_at_once(Scalar *restrict to, const Buffer *buffer, const Scalar *places,
+                           int padded) {
+  const uint64_t last = (uint64_t)buffer->readable - 1;
+  uint64_t signs = 0;
+  EACH_IN_BLOCKS (k, padded) signs |= WRAPPED(places[k]) | (last - WRAPPED(places[k]));
+  if (signs >> 63) return false;
+  if (buffer->data->rep == REP_REALS)
+    EACH_IN_BLOCKS (k, padded) to[k].real = buffer->reals[places[k].integer];
+  else
+    EACH_IN_BLOCKS (k, padded) to[k].integer = buffer->ints[places[k].integer];
+  return true;
 }
 
 static void gather(const Strip *s, const WideInstruction *at, const Scalar *places) {
   Buffer *buffer = s->run->slots[at->d].buffer;
-  Scalar *to = s->wide[at->a].of;
+  Scalar *to = output(&s->wide[at->a]);
+  if (gather_at_once(to, buffer, places, s->padded)) return;
   const uint64_t mask = mask_of(s, at);
   bool is_real = at->node->rep == REP_REAL;
   for (int k = 0; k < s->length; k++) {
@@ -154,7 +185,7 @@ static void gather(const Strip *s, const WideInstruction *at, const Scalar *plac
 
 static void scatter(const Strip *s, const WideInstruction *at, const Scalar *places) {
   Buffer *buffer = s->run->slots[at->d].buffer;
-  const Scalar *from = s->wide[at->a].of;
+  const Scalar *from = input(s, at->a);
   bool is_real = buffer->data->rep == REP_REALS;
   EACH_ACTIVE (k, s, at) {
     int64_t i = places[k].integer;
@@ -169,7 +200,7 @@ static void scatter(const Strip *s, const WideInstruction *at, const Scalar *pla
 
 static void accumulate(const Strip *s, const WideInstruction *at) {
   Buffer *buffer = s->run->slots[at->d].buffer;
-  const Scalar *terms = s->wide[at->a].of, *places = s->wide[at->b].of;
+  const Scalar *terms = input(s, at->a), *places = input(s, at->b);
   bool is_real = buffer->data->rep == REP_REALS;
   EACH_ACTIVE (k, s, at) {
     int64_t i = places[k].integer;
@@ -192,8 +223,8 @@ static void read_ramp(Scalar *restrict to, const void *from, Rep array, int64_t 
   const double *reals = from;
   const int *ints = from;
   if (stride == 0)
-    ramp(to, padded_length(length), array == REP_REALS ? (Scalar){.real = *reals} : (Scalar){*ints},
-         0);
+    fill(to, padded_length(length),
+         array == REP_REALS ? (Scalar){.real = *reals} : (Scalar){*ints});
   else if (array == REP_REALS && stride == 1)
     memcpy(to, reals, (size_t)length * sizeof *to);
   else if (array == REP_REALS)
@@ -238,17 +269,32 @@ static void read_along_ramp(const Strip *s, const WideInstruction *at) {
   else if (buffer->view && stride == 1)
     from = view_stretch(buffer->view, first, s->length, buffer->data->rep);
   if (from)
-    read_ramp(s->wide[at->a].of, from, buffer->data->rep, stride, s->length);
+    read_ramp(output(&s->wide[at->a]), from, buffer->data->rep, stride, s->length);
   else
     access_each(s, at, false);
   pad(s, s->wide[at->a].of);
+}
+
+static void view_along_ramp(const Strip *s, const WideInstruction *at) {
+  const Buffer *buffer = s->run->slots[at->d].buffer;
+  const int64_t first = *register_at(s->run, at->b);
+  if (*register_at(s->run, at->c) == 1 && first >= 0 && first <= buffer->readable - s->padded)
+    s->wide[at->a].values = (const Scalar *)buffer->reals + first;
+  else
+    read_along_ramp(s, at);
+}
+
+// Bools go with the first element.
+static void copy(const Strip *s, const WideInstruction *at) {
+  memmove(s->wide[at->a].of, input(s, at->b), (size_t)s->padded * sizeof(Scalar));
+  output(&s->wide[at->a]);
 }
 
 static void write_along_ramp(const Strip *s, const WideInstruction *at) {
   const Buffer *buffer = s->run->slots[at->d].buffer;
   int64_t first = *register_at(s->run, at->b), stride = *register_at(s->run, at->c);
   if (mask_of(s, at) == s->all && is_ramp_below(s, first, stride, buffer->writable))
-    write_ramp(s->wide[at->a].of, element_at(buffer, first), buffer->data->rep, stride, s->length);
+    write_ramp(input(s, at->a), element_at(buffer, first), buffer->data->rep, stride, s->length);
   else
     access_each(s, at, true);
 }
@@ -315,9 +361,7 @@ REDUCING(sum_from_offset, error.real += term.real - ((total.real + term.real) - 
 
 static void reduce(const Strip *s, const WideInstruction *at) {
 #define AS_REDUCER(op, rep, ...)                                                                   \
-  case MEANS_##op##_##rep:                                                                         \
-    reduce_##op##_##rep(turns_of(s, at), s->wide[at->b].of, s->length);                            \
-    break;
+  case MEANS_##op##_##rep: reduce_##op##_##rep(turns_of(s, at), input(s, at->b), s->length); break;
   switch (at->meaning) {
     REDUCERS(AS_REDUCER)
   default: break;
@@ -327,7 +371,7 @@ static void reduce(const Strip *s, const WideInstruction *at) {
 // The scalar code always gets the last iteration. Stopping at a tie does no harm.
 static void seek(const Strip *s, const WideInstruction *at) {
   const double sign = at->c ? -1 : 1, best = sign * s->run->slots[at->a].scalar.real;
-  const Scalar *rivals = s->wide[at->b].of;
+  const Scalar *rivals = input(s, at->b);
   int skipped = 0;
   while (skipped < s->length - 1 && !(best <= sign * rivals[skipped].real)) skipped++;
   *register_at(s->run, s->loop->index) += skipped;
@@ -367,7 +411,7 @@ static const WideInstruction *run_instruction(const Strip *s, const WideInstruct
   case WIDE_ENTER: return enter_loop(s, at);
   case WIDE_AGAIN: return end_round(s, at);
   case WIDE_LINEAR: compute_start(s, at); break;
-  case WIDE_COPY: s->wide[at->a] = s->wide[at->b]; break;
+  case WIDE_COPY: copy(s, at); break;
   case WIDE_ACCUMULATE: accumulate(s, at); break;
   case WIDE_COMPUTE:
     compute_on(at->meaning, &s->wide[at->a], &s->wide[at->b], &s->wide[at->c], &s->wide[at->d],
@@ -377,18 +421,20 @@ static const WideInstruction *run_instruction(const Strip *s, const WideInstruct
   case WIDE_CHOOSE_BITS: choose_bits(s->wide, at); break;
   case WIDE_MATH: call_library(s, at); break;
   case WIDE_RAMP:
-    ramp(s->wide[at->a].of, s->padded, s->run->slots[at->b].scalar, *register_at(s->run, at->c));
+    ramp(output(&s->wide[at->a]), s->padded, s->run->slots[at->b].scalar,
+         *register_at(s->run, at->c));
     break;
   case WIDE_READ_RAMP: read_along_ramp(s, at); break;
+  case WIDE_VIEW_RAMP: view_along_ramp(s, at); break;
   case WIDE_WRITE_RAMP: write_along_ramp(s, at); break;
-  case WIDE_GATHER: gather(s, at, s->wide[at->b].of); break;
-  case WIDE_SCATTER: scatter(s, at, s->wide[at->b].of); break;
+  case WIDE_GATHER: gather(s, at, input(s, at->b)); break;
+  case WIDE_SCATTER: scatter(s, at, input(s, at->b)); break;
   case WIDE_CHECK: check(s, at); break;
   case WIDE_SEEK: seek(s, at); break;
   case WIDE_SEEK_BIT: seek_bit(s, at); break;
   case WIDE_REDUCE: reduce(s, at); break;
-  case WIDE_COMPENSATED: sum_with_errors(turns_of(s, at), s->wide[at->b].of, s->length); break;
-  case WIDE_OFFSET_SUM: sum_from_offset(turns_of(s, at), s->wide[at->b].of, s->length); break;
+  case WIDE_COMPENSATED: sum_with_errors(turns_of(s, at), input(s, at->b), s->length); break;
+  case WIDE_OFFSET_SUM: sum_from_offset(turns_of(s, at), input(s, at->b), s->length); break;
   }
   return at + 1;
 }
