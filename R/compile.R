@@ -21,13 +21,13 @@
 #' to get there just as they would for `f` itself.
 #'
 #' @param f A function written in R.
-#' @param device `NULL` for the option `gpucompile.device`, or failing that the best graphics card
-#'   that can do the work, with the processor for what is mostly serial. Otherwise a row number of
+#' @param device `NULL` for the option `gpucompile.device`, or failing that the graphics card or
+#'   the processor, whichever is forecast to be quicker for each loop. Otherwise a row number of
 #'   [gpuDevices()], `"gpu"`, `"cpu"`, or a string that is part of a device's name.
 #' @param precision A string. With `"single"`, kernels compute to about seven digits, for cards
-#'   whose doubles are slow or missing. Results are still R doubles, and NA is still NA. Code that
-#'   needs more digits, or whole numbers past 2^24, is compiled in double. On a processor it is
-#'   rarely quicker, since the data must be converted.
+#'   whose doubles are slow or missing. Results are still R doubles, but on a card NA may become
+#'   NaN. Code that needs more digits, or whole numbers past 2^24, is compiled in double. On a
+#'   processor it is rarely quicker, since the data must be converted.
 #' @param rng A string. With `"R"`, the numbers and the final seed are R's: they are drawn one
 #'   after another, in any compiled loop. The work around them may still be parallel.
 #'   With `"parallel"` kernels draw for themselves, from Philox with a key taken from R's
@@ -35,7 +35,7 @@
 #' @param offload A string. `"auto"` leaves the smallest work in R, and never waits for a kernel.
 #'   `"always"` runs kernels at any size, and waits for them to be built.
 #' @param strict `TRUE` or `FALSE`. If `TRUE`, a loop or apply call that has to stay in R is an
-#'   error of class `gpucompile_unsupported`.
+#'   error of class `gpucompile_unsupported`. The verdict does not depend on the size of the data.
 #'
 #' @returns A function of class `gpuFunction`, with the arguments, environment and attributes of
 #'   `f`. An S4 object, such as a generic, keeps just its own class. The function's own messages

@@ -16,14 +16,14 @@ gpuCompile(
 \arguments{
 \item{f}{A function written in R.}
 
-\item{device}{\code{NULL} for the option \code{gpucompile.device}, or failing that the best graphics card
-that can do the work, with the processor for what is mostly serial. Otherwise a row number of
+\item{device}{\code{NULL} for the option \code{gpucompile.device}, or failing that the graphics card or
+the processor, whichever is forecast to be quicker for each loop. Otherwise a row number of
 \code{\link[=gpuDevices]{gpuDevices()}}, \code{"gpu"}, \code{"cpu"}, or a string that is part of a device's name.}
 
 \item{precision}{A string. With \code{"single"}, kernels compute to about seven digits, for cards
-whose doubles are slow or missing. Results are still R doubles, and NA is still NA. Code that
-needs more digits, or whole numbers past 2^24, is compiled in double. On a processor it is
-rarely quicker, since the data must be converted.}
+whose doubles are slow or missing. Results are still R doubles, but on a card NA may become
+NaN. Code that needs more digits, or whole numbers past 2^24, is compiled in double. On a
+processor it is rarely quicker, since the data must be converted.}
 
 \item{rng}{A string. With \code{"R"}, the numbers and the final seed are R's: they are drawn one
 after another, in any compiled loop. The work around them may still be parallel.
@@ -34,7 +34,7 @@ stream: the numbers are not R's, but \code{\link[=set.seed]{set.seed()}} repeats
 \code{"always"} runs kernels at any size, and waits for them to be built.}
 
 \item{strict}{\code{TRUE} or \code{FALSE}. If \code{TRUE}, a loop or apply call that has to stay in R is an
-error of class \code{gpucompile_unsupported}.}
+error of class \code{gpucompile_unsupported}. The verdict does not depend on the size of the data.}
 }
 \value{
 A function of class \code{gpuFunction}, with the arguments, environment and attributes of
