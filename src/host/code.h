@@ -142,6 +142,7 @@ struct LoopCode {
   LIST_OF(Accumulation) postponed; // likewise
   LIST_OF(Broadcast) broadcasts;
   WideInstructions strip;
+  int wide_count;        // of the registers that it uses
   LoopForecast forecast; // of a kernel
 };
 

@@ -293,6 +293,7 @@ bool plan_strips(Flattener *f, LoopCode *code) {
     add_seek(&s, loop, test);
   }
   for (int i = 0; i < s.own.count; i++) facts_of(f, s.own.at[i])->wide = 0;
+  code->wide_count = s.used;
   return pays && s.used <= WIDE_REGISTERS;
 }
 

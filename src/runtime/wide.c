@@ -50,7 +50,6 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
       wide[b.wide].bits = -WRAPPED(value);
     else
       fill(wide[b.wide].of, padded, value);
-    output(&wide[b.wide]);
   }
 }
 
@@ -456,6 +455,8 @@ int64_t run_strip(Run *run, const LoopCode *loop, Wide *wide, int64_t fuel) {
       run, loop, wide, length, padded_length(length), UINT64_MAX >> (STRIP_LENGTH - length), &fuel};
   *register_at(run, loop->strip_start) = start;
   *register_at(run, loop->strip_end) = start + length;
+  // A select also reads the registers of an arm that was skipped.
+  for (int i = 0; i < loop->wide_count; i++) wide[i].values = wide[i].of;
   (HAS_WIDE_VECTORS ? run_with_wide_vectors : run_instructions)(&strip);
   return fuel;
 }

@@ -108,6 +108,19 @@ test_that("a strip does nothing for the iterations that skip an arm", {
   expect_on_device(g)
 })
 
+test_that("a strip may choose between an arm that ran and one that it skipped", {
+  f <- function(x, table) {
+    y <- x
+    for (i in seq_along(x)) y[i] <- if (x[i] > 100) log(table[i]) + table[i] else x[i] * 2
+    y
+  }
+  g <- compile_for_host(f)
+  for (x in list(rep(1, 200), c(rep(200, 64), rep(1, 136)))) {
+    expect_equal(g(x, 1:64 / 3), f(x, 1:64 / 3), tolerance = 1e-12)
+  }
+  expect_on_device(g)
+})
+
 wiggle <- function(x) {
   for (i in seq_along(x)) x[i] <- sqrt(abs(x[i])) + exp(x[i]) * cos(x[i])
   x
