@@ -40,6 +40,7 @@ library_for <- function(kernels, lanes, is_single) {
 # `kernels` is a string, `lanes` an integer and `is_single` a flag.
 link_library <- function(kernels, lanes, is_single) {
   library <- unlist(lapply(unique(c(1, lanes)), library_for, kernels = kernels, is_single))
-  preamble <- c(device_library$builtins.cl$text, device_library$kernel.cl$text)
+  files <- c("builtins.cl", "kernel.cl", if (grepl("join_team(", kernels, fixed = TRUE)) "team.cl")
+  preamble <- vapply(device_library[files], function(file) file$text, "")
   paste(c(if (is_single) "#define SINGLE", preamble, library, kernels), collapse = "\n")
 }

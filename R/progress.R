@@ -4,9 +4,11 @@ is_watched <- function() getOption("rlang_interactive", interactive())
 
 # `fraction` is NA if there is no telling.
 show_progress <- function(report, fraction, seconds) {
-  if (!is_watched()) {
-    return()
-  }
+  # cli catches errors, so a time limit that passed there would be lost.
+  if (is_watched()) suspendInterrupts(update_bar(report, fraction, seconds))
+}
+
+update_bar <- function(report, fraction, seconds) {
   if (is.null(report$bar)) {
     report$bar <- cli::cli_progress_bar(
       format = "{cli::pb_spin} Running kernels, {cli::pb_status} {cli::pb_bar} {cli::pb_percent}",

@@ -180,6 +180,15 @@ SHORT_FUNCTION(sub, a - b)
 SHORT_FUNCTION(min, a < b ? a : b)
 SHORT_FUNCTION(max, a > b ? a : b)
 
+INLINE bool FN(any_not_less)(Int x, Int y) {
+#if defined(CLANG_X86) && LANES == 8
+  const int8 fails = __builtin_convertvector(x, int8) >= __builtin_convertvector(y, int8);
+  return __builtin_ia32_movmskps256(as_float8(fails));
+#else
+  return FN(any)(x >= y);
+#endif
+}
+
 // Without AVX-512, LLVM packs the results of comparisons into bits to combine them, and unpacks
 // them again, at several times the cost of the comparisons. It cannot once they have been through
 // here.

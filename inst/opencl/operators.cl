@@ -13,9 +13,9 @@ INLINE Mask FN(is_whole)(Real x) {
 
 // Many CPUs add and multiply in different units, and a sum leaves the multipliers idle. So they get
 // some of the subtractions, by a factor that the compiler cannot see through: it is made from the
-// kernel's `first` iteration, which is never negative.
+// launch's turn, which is never negative.
 #if LANES > 1 && defined(CLANG_X86)
-#define MINUS_ONE copysign(1.0, as_double(~first))
+#define MINUS_ONE copysign(1.0, as_double(~frame[FRAME_TURN]))
 #define v_sub_apart(a, b) v_fma(b, MINUS_ONE, a)
 #define v_add_error(a, b) v_add_error_by(a, b, MINUS_ONE)
 INLINE Real FN(add_error_by)(Real a, Real b, double minus_one) {

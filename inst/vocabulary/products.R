@@ -1,14 +1,16 @@
 # Matrix and outer products.
 
 `%*%` <- function(x, y) {
+  x_is_carried <- .is_carried(x)
+  y_is_carried <- .is_carried(y)
   x <- .unnamed_matrix(x)
   y <- .unnamed_matrix(y)
   .check_factors(x, y)
   inner <- if (.is_surely_matrix(y)) nrow(y) else .inner_extent(x, y)
   .assume(!is.matrix(x) || .extent(x, 2L) == inner, "matrices are not conformable")
   .assume(!is.matrix(y) || .extent(y, 1L) == inner, "matrices are not conformable")
-  a <- .reshape(x, .across(x, inner, 1L), inner)
-  b <- .reshape(y, inner, .across(y, inner, 2L))
+  a <- .reshape(x, .across(x, inner, 1L, x_is_carried), inner)
+  b <- .reshape(y, inner, .across(y, inner, 2L, y_is_carried))
   product <- .product(
     nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]],
     function(size) .in_r("a %*% b", size, a, b)
@@ -62,8 +64,8 @@ tcrossprod <- function(x, y = NULL) {
 
 # The outer extent of a factor. A vector lies along the inner dimension, or across it if that has
 # extent 1. What starts a loop as a vector is likely to go on as one row or column.
-.across <- function(x, inner, dimension) {
-  if (.is_carried(x) && !.is_surely_matrix(x) && .expect(length(x) == inner)) {
+.across <- function(x, inner, dimension, is_carried) {
+  if (is_carried && !.is_surely_matrix(x) && .expect(length(x) == inner)) {
     return(1L)
   }
   if (is.matrix(x)) {

@@ -129,6 +129,22 @@ bool find_distance(const Access *x, const Access *y, const Node *loop, int64_t *
   return is_found;
 }
 
+bool meet_only_at_distance(const Access *x, const Access *y, const Node *loop, int64_t *distance) {
+  for (int d = 0; d < x->rank; d++)
+    if (x->rank != y->rank || x->dims[d].extent != y->dims[d].extent) return false;
+  for (int d = 0; d < x->rank; d++) {
+    const Dimension *dim = &x->dims[d];
+    const Stride *stride = stride_along(dim, loop);
+    int64_t gap = 0;
+    if (!dim->is_regular || dim->count != 1 || !stride || stride->scale ||
+        !find_gap(dim, &y->dims[d], &gap))
+      continue;
+    *distance = gap / stride->factor;
+    return true;
+  }
+  return false;
+}
+
 Node *build_subscript_at(Builder *b, const Access *access, int64_t iteration) {
   Node *index = index_of(access->nest), *subscript = NULL;
   const Affine change = affine_difference(const_int(b->fn, iteration), index);

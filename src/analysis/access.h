@@ -43,6 +43,9 @@ int count_unit_strides(const Node *nest, const Node *loop);
 bool is_same_element(const Access *x, const Access *y);
 // Whether `y` comes to an element a fixed number of the loop's iterations after `x` does.
 bool find_distance(const Access *x, const Access *y, const Node *loop, int64_t *distance);
+// Whether one dimension shows that they share an element at no other distance, whatever the nest's
+// other loops do.
+bool meet_only_at_distance(const Access *x, const Access *y, const Node *loop, int64_t *distance);
 // The subscript in another iteration of the nest's own loop. It must be regular and have constant
 // strides along that loop alone. It may be built outside the loop.
 Node *build_subscript_at(Builder *b, const Access *access, int64_t iteration);

@@ -32,6 +32,17 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
   return k;
 }
 
+static void lay_out_grids(Emitter *e, KernelLayout *k) {
+  const Nodes loops = shared_grids(e->arena, k->loop);
+  KernelLayout *grids = NEW(e->arena, KernelLayout, loops.count);
+  for (int i = 0; i < loops.count; i++) {
+    grids[i] = lay_out(e, loops.at[i]);
+    k->job_words = (int)most(k->job_words, job_words(&grids[i]));
+  }
+  k->grids = grids;
+  k->grid_count = loops.count;
+}
+
 bool can_have_window(const Node *loop, const Node *buffer) {
   for (int i = 0; i < buffer->users.count; i++) {
     const Node *user = buffer->users.at[i];
@@ -75,10 +86,10 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
   }
 }
 
-static void emit_scratch(Emitter *e, const KernelLayout *k) {
-  if (k->scratch.count && !is_gpu_grid(e))
-    LINE(e, "scratch += %s * frame[%d];", item_number(e), FRAME_ITEM_BYTES);
+void declare_scratch(Emitter *e, const Node *loop) {
+  const KernelLayout *k = e->kernel;
   for (int i = 0; i < k->scratch.count; i++) {
+    if (!is_within(k->scratch.at[i], loop)) continue;
     const char *name = variable_of(e, k->scratch.at[i]),
                *type = type_name(e, k->scratch.at[i]->rep, false);
     LINE(e, "const long %s_size = frame[%d];", name, scratch_word(k, i));
@@ -95,7 +106,9 @@ static void emit_function(Emitter *e, const char *name, const char *first) {
   // barriers, which is never taken but makes PoCL miscompile the loops that it leaves.
   if (is_gpu_grid(e)) LINE(e, "started:;");
   emit_unpacking(e, e->kernel);
-  emit_scratch(e, e->kernel);
+  if (e->kernel->scratch.count && !is_gpu_grid(e))
+    LINE(e, "scratch += %s * frame[%d];", item_number(e), FRAME_ITEM_BYTES);
+  declare_scratch(e, e->kernel->loop);
   emit_work(e);
   LINE(e, "}");
 }
@@ -132,8 +145,10 @@ KernelLayouts emit_kernels(Func *fn, const Target *target) {
     if (!is_kernel(node)) continue;
     Emitter e = {.arena = fn->arena, .fn = fn, .out = text_new(fn->arena), .target = target};
     KernelLayout layout = lay_out(&e, node);
+    lay_out_grids(&e, &layout);
     e.kernel = &layout;
     emit_callees(&e, node);
+    if (layout.grid_count) define_jobs(&e);
     emit_kernel(&e, &layout);
     layout.source = e.out.chars;
     PUSH(fn->arena, layouts, layout);

@@ -32,6 +32,7 @@ enum {
   FRAME_FUEL,
   FRAME_CHUNKS,
   FRAME_CHUNK_SIZE,
+  FRAME_SHARED_GRIDS = FRAME_CHUNK_SIZE, // in a serial kernel: a bit for each that is to be shared
   FRAME_FIRST_TICKET,
   FRAME_ITEM_BYTES, // of scratch memory
   FRAME_SCALARS
@@ -43,7 +44,7 @@ enum { FEW_ITERATIONS = 8 };
 
 enum { ARGUMENTS_BEFORE_SHARED = 3, GPU_GROUP = 128 };
 
-typedef struct {
+typedef struct KernelLayout {
   const char *name;
   const char *source; // a program of its own, but for the library that it calls
   Node *loop;
@@ -53,7 +54,13 @@ typedef struct {
   Nodes scratch;           // buffers of which each work-item has its own, or each lane if VARYING
   Nodes carries;           // which come in the frame, and are left in the status
   bool combines_in_groups; // rather than leave the carries of each chunk
+  const struct KernelLayout *grids; // that a serial kernel can share among threads (team.c)
+  int grid_count, job_words;        // the most that any of them takes in the status
 } KernelLayout;
+
+static inline int first_job_word(const Target *target, const KernelLayout *k) {
+  return first_result(target) + k->carries.count;
+}
 
 // The size, which the start of its window follows.
 static inline int size_word(const KernelLayout *k, int shared) {

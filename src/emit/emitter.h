@@ -47,6 +47,8 @@ const char *value_of(const Emitter *e, const Node *node);
 const char *wide_value_of(const Emitter *e, const Node *node);
 const char *value_as(const Emitter *e, const Node *node, bool is_wide);
 const char *expression_for(const Emitter *e, const Node *node);
+// Whether any lane fails a comparison of integers that fit in 32 bits. NULL for any other test.
+const char *short_failure(const Emitter *e, const Node *test);
 // To and from a word of the frame or the status.
 const char *to_word(const Emitter *e, Rep rep, const char *value);
 const char *from_word(const Emitter *e, Rep rep, const char *word);
@@ -77,6 +79,19 @@ void emit_statements(Emitter *e, const Node *first, const Node *end);
 // Defines the functions that a kernel needs, ahead of it.
 void emit_callees(Emitter *e, const Node *loop);
 void emit_invocation(Emitter *e, const Node *invoke);
+
+// emit.c
+// The work-item's own buffers, for the kernel's loop or one within it.
+void declare_scratch(Emitter *e, const Node *loop);
+
+// team.c
+int job_words(const KernelLayout *grid);
+// The functions for a kernel's shared grids, ahead of it.
+void define_jobs(Emitter *e);
+// Only the leader gets past this.
+void emit_helping(Emitter *e);
+// False unless the loop is one of those.
+bool emit_shared_grid(Emitter *e, const Node *loop);
 
 // grid.c
 void emit_work(Emitter *e);

@@ -140,10 +140,12 @@ static const Node *number_or_nothing(const Emitter *e, const Node *node) {
   return is_removed && !is_from_host(e, choice) ? x : NULL;
 }
 
+enum { LONGEST_CHAIN = 12 };
+
 // Whether an integer comes from R's own by steps that all fit in 32 bits.
 static bool is_short(const Node *node, int depth) {
   if (node->rep != REP_INT) return false;
-  if (node->op == OP_READ) return true;
+  if (node->op == OP_READ || node->op == OP_ASSUME) return true;
   if (is_const(node)) return llabs(node->value.integer) <= INT_MAX;
   const bool is_extreme = node->op == OP_MIN || node->op == OP_MAX,
              is_sum = node->op == OP_ADD || node->op == OP_SUB;
@@ -162,7 +164,7 @@ static const char *operation_for(const Emitter *e, const Node *node) {
     bool is_test = node->op == OP_SELECT && i == 0; // a uniform one chooses whole vectors
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
   }
-  enum { LONGEST_CHAIN = 12 };
+  if (node->op == OP_ASSUME) return of[0];
   if (is_wide(node) && is_short(node, LONGEST_CHAIN)) return short_operation(e, node, of);
   const Node *number = number_or_nothing(e, node);
   if (number) {
@@ -183,6 +185,14 @@ static bool is_only_chosen_by(const Node *condition) {
     if (condition->users.at[i]->op != OP_SELECT || arg(condition->users.at[i], 0) != condition)
       return false;
   return true;
+}
+
+const char *short_failure(const Emitter *e, const Node *test) {
+  if (test->op != OP_LT || !is_wide(test) || !is_inlined(test) ||
+      !is_short(arg(test, 0), LONGEST_CHAIN) || !is_short(arg(test, 1), LONGEST_CHAIN))
+    return NULL;
+  return FORMAT(e, "v_any_not_less(%s, %s)", wide_value_of(e, arg(test, 0)),
+                wide_value_of(e, arg(test, 1)));
 }
 
 const char *expression_for(const Emitter *e, const Node *node) {

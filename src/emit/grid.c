@@ -25,6 +25,7 @@ static void dismiss_spare_items(Emitter *e) {
 }
 
 static void emit_serial(Emitter *e) {
+  if (e->kernel->grid_count) emit_helping(e);
   dismiss_spare_items(e);
   LINE(e, is_gpu(e) ? "LEAVE_IF_BEHIND_A_TRAP();" : "LEAVE_IF_STOPPED();");
   if (can_end_early(e->kernel->loop)) LINE(e, "status[%d] = false;", STATUS_HAS_ENDED);
@@ -120,5 +121,6 @@ void emit_work(Emitter *e) {
   else
     emit_serial(e);
   if (!e->kernel->combines_in_groups) LINE(e, "stopped:;");
+  if (e->kernel->grid_count) LINE(e, "leave_team(status, &team);");
   close_tallies(e);
 }

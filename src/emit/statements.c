@@ -47,7 +47,8 @@ static void test_lanes(Emitter *e, Waiting *checks) {
   const char *signs = sign_of_failure(e, checks->at[0]);
   for (int i = 1; i < checks->count; i++)
     signs = FORMAT(e, "%s | %s", signs, sign_of_failure(e, checks->at[i]));
-  LINE(e, "if (UNLIKELY(v_any(%s & (%s)))) {", e->mask, signs);
+  const char *quick = checks->count == 1 ? short_failure(e, arg(checks->at[0], 0)) : NULL;
+  LINE(e, "if (UNLIKELY(%s)) {", quick ? quick : FORMAT(e, "v_any(%s & (%s))", e->mask, signs));
   for (int i = 0; i < checks->count; i++)
     LINE(e, "TRAP_IF(v_any(%s & %s), %d);", e->mask, failure_of(e, checks->at[i]),
          checks->at[i]->position + 1);
@@ -139,7 +140,9 @@ void emit_statements(Emitter *e, const Node *first, const Node *end) {
     if (must_test_before(&checks, node)) test_lanes(e, &checks);
     switch (node->op) {
     case OP_IF: emit_if(e, node); break;
-    case OP_LOOP: emit_loop(e, node, whole_span(e, node)); break;
+    case OP_LOOP:
+      if (!emit_shared_grid(e, node)) emit_loop(e, node, whole_span(e, node));
+      break;
     case OP_EXIT: declare(e, node, final_value(e, arg(node, 1))); break;
     case OP_CHECK:
       if (is_wide(node))

@@ -7,6 +7,7 @@
 #include "host/placement.h"
 #include "ir/functions.h"
 #include "ir/sizes.h"
+#include "schedule/pipeline.h"
 
 static const double INTERPRETED = 8e-9, IN_VECTORS = 0.4e-9, IN_STRIPS = 0.2e-9, PER_GATHER = 3e-9,
                     PER_VECTOR_OPERATION = 100e-9, PER_HASHED_LOOKUP = 30e-9,
@@ -201,6 +202,24 @@ static Amount seconds_in_one_item(Forecaster *f, const Node *node) {
               is_wide ? times(f, inside, known(1.0 / GAIN_FROM_LANES)) : inside);
 }
 
+// A test's blocks are small, and it wants the threads anyway.
+static Amount sharing_gain(Forecaster *f, const Node *grid) {
+  Amount saved = times(f, seconds_in_one_item(f, grid), known(1 - 1.0 / ASSUMED_CORES));
+  return plus(f, saved, known(builder(f)->fn->has_small_blocks ? 0 : -PER_SHARING));
+}
+
+static Amount saved_by_sharing(Forecaster *f, const Node *node) {
+  if (!node->schedule.is_shared) return contents(f, node, saved_by_sharing);
+  return apply(f, OP_MAX, sharing_gain(f, node), known(0));
+}
+
+// The host would swap its buffers, where a kernel has to copy one to the other.
+static Amount seconds_moving(Forecaster *f, const Node *node) {
+  const double per_element = 2 * ON_CPU;
+  if (node->op != OP_MOVE) return contents(f, node, seconds_moving);
+  return times(f, guess_count(f, arg(node, 2)), known(per_element));
+}
+
 static Amount seconds_launched(Forecaster *f, const Node *loop) {
   enum { GPU_THREADS = 16384 };
   Amount seconds = seconds_in_one_item(f, loop);
@@ -208,6 +227,9 @@ static Amount seconds_launched(Forecaster *f, const Node *loop) {
     Amount threads = apply(f, OP_MIN, plus(f, trips(f, loop), known(1)),
                            known(has_gpu_shape(f) ? GPU_THREADS : ASSUMED_CORES));
     seconds = apply(f, OP_DIV, seconds, threads);
+  } else if (f->target && !has_gpu_shape(f) && may_be_stepped(loop)) {
+    Amount saved = times(f, contents(f, loop, saved_by_sharing), known(-1));
+    seconds = plus(f, seconds, plus(f, saved, contents(f, loop, seconds_moving)));
   }
   return plus(f, seconds, known(PER_LAUNCH));
 }
@@ -417,7 +439,8 @@ static Node *ample_length(Forecaster *f, const Node *loop, Node *length) {
 // Stepping leaves short loops to the host, so it may cost less than it seems to. And it shows a
 // user who asks for launches which loops are parallel. Where lengths are unknown, they may be vast.
 static Node *stepping_gain(Forecaster *f, const Node *loop) {
-  Amount whole = seconds_launched(f, loop);
+  const double clear_gain = 1.1; // helpers spin while a kernel has no work for them
+  Amount whole = times(f, seconds_launched(f, loop), known(clear_gain));
   whole = plus(f, whole, known(f->guesser.is_rough ? 20e-3 : 2e-3));
   return node_of(f, apply(f, OP_SUB, whole, contents(f, loop, seconds_launching)));
 }
@@ -426,6 +449,9 @@ LoopForecast forecast_loop(Func *fn, const Target *target, Node *loop) {
   Forecaster f = {{build_before(fn, loop), loop, .mark = new_mark(fn)}, .target = target};
   LoopForecast forecast = {.work = node_of(&f, block_total(&f, loop->blocks[0], work))};
   if (may_be_stepped(loop)) forecast.stepping_gain = stepping_gain(&f, loop);
+  const Nodes grids = shared_grids(fn->arena, loop);
+  for (int i = 0; i < grids.count; i++)
+    PUSH(fn->arena, forecast.sharing_gains, node_of(&f, sharing_gain(&f, grids.at[i])));
   EACH_NODE_WITHIN (node, loop)
     if (node->op == OP_RESERVE || node->op == OP_MOVE)
       PUSH(fn->arena, forecast.rooms,

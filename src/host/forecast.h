@@ -9,7 +9,8 @@
 
 // Seconds, for one addition or the like unless the name says otherwise. They are from bench/sweep.R
 // on one machine, and only their rough proportions matter.
-static const double ON_HOST = 1e-9, ON_CPU = 0.3e-9, ON_GPU = 3e-9, PER_LAUNCH = 25e-6;
+static const double ON_HOST = 1e-9, ON_CPU = 0.3e-9, ON_GPU = 3e-9, PER_LAUNCH = 25e-6,
+                    PER_SHARING = 1e-6;
 // Additions, for each number of a thousand or so.
 static inline int sorting_cost(const Node *sort) { return is_whole_sort(sort) ? 50 : 15; }
 // Counting the real cores would make a sum's order depend on them.
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
   Node *work;          // additions in one iteration
   Node *stepping_gain; // seconds, if the host could launch the loops inside instead; or NULL
+  Nodes sharing_gains; // seconds, for each grid that it can share among threads
   LIST_OF(Room) rooms; // that the loop will ask for
 } LoopForecast;
 

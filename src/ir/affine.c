@@ -53,6 +53,7 @@ Range find_range(const Node *node) {
   case OP_MAX: return (Range){most(of[0].low, of[1].low), most(of[0].high, of[1].high)};
   case OP_QUOTIENT: return range_quotient(of[0], of[1]);
   case OP_MOD: return (Range){least(of[1].low + 1, 0), most(of[1].high - 1, 0)};
+  case OP_ASSUME: return (Range){-of[1].high, of[1].high - 1};
   case OP_RANDOM:
   case OP_HEADROOM: return (Range){0, MAX_HEADROOM};
   case OP_RANDOM_KEY: return (Range){-UNBOUNDED, UNBOUNDED};

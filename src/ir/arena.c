@@ -8,9 +8,9 @@
 
 #include "ir/pages.h"
 
-// Chunks start small, since many arenas last only for one run of a region. They double up to a
-// limit, and then go to huge pages.
-enum { FIRST_CHUNK_BYTES = 1024, MOST_DOUBLED_BYTES = 1 << 17, ALIGNMENT = 8 };
+// Chunks start small, since many arenas last only for one run of a region. They double up to the
+// size of a huge page.
+enum { FIRST_CHUNK_BYTES = 1024, ALIGNMENT = 8 };
 
 // Under AddressSanitizer a gap that may not be touched follows each block.
 #ifdef __SANITIZE_ADDRESS__
@@ -69,8 +69,12 @@ static char *new_chunk(Arena *arena, size_t bytes) {
   return page ? page : (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
 }
 
+// One huge page is quicker to get than a tenth as much in small ones. So the first few arenas of
+// some size skip ahead, though most of that page may be wasted.
 static size_t next_chunk_size(size_t last) {
-  return !last ? FIRST_CHUNK_BYTES : last < MOST_DOUBLED_BYTES ? 2 * last : HUGE_PAGE_BYTES;
+  enum { SOME_SIZE = 1 << 17, FEW_PAGES = 24 };
+  const bool skips = last >= SOME_SIZE && uncounted_chunks < FEW_PAGES;
+  return !last ? FIRST_CHUNK_BYTES : skips || last == HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 2 * last;
 }
 
 void *arena_alloc(Arena *arena, size_t wanted) {

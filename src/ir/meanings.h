@@ -64,6 +64,7 @@ static inline bool fits_integer(double x) { return fabs(x) <= INT_MAX; }
   X(QUOTIENT,  INT,  integer, floor_quotient(x.integer, y.integer)) \
   X(MOD,       INT,  integer, floor_remainder(x.integer, y.integer)) \
   X(OFFSET,    INT,  integer, (int64_t)(WRAPPED(x) + WRAPPED(y) * WRAPPED(z))) \
+  X(ASSUME,    INT,  integer, x.integer) \
   X(RANDOM,    INT,  integer, host_random(x.integer, y.integer, z.integer)) \
   X(TO_UNIT,   INT,  real,    host_to_unit(x.integer)) \
   X(TO_REAL,   INT,  real,    (double)x.integer) \

@@ -227,6 +227,7 @@ typedef enum {
   X(SUB_APART, "sub_apart", "dd>d",  PURE,            "sub_apart") /* by a multiplier, if that helps */ \
   X(DIV_REST,  "div_rest",  "dd>d",  PURE,            "div_rest") /* a - (a / b) * b, exactly */ \
   X(OFFSET,    "offset",    "iii>i", PURE,            NULL) /* i + extent * j, for i < extent */ \
+  X(ASSUME,    "assume",    "ii>i",  PURE,            NULL) /* a, guessed to be within -b and b - 1 */ \
   X(EQ,        "eq",        "nn>b",  PURE | COMMUTES, "==") \
   X(LT,        "lt",        "nn>b",  PURE,            "<") \
   X(LE,        "le",        "nn>b",  PURE,            "<=") \

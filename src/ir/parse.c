@@ -128,6 +128,7 @@ static Schedule parse_schedule(Parser *p) {
   Schedule schedule = {.is_independent = scan_choice(p->s, orders, "a schedule")};
   schedule.runner = accept_one_of(p, runner_names);
   schedule.rounds = accept_one_of(p, rounds_names);
+  schedule.is_shared = scan_accept(p->s, "shared");
   scan_expect(p->s, ")");
   return schedule;
 }

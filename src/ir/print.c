@@ -104,7 +104,7 @@ static void print_schedule(Text *out, Schedule schedule) {
   text_add(out, " (%s", schedule.is_independent ? "independent" : "dependent");
   if (schedule.runner) text_add(out, " %s", runner_names[schedule.runner - 1]);
   if (schedule.rounds) text_add(out, " %s", rounds_names[schedule.rounds - 1]);
-  text_add(out, ")");
+  text_add(out, schedule.is_shared ? " shared)" : ")");
 }
 
 static void print_attributes(Text *out, const Func *fn, const Node *node) {

@@ -26,6 +26,7 @@ typedef struct {
   bool is_independent; // they may run in any order
   Runner runner;
   Rounds rounds;
+  bool is_shared; // a grid: among threads, even when a loop around it is a serial kernel
 } Schedule;
 
 // For the text of the IR. Null-terminated, and without the first of each.

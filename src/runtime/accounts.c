@@ -33,8 +33,10 @@ static int weight_of(const Node *node, Where where) {
 static void account(Run *run, const Node *node, Account seen) {
   Account *known = &run->accounts[node->origin];
   int weight = weight_of(node, seen.where);
-  if (weight > known->weight)
-    *known = (Account){seen.where, seen.reason, weight, known->launches, known->seconds};
+  if (weight <= known->weight) return;
+  known->where = seen.where;
+  known->reason = seen.reason;
+  known->weight = weight;
 }
 
 static Account placement(const Node *loop, const Node *kernel) {
@@ -46,13 +48,21 @@ static Account placement(const Node *loop, const Node *kernel) {
   return (Account){.where = WHERE_SERIAL, .reason = loop->text ? loop->text : inside};
 }
 
+static void account_within(Run *run, const Node *kernel) {
+  account(run, kernel, placement(kernel, kernel));
+  EACH_NODE_WITHIN (node, kernel)
+    account(run, node, placement(node->op == OP_LOOP ? node : enclosing_loop(node), kernel));
+}
+
 void account_for_kernel(Run *run, const LoopCode *code) {
   const Node *loop = code->node;
   if (state_of(run, code)->is_launched) return;
   state_of(run, code)->is_launched = true;
-  account(run, loop, placement(loop, loop));
-  EACH_NODE_WITHIN (node, loop)
-    account(run, node, placement(node->op == OP_LOOP ? node : enclosing_loop(node), loop));
+  const Nodes grids = shared_grids(run->arena, loop);
+  for (int i = 0; i < grids.count; i++)
+    if (scalar_of(run, code->forecast.sharing_gains.at[i]).real > 0)
+      account_within(run, grids.at[i]);
+  account_within(run, loop);
   const Account invoked = {.where = WHERE_SERIAL,
                            .reason = "its function is compiled apart, for several calls"};
   Nodes loops = loops_invoked_by(run->region->reading.fn, run->arena, loop);
@@ -139,7 +149,9 @@ static Account final_account(const Run *run, int origin) {
   if (!loop || row->weight <= account.weight) return account;
   const LoopCode *kernel = kernel_around(run, loop);
   if (kernel && state_of(run, kernel)->is_launched) return account;
-  return (Account){WHERE_HOST, why_on_host(run, loop), 0, account.launches, account.seconds};
+  account.where = WHERE_HOST;
+  account.reason = why_on_host(run, loop);
+  return account;
 }
 
 void publish_accounts(Run *run) {
@@ -160,6 +172,30 @@ void publish_accounts(Run *run) {
   }
 }
 
+// Of the statement of the region that an origin runs under, which is the first of its origins.
+static int outermost_origin(const Region *region, int origin) {
+  const Origin *origins = region->reading.origins.at;
+  int first = 0;
+  while (origins[first].statement != origins[origin].statement) first++;
+  return first;
+}
+
+double publish_times(const Run *run) {
+  const double least_seconds = 1e-3;
+  const Reading *reading = &run->region->reading;
+  double total = 0;
+  for (int origin = 0; origin < reading->origins.count; origin++) {
+    const double seconds = run->accounts[origin].seconds + run->accounts[origin].seconds_on_host;
+    if (seconds < least_seconds) continue;
+    SEXP marker = reading->origins.at[outermost_origin(run->region, origin)].marker,
+         elapsed = member(marker, "elapsed");
+    if (!Rf_isReal(elapsed)) continue;
+    *REAL(elapsed) += seconds;
+    total += seconds;
+  }
+  return total;
+}
+
 void publish_left_to_r(const Region *region, const char *reason) {
   for (int origin = 0; origin < region->reading.origins.count; origin++) {
     if (!region->is_reported[origin]) continue;
@@ -169,13 +205,9 @@ void publish_left_to_r(const Region *region, const char *reason) {
   }
 }
 
-// It counts against the statement of the region under which the trap happened, whose origin is the
-// first of that statement's.
 void publish_replay(const Run *run) {
   const Region *region = run->region;
-  const Origin *origins = region->reading.origins.at;
-  int origin = 0;
-  while (origins[origin].statement != origins[run->trap->origin].statement) origin++;
+  const int origin = outermost_origin(region, run->trap->origin);
   double *tally = tally_of(region, origin);
   tally[TALLY_REPLAYS]++;
   if (!tally[TALLY_WHERE]) tally[TALLY_WHERE] = WHERE_R;

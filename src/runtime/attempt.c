@@ -218,6 +218,7 @@ static bool run_once(Run *run, const Site *site, Launching *launching, Forecast 
   if (!region->successes) check_limits(); // which may have passed while it was compiled
   if (run->state == RUN_GOING) check_warnings(run, site->frame);
   if (run->state == RUN_GOING || run->status) publish_accounts(run);
+  if (site->profiled) *site->profiled += publish_times(run);
   publish_device(run);
   if (run->state == RUN_MUST_RESTART) return false;
   if (run->state == RUN_DEVICE_FAILED && *launching != LAUNCH_NEVER) {

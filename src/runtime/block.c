@@ -170,10 +170,11 @@ static SEXP run_chosen(GuardedBlock *block, int *at, SEXP frame, Jump *jump) {
   return noting_if_slow(block->budget, first[choice.count - 1].syntax, value);
 }
 
-// Statements that ran together are charged to their first loop or apply call, or else to the last.
+// What a region has not measured itself goes to its first loop or apply call, or else to its last
+// statement.
 static void charge(Budget *budget, const Statement *first, int count, double seconds) {
   while (--count > 0 && first->syntax != SYNTAX_LOOP && first->syntax != SYNTAX_APPLY) first++;
-  if (!first->elapsed) return;
+  if (!first->elapsed || seconds < 0) return;
   *first->elapsed += seconds;
   budget->profiled += seconds;
 }

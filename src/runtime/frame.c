@@ -39,14 +39,28 @@ static void plan_groups(Run *run, Launch *l, int64_t item_bytes) {
     fail_on_device(run, "The device's work-groups are too small for the kernel of a sum.");
 }
 
+// Helpers come if the forecast sees a gain in any of the kernel's grids.
+static void plan_team(const Run *run, Launch *l, int64_t item_bytes) {
+  const Nodes *gains = &l->loop->forecast.sharing_gains;
+  const int64_t threads =
+      least(thread_count(run->region), scratch_limit(run->region) / most(item_bytes, 1));
+  for (int i = 0; threads > 1 && i < gains->count; i++)
+    if (scalar_of(run, gains->at[i]).real > 0) l->shared_grids |= (int64_t)1 << i;
+  if (l->shared_grids) l->chunks = l->items = threads;
+}
+
 static void plan_grid(Run *run, Launch *l, int64_t item_bytes) {
   const Region *region = run->region;
   int64_t count = l->to - l->from;
   const Node *loop = l->kernel->loop;
-  l->chunks = l->items = l->group = 1;
-  if (is_grid(loop) && region->target.lanes == 1) {
+  l->chunks = l->items = l->group = l->parts = 1;
+  if (!is_grid(loop)) {
+    plan_team(run, l, item_bytes);
+    return;
+  }
+  if (region->target.lanes == 1) {
     plan_groups(run, l, item_bytes);
-  } else if (is_grid(loop)) {
+  } else {
     l->chunk_size = segment_length(run, l->loop);
     l->chunks = (count + l->chunk_size - 1) / l->chunk_size;
     l->items = least(l->chunks, thread_count(region));
@@ -80,7 +94,7 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
   words[FRAME_TO] = l->to;
   words[FRAME_FUEL] = run->region->fuel;
   words[FRAME_CHUNKS] = l->chunks;
-  words[FRAME_CHUNK_SIZE] = l->chunk_size;
+  words[FRAME_CHUNK_SIZE] = is_grid(k->loop) ? l->chunk_size : l->shared_grids;
   for (int i = 0; i < k->scalars.count; i++)
     words[FRAME_SCALARS + i] = word_of(run, k->scalars.at[i]);
   for (int i = 0; i < k->shared.count; i++) {

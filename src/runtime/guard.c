@@ -183,9 +183,13 @@ static void try_with_sizes(Guard *guard, Budget *budget, Site site, Attempt *att
 }
 
 bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attempt *attempt) {
-  Site site = {guard->stretch, guard->position,
-               frame,          budget->is_paced ? guard->most_effort : INFINITY,
-               guard->role,    .may_fix_sizes = true};
+  Site site = {guard->stretch,
+               guard->position,
+               frame,
+               budget->is_paced ? guard->most_effort : INFINITY,
+               guard->role,
+               .may_fix_sizes = true,
+               .profiled = &budget->profiled};
   if (guard->call != budget->call)
     guard->call = budget->call, guard->used = guard->paid = 0, guard->traps = 0;
   if (may_add)

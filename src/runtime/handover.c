@@ -140,6 +140,7 @@ static void time_the_host(Run *run, const LoopCode *loop) {
     own->additions +=
         (double)(index - stand_in->polled_index) * scalar_of(run, loop->forecast.work).real;
     stand_in->seconds += seconds;
+    run->accounts[loop->node->origin].seconds_on_host += seconds;
     run->region->host_seconds += seconds;
   }
   stand_in->polled_at = now;

@@ -190,7 +190,7 @@ void launch_once(Run *run, Launch *l) {
   int64_t frame[frame_size(k)];
   l->frame = frame;
   fill_frame(run, l);
-  reserve_status(run, l->parts * k->carries.count);
+  reserve_status(run, l->parts * k->carries.count + k->job_words);
   frame[FRAME_FIRST_TICKET] = run->tickets;
   frame[FRAME_TURN] = run->turn = !run->turn;
   double now = seconds_now();

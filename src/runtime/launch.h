@@ -21,7 +21,8 @@ typedef struct {
   int64_t from, to; // the iterations of its loop to run
   Buffer **windows; // by shared buffer: the part [from, to) of one that does not fit, or NULL
   int64_t chunks, chunk_size, items, group;
-  int64_t parts; // that leave their carries: the chunks, or groups of them
+  int64_t shared_grids; // of a serial kernel, by bits
+  int64_t parts;        // that leave their carries: the chunks, or groups of them
   int64_t *frame;
   bool has_ended; // the loop, by its condition
 } Launch;

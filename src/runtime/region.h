@@ -24,6 +24,7 @@ typedef struct {
   FixedSizes sizes;             // that the region is to be for
   const struct Region *general; // if there are any: the region for all sizes
   bool may_fix_sizes;           // if those are none
+  double *profiled;             // the budget's, or NULL
 } Site;
 
 typedef struct Builds Builds;

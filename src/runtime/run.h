@@ -53,7 +53,8 @@ typedef struct {
   const char *reason;
   int weight; // of the evidence for those two
   int launches;
-  double seconds;
+  double seconds;         // in kernels, and in BLAS
+  double seconds_on_host; // in loops that could be kernels
 } Account;
 
 typedef struct {
@@ -267,6 +268,8 @@ void abandon_launches(Run *run);
 void account_for_kernel(Run *run, const LoopCode *loop);
 void account_for_call(Run *run, const Node *call, double seconds);
 void publish_accounts(Run *run);
+// Charges the region's statements with what was measured under them (R/profile.R). Gives the total.
+double publish_times(const Run *run);
 void publish_left_to_r(const Region *region, const char *reason);
 void publish_replay(const Run *run);
 

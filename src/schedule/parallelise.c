@@ -26,8 +26,9 @@ static Graph current_graph(Func *fn, Node *loop) {
 }
 
 static void plan_loop(Func *fn, Node *loop) {
-  const Plan *plans[] = {&plan_scatter_to_gather, &plan_privatise,   &plan_wavefront, &plan_warm_up,
-                         &plan_split_before,      &plan_split_after, &plan_blocking};
+  const Plan *plans[] = {&plan_scatter_to_gather, &plan_privatise,    &plan_wavefront,
+                         &plan_warm_up,           &plan_split_before, &plan_split_after,
+                         &plan_blocking,          &plan_time_skewing};
   while (loop && is_in_function(fn, loop) && is_counted(loop) && !runs_in_parallel(loop)) {
     Graph graph = current_graph(fn, loop);
     if (forward_writes(&graph)) graph = current_graph(fn, loop);

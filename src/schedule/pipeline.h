@@ -22,6 +22,9 @@ void specialise(Func *fn, const Target *target, Observer *observer);
 bool wants_more_lanes(const Func *fn);
 // Whether a grid's work-groups combine their items' carries, which takes room in local memory.
 bool combines_in_groups(const Target *target, const Node *loop);
+enum { MOST_SHARED_GRIDS = 32 };
+// Those that a serial kernel can share among threads, in order.
+Nodes shared_grids(Arena *arena, const Node *kernel);
 // NULL if there is no pass of that name.
 const Pass *find_pass(const char *name);
 

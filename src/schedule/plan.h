@@ -20,8 +20,8 @@ typedef struct {
 } Plan;
 
 // For a dependent loop.
-extern const Plan plan_privatise, plan_scatter_to_gather, plan_wavefront, plan_warm_up,
-    plan_split_before, plan_split_after, plan_blocking;
+extern const Plan plan_privatise, plan_scatter_to_gather, plan_wavefront, plan_time_skewing,
+    plan_warm_up, plan_split_before, plan_split_after, plan_blocking;
 // For a processor's kernel. The first two need it to be a grid.
 extern const Plan plan_mirror, plan_interchange, plan_precompute;
 

@@ -1,8 +1,9 @@
 // Makes the last choices about how each loop is written out, once its body is final.
 //
 // On a CPU, a small body would feel the mask of the last round, so the full rounds get a copy
-// without one. On a GPU, a kernel's costliest sweep goes through tiles. It has only one, because
-// PoCL's time to build doubles with each loop that holds a barrier.
+// without one. And a grid in a serial kernel is shared among threads, if it has no sum whose order
+// would then change. On a GPU, a kernel's costliest sweep goes through tiles. It has only one,
+// because PoCL's time to build doubles with each loop that holds a barrier.
 #include "analysis/sweep.h"
 #include "analysis/variance.h"
 #include "schedule/pipeline.h"
@@ -52,9 +53,22 @@ static bool tile_sweep(const Context *context, const Node *grid) {
   return sweep;
 }
 
+static bool can_be_shared(const Node *loop) {
+  return is_grid(loop) && enclosing_loop(loop) && can_be_long(loop) && !has_carries(loop) &&
+         !contains_op(loop, OP_ACCUMULATE);
+}
+
+Nodes shared_grids(Arena *arena, const Node *kernel) {
+  Nodes grids = {0};
+  EACH_NODE_WITHIN (node, kernel)
+    if (node->schedule.is_shared && grids.count < MOST_SHARED_GRIDS) PUSH(arena, grids, node);
+  return grids;
+}
+
 static bool shape_loop(const Context *context, Node *loop) {
   if (is_for_gpu(context)) return is_grid(loop) && tile_sweep(context, loop);
-  return has_lanes(loop) && shape_rounds(loop);
+  loop->schedule.is_shared = can_be_shared(loop);
+  return (has_lanes(loop) && shape_rounds(loop)) || loop->schedule.is_shared;
 }
 
 const Pass pass_shape_loops = {.name = "shape-loops",

@@ -1,10 +1,11 @@
 // Trades the checks on a sum of several integers for one cheap guess about its terms.
 //
-//   a[i] + b[i] + c[i], checked for NA and overflow   =>   all are guessed to be small, and clamped
+//   a[i] + b[i] + c[i], checked for NA and overflow   =>   all are guessed to be small
 //
-// The clamp changes nothing while the guess holds. It gives the terms a range, from which
-// `simplify` drops the checks, and the driver's compiler sees that 32-bit lanes will do.
+// That gives the terms a range, from which `simplify` drops the checks, and for which 32-bit lanes
+// will do. One guess comes after several terms, but before anything that a large one could harm.
 #include "analysis/carries.h"
+#include "ir/tokens.h"
 #include "schedule/vectorise.h"
 
 static bool is_checked_sum(const Node *node) {
@@ -20,13 +21,13 @@ enum { LIMIT = 1 << 26 };
 typedef struct {
   Node *least, *greatest;
   int site;
+  Node *guess; // the last
 } Extremes;
 
-static void clamp(Func *fn, Node *read, Extremes *seen) {
+static void assume_small(Func *fn, Node *read, Extremes *seen) {
   Builder b = build_after(fn, read);
   Node *raw = clone_node(&b, read, new_mark(fn));
-  replace(read, BUILD(&b, OP_MIN, BUILD(&b, OP_MAX, raw, const_int(fn, -LIMIT)),
-                      const_int(fn, LIMIT - 1)));
+  replace(read, BUILD(&b, OP_ASSUME, raw, const_int(fn, LIMIT)));
   seen->least = seen->least ? BUILD(&b, OP_MIN, seen->least, raw) : raw;
   seen->greatest = seen->greatest ? BUILD(&b, OP_MAX, seen->greatest, raw) : raw;
 }
@@ -36,8 +37,8 @@ static void guess_small(Builder b, Extremes *seen) {
   b.site = seen->site;
   Node *widest =
       BUILD(&b, OP_MAX, seen->greatest, BUILD(&b, OP_SUB, const_int(b.fn, -1), seen->least));
-  build_guess(&b, BUILD(&b, OP_LT, widest, const_int(b.fn, LIMIT)), GUESS_SMALL);
-  *seen = (Extremes){0};
+  Node *is_small = BUILD(&b, OP_LT, widest, const_int(b.fn, LIMIT));
+  *seen = (Extremes){.guess = build_guess(&b, is_small, GUESS_SMALL)};
   note_case(b.fn, "small-integers");
 }
 
@@ -57,19 +58,34 @@ static bool compares_sum(const Node *test, const Nodes *sums) {
   return false;
 }
 
-// Whether a clamped value might lead it astray. The sums' own checks are about to go.
+// It is taken to, if that is hard to tell.
+static bool follows_from_term(const Node *value, const Block *block, int depth) {
+  if (value->parent != block || !is_scalar_op(value->op)) return false;
+  if (value->op == OP_ASSUME || depth == 0) return true;
+  for (int i = 0; i < value->args.count; i++)
+    if (follows_from_term(arg(value, i), block, depth - 1)) return true;
+  return false;
+}
+
+static bool goes_by_term(const Node *node) {
+  enum { MOST_DEPTH = 8 };
+  return has(node, ACCESSES) && follows_from_term(arg(node, 1), node->parent, MOST_DEPTH);
+}
+
+// Whether a large term might lead it astray. The sums' own checks are about to go.
 static bool needs_guess_first(const Node *node, const Nodes *sums) {
   if (node->op == OP_CHECK) return node->which == GUESS_NONE && !compares_sum(arg(node, 0), sums);
-  return node->blocks[0] || node->op == OP_WRITE || node->op == OP_INVOKE;
+  return node->blocks[0] || has(node, EFFECT) || goes_by_term(node);
 }
 
 static void narrow_block(Func *fn, Block *block, const Nodes *sums) {
   Extremes seen = {0};
   EACH_NODE (node, block) {
     const Node *sum = sum_of(node, sums);
-    if (sum) seen.site = sum->site;
-    if (sum) clamp(fn, node, &seen);
     if (needs_guess_first(node, sums)) guess_small(build_before(fn, node), &seen);
+    if (goes_by_term(node)) add_token(fn, node, seen.guess);
+    if (sum) seen.site = sum->site;
+    if (sum) assume_small(fn, node, &seen);
     for (int i = 0; i < 2 && node->blocks[i]; i++) narrow_block(fn, node->blocks[i], sums);
   }
   const Builder outside = build_before(fn, block->owner);

@@ -7,8 +7,9 @@
 // Every cell is computed from the same values, so the result is R's to the bit. The cells of a
 // front do not wait for one another, so the processor overlaps them. If all dependences point the
 // same way, the table is first cut into tiles, and the tiles of a front are shared among threads.
+#include "schedule/wavefront.h"
+
 #include "analysis/access.h"
-#include "schedule/plan.h"
 
 typedef struct {
   Node *outer, *inner;
@@ -39,10 +40,14 @@ static bool find_delay(const Graph *graph, Nest *nest) {
   return nest->delay <= MOST_DELAY;
 }
 
-static bool allows_any_order(Func *fn, Node *carry) {
-  Chain chain = find_chain(fn, carry);
-  return chain.combine == COMBINE_MIN || chain.combine == COMBINE_MAX ||
-         (chain.combine == COMBINE_SUM && carry->rep == REP_INT && !chain.may_overflow);
+bool carries_allow_any_order(Func *fn, const Node *loop) {
+  EACH_CARRY (carry, loop) {
+    const Chain chain = find_chain(fn, carry);
+    if (chain.combine != COMBINE_MIN && chain.combine != COMBINE_MAX &&
+        !(chain.combine == COMBINE_SUM && carry->rep == REP_INT && !chain.may_overflow))
+      return false;
+  }
+  return true;
 }
 
 static bool is_plain_recurrence(Func *fn, const Nest *nest) {
@@ -52,9 +57,7 @@ static bool is_plain_recurrence(Func *fn, const Nest *nest) {
     if (node->op == OP_LOOP || node->op == OP_BUFFER ||
         (has(node, EFFECT) && node->op != OP_CHECK && node->op != OP_WRITE))
       return false;
-  EACH_CARRY (carry, nest->outer)
-    if (!allows_any_order(fn, carry)) return false;
-  return true;
+  return carries_allow_any_order(fn, nest->outer);
 }
 
 // Which of `width` runners are under way at a step, if each has `length` steps to go and starts
@@ -111,46 +114,64 @@ static Node *count_tiles(Builder *b, Node *count) {
   return BUILD(b, OP_MAX, BUILD(b, OP_MIN, fit, const_int(b->fn, MOST_TILES)), const_int(b->fn, 1));
 }
 
+void nest_in_fronts(Func *fn, Node *loop, Node *const tiles[2], int64_t delay, Node *place[2]) {
+  Builder b = build_before(fn, loop);
+  Node *ramp = BUILD(&b, OP_MUL, build_plus(&b, tiles[0], -1), const_int(fn, delay));
+  Node *count = BUILD(&b, OP_ADD, tiles[1], ramp);
+  Node *front = nest_loop(fn, loop, tiles[0]), *fronts = nest_loop(fn, front, count);
+  fronts->text = loop->text;
+  b = build_before(fn, front);
+  const Strip along = build_front(&b, index_of(fronts), tiles[0], tiles[1], delay);
+  recount(fn, front, along.count);
+  front->schedule.is_independent = true;
+  b = build_before(fn, loop);
+  place[0] = BUILD(&b, OP_ADD, index_of(front), along.first);
+  place[1] = BUILD(&b, OP_SUB, index_of(fronts), BUILD(&b, OP_MUL, place[0], const_int(fn, delay)));
+}
+
 static void cut_into_tiles(Func *fn, const Nest *nest) {
   Builder b = build_before(fn, nest->outer);
-  Node *counts[] = {arg(nest->outer, 0), arg(nest->inner, 0)}, *sizes[2], *tiles[2];
+  Node *counts[] = {arg(nest->outer, 0), arg(nest->inner, 0)}, *sizes[2], *tiles[2], *place[2];
   for (int i = 0; i < 2; i++) {
     tiles[i] = count_tiles(&b, counts[i]);
     sizes[i] = build_ceiling_quotient(&b, BUILD(&b, OP_MAX, counts[i], const_int(fn, 0)), tiles[i]);
   }
-  Node *diagonals = build_plus(&b, BUILD(&b, OP_ADD, tiles[0], tiles[1]), -1);
-  Node *front = nest_loop(fn, nest->outer, tiles[0]), *fronts = nest_loop(fn, front, diagonals);
-  fronts->text = nest->outer->text;
-  b = build_before(fn, front);
-  const Strip along = build_front(&b, index_of(fronts), tiles[0], tiles[1], 1);
-  recount(fn, front, along.count);
-  front->schedule.is_independent = true;
+  nest_in_fronts(fn, nest->outer, tiles, 1, place);
   b = build_before(fn, nest->outer);
-  Node *place = BUILD(&b, OP_ADD, index_of(front), along.first);
-  const Strip across = build_strip(&b, place, sizes[0], counts[0]),
-              down =
-                  build_strip(&b, BUILD(&b, OP_SUB, index_of(fronts), place), sizes[1], counts[1]);
+  const Strip across = build_strip(&b, place[0], sizes[0], counts[0]),
+              down = build_strip(&b, place[1], sizes[1], counts[1]);
   restrict_loop(fn, nest->outer, across.first, across.count);
   restrict_loop(fn, nest->inner, down.first, down.count);
 }
 
+static void skew_nest(Func *fn, const Nest *nest, bool in_tiles) {
+  Builder b = build_before(fn, nest->outer);
+  if (has_checks_before(nest)) // which an empty inner loop would not get to make
+    build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(nest->inner, 0)), GUESS_ENTERED);
+  if (in_tiles) cut_into_tiles(fn, nest);
+  b = build_before(fn, nest->outer);
+  Node *total = arg(nest->is_turned ? nest->inner : nest->outer, 0),
+       *length = arg(nest->is_turned ? nest->outer : nest->inner, 0),
+       *size = const_int(fn, block_size(fn, BAND, 3));
+  Node *bands = nest_loop(fn, nest->outer, build_ceiling_quotient(&b, total, size));
+  bands->text = nest->outer->text;
+  b = build_before(fn, nest->outer);
+  go_by_fronts(fn, nest, build_strip(&b, index_of(bands), size, total), length);
+}
+
+void skew_within_tile(Func *fn, Node *loop) {
+  find_users(fn);
+  const Graph graph = find_dependences(fn, loop);
+  Nest nest;
+  if (!find_nest(&graph, &nest)) return;
+  rely_on(&graph);
+  skew_nest(fn, &nest, false);
+}
+
 static Node *skew(const Graph *graph) {
-  enum { BAND = 8 };
-  Func *fn = graph->fn;
   Nest nest;
   find_nest(graph, &nest);
-  Builder b = build_before(fn, nest.outer);
-  if (has_checks_before(&nest)) // which an empty inner loop would not get to make
-    build_guess(&b, BUILD(&b, OP_LT, const_int(fn, 0), arg(nest.inner, 0)), GUESS_ENTERED);
-  if (nest.has_tiles) cut_into_tiles(fn, &nest);
-  b = build_before(fn, nest.outer);
-  Node *total = arg(nest.is_turned ? nest.inner : nest.outer, 0),
-       *length = arg(nest.is_turned ? nest.outer : nest.inner, 0),
-       *size = const_int(fn, block_size(fn, BAND, 3));
-  Node *bands = nest_loop(fn, nest.outer, build_ceiling_quotient(&b, total, size));
-  bands->text = nest.outer->text;
-  b = build_before(fn, nest.outer);
-  go_by_fronts(fn, &nest, build_strip(&b, index_of(bands), size, total), length);
+  skew_nest(graph->fn, &nest, nest.has_tiles);
   return NULL;
 }
 

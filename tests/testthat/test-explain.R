@@ -97,6 +97,13 @@ test_that("an explanation opens with where the time went, and only counts what i
   expect_gte(profile$seconds[profile$code == "Sys.sleep(0.2)"], 0.19)
   expect_false(is.unsorted(-profile$seconds))
   expect_output(print(gpuExplain(g)), "^Where the time went.*% +R +(line [0-9]+: )?Sys.sleep")
+  two_loops <- gpuCompile(offload = "always", function(x, times) {
+    for (i in 2:length(x)) x[i] <- x[i - 1] / 2 + x[i]
+    for (k in seq_len(times)) x <- cos(x) + mean(x)
+    x
+  })
+  two_loops(numeric(1e5), 300L)
+  expect_match(attr(gpuExplain(two_loops), "profile")$code, "times", all = FALSE)
   small <- function(x) x
   loops <- lapply(1:9, function(n) bquote(for (i in 1:.(n)) x <- x + i))
   body(small) <- as.call(c(quote(`{`), loops))

@@ -81,14 +81,14 @@ test_that("peel splits off just the iterations whose subscripts wrap round", {
 })
 
 test_that("a wavefront tiles and bands a nest whose dependences have fixed distances", {
-  loops_after <- function(column) {
+  loops_after <- function(row, column) {
     ir <- run_stages(with_buffer(over_x("
       %20 = loop %2, true {
         %21 = index %20
         %22 = add %21, 1
         %23 = add %11, 1
         %24 = offset %22, %6, %23
-        %25 = offset %21, %6, %23", sprintf("%%26 = offset %%22, %%6, %s", column), "
+        %25 = offset %21, %6, %23", sprintf("%%26 = offset %s, %%6, %s", row, column), "
         %27 = read %7, %25 after true
         %28 = read %7, %26 after true
         %29 = add %27, %28
@@ -97,8 +97,9 @@ test_that("a wavefront tiles and bands a nest whose dependences have fixed dista
     )), "parallelise")
     count_of("loop", ir)
   }
-  expect_identical(loops_after("%11"), 5L)
-  expect_identical(loops_after("%6"), 2L)
+  expect_identical(loops_after("%22", "%11"), 5L)
+  expect_identical(loops_after("%22", "%6"), 4L) # only skewed in time
+  expect_identical(loops_after("%6", "%6"), 2L)
 })
 
 test_that("vectorise gives a small inner loop a version without lanes", {
@@ -187,4 +188,15 @@ test_that("compact lets a filter write regardless, unless its buffer holds somet
   }
   expect_identical(flags_after(), "harmless")
   expect_identical(flags_after("%9 = write %7, 0, 1.0 after true"), character())
+})
+
+test_that("a sum of integers that is guessed small is no subscript until that is known", {
+  f <- function(k, rule) {
+    out <- integer(length(k))
+    for (i in 3:length(k)) out[i] <- rule[(k[i] + k[i - 1] + k[i - 2]) %% 5L + 1L]
+    out
+  }
+  k <- rep(c(1L, -3L, 8L, 0L, 2L), 20)
+  unusual <- list(NA, 2000000000L, -2000000000L, 100000000L)
+  with_each(f, lapply(c(4L, unusual), function(odd) list(replace(k, 37, odd), 5:1)))
 })

@@ -153,6 +153,10 @@ examples <- c(examples, list(
     for (v in x) total <- total + log(h <- abs(v) + h / 2)^v
     total
   }, x),
+  "time-skewing" = example(function(x, sweeps) {
+    for (s in seq_len(sweeps)) for (i in 2:(length(x) - 1)) x[i] <- (x[i - 1] + x[i + 1]) / 2
+    x
+  }, x, 3L),
   blocking = example(function(x, steps) {
     for (t in seq_len(steps)) x <- x + sin(x) / t
     x

@@ -140,6 +140,29 @@ test_that("a wavefront of tiles fills a table as R does, whichever way its loops
   in_both_shapes(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
 })
 
+test_that("sweeps that follow one another through an array give R's bits", {
+  f <- function(u, x, sweeps) {
+    most <- 0
+    for (s in seq_len(sweeps)) {
+      for (j in 2:(ncol(u) - 1)) {
+        for (i in 2:(nrow(u) - 1)) {
+          u[i, j] <- (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] - u[i, j + 1]) / (3 + s)
+          most <- max(most, u[i, j] * s)
+        }
+      }
+    }
+    for (s in seq_len(sweeps)) {
+      for (i in (length(x) - 3):2) x[i] <- x[i + 1] / 2 - x[i - 1] / 3 + x[i + 3] / s
+    }
+    list(u, x, most)
+  }
+  sizes <- list(c(7, 90, 9), c(5, 23, 40), c(30, 5, 3), c(3, 14, 1), c(4, 40, 0))
+  calls <- lapply(sizes, function(n) {
+    list(matrix(sin(seq_len(n[1] * n[2])^2), n[1]), cos(seq_len(n[2])^3), as.integer(n[3]))
+  })
+  in_both_shapes(do.call(expect_same_as_r, c(f, calls, tolerance = 0)))
+})
+
 test_that("a nest that sorts vectors of its own lengths can be costed", {
   f <- function(m) apply(m, 2, function(v) sum(v) * sort(v[v > 0])[1])
   in_both_shapes(expect_same_as_r(f, list(matrix(sin((1:90)^2), 30))))
