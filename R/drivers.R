@@ -23,7 +23,8 @@ configure_drivers <- function() {
   threads <- max(threads_option(), drivers$default_threads)
   if (is.null(drivers$cache)) choose_cache()
   .Call(C_configure, list(
-    builder = builder_file(), cache = drivers$cache, rates = rates_folder(), threads = threads,
+    builder = builder_file(), cache = drivers$cache, threads = threads,
+    rates = if (has_only_processors()) "" else rates_folder(), # which is slow to find
     default_threads = drivers$default_threads, may_pin = !isTRUE(threads_option() < threads)
   ))
   drivers$process <- Sys.getpid()

@@ -28,8 +28,9 @@ with_needed <- function(files) {
 
 library_for <- function(kernels, lanes, is_single) {
   pattern <- sprintf("(?<=\\b%s_)\\w+(?=\\()", if (lanes == 1) "r" else "v")
-  called <- regmatches(kernels, gregexpr(pattern, kernels, perl = TRUE))[[1]]
-  defining <- names(Filter(function(file) any(called %in% file$defines), device_library))
+  at <- gregexpr(pattern, kernels, perl = TRUE, useBytes = TRUE)[[1]]
+  called <- substring(kernels, at, at + attr(at, "match.length") - 1)
+  defining <- names(Filter(function(file) any(file$defines %in% called), device_library))
   for_floats <- c("random.cl", intersect(defining, "sort.cl"))
   wanted <- if (is_single) c("single.cl", for_floats) else setdiff(defining, "single.cl")
   files <- with_needed(c("types.cl", if (lanes > 1) "lanes.cl", wanted))

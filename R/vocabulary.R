@@ -11,9 +11,11 @@ base_packages <- c(
 # `name` is a symbol, and `uses_stream` a flag for `rng = "R"`. NULL if the vocabulary lacks it.
 define_vocabulary <- function(name, uses_stream) {
   name <- as.character(name)
-  packed <- if (uses_stream) vocabulary[[paste0(".stream_", name)]]
-  if (is.null(packed)) packed <- vocabulary[[name]]
-  if (!is.null(packed)) unserialize(memDecompress(packed, "gzip"))
+  if (uses_stream && !is.null(vocabulary[[paste0(".stream_", name)]])) {
+    name <- paste0(".stream_", name)
+  }
+  family <- vocabulary[[name]]
+  if (!is.null(family)) unserialize(memDecompress(topenv()[[family]][[name]], "gzip"))
 }
 
 base_function <- function(name) {
@@ -41,21 +43,28 @@ evaluation_order <- function(fun) {
 # Specials that evaluate all their arguments first and as they are written, as builtins do.
 eager_specials <- c("log", "rep", "round", "signif")
 
-# Each definition is packed on its own, as a session needs few of them.
+pack_definition <- function(fun, name) {
+  definition <- define(formals(fun), mark_function(fun, NULL))
+  definition$builtin <- typeof(base_function(name)) == "builtin"
+  definition$eager <- definition$builtin || name %in% eager_specials
+  definition$shared <- calls(opening_of(fun), ".shared")
+  definition$order <- evaluation_order(fun)
+  memCompress(serialize(definition, NULL), "gzip")
+}
+
+# A session needs few definitions. So each file's are a variable of the package, which R loads on
+# demand. Gives an environment that has the name of that variable for each definition.
 compile_vocabulary <- function(folder) {
-  functions <- new.env(parent = baseenv())
-  for (file in list.files(folder, full.names = TRUE)) {
-    eval(parse(file, keep.source = FALSE), functions)
+  families <- new.env(parent = emptyenv())
+  for (file in list.files(folder)) {
+    functions <- new.env(parent = baseenv())
+    eval(parse(file.path(folder, file), keep.source = FALSE), functions)
+    functions <- as.list(functions, all.names = TRUE, sorted = TRUE)
+    family <- paste("vocabulary", file)
+    assign(family, Map(pack_definition, functions, names(functions)), envir = topenv())
+    for (name in names(functions)) families[[name]] <- family
   }
-  sapply(ls(functions, all.names = TRUE), simplify = FALSE, function(name) {
-    fun <- functions[[name]]
-    definition <- define(formals(fun), mark_function(fun, NULL))
-    definition$builtin <- typeof(base_function(name)) == "builtin"
-    definition$eager <- definition$builtin || name %in% eager_specials
-    definition$shared <- calls(opening_of(fun), ".shared")
-    definition$order <- evaluation_order(fun)
-    memCompress(serialize(definition, NULL), "gzip")
-  })
+  families
 }
 
 # This runs when the package is installed, after the files that come earlier in the alphabet. R's

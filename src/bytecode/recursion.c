@@ -465,7 +465,19 @@ static Lessons *lessons_for(const Reader *r, const Function *function) {
 
 bool is_recursive(const Reader *r, const Function *function) {
   const Lessons *lessons = lessons_for(r, function);
-  return is_under_way(r, function) || (lessons && !lessons->is_refused);
+  return is_under_way(r, function) ||
+         (lessons && !lessons->is_refused && !r->source->sharing->never_recurses);
+}
+
+// A function that calls itself only for another shape of argument is best inlined.
+bool revise_recursions(Sharing *sharing, const Func *fn) {
+  int recursions = 0, calls = 0;
+  EACH_NODE_OF (node, fn) {
+    recursions += node->op == OP_RECURSION;
+    calls += node->op == OP_RECURSE;
+  }
+  if (!recursions || calls > recursions) return false;
+  return sharing->never_recurses = true;
 }
 
 Value call_recursive(Reader *r, const Call *call) {
@@ -478,7 +490,8 @@ Value call_recursive(Reader *r, const Call *call) {
   }
   r->scope->looks_unshareable = true;
   r->effects += r->template != NULL; // so that the function around it is inlined instead
-  if (!lessons || lessons->is_refused || r->template) return refuse_recursion(r, function);
+  if (!lessons || lessons->is_refused || r->template || r->source->sharing->never_recurses)
+    return refuse_recursion(r, function);
   const Call *arguments = match_call(r, call);
   if (!arguments || (!is_under_way(r, function) && must_be_lazy(r, arguments, lessons)))
     return inline_call(r, call, &(const Scope *){NULL});

@@ -19,13 +19,16 @@ typedef struct {
   Map by_code;
   Map lessons; // likewise, of those that are recursive (recursion.c)
   int readings;
-  bool is_eager;    // for tests: shares whatever the user's code calls
-  bool came_late;   // this reading inlined a function that it then began to share
-  bool is_outdated; // this reading shared a function that must be inlined, or met one too large
+  bool never_recurses; // types rule out every call of a function by itself
+  bool is_eager;       // for tests: shares whatever the user's code calls
+  bool came_late;      // this reading inlined a function that it then began to share
+  bool is_outdated;    // this reading shared a function that must be inlined, or met one too large
 } Sharing;
 
 // Call after inference, with the functions that it objects to. True if the region is to be read
 // again.
 bool revise_sharing(Sharing *sharing, Nodes misfits);
+// Likewise, for a region that has been typed throughout.
+bool revise_recursions(Sharing *sharing, const Func *fn);
 
 #endif

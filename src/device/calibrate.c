@@ -109,7 +109,7 @@ static void name_file(const Device *device, char file[FILE_BYTES]) {
 static bool read_rates(const Device *device, Rates *rates) {
   char file[FILE_BYTES];
   name_file(device, file);
-  FILE *stream = fopen(file, "r");
+  FILE *stream = *settings.rates ? fopen(file, "r") : NULL;
   if (!stream) return false;
   const int count = fscanf(stream, "serial %lg parallel %lg floats %lg per_byte %lg",
                            &rates->serial, &rates->parallel, &rates->floats, &rates->per_byte);
@@ -137,7 +137,7 @@ static void keep_rates(int index) {
 
 void calibrate(int card) {
   static bool has_tried;
-  if (has_tried) return;
+  if (has_tried || !*settings.rates) return;
   has_tried = true;
   keep_rates(card);
   keep_rates(ANY_PROCESSOR);

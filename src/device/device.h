@@ -37,7 +37,7 @@ enum { NAME_BYTES = 256, PATH_BYTES = 4096, LARGE_GRID = 65535 };
 typedef struct {
   char builder[PATH_BYTES]; // its file, or nothing if R's process is to build
   char cache[PATH_BYTES];   // PoCL's folder
-  char rates[PATH_BYTES];   // the folder of the devices' calibrations
+  char rates[PATH_BYTES];   // the folder of the devices' calibrations, or ""
   int threads;              // that PoCL starts
   bool may_pin;             // each of them to a core
   int default_threads;      // that a launch uses

@@ -69,12 +69,8 @@ static char *new_chunk(Arena *arena, size_t bytes) {
   return page ? page : (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
 }
 
-// One huge page is quicker to get than a tenth as much in small ones. So the first few arenas of
-// some size skip ahead, though most of that page may be wasted.
 static size_t next_chunk_size(size_t last) {
-  enum { SOME_SIZE = 1 << 17, FEW_PAGES = 24 };
-  const bool skips = last >= SOME_SIZE && uncounted_chunks < FEW_PAGES;
-  return !last ? FIRST_CHUNK_BYTES : skips || last == HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 2 * last;
+  return !last ? FIRST_CHUNK_BYTES : last < HUGE_PAGE_BYTES ? 2 * last : last;
 }
 
 void *arena_alloc(Arena *arena, size_t wanted) {

@@ -173,7 +173,8 @@ static const Node *translate(Region *region, const Site *site, WrongGuesses wron
   const Node *blocker;
   do {
     blocker = read_and_infer(region, &source, wrong);
-  } while (revise_sharing(&sharing, find_misfits(region->reading.fn)));
+  } while (revise_sharing(&sharing, find_misfits(region->reading.fn)) ||
+           (!blocker && revise_recursions(&sharing, region->reading.fn)));
   UNPROTECT(3);
   region->reading.fn->fixed_sizes = site->sizes;
   find_reported(region);

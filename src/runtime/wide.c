@@ -41,7 +41,7 @@ static void fill(Scalar *to, int padded, Scalar value) {
   EACH_IN_BLOCKS (k, padded) to[k].integer = value.integer;
 }
 
-void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
+static void fill_all(const Run *run, const LoopCode *loop, Wide *wide) {
   int padded = padded_length(least(*register_at(run, loop->count), STRIP_LENGTH));
   for (int i = 0; i < loop->broadcasts.count; i++) {
     Broadcast b = loop->broadcasts.at[i];
@@ -51,6 +51,15 @@ void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
     else
       fill(wide[b.wide].of, padded, value);
   }
+}
+
+WITH_WIDE_VECTORS __attribute__((flatten)) static void
+fill_all_with_wide_vectors(const Run *run, const LoopCode *loop, Wide *wide) {
+  fill_all(run, loop, wide);
+}
+
+void broadcast(const Run *run, const LoopCode *loop, Wide *wide) {
+  (HAS_WIDE_VECTORS ? fill_all_with_wide_vectors : fill_all)(run, loop, wide);
 }
 
 static void choose(Scalar *restrict to, uint64_t bits, const Scalar *yes, const Scalar *no,

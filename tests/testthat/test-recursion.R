@@ -162,3 +162,14 @@ test_that("short recursion is not compiled", {
   expect_identical(g(20), 6785)
   expect_identical(gpuExplain(g)$where, "host")
 })
+
+test_that("a function that calls itself only for another shape is inlined", {
+  spread <- function(x) if (is.matrix(x)) apply(x, 2, spread) else max(x) - min(x)
+  f <- function(m) {
+    out <- numeric(nrow(m))
+    for (i in seq_along(out)) out[i] <- spread(m[i, ] * 2)
+    out
+  }
+  g <- expect_same_as_r(f, list(matrix(sin(1:60), 12)))
+  expect_false(any(grepl("recursive", gpuSource(g, "ir"))))
+})
