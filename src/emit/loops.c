@@ -76,7 +76,8 @@ static void open_rounds(Emitter *e, const Node *loop, const char *start, const c
     start = "";
     to = "strip_end";
   }
-  emit_brace(e, loop, FORMAT(e, "for (%s; %s < %s; %s += %s) {", start, i, to, i, stride));
+  const char *hint = loop->schedule.rounds == ROUNDS_ROLLED ? "NOT_UNROLLED " : "";
+  emit_brace(e, loop, FORMAT(e, "%sfor (%s; %s < %s; %s += %s) {", hint, start, i, to, i, stride));
 }
 
 static void close_rounds(Emitter *e, const Node *loop, const char *to) {

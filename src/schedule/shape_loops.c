@@ -53,6 +53,22 @@ static bool tile_sweep(const Context *context, const Node *grid) {
   return sweep;
 }
 
+// A card's compiler would unroll them all, and run out of registers.
+static bool keep_rolled(const Node *kernel) {
+  enum { MOST_LOOPS = 16 };
+  int loops = 0;
+  EACH_NODE_WITHIN (node, kernel) loops += node->op == OP_LOOP;
+  if (loops <= MOST_LOOPS) return false;
+  EACH_NODE_WITHIN (node, kernel)
+    if (node->op == OP_LOOP && !node->schedule.rounds) node->schedule.rounds = ROUNDS_ROLLED;
+  return true;
+}
+
+static bool shape_for_gpu(const Context *context, const Node *grid) {
+  const bool is_tiled = tile_sweep(context, grid);
+  return keep_rolled(grid) || is_tiled;
+}
+
 static bool can_be_shared(const Node *loop) {
   return is_grid(loop) && enclosing_loop(loop) && can_be_long(loop) && !has_carries(loop) &&
          !contains_op(loop, OP_ACCUMULATE);
@@ -66,7 +82,7 @@ Nodes shared_grids(Arena *arena, const Node *kernel) {
 }
 
 static bool shape_loop(const Context *context, Node *loop) {
-  if (is_for_gpu(context)) return is_grid(loop) && tile_sweep(context, loop);
+  if (is_for_gpu(context)) return is_grid(loop) && shape_for_gpu(context, loop);
   loop->schedule.is_shared = can_be_shared(loop);
   return (has_lanes(loop) && shape_rounds(loop)) || loop->schedule.is_shared;
 }
