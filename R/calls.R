@@ -1,8 +1,8 @@
 # The functions of R's that a compiled loop has R evaluate (src/runtime/calls.c).
 #
 # A region may be thrown away and run again, so each of these is pure: it draws nothing, changes
-# nothing, calls no function that it is given, and looks neither at its caller nor at the code of its
-# arguments. Those that the vocabulary has are here for the arguments that it refuses.
+# nothing, calls no function that it is given, and looks neither at its caller nor at the code of
+# its arguments. Those that the vocabulary has are here for the arguments that it refuses.
 pure_functions <- local({
   laws <- c(
     "beta", "binom", "cauchy", "chisq", "exp", "f", "gamma", "geom", "hyper", "lnorm", "logis",
@@ -15,8 +15,8 @@ pure_functions <- local({
     svd La.svd eigen chol chol2inv solve det determinant norm rcond kappa backsolve forwardsolve
     qr.solve isSymmetric crossprod tcrossprod kronecker toeplitz mahalanobis cmdscale cancor cov.wt
     cor cov var sd cov2cor scale quantile median mad IQR fivenum weighted.mean p.adjust ppoints
-    approx spline lowess ksmooth supsmu runmed smoothEnds chull bw.nrd0 bw.nrd bw.SJ ARMAacf ARMAtoMA
-    acf2AR boxplot.stats extendrange pretty
+    approx spline lowess ksmooth supsmu runmed smoothEnds chull bw.nrd0 bw.nrd bw.SJ ARMAacf
+    ARMAtoMA acf2AR boxplot.stats extendrange pretty
     sort order sort.int rev unique duplicated anyDuplicated match findInterval tabulate rle
     inverse.rle union intersect setdiff setequal is.element sequence rep_len rep.int embed rowsum
     arrayInd aperm diff combn which bitwAnd bitwOr bitwXor

@@ -19,9 +19,10 @@ typedef struct {
   int64_t *fuel; // that its inner loops have left before they poll
 } Strip;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define EACH_IN_BLOCKS(k, padded)                                                                  \
   _Pragma("GCC unroll 4") for (int k = 0; k < ((padded) & -BLOCK); k++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static int padded_length(int64_t length) { return (int)(length + BLOCK - 1) / BLOCK * BLOCK; }
 

@@ -80,15 +80,22 @@ expand <- function(code, place) {
   )
 }
 
+# The first rules under a name hide any later ones.
+random_grammar <- function(place, is_leaf) {
+  draws <- place$draws && stats::runif(1) < 0.25
+  calls_r <- place$calls_r && stats::runif(1) < 0.25
+  c(
+    if (calls_r) random_calls, if (draws) random_draws, if (is_leaf) random_leaves,
+    random_expressions, random_statements, random_starts, random_leaves
+  )
+}
+
 expand_rule <- function(name, place) {
   is_expression <- name %in% names(random_expressions)
   is_leaf <- place$depth <= 0 || (is_expression && stats::runif(1) < 0.5) ||
     (name == ".loop" && place$loops == 3)
-  draws <- place$draws && stats::runif(1) < 0.25
-  rules <- c(if (is_leaf) random_leaves, random_expressions, random_statements, random_starts)
-  if (draws) rules <- c(random_draws, rules)
-  if (place$calls_r && stats::runif(1) < 0.25) rules <- c(random_calls, rules)
-  rule <- one_of(rules_for(name, c(rules, random_leaves), place))
+  grammar <- random_grammar(place, is_leaf)
+  rule <- one_of(rules_for(name, grammar, place))
   if (name == ".loop" && !is_leaf) place$loops <- place$loops + 1
   if (name %in% c(".assignment", ".update", ".apart", ".idiom", ".blocked", ".nest", ".search")) {
     place$depth <- 3 # however deep the statement is, its parts get the same room

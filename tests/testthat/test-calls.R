@@ -11,7 +11,8 @@ expect_calls_r <- function(f, ..., compile = compile_for_host) {
     wrong <- differences(observe_call(f, args), observe_call(g, args), 1e-12)
     expect(length(wrong) == 0, c(wrong, deparse(f)))
   }
-  expect_match(with(gpuExplain(g), paste(where, reason)), "^host R evaluates", all = FALSE)
+  rows <- gpuExplain(g)
+  expect_match(paste(rows$where, rows$reason), "^host R evaluates", all = FALSE)
   invisible(g)
 }
 

@@ -61,7 +61,7 @@ heavy_loop <- compiler::cmpfun(function(passes, stop_at = Inf) {
   k <- 0
   while ((k <- k + 1) <= passes) {
     for (j in 1:2) eval(quote(a <- j + k))
-    for (j in 1:2) eval(quote(b <- j * k))
+    eval(quote(b <- j * k + 0 * abs(j) + 0 * sqrt(k) + 0 * exp(-k)))
     if (k %% 7 == 0) next
     if (k > stop_at) {
       return(list(log, k))

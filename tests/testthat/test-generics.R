@@ -30,7 +30,8 @@ expect_same_outcomes <- function(place, name, ...) {
   skip_without_device()
   g <- gpuCompile(place[[name]], offload = "always")
   for (call in c(...)) {
-    expect_identical(outcome(call, name, g, place), outcome(call, name, place[[name]], place))
+    got <- suppressMessages(outcome(call, name, g, place), "gpucompile_note")
+    expect_identical(got, outcome(call, name, place[[name]], place))
   }
   invisible(g)
 }
@@ -48,7 +49,8 @@ test_that("an S3 generic compiles the method that it reaches, which sees R's own
       total <- 0
       for (v in unclass(object)) total <- total + v
       list(
-        total, .Generic, .Class, sys.call(), substitute(object), names(parent.frame()),
+        total, .Generic, .Class, # nolint: object_usage_linter.
+        sys.call(), substitute(object), names(parent.frame()),
         sys.nframe() - sys.parent(), NextMethod()
       )
     })
@@ -177,7 +179,7 @@ test_that("the classes of an object, and the methods for them, are checked on ev
   expect_identical(do.call(g, shape("red", "square")), 45)
   place$area.square <- function(shape, scale) 1
   expect_identical(do.call(g, shape("square")), 9)
-  expect_error(do.call(g, shape("round")), "no applicable method")
+  expect_error(suppressMessages(do.call(g, shape("round"))), "no applicable method")
 })
 
 test_that("registered methods are found, and those that only the caller sees are not applied", {
@@ -241,7 +243,7 @@ test_that("by default a generic keeps neither a loop nor a long method in R", {
     assign("size.default", function(x) x * x + 1)
     assign("size.character", function(x) {
       total <- 0
-      for (i in 1:1e6) total <- total + size(i / 2)
+      for (i in 1:1e6) total <- total + size(i / 2) # nolint: object_usage_linter.
       total
     })
   })

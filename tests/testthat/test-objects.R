@@ -58,7 +58,7 @@ test_that("a matrix with a class is compiled while the class has no method in th
   g <- expect_same_as_r(f, classed("chain"), classed("other", "matrix"), classed("table"))
   assign("[.chain", function(x, ...) 7, globalenv())
   withr::defer(rm("[.chain", envir = globalenv()))
-  expect_identical(do.call(g, classed("chain")), do.call(f, classed("chain")))
+  expect_identical(suppressMessages(do.call(g, classed("chain"))), do.call(f, classed("chain")))
   slices <- function(m) {
     for (i in 1:2) row <- m[i, ] * 2
     row

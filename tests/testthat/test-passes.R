@@ -229,7 +229,8 @@ test_that("reassociate compensates a sum of doubles that will run apart", {
   ops <- ops_in_loops(reassociated("%14 = add %12, %13"))
   expect_true(all(c("carry.sum", "carry.partner", "add_error") %in% ops))
   expect_identical(count_of("add_error", reassociated("%14 = add %12, 1.0")), 0L)
-  expect_identical(count_of("carry.ordered", reassociated("%14 = add %12, %13", "dependent serial")), 1L)
+  in_order <- reassociated("%14 = add %12, %13", "dependent serial")
+  expect_identical(count_of("carry.ordered", in_order), 1L)
 })
 
 test_that("reassociate records how each carry is combined", {

@@ -65,7 +65,9 @@ test_that("a check that fails in a shared loop is R's error", {
 test_that("the bits are the same on the host, and on any number of threads", {
   f <- function(a) {
     n <- nrow(a)
-    for (k in 2:n) for (j in k:n) a[k, j] <- a[k, j] - sum(a[1:(k - 1), k - 1] * a[1:(k - 1), j]) / n
+    for (k in 2:n) {
+      for (j in k:n) a[k, j] <- a[k, j] - sum(a[1:(k - 1), k - 1] * a[1:(k - 1), j]) / n
+    }
     a
   }
   a <- matrix(sin((1:400^2)^2), 400)
