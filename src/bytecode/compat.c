@@ -25,6 +25,8 @@ Binding peek_dot(SEXP environment, int k) {
                    .environment = R_DotDelayedEnvironment(k, environment)};
 }
 
+int count_dots(SEXP environment) { return R_DotsLength(environment); }
+
 int count_attributes(SEXP object) { return (int)R_getAttribCount(object); }
 
 #else
@@ -64,6 +66,11 @@ Binding peek_dot(SEXP environment, int k) {
   SEXP dots = Rf_findVarInFrame(environment, R_DotsSymbol);
   bool is_there = TYPEOF(dots) == DOTSXP && k <= Rf_length(dots);
   return binding_of(is_there ? CAR(Rf_nthcdr(dots, k - 1)) : R_MissingArg);
+}
+
+int count_dots(SEXP environment) {
+  SEXP dots = Rf_findVarInFrame(environment, R_DotsSymbol);
+  return TYPEOF(dots) == DOTSXP ? Rf_length(dots) : 0;
 }
 
 int count_attributes(SEXP object) { return Rf_length(ATTRIB(object)); }

@@ -30,6 +30,8 @@ typedef struct {
 Binding peek_binding(SEXP environment, SEXP symbol);
 // The same for `..k`, in an environment that has `...`.
 Binding peek_dot(SEXP environment, int k);
+// The environment must have `...`.
+int count_dots(SEXP environment);
 int count_attributes(SEXP object);
 
 #endif

@@ -51,6 +51,7 @@ static Found find_dots(SEXP environment) {
   while (environment != R_EmptyEnv && !R_existsVarInFrame(environment, R_DotsSymbol))
     environment = R_ParentEnv(environment);
   if (environment == R_EmptyEnv) return found_nothing();
+  if (!count_dots(environment)) return found_value(R_DotsSymbol, environment);
   return found_value(CALL_PACKAGE("dots_signature", environment), environment);
 }
 
