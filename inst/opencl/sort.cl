@@ -214,38 +214,57 @@ INLINE bool FN(has_odd_key)(__global const Float *x, Int count, long most, int w
   return v_any(is_odd);
 }
 
-INLINE void FN(order_two)(Real *x, int i, int j) {
-  const Real a = x[i], b = x[j];
+// The lanes that one register holds. A network takes them apart, or it would run out of registers.
+#ifdef PIECE
+typedef PIECE(double) Piece;
+#else
+typedef Real Piece;
+#endif
+enum { PIECES = sizeof(Real) / sizeof(Piece) };
+
+INLINE void FN(order_two)(Piece *x, int i, int j) {
+  const Piece a = x[i], b = x[j];
   x[i] = a < b ? a : b;
   x[j] = a > b ? a : b;
+}
+
+INLINE void FN(sort_four)(Piece *x) {
+  Piece four[4];
+  UNROLLED for (int k = 0; k < 4; k++) four[k] = x[k * PIECES];
+  v_order_two(four, 0, 1), v_order_two(four, 2, 3);
+  v_order_two(four, 0, 2), v_order_two(four, 1, 3), v_order_two(four, 1, 2);
+  UNROLLED for (int k = 0; k < 4; k++) x[k * PIECES] = four[k];
 }
 
 // Copies the numbers in sorted blocks of four, padded with Inf. Gives false if any is 0 or NaN.
 INLINE bool FN(load_blocks)(Real *to, __global const Float *x, Int length, long most) {
   Mask are_plain = -1;
+  NOT_UNROLLED for (long i = 0; i < most; i++) {
+    const Real key = TO_REAL_MASK(i < length) ? v_load_real(AT(x, i)) : INF_REAL;
+    are_plain &= v_mask(FROM_REAL_MASK((key < 0) | (key > 0)));
+    to[i] = key;
+  }
+  NOT_UNROLLED for (long i = most; i % 4; i++) to[i] = INF_REAL;
   NOT_UNROLLED for (long i = 0; i < most; i += 4) {
-    Real four[4];
-    UNROLLED for (int k = 0; k < 4; k++) {
-      const Real key = v_load_real(AT(x, i + k < most ? i + k : i));
-      four[k] = TO_REAL_MASK(i + k < length) ? key : INF_REAL;
-      are_plain &= FROM_REAL_MASK((four[k] < 0) | (four[k] > 0));
-    }
-    v_order_two(four, 0, 1), v_order_two(four, 2, 3);
-    v_order_two(four, 0, 2), v_order_two(four, 1, 3), v_order_two(four, 1, 2);
-    UNROLLED for (int k = 0; k < 4; k++) to[i + k] = four[k];
+    NOT_UNROLLED for (int piece = 0; piece < PIECES; piece++) v_sort_four((Piece *)(to + i) + piece);
   }
   return !v_any(~are_plain);
+}
+
+INLINE void FN(merge_fours)(Piece *low, Piece *high) {
+  Piece eight[8];
+  UNROLLED for (int k = 0; k < 4; k++) eight[k] = low[k * PIECES], eight[k + 4] = high[k * PIECES];
+  UNROLLED for (int k = 0; k < 4; k++) v_order_two(eight, k, k + 4);
+  UNROLLED for (int k = 2; k < 4; k++) v_order_two(eight, k, k + 2);
+  UNROLLED for (int k = 1; k < 7; k += 2) v_order_two(eight, k, k + 1);
+  UNROLLED for (int k = 0; k < 4; k++) low[k * PIECES] = eight[k], high[k * PIECES] = eight[k + 4];
 }
 
 // A network sorts blocks too, if each comparison merges two of them. That is done in registers.
 INLINE void FN(sort_blocks)(Real *x, long count) {
   EACH_COMPARISON(i, d, count) {
-    Real *low = x + 4 * i, *high = x + 4 * (i + d), eight[8];
-    UNROLLED for (int k = 0; k < 4; k++) eight[k] = low[k], eight[k + 4] = high[k];
-    UNROLLED for (int k = 0; k < 4; k++) v_order_two(eight, k, k + 4);
-    UNROLLED for (int k = 2; k < 4; k++) v_order_two(eight, k, k + 2);
-    UNROLLED for (int k = 1; k < 7; k += 2) v_order_two(eight, k, k + 1);
-    UNROLLED for (int k = 0; k < 4; k++) low[k] = eight[k], high[k] = eight[k + 4];
+    NOT_UNROLLED for (int piece = 0; piece < PIECES; piece++)
+        v_merge_fours((Piece *)(x + 4 * i) + piece, (Piece *)(x + 4 * (i + d)) + piece);
   }
 }
 
