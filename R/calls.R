@@ -42,7 +42,25 @@ execute_with_calls <- function(run) {
 home_of_pure_functions <- function() {
   home <- new.env(parent = baseenv())
   for (name in names(pure_functions)) {
-    do.call(delayedAssign, list(name, call("own_function", name), topenv(), home))
+    do.call(delayedAssign, list(name, call("kept_pure", name), topenv(), home))
   }
   home
+}
+
+# approx() and kronecker() call a function that a string names. The condition makes that a trap.
+kept_pure <- function(name) {
+  fun <- own_function(name)
+  if (!any(c("FUN", "ties") %in% names(formals(args(fun))))) {
+    return(fun)
+  }
+  function(...) {
+    strings <- unlist(Filter(function(x) is.character(x) || is.list(x), list(...)))
+    for (string in as.character(strings)) {
+      if (nzchar(string) && exists(string, asNamespace("stats"), mode = "function") &&
+            string != "ordered") {
+        stop("A function is named.")
+      }
+    }
+    fun(...)
+  }
 }

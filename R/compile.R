@@ -70,7 +70,9 @@ gpuCompile <- function(f, device = NULL, precision = c("double", "single"),
   forces_gpu_shape(call)
   state <- new_state(original_function(f), options)
   body <- with_code_shown(entry_body(state), state$fun)
-  with_attributes_of(f, as.function(c(formals(f), list(body)), environment(f)))
+  compiled <- as.function(c(formals(f), list(body)), environment(f))
+  # Under R's interpreter, some errors within the entry would name this function's call.
+  with_attributes_of(f, if (calls(body, "{")) compiled else compile_closure(compiled))
 }
 
 # So that setMethod() takes a compiled function.

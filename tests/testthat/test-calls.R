@@ -165,3 +165,19 @@ test_that("`strict` still refuses them", {
   g <- gpuCompile(function(x) for (v in x) besselI(v, 0), strict = TRUE)
   expect_error(g(x), "besselI", class = "gpucompile_error")
 })
+
+test_that("a function that a string names has its effects once", {
+  local_globals(
+    calls = 0,
+    first = at_top_level(function(a, ...) (calls <<- calls + 1) * a[1])
+  )
+  f <- at_top_level(function(n, ties) {
+    calls <<- 0
+    s <- 0
+    for (i in 1:n) s <- s + calls + approx(c(1, 2, 2), c(i, 2, 3), 1.5, ties = ties)$y
+    for (i in 1:n) s <- s + calls + sum(kronecker(1, i, FUN = "first"))
+    c(s, calls)
+  })
+  g <- compile_for_host(f)
+  for (ties in c("ordered", "first")) expect_identical(suppressMessages(g(30, ties)), f(30, ties))
+})

@@ -122,7 +122,7 @@ test_that("a time limit that passes during compilation is raised, and compilatio
     compile(fun)
   }))
   for (failing in 1:2) {
-    count <- 0
+    count <- -1 # gpuCompile() itself compiles once
     twice <- function(x) 2 * x
     g <- gpuCompile(function(x) sum(twice(x)), offload = "always")
     expect_error(for (i in 1:1e6) g(x), "time limit")
@@ -156,4 +156,13 @@ test_that("a switch() of one arm takes it for the number 1 or for any string", {
   expect_same_as_r(f, list(c(1, 2, 0, 1), x), list(c(TRUE, FALSE), x))
   expect_same_as_r(f, list(c("1", "2"), x), on_device = FALSE)
   expect_same_as_r(function(key, x) switch(key, x * 2), list(2, x), list("2", x), on_device = FALSE)
+})
+
+test_that("an error names R's own call, from the first call on", {
+  f <- function(u) {
+    for (i in seq_along(u)) u[i] <- u[i - 1] * 2
+    u
+  }
+  call_of <- function(h) conditionCall(tryCatch(h(c(1, 2, 3)), error = identity))
+  expect_identical(call_of(gpuCompile(f)), call_of(f))
 })
