@@ -181,9 +181,14 @@ SHORT_FUNCTION(min, a < b ? a : b)
 SHORT_FUNCTION(max, a > b ? a : b)
 
 INLINE bool FN(any_not_less)(Int x, Int y) {
-#if defined(CLANG_X86) && LANES == 8
-  const int8 fails = __builtin_convertvector(x, int8) >= __builtin_convertvector(y, int8);
+#ifdef CLANG_X86
+  const WIDE(int) fails =
+      __builtin_convertvector(x, WIDE(int)) >= __builtin_convertvector(y, WIDE(int));
+#if LANES == 16
+  return __builtin_ia32_movmskps256(as_float8(fails.lo | fails.hi));
+#else
   return __builtin_ia32_movmskps256(as_float8(fails));
+#endif
 #else
   return FN(any)(x >= y);
 #endif

@@ -11,10 +11,15 @@ static void tile(Func *fn, Node *loop) {
   }
 }
 
-// Its tables are then each iteration's own, which packs the rows that the lanes go along.
-static bool is_nest_in_grid(const Node *loop) {
+// A nest that is bound by its reads. Its tables are then each iteration's own, which packs the rows
+// that the lanes go along.
+static bool is_dense_nest_in_grid(const Node *loop) {
+  enum { MOST_COST = 10 };
   const Node *around = enclosing_loop(loop);
-  return around && is_grid(around) && can_be_long(loop) && contains_op(loop, OP_LOOP);
+  if (!around || !is_grid(around) || !can_be_long(loop)) return false;
+  EACH_NODE_WITHIN (inner, loop)
+    if (inner->op == OP_LOOP && cost_of_iteration(inner) > MOST_COST) return false;
+  return contains_op(loop, OP_LOOP);
 }
 
 static void tile_kernels(Func *fn) {
@@ -23,7 +28,7 @@ static void tile_kernels(Func *fn) {
     if (is_kernel(loops.at[i]) && contains_op(loops.at[i], OP_LOOP)) tile(fn, loops.at[i]);
   const Nodes planned = list_loops(fn);
   for (int i = 0; i < planned.count; i++)
-    if (is_nest_in_grid(planned.at[i])) tile(fn, planned.at[i]);
+    if (is_dense_nest_in_grid(planned.at[i])) tile(fn, planned.at[i]);
 }
 
 const Pass pass_tile = {
