@@ -16,11 +16,17 @@ enum { PARTS_IN_QUEUE = 4 };
 #else
 #define FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
-#if defined(__clang__) && defined(__x86_64__)
-#define PAUSE() __builtin_ia32_pause()
-#else
-#define PAUSE()
+
+// On a busy machine, the thread that is waited for may need this one's core. OpenCL has no way to
+// give that up, so where the system is known it is asked directly.
+static inline void wait_a_moment(uint spins) {
+#if defined(__clang__) && defined(__x86_64__) && defined(__linux__)
+  enum { SCHED_YIELD = 24, SPINS_PER_YIELD = 128 };
+  long call = SCHED_YIELD;
+  __builtin_ia32_pause();
+  if (spins % SPINS_PER_YIELD == 0) __asm__ volatile("syscall" : "+a"(call)::"rcx", "r11");
 #endif
+}
 
 typedef struct {
   uint place, size, queues; // the leader's place is 0
@@ -51,14 +57,14 @@ static inline void open_job(__global long *status, Team *team) {
 
 static inline void close_job(__global long *status) {
   atomic_add(STATUS_WORD(STATUS_GATE), -GATE_OPEN);
-  while (*STATUS_WORD(STATUS_GATE) & GATE_HELPERS) PAUSE();
+  for (uint spins = 1; *STATUS_WORD(STATUS_GATE) & GATE_HELPERS; spins++) wait_a_moment(spins);
   FENCE();
 }
 
 // False once the leader has ended, or has had no job for about a tenth of a second.
 static inline bool join_job(__global long *status, Team *team) {
   enum { PATIENCE = 1 << 22 };
-  for (int spins = 0; spins < PATIENCE; spins++) {
+  for (uint spins = 1; spins < PATIENCE; spins++) {
     const uint gate = *STATUS_WORD(STATUS_GATE), job = gate & -GATE_JOB;
     if (gate & GATE_DISMISSED) break;
     if (gate & GATE_OPEN && job != team->gate &&
@@ -67,7 +73,7 @@ static inline bool join_job(__global long *status, Team *team) {
       FENCE();
       return true;
     }
-    PAUSE();
+    wait_a_moment(spins);
   }
   return false;
 }
