@@ -42,31 +42,35 @@ void arena_release(Arena *arena) {
 // R does not count what malloc() gives. A large region would otherwise outgrow R's heap several
 // times, and each full collection takes longer than compiling does. Past a limit chunks are R's
 // again, so that those of dead arenas are sure to be collected.
-enum { MAX_UNCOUNTED_CHUNKS = (256 << 20) / HUGE_PAGE_BYTES };
-static int uncounted_chunks;
+enum { MOST_UNCOUNTED_BYTES = 256 << 20, LEAST_UNCOUNTED_CHUNK = 1 << 15 };
+static size_t uncounted_bytes;
 
+// The memory starts with its size.
 static void free_chunk(SEXP handle) {
-  uncounted_chunks -= R_ExternalPtrAddr(handle) != NULL;
-  free(R_ExternalPtrAddr(handle));
+  size_t *memory = R_ExternalPtrAddr(handle);
+  if (memory) uncounted_bytes -= *memory;
+  free(memory);
 }
 
-// NULL if there is no memory. The part before the page's start is never touched.
-static char *new_huge_page(Arena *arena) {
+// NULL if there is no memory. A huge page must be aligned, and what comes before it is not touched.
+static char *new_uncounted_chunk(Arena *arena, size_t bytes) {
+  const size_t alignment = bytes == HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : ALIGNMENT;
   SEXP handle = arena_keep(arena, R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
   R_RegisterCFinalizer(handle, free_chunk);
-  char *memory = malloc(2 * (size_t)HUGE_PAGE_BYTES);
+  size_t *memory = malloc(bytes + alignment + sizeof *memory);
   if (!memory) return NULL;
   R_SetExternalPtrAddr(handle, memory);
-  uncounted_chunks++;
-  char *page = memory + -(uintptr_t)memory % HUGE_PAGE_BYTES;
-  ask_for_huge_pages(page, HUGE_PAGE_BYTES);
-  return page;
+  uncounted_bytes += *memory = bytes;
+  char *chunk = (char *)(memory + 1) + -(uintptr_t)(memory + 1) % alignment;
+  ask_for_huge_pages(chunk, bytes);
+  return chunk;
 }
 
 static char *new_chunk(Arena *arena, size_t bytes) {
-  const bool may_be_page = bytes == HUGE_PAGE_BYTES && uncounted_chunks < MAX_UNCOUNTED_CHUNKS;
-  char *page = may_be_page ? new_huge_page(arena) : NULL;
-  return page ? page : (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
+  const bool is_uncounted = bytes >= LEAST_UNCOUNTED_CHUNK && bytes <= HUGE_PAGE_BYTES &&
+                            uncounted_bytes < MOST_UNCOUNTED_BYTES;
+  char *chunk = is_uncounted ? new_uncounted_chunk(arena, bytes) : NULL;
+  return chunk ? chunk : (char *)RAW(arena_keep(arena, Rf_allocVector(RAWSXP, (R_xlen_t)bytes)));
 }
 
 static size_t next_chunk_size(size_t last) {
