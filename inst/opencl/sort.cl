@@ -246,7 +246,8 @@ INLINE bool FN(load_blocks)(Real *to, __global const Float *x, Int length, long 
   }
   NOT_UNROLLED for (long i = most; i % 4; i++) to[i] = INF_REAL;
   NOT_UNROLLED for (long i = 0; i < most; i += 4) {
-    NOT_UNROLLED for (int piece = 0; piece < PIECES; piece++) v_sort_four((Piece *)(to + i) + piece);
+    NOT_UNROLLED for (int piece = 0; piece < PIECES; piece++)
+        v_sort_four((Piece *)(to + i) + piece);
   }
   return !v_any(~are_plain);
 }

@@ -43,7 +43,7 @@ SEXP ffi_trap_if_calling(SEXP handle) {
 // Types
 
 static bool is_classed_list(SEXP object) {
-  return TYPEOF(object) == VECSXP && Rf_isObject(object) && !Rf_isFrame(object) &&
+  return TYPEOF(object) == VECSXP && Rf_isObject(object) && !Rf_inherits(object, "data.frame") &&
          !Rf_isS4(object) && can_be_record(object);
 }
 

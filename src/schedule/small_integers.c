@@ -21,7 +21,8 @@ enum { LIMIT = 1 << 26 };
 typedef struct {
   Node *least, *greatest;
   int site;
-  Node *guess; // the last
+  Nodes checks; // of their sums, which a large term is not to fail
+  Node *guess;  // the last
 } Extremes;
 
 static void assume_small(Func *fn, Node *read, Extremes *seen) {
@@ -38,7 +39,9 @@ static void guess_small(Builder b, Extremes *seen) {
   Node *widest =
       BUILD(&b, OP_MAX, seen->greatest, BUILD(&b, OP_SUB, const_int(b.fn, -1), seen->least));
   Node *is_small = BUILD(&b, OP_LT, widest, const_int(b.fn, LIMIT));
-  *seen = (Extremes){.guess = build_guess(&b, is_small, GUESS_SMALL)};
+  Node *guess = build_guess(&b, is_small, GUESS_SMALL);
+  for (int i = 0; i < seen->checks.count; i++) place(seen->checks.at[i], b.block, b.before);
+  *seen = (Extremes){.guess = guess};
   note_case(b.fn, "small-integers");
 }
 
@@ -67,12 +70,25 @@ static bool follows_from_term(const Node *value, const Block *block, int depth) 
   return false;
 }
 
+enum { MOST_DEPTH = 8 };
+
 static bool goes_by_term(const Node *node) {
-  enum { MOST_DEPTH = 8 };
   return has(node, ACCESSES) && follows_from_term(arg(node, 1), node->parent, MOST_DEPTH);
 }
 
-// Whether a large term might lead it astray. The sums' own checks are about to go.
+static bool checks_terms(const Node *node, const Nodes *sums) {
+  return node->op == OP_CHECK && compares_sum(arg(node, 0), sums) &&
+         follows_from_term(arg(node, 0), node->parent, MOST_DEPTH);
+}
+
+static bool rests_on_any(const Node *node, const Nodes *checks) {
+  for (int i = 0; i < node->tokens.count; i++)
+    for (int k = 0; k < checks->count; k++)
+      if (token(node, i) == checks->at[k]) return true;
+  return false;
+}
+
+// Whether a large term might lead it astray. The sums' own checks can wait for the guess.
 static bool needs_guess_first(const Node *node, const Nodes *sums) {
   if (node->op == OP_CHECK) return node->which == GUESS_NONE && !compares_sum(arg(node, 0), sums);
   return node->blocks[0] || has(node, EFFECT) || goes_by_term(node);
@@ -82,7 +98,9 @@ static void narrow_block(Func *fn, Block *block, const Nodes *sums) {
   Extremes seen = {0};
   EACH_NODE (node, block) {
     const Node *sum = sum_of(node, sums);
-    if (needs_guess_first(node, sums)) guess_small(build_before(fn, node), &seen);
+    if (needs_guess_first(node, sums) || rests_on_any(node, &seen.checks))
+      guess_small(build_before(fn, node), &seen);
+    if (seen.least && checks_terms(node, sums)) PUSH(fn->arena, seen.checks, node);
     if (goes_by_term(node)) add_token(fn, node, seen.guess);
     if (sum) seen.site = sum->site;
     if (sum) assume_small(fn, node, &seen);

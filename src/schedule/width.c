@@ -31,7 +31,7 @@ bool wants_more_lanes(const Func *fn) {
       if (node->op == OP_LOOP && !(owner_of(node)->flags & FLAG_RARE) &&
           is_short_of_registers(node))
         return false;
-      if (node->op == OP_INVOKE) return false; // which spills them all
+      if (node->op == OP_INVOKE) return false;        // which spills them all
       if (node->op == OP_ASSUME) chain += LONG_CHAIN; // a register holds twice as many of those
       if (node->op == OP_CARRY && owner_of(node) != loop) chain += LONG_CHAIN;
       if (is_scalar_op(node->op) && node->rep == REP_REAL && node->op != OP_ADD_ERROR)

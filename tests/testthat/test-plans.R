@@ -189,6 +189,11 @@ test_that("sums of integers that are not small, or are NA, are R's too", {
   expect_same_as_r(f, list(small, -small), list(large, small), list(c(NA, small), 1:41))
 })
 
+test_that("an NA among the terms of a sum breaks a guess, and is no overflow", {
+  f <- function(a, lowest) a - lowest + 1L
+  expect_same_as_r(f, list(c(1:40, NA), 5L), list(c(NA, 1:40), -5L))
+})
+
 test_that("the last pass flags full rounds that may overlap, and a GPU's sweep", {
   shaped <- function(source) {
     body <- c(sprintf("%%12 = read %s, %%11 after true", source), "%13 = mul %12, %12")
