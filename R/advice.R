@@ -44,7 +44,7 @@ subscripted_uses <- function(code, x, use = "read") {
 
 # The tests follow each of these, and see the loop become parallel.
 advice_texts <- c(
-  output = "printing after the loop, or in a `for` loop just now and then.",
+  output = "printing after the loop, or in a `for` loop by a statement that does nothing else.",
   text = "keeping numbers in the loop, and making the text from them after it.",
   invariant = "making that call once before the loop, if it gives the same each time.",
   old_values = "writing to a second vector, if the old values are meant.",

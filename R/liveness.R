@@ -83,15 +83,15 @@ discreet_functions <- local({
 surroundings <- function() list(sys.frames(), globalCallingHandlers())
 
 # The functions that withCallingHandlers() and globalCallingHandlers() have put in force, and that a
-# warning of R's would be given to.
-warning_handlers <- function() {
+# warning of R's would be given to, or with the flag `of_any_class` any condition.
+calling_handlers <- function(of_any_class) {
   handlers <- globalCallingHandlers()
   for (i in seq_len(sys.nframe())) {
     if (identical(sys.function(i), withCallingHandlers)) {
       handlers <- c(handlers, given_values(sys.frame(i)))
     }
   }
-  as.list(handlers[names(handlers) %in% c("simpleWarning", "warning", "condition")])
+  as.list(handlers[of_any_class | names(handlers) %in% c("simpleWarning", "warning", "condition")])
 }
 
 # Those in `...`. None while they are being evaluated, when they are not yet in force.

@@ -12,8 +12,6 @@ unread_words <- c(syntax_holders, "stop", "warning", "missing", "*default*", "::
 # These are judged by the compiler alone, which knows the classes.
 method_callers <- c("UseMethod", "NextMethod", "standardGeneric")
 
-output_words <- c("cat", "print", "message", "writeLines", "flush.console", "setTxtProgressBar")
-
 # `marked` is the body of a function with these `formals`.
 function_scope <- function(formals, marked, environment, report, seen) {
   defining <- Filter(function(marker) defines_function(marker$code), markers_within(marked))

@@ -12,13 +12,19 @@ is_resumable <- function(code, form, place) {
 with_sequence <- function(loop, sequence) `[[<-`(loop, 3, sequence)
 
 # A stretch of one statement: the loop over `*first*`:`*last*`, or unless the flag `is_range` is
-# set, over those elements of `*sequence*`. Its rows in gpuExplain() are the loop's own.
-span_stretch <- function(recipe, position, is_range) {
+# set, over those elements of `*sequence*`. Its rows in gpuExplain() are the loop's own. `output`
+# is NULL, or has the printing that is to be put off (R/output.R).
+span_stretch <- function(recipe, position, is_range, output) {
   plan <- recipe$plans[[position]]
   span <- call(":", quote(`*first*`), quote(`*last*`))
   if (!is_range) span <- call("[", quote(`*sequence*`), span)
   marker <- blank_marker(plan$code, plan$marker$line)
-  marker$marked <- call("{", plan$marker, with_sequence(plan$marker$marked, span))
+  statements <- if (is.null(output)) {
+    with_sequence(plan$marker$marked, span)
+  } else {
+    logging_statements(output, span)
+  }
+  marker$marked <- as.call(c(quote(`{`), plan$marker, statements))
   stretch <- list2env(as.list(plan$stretch), parent = emptyenv())
   list2env(envir = stretch, list(
     markers = list(marker), may_repeat = TRUE, gives_value = FALSE, ends_function = FALSE,

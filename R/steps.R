@@ -12,20 +12,13 @@ can_rewind_stream <- function() {
   kinds[[1]] != "user-supplied" && !kinds[[2]] %in% c("user-supplied", "Box-Muller")
 }
 
-# Sets `.Random.seed`, or with NULL removes it, and gives what it was.
-swap_seed <- function(seed) {
-  global <- globalenv()
-  old <- global$.Random.seed
-  if (!is.null(seed)) {
-    global$.Random.seed <- seed
-  } else if (!is.null(old)) {
-    rm(list = ".Random.seed", envir = global)
-  }
-  old
-}
-
 mark_seed <- function(number) the$marked_seeds[number] <- list(globalenv()$.Random.seed)
-recall_seed <- function(number) swap_seed(the$marked_seeds[[number]])
+
+recall_seed <- function(number) {
+  global <- globalenv()
+  global$.Random.seed <- the$marked_seeds[[number]]
+  if (is.null(global$.Random.seed)) rm(list = ".Random.seed", envir = global)
+}
 
 undrawing_functions <- c(
   "(", "+", "-", "*", "/", "^", "%%", "%/%", "%*%", ":", "[", "[[", "<", ">", "==", "!", "c",

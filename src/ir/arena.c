@@ -8,8 +8,7 @@
 
 #include "ir/pages.h"
 
-// Chunks start small, since many arenas last only for one run of a region. They double up to the
-// size of a huge page.
+// Chunks start small, and double up to the size of a huge page.
 enum { FIRST_CHUNK_BYTES = 1024, ALIGNMENT = 8 };
 
 // Under AddressSanitizer a gap that may not be touched follows each block.
@@ -18,6 +17,7 @@ enum { FIRST_CHUNK_BYTES = 1024, ALIGNMENT = 8 };
 enum { GAP_BYTES = 32 };
 #else
 #define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
 enum { GAP_BYTES = 0 };
 #endif
 
@@ -28,6 +28,30 @@ Arena *arena_new(void) {
   UNPROTECT(1);
   return arena;
 }
+
+// A list of one.
+static SEXP spare_chunk(void) {
+  static SEXP holder;
+  if (!holder) R_PreserveObject(holder = Rf_allocVector(VECSXP, 1));
+  return holder;
+}
+
+// Fresh memory from R would be a third of the cost of entering a region.
+Arena *arena_new_brief(void) {
+  enum { BYTES = 1 << 14 };
+  Arena *arena = arena_new();
+  PROTECT(arena->owner);
+  SEXP spare = VECTOR_ELT(spare_chunk(), 0);
+  arena->borrowed = arena_keep(arena, spare == R_NilValue ? Rf_allocVector(RAWSXP, BYTES) : spare);
+  SET_VECTOR_ELT(spare_chunk(), 0, R_NilValue);
+  arena->free = (char *)RAW(arena->borrowed);
+  arena->room = arena->chunk = BYTES;
+  ASAN_UNPOISON_MEMORY_REGION(arena->free, BYTES);
+  UNPROTECT(1);
+  return arena;
+}
+
+void arena_give_back(Arena *arena) { SET_VECTOR_ELT(spare_chunk(), 0, arena->borrowed); }
 
 SEXP arena_keep(Arena *arena, SEXP object) {
   SETCDR(arena->owner, Rf_cons(object, CDR(arena->owner)));

@@ -18,10 +18,15 @@ typedef struct {
   SEXP owner; // protect this, and all the rest lives
   char *free;
   size_t room, chunk;
+  SEXP borrowed; // its first chunk, if that is to be given back
 } Arena;
 
 // The caller protects `owner` before anything else allocates.
 Arena *arena_new(void);
+// The same for a short life. It starts with a chunk that an earlier one has given back.
+Arena *arena_new_brief(void);
+// Nothing in the arena may be used afterwards. One that is never given back is collected.
+void arena_give_back(Arena *arena);
 // Zeroed memory.
 void *arena_alloc(Arena *arena, size_t wanted);
 // Keeps an R object alive with the arena, and returns it.

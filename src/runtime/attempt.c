@@ -11,6 +11,7 @@
 #include "runtime/exposure.h"
 #include "runtime/job.h"
 #include "runtime/net.h"
+#include "runtime/output.h"
 
 static Attempt ends(AttemptOutcome outcome) { return (Attempt){.outcome = outcome}; }
 
@@ -209,6 +210,13 @@ static Launching after_failure(const Run *run, Launching launching) {
   return recover_from(run->region, run->fault) ? launching : LAUNCH_NEVER;
 }
 
+static Attempt print_and_commit(const Run *run, const Site *site) {
+  if (!site->printing || print_logs(run, site->printing, site->frame))
+    return commit(run, site->frame);
+  publish_left_to_r(run->region, "what it prints has to be printed at once");
+  return ends(ATTEMPT_DECLINED);
+}
+
 // Gives false if the region has to start again, as `launching` then says.
 static bool run_once(Run *run, const Site *site, Launching *launching, Forecast forecast,
                      Attempt *attempt) {
@@ -225,8 +233,9 @@ static bool run_once(Run *run, const Site *site, Launching *launching, Forecast 
     *launching = after_failure(run, *launching);
     return false;
   }
-  if (run->state == RUN_GOING && site->role != ROLE_SPAN) compare_with_r(run, site, forecast);
-  *attempt = run->state == RUN_GOING     ? commit(run, site->frame)
+  if (run->state == RUN_GOING && site->role != ROLE_SPAN && !site->printing)
+    compare_with_r(run, site, forecast);
+  *attempt = run->state == RUN_GOING     ? print_and_commit(run, site)
              : run->state == RUN_TRAPPED ? after_trap(run, site, forecast)
                                          : device_failed(region, run->fault);
   if (run->wants_kernels && region->fault) report_fault(region, region->fault, false);
@@ -341,6 +350,8 @@ static Attempt run_if_it_pays(Run *run, const Site *site, bool always_offloads) 
   Region *region = run->region;
   refuse_strict_gaps(region, site->frame);
   Forecast forecast = forecast_run(run);
+  if (region->statement_count >= site->usable)
+    forecast.in_r = fmax(forecast.in_r, site->least_in_r);
   if (run->trap) return decline(region, site, run->trap, run->fault);
   if (!region->has_work) return leave_to_r(region);
   if (site->may_fix_sizes && !region->awaits_result && has_sizes_to_fix(run, forecast))
@@ -363,6 +374,7 @@ Attempt attempt_region(Region *region, const Site *site, const Found *found, boo
   Run *run = run_new(region, found);
   PROTECT(run->arena->owner);
   attempt = run_if_it_pays(run, site, always_offloads);
+  if (run->state == RUN_GOING) arena_give_back(run->arena); // a fault's text may outlive its run
   UNPROTECT(1);
   return attempt;
 }

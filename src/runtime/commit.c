@@ -4,6 +4,7 @@
 #include "bytecode/callback.h"
 #include "runtime/attempt.h"
 #include "runtime/loans.h"
+#include "runtime/output.h"
 #include "runtime/ownership.h"
 
 static void assign_enclosing(const Run *run, SEXP symbol, SEXP value) {
@@ -22,7 +23,7 @@ static void raise_warning(const Reading *reading, const Node *warning) {
 
 static void deliver(const Run *run, const Node *output, SEXP frame, Attempt *attempt) {
   SEXP value = slot_of(run, output)->object;
-  if (!value) return;
+  if (!value || (output->text && is_log_name(output->text))) return;
   switch ((Output)output->which) {
   case OUTPUT_VARIABLE: Rf_defineVar(Rf_install(output->text), value, frame); break;
   case OUTPUT_ENCLOSING: assign_enclosing(run, Rf_install(output->text), value); break;

@@ -11,6 +11,7 @@
 
 #include "bytecode/callback.h"
 #include "ir/map.h"
+#include "runtime/habits.h"
 
 enum { MAX_STEPS = 20000 }; // past which code or data are too large to prove anything of
 
@@ -36,8 +37,9 @@ typedef struct {
   Arena *scratch;
   Region *region;
   SEXP frame;
-  bool guards_inputs; // `<<-` must leave alone what the region has read
-  Symbols visited;    // closures, and the code of promises
+  bool guards_inputs;  // `<<-` must leave alone what the region has read
+  bool guards_outputs; // and nothing may draw, or name what it assigns
+  Symbols visited;     // closures, and the code of promises
   Symbols environments;
   Symbols statements; // the region's own, as they are marked
   Symbols fits, used; // variables that are given a fitted model, and that are used as a whole
@@ -124,12 +126,18 @@ static bool gives_class(SEXP name) {
          name == words.set_attr;
 }
 
+static bool uses_stream(SEXP name) {
+  return habit_of(name) == HABIT_DRAWS || !strncmp(symbol_text(name), "sample", 6) ||
+         name == Rf_install("set.seed");
+}
+
 static bool is_discreet_function(Scope *scope, SEXP name, SEXP function) {
   Region *region = scope->walk->region;
   if (!as_listed(name, function))
     return TYPEOF(function) == CLOSXP ? is_discreet_closure(scope, function) : scope->is_trusted;
   if (!scope->is_trusted) add_function(region->arena, &region->reading.around, name);
-  return scope->is_trusted || !gives_class(name);
+  return scope->is_trusted ||
+         !(gives_class(name) || (scope->walk->guards_outputs && uses_stream(name)));
 }
 
 // Values
@@ -190,8 +198,16 @@ static bool may_use_whole(const Scope *scope, SEXP name) {
   return !may_escape(scope) || !has_symbol(&scope->walk->fits, name);
 }
 
+static bool is_guarded_output(const Scope *scope, SEXP name) {
+  const Targets *targets = scope->walk->region->reading.targets;
+  return scope->walk->guards_outputs && !scope->is_trusted &&
+         (has_symbol(&targets->local, name) || has_symbol(&targets->enclosing, name) ||
+          name == R_SeedsSymbol);
+}
+
 static bool is_discreet_variable(Scope *scope, SEXP name) {
   if (name == R_MissingArg || has_symbol(&scope->formals, name)) return true;
+  if (is_guarded_output(scope, name)) return false;
   if (!may_use_whole(scope, name)) return false;
   if (name == R_DotsSymbol) return are_discreet_dots(scope);
   if (has_symbol(&scope->closures, name)) return !may_escape(scope);
@@ -322,7 +338,8 @@ static bool is_discreet_assignment(Scope *scope, SEXP code) {
   if (TYPEOF(target) != SYMSXP) return scope->is_trusted;
   if (!may_use_whole(scope, target)) return false;
   if (is_local) add_symbol(walk->scratch, &scope->assigned, target);
-  return is_local || !walk->guards_inputs || !is_input(walk, target);
+  return is_local || !walk->guards_inputs ||
+         !(is_input(walk, target) || is_guarded_output(scope, target));
 }
 
 // Models. A fit keeps the frame of its formula, so it may only be named, or asked for numbers.
@@ -554,15 +571,24 @@ void keep_all_variables(const Site *site) {
   Rf_defineVar(Rf_install("is_exposed"), Rf_ScalarLogical(TRUE), site->stretch);
 }
 
-bool may_handlers_interfere(Region *region, SEXP frame) {
+static bool has_indiscreet_handler(Region *region, SEXP frame, bool guards_outputs) {
   if (Rf_GetOption1(Rf_install("warning.expression")) != R_NilValue) return true;
   Arena *scratch = arena_new();
   PROTECT(scratch->owner);
   Walk walk = new_walk(scratch, region, frame);
   walk.guards_inputs = true;
-  bool is_harmless =
-      are_discreet_handlers(&walk, CALL_PACKAGE("warning_handlers", NULL)) && !meets_method(&walk);
+  walk.guards_outputs = guards_outputs;
+  SEXP handlers = CALL_PACKAGE("calling_handlers", Rf_ScalarLogical(guards_outputs));
+  bool is_harmless = are_discreet_handlers(&walk, handlers) && !meets_method(&walk);
   arena_release(scratch);
   UNPROTECT(1);
   return !is_harmless;
+}
+
+bool may_handlers_interfere(Region *region, SEXP frame) {
+  return has_indiscreet_handler(region, frame, false);
+}
+
+bool may_handlers_see_work(Region *region, SEXP frame) {
+  return has_indiscreet_handler(region, frame, true);
 }

@@ -11,5 +11,7 @@ bool is_frame_exposed(Region *region, const Site *site, const Found *found);
 void keep_all_variables(const Site *site);
 // Whether a handler of a warning might look into the frame, or assign what the region has read.
 bool may_handlers_interfere(Region *region, SEXP frame);
+// The same for a handler of any condition, which must not read what the region assigns either.
+bool may_handlers_see_work(Region *region, SEXP frame);
 
 #endif

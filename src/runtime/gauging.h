@@ -82,6 +82,8 @@ Item largest(const Operands *x);
 Item without_value(Item item);
 // A vector with as many elements as `size` says. A step such as 0.001 says 1000.
 Item counted(Walk *w, Size size);
+// An amount that is no guess.
+void add_known_work(Walk *w, double work);
 Item worked(Walk *w, Item item, double per_element);
 // An index is taken halfway, which suits both `1:i` and `i:n`.
 Item element_of(Size sequence);

@@ -188,6 +188,9 @@ bool attempt_guard(Guard *guard, Budget *budget, SEXP frame, bool may_add, Attem
                frame,
                budget->is_paced ? guard->most_effort : INFINITY,
                guard->role,
+               .least_in_r = 1e-6 * guard->sure_work,
+               .usable = guard->usable,
+               .printing = guard->printing,
                .may_fix_sizes = true,
                .profiled = &budget->profiled};
   if (guard->call != budget->call)

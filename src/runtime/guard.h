@@ -8,11 +8,13 @@
 enum { MAX_REGIONS = 24 }; // for one statement; further combinations of types stay in R
 
 typedef struct {
-  SEXP stretch; // the statements that have guards, one after another (R/guard.R)
-  int position; // of this one among them
-  int extent;   // how many a region may take
-  int usable;   // and how many of those are worth reading
+  SEXP stretch;     // the statements that have guards, one after another (R/guard.R)
+  int position;     // of this one among them
+  int extent;       // how many a region may take
+  int usable;       // and how many of those are worth reading
+  double sure_work; // of those
   Role role;
+  struct Printing *printing;
   SEXP kept; // a list of the regions' arenas
   Region *regions[MAX_REGIONS];
   double efforts[MAX_REGIONS]; // what compiling each has cost, besides R's share

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "ir/arena.h"
+
 static const char *const names[HABIT_COUNT] = {
     [HABIT_IDLE] =
         ("quote bquote substitute expression ~ :: ::: missing nargs stop on.exit is.null "
@@ -60,11 +62,23 @@ static const char *const names[HABIT_COUNT] = {
     [HABIT_APPLY_MARGIN] = "apply",
 };
 
+// Microseconds that R 4.2 takes over a call with five elements, on a processor of 3 GHz.
+static const struct {
+  double overhead;
+  const char *names;
+} closures[] = {
+    {0.7, "matrix array cbind rbind %in% which rev t"},
+    {2, "mean rowSums colSums rowMeans colMeans diff outer %o% pmin pmax sample as.matrix seq"},
+    {5, "var sd rank order median solve dist"},
+    {15, "sort factor rowsum split"},
+    {40, "cut table tapply ave"}};
+
 // An open hash table. R never frees or moves a symbol.
 enum { SLOTS = 1021 };
 typedef struct {
   SEXP symbol;
   Habit habit;
+  double overhead;
 } Entry;
 static Entry table[SLOTS];
 
@@ -74,18 +88,26 @@ static Entry *entry_for(SEXP symbol) {
   return &table[at];
 }
 
-static void enter_names(Habit habit) {
-  for (const char *word = names[habit]; *word; word += strspn(word, " ")) {
+static void enter_names(const char *words, Habit habit, double overhead) {
+  for (const char *word = words; *word; word += strspn(word, " ")) {
     int length = (int)strcspn(word, " ");
     SEXP symbol = Rf_installTrChar(PROTECT(Rf_mkCharLen(word, length)));
     UNPROTECT(1);
-    *entry_for(symbol) = (Entry){symbol, habit};
+    Entry *entry = entry_for(symbol);
+    *entry = (Entry){symbol, habit ? habit : entry->habit, overhead};
     word += length;
   }
 }
 
-Habit habit_of(SEXP name) {
-  static int entered = HABIT_UNKNOWN;
-  while (entered + 1 < HABIT_COUNT) enter_names((Habit)++entered);
-  return entry_for(name)->habit;
+static const Entry *entry_of(SEXP name) {
+  static bool is_filled;
+  for (Habit habit = HABIT_UNKNOWN + 1; !is_filled && habit < HABIT_COUNT; habit++)
+    enter_names(names[habit], habit, 0);
+  for (int i = 0; !is_filled && i < COUNT_OF(closures); i++)
+    enter_names(closures[i].names, HABIT_UNKNOWN, closures[i].overhead);
+  is_filled = true;
+  return entry_for(name);
 }
+
+Habit habit_of(SEXP name) { return entry_of(name)->habit; }
+double overhead_of(SEXP name) { return entry_of(name)->overhead; }

@@ -53,5 +53,7 @@ typedef enum {
 
 // Of the function with this name. Any object may be given.
 Habit habit_of(SEXP name);
+// The work of a call of it, however short its arguments are.
+double overhead_of(SEXP name);
 
 #endif

@@ -21,10 +21,13 @@ typedef struct {
   SEXP frame;
   double most_effort; // that one compilation may take, in the units of the budget
   Role role;
+  double least_in_r; // seconds, for so many statements. Their syntax shows what fusion hides.
+  int usable;
   FixedSizes sizes;             // that the region is to be for
   const struct Region *general; // if there are any: the region for all sizes
   bool may_fix_sizes;           // if those are none
   double *profiled;             // the budget's, or NULL
+  struct Printing *printing;    // that a span has put off, or NULL
 } Site;
 
 typedef struct Builds Builds;

@@ -47,8 +47,16 @@ Item counted(Walk *w, Size size) {
   return vector_of(value > 0 && value < 1 ? 1 / value : fmax(value, 1), false);
 }
 
+void add_known_work(Walk *w, double work) {
+  w->total.work += work;
+  if (!w->loop_count && !w->doubts) w->total.sure_work += work;
+}
+
 Item worked(Walk *w, Item item, double per_element) {
-  w->total.work += item.size.length * per_element;
+  if (item.size.is_guess)
+    w->total.work += item.size.length * per_element;
+  else
+    add_known_work(w, item.size.length * per_element);
   w->total.is_guess |= item.size.is_guess;
   w->total.has_vector |= item.size.length > 1;
   return item;
@@ -175,6 +183,7 @@ static Item model(Walk *w, SEXP name, const Operands *x) {
 Item call_known(Walk *w, Habit habit, SEXP name, const Operands *x) {
   Size first = x->at[0].size;
   Item widest = largest(x);
+  add_known_work(w, habit == HABIT_DRAWS ? PER_UNKNOWN_CALL : overhead_of(name));
   switch (habit) {
   case HABIT_ARITHMETIC: widest.size.value = arithmetic(symbol_text(name)[0], x); // fall through
   case HABIT_KEEPS_VALUE: return worked(w, widest, PER_ELEMENT);
@@ -193,9 +202,7 @@ Item call_known(Walk *w, Habit habit, SEXP name, const Operands *x) {
   case HABIT_ALONG: return vector_of(elements_of(first), first.is_guess);
   case HABIT_COLON: return sequence(w, first, x->at[x->count > 1].size);
   case HABIT_COUNTED: return worked(w, counted(w, first), PER_ELEMENT);
-  case HABIT_DRAWS:
-    w->total.work += PER_UNKNOWN_CALL;
-    return worked(w, counted(w, first), PER_DRAW);
+  case HABIT_DRAWS: return worked(w, counted(w, first), PER_DRAW);
   case HABIT_SHAPED: return worked(w, shaped(w, x), PER_ELEMENT);
   case HABIT_JOINS: return worked(w, joined(x), PER_ELEMENT);
   case HABIT_SUBSET: return worked(w, subset(x), PER_ELEMENT);

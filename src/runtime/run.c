@@ -8,7 +8,7 @@
 #include "runtime/loans.h"
 
 Run *run_new(Region *region, const Found *found) {
-  Arena *arena = arena_new();
+  Arena *arena = arena_new_brief();
   PROTECT(arena->owner);
   Run *run = NEW(arena, Run, 1);
   *run = (Run){.arena = arena, .region = region, .found = found};

@@ -2,22 +2,26 @@
 //
 // A span that meets a gap changes nothing, so the first gap is found by doubling and halving. The
 // next is expected as far on again. Only counts decide, so every call takes the same spans.
+// Where gaps are too dense for that, those that only print are put off (runtime/output.h).
 #include "runtime/spans.h"
 
 #include "bytecode/callback.h"
+#include "runtime/output.h"
 
 struct Spans {
-  Guard guards[2]; // over the elements of a vector, and over a range of integers
-  SEXP in_r;       // see span_in_r() in R/spans.R
+  Guard guards[2][2]; // by `is_range` and `puts_off`
+  Printing printing;
+  SEXP in_r; // see span_in_r() in R/spans.R
 };
 
 typedef struct {
   GuardedBlock *block;
   Statement *statement;
   SEXP frame, sequence;
-  bool is_range;
-  int count, done; // iterations
-  int length;      // of the span that is being tried
+  bool is_range, puts_off;
+  bool is_untested; // no forecast has yet shown that compiled code pays
+  int count, done;  // iterations
+  int length;       // of the span that is being tried
   Attempt attempt;
 } Loop;
 
@@ -45,22 +49,32 @@ static struct Spans *spans_of(const Loop *loop) {
 }
 
 // Keeps what a function of R/spans.R makes for the statement.
-static SEXP make_part(const Loop *loop, const char *maker, SEXP last_argument) {
+static SEXP make_part(const Loop *loop, const char *maker, SEXP third, SEXP fourth) {
   SEXP position = PROTECT(Rf_ScalarInteger(loop->statement->position));
-  SEXP part = PROTECT(CALL_PACKAGE(maker, loop->block->recipe, position, last_argument));
+  SEXP part = PROTECT(CALL_PACKAGE(maker, loop->block->recipe, position, third, fourth));
   arena_keep(loop->block->budget->arena, part);
   UNPROTECT(2);
   return part;
 }
 
 static Guard *guard_of(const Loop *loop) {
-  Guard *guard = &spans_of(loop)->guards[loop->is_range];
+  Guard *guard = &spans_of(loop)->guards[loop->is_range][loop->puts_off];
+  guard->printing = loop->puts_off ? &spans_of(loop)->printing : NULL;
   if (!guard->stretch)
-    guard->stretch = make_part(loop, "span_stretch", Rf_ScalarLogical(loop->is_range));
+    guard->stretch = make_part(loop, "span_stretch", Rf_ScalarLogical(loop->is_range),
+                               loop->puts_off ? guard->printing->plan : R_NilValue);
   guard->extent = guard->usable = 1;
-  guard->role = ROLE_SPAN;
+  guard->role = loop->is_untested ? ROLE_RESUMABLE : ROLE_SPAN;
   guard->most_effort = loop->statement->guard.most_effort;
   return guard;
+}
+
+static SEXP next_values(const Loop *loop, int length) {
+  SEXP first = PROTECT(Rf_ScalarInteger(loop->done + 1)),
+       last = PROTECT(Rf_ScalarInteger(loop->done + length)),
+       values = CALL_PACKAGE("elements_between", loop->sequence, first, last);
+  UNPROTECT(2);
+  return values;
 }
 
 // The region reads these from the frame, where they stay only while it runs.
@@ -76,7 +90,11 @@ static SEXP attempt_span(void *data) {
     UNPROTECT(1);
   }
   if (!loop->is_range) Rf_defineVar(Rf_install(HIDDEN[2]), loop->sequence, loop->frame);
+  SEXP values = PROTECT(loop->puts_off ? next_values(loop, loop->length) : R_NilValue);
+  if (loop->puts_off) guard->printing->values = values;
   attempt_guard(guard, loop->block->budget, loop->frame, true, &loop->attempt);
+  loop->is_untested = false;
+  UNPROTECT(1);
   return loop->attempt.outcome == ATTEMPT_RETURNED ? loop->attempt.value : R_NilValue;
 }
 
@@ -87,7 +105,7 @@ static void remove_hidden(void *frame) {
 static void run_in_r(const Loop *loop, SEXP values) {
   PROTECT(values);
   struct Spans *spans = spans_of(loop);
-  if (!spans->in_r) spans->in_r = make_part(loop, "span_in_r", loop->frame);
+  if (!spans->in_r) spans->in_r = make_part(loop, "span_in_r", loop->frame, NULL);
   Rf_defineVar(Rf_install("values"), values, spans->in_r);
   Rf_eval(member(spans->in_r, "code"), loop->frame);
   Rf_defineVar(Rf_install("values"), R_NilValue, spans->in_r);
@@ -95,10 +113,7 @@ static void run_in_r(const Loop *loop, SEXP values) {
 }
 
 static void run_next_in_r(Loop *loop, int length) {
-  SEXP first = PROTECT(Rf_ScalarInteger(loop->done + 1)),
-       last = PROTECT(Rf_ScalarInteger(loop->done + length));
-  run_in_r(loop, CALL_PACKAGE("elements_between", loop->sequence, first, last));
-  UNPROTECT(2);
+  run_in_r(loop, next_values(loop, length));
   loop->done += length;
 }
 
@@ -128,24 +143,57 @@ static bool are_gaps_too_dense(const Search *s) {
   return s->gaps > TOLERATED_GAPS && s->seconds_in_r < per_attempt * s->attempts;
 }
 
-// Until the loop ends or returns, or the rest is better left to R.
-static void search(Loop *loop) {
-  Search s = {.stride = 1};
-  while (loop->done < loop->count && !are_gaps_too_dense(&s)) {
-    loop->length = (int)least(next_length(&s), loop->count - loop->done);
+// Until the loop ends or returns, or the rest is better left to R. True if that is for its gaps.
+static bool search(Loop *loop, int first_length, int longest) {
+  Search s = {.stride = first_length};
+  while (loop->done < loop->count) {
+    if (are_gaps_too_dense(&s)) return true;
+    loop->length = (int)least(least(next_length(&s), longest), loop->count - loop->done);
     s.attempts++;
     R_ExecWithCleanup(attempt_span, loop, remove_hidden, loop->frame);
     if (loop->attempt.outcome == ATTEMPT_DONE) {
       loop->done += loop->length;
       note_success(&s, loop);
     } else if (loop->attempt.outcome != ATTEMPT_INTERRUPTED) {
-      return;
+      break;
     } else if (loop->length > 1) {
       s.reach = loop->length;
     } else {
       pass_gap(&s, loop);
     }
   }
+  return false;
+}
+
+// A span has a third of a second of R's work, so that its printing is not noticeably late.
+static void search_with_printing_put_off(Loop *loop) {
+  enum { LONGEST = 20000 };
+  const double most_work = 300e3, part = loop->statement->so_far.workload.part;
+  Printing *printing = &spans_of(loop)->printing;
+  printing->arena = loop->block->budget->arena;
+  if (!printing->plan) printing->plan = make_part(loop, "plan_output", loop->frame, NULL);
+  loop->puts_off = printing->plan != R_NilValue;
+  const int length = (int)fmax(fmin(most_work / fmax(part, 1), LONGEST), 1);
+  if (loop->puts_off) search(loop, length, length);
+}
+
+// R's first iteration forces the arguments that are printed.
+static void run_spans(Loop *loop, bool always_prints) {
+  loop->count = LENGTH(loop->sequence);
+  loop->is_range = is_range(loop->sequence);
+  loop->is_untested = always_prints;
+  if (always_prints) run_next_in_r(loop, 1);
+  if (always_prints || search(loop, 1, INT_MAX)) search_with_printing_put_off(loop);
+}
+
+static void explain_rest(const Loop *loop, Region *interrupted) {
+  if (!interrupted) {
+    explain_interruption(loop->block, loop->statement, loop->frame);
+    return;
+  }
+  report_refusal(interrupted, loop->frame, interrupted->interruption);
+  publish_left_to_r(interrupted, interrupted->interruption);
+  if (interrupted->deserves_note) start_slow_work(loop->block->budget);
 }
 
 static bool can_be_cut(SEXP sequence, SEXP frame) {
@@ -154,21 +202,15 @@ static bool can_be_cut(SEXP sequence, SEXP frame) {
 }
 
 Choice run_in_spans(GuardedBlock *block, Statement *statement, Region *interrupted, SEXP frame) {
-  PROTECT(interrupted->arena->owner);
+  PROTECT(interrupted ? interrupted->arena->owner : R_NilValue);
   Loop loop = {block, statement, frame,
                .sequence = PROTECT(Rf_eval(CADDR(*statement->code), frame))};
   MARK_NOT_MUTABLE(loop.sequence); // the body may assign to its variable
   const bool is_cut = can_be_cut(loop.sequence, frame);
-  if (is_cut) {
-    loop.count = LENGTH(loop.sequence);
-    loop.is_range = is_range(loop.sequence);
-    search(&loop);
-  }
+  if (is_cut) run_spans(&loop, !interrupted);
   const bool returns = loop.attempt.outcome == ATTEMPT_RETURNED;
   if (!returns && (!is_cut || loop.done < loop.count)) {
-    report_refusal(interrupted, frame, interrupted->interruption);
-    publish_left_to_r(interrupted, interrupted->interruption);
-    if (interrupted->deserves_note) start_slow_work(block->budget);
+    explain_rest(&loop, interrupted);
     if (is_cut)
       run_next_in_r(&loop, loop.count - loop.done);
     else

@@ -4,7 +4,8 @@
 
 #include "runtime/block.h"
 
-// For a statement whose region has been interrupted. Gives WAY_DONE or WAY_RETURNED.
+// For a statement whose region has been interrupted, or with NULL one that is sure to be by its
+// printing. Gives WAY_DONE or WAY_RETURNED.
 Choice run_in_spans(GuardedBlock *block, Statement *statement, Region *interrupted, SEXP frame);
 
 #endif

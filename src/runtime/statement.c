@@ -13,8 +13,12 @@ static const double PER_REGION = 2000, PER_STATEMENT = 400, PER_NAME = 100, PER_
 // A region needs this much work. With a great deal, it takes in the statements that lead up to it,
 // such as `n <- nrow(x)`, since the passes can do more with what they know of sizes.
 static const double LEAST_WORK = 4, GREAT_WORK = 20e3;
+// In a loop of R's with this much, statements that are each too small make a region together.
+static const double HOT_WORK = 100e3;
 // With this much, a loop that meets a gap is compiled once more, to run in spans.
 static const double SPANNED_WORK = 50e3;
+// Printing is not put off for such iterations, whose own regions are large enough.
+static const double LONG_ITERATION = 2e3;
 // Of the work foreseen: what guards may lose; what a region is taken to gain; and what one is taken
 // to be worth while it saves up for its compilation.
 static const double TOLERATED_SHARE = 0.02, GAINED_SHARE = 0.5, HOPED_SHARE = 0.1;
@@ -45,14 +49,26 @@ static void renew(Statement *statement, const Budget *budget) {
 }
 
 static bool may_run_in_spans(const Statement *statement) {
-  return statement->is_resumable && statement->so_far.workload.together >= SPANNED_WORK;
+  const Workload *workload = &statement->so_far.workload;
+  return statement->is_resumable && workload->together >= SPANNED_WORK &&
+         (!workload->prints || workload->part < LONG_ITERATION);
+}
+
+// Whether it is in code that R repeats, and that has a great deal of work in all.
+static bool is_hot(const GuardedBlock *block) {
+  return block->may_repeat && block->budget->patience >= TOLERATED_SHARE * HOT_WORK;
+}
+
+// For a region that starts with a statement that has next to none.
+static double enough_work(const GuardedBlock *block) {
+  return is_hot(block) ? 2 * LEAST_WORK : GREAT_WORK;
 }
 
 static void gauge_anew(const GuardedBlock *block, Statement *statement, SEXP frame) {
   Budget *budget = block->budget;
   Workload *workload = &statement->so_far.workload;
   int count = statement->guard.stretch ? statement->guard.extent : 1;
-  bool looks_ahead = !block->may_repeat && !statement->so_far.leads_to_little;
+  bool looks_ahead = (!block->may_repeat || is_hot(block)) && !statement->so_far.leads_to_little;
   *workload = gauge_statements(budget->arena, &statement->gauge, statement->code, count,
                                looks_ahead, frame);
   if (!workload->obstacle && !may_run_in_spans(statement))
@@ -60,7 +76,7 @@ static void gauge_anew(const GuardedBlock *block, Statement *statement, SEXP fra
   budget->balance -= PER_STEP * workload->steps;
   for (int i = 1; looks_ahead && i < workload->usable; i++) {
     renew(&statement[i], budget);
-    statement[i].so_far.leads_to_little = workload->together < GREAT_WORK;
+    statement[i].so_far.leads_to_little = workload->together < enough_work(block);
   }
 }
 
@@ -107,6 +123,11 @@ static void explain(GuardedBlock *block, Statement *statement, bool has_work, SE
   if (statement->deserves_note && has_work) start_slow_work(block->budget);
 }
 
+void explain_interruption(GuardedBlock *block, Statement *statement, SEXP frame) {
+  statement->so_far.workload.obstacle = statement->so_far.workload.interruption;
+  explain(block, statement, true, frame);
+}
+
 static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEXP frame) {
   Budget *budget = block->budget;
   Guard *guard = &statement->guard;
@@ -114,7 +135,9 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
   Attempt attempt;
   guard->role = may_run_in_spans(statement) ? ROLE_RESUMABLE : ROLE_PLAIN;
   statement->so_far.work += work;
-  if (!attempt_guard(guard, budget, frame, false, &attempt)) {
+  guard->sure_work = statement->so_far.workload.sure_work;
+  const bool prints = statement->so_far.workload.prints;
+  if (prints || !attempt_guard(guard, budget, frame, false, &attempt)) {
     if (!affords_region(statement, budget)) {
       budget->balance += HOPED_SHARE * work;
       explain(block, statement, true, frame);
@@ -122,6 +145,7 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
     }
     guard->usable = statement->so_far.workload.usable;
     guard->most_effort = most_effort(budget, &statement->so_far.workload, statement->so_far.work);
+    if (prints) return one(WAY_SPANS);
     double waived = budget->waived;
     attempt_guard(guard, budget, frame, true, &attempt);
     if (!has_run(choice_of(attempt))) budget->spent += waived;
@@ -135,14 +159,14 @@ static Choice attempt_if_afforded(GuardedBlock *block, Statement *statement, SEX
   return choice;
 }
 
-static bool has_work(const Workload *workload) {
-  return workload->together >= (workload->has_start ? LEAST_WORK : GREAT_WORK) ||
+static bool has_work(const GuardedBlock *block, const Workload *workload) {
+  return workload->together >= (workload->has_start ? LEAST_WORK : enough_work(block)) ||
          may_be_long(workload);
 }
 
 static Choice attempt_if_worth(GuardedBlock *block, Statement *statement, SEXP frame) {
   Budget *budget = block->budget;
-  bool is_large = !budget->is_too_small && has_work(&statement->so_far.workload);
+  bool is_large = !budget->is_too_small && has_work(block, &statement->so_far.workload);
   if (!is_large || statement->so_far.workload.obstacle) {
     explain(block, statement, is_large, frame);
     return one(WAY_INSIDE);
@@ -177,7 +201,7 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
   if (statement->syntax == SYNTAX_IF || statement->syntax == SYNTAX_BRACES) return one(WAY_INSIDE);
   renew(statement, budget);
   // Gauging is there to find work. Where there is some, a region will judge it better.
-  if (!has_work(&statement->so_far.workload) || is_recheck_due(&statement->so_far.arrivals))
+  if (!has_work(block, &statement->so_far.workload) || is_recheck_due(&statement->so_far.arrivals))
     gauge_anew(block, statement, frame);
   temper_guesses(&statement->so_far);
   Choice choice =
@@ -189,10 +213,18 @@ static Choice choose_by_budget(GuardedBlock *block, Statement *statement, SEXP f
                  : WAY_INSIDE);
 }
 
+static bool only_printing_interrupts(Statement *statement, Budget *budget, SEXP frame) {
+  if (!statement->is_resumable) return false;
+  Workload *workload = &statement->so_far.workload;
+  *workload = gauge_statements(budget->arena, &statement->gauge, statement->code, 1, false, frame);
+  return workload->prints && !workload->obstacle && workload->part < LONG_ITERATION;
+}
+
 // Everything is tried, but a guard that keeps finding nothing to do looks less and less often.
 static Choice choose_regardless(Statement *statement, Budget *budget, SEXP frame) {
   enum { TOLERATED_ATTEMPTS = 16 };
   budget->patience = TOLERATED_ATTEMPTS * PER_ATTEMPT;
+  if (only_printing_interrupts(statement, budget, frame)) return one(WAY_SPANS);
   if (is_resting(&statement->guard_pace, budget)) return statement->idle_choice;
   begin_pass(&statement->guard_pace, budget);
   Attempt attempt;

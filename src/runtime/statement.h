@@ -81,5 +81,7 @@ typedef struct {
 
 // Runs the region that starts at the statement, if there is one and it is worth looking for.
 Choice choose_way(GuardedBlock *block, Statement *statement, SEXP frame);
+// For a loop that prints in every iteration, and is left to R after all.
+void explain_interruption(GuardedBlock *block, Statement *statement, SEXP frame);
 
 #endif

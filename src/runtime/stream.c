@@ -55,13 +55,26 @@ DISTRIBUTIONS(AS_GENERATOR)
 #define AS_ENTRY(id, ...) draw_##id,
 Generator *const generators[] = {DISTRIBUTIONS(AS_ENTRY)};
 
+// Whether restoring `.Random.seed` undoes a draw. Its first element holds the kinds, and R is asked
+// only about one that it has not just approved.
+static bool can_rewind(SEXP seed) {
+  static int approved_kinds = -1;
+  const int kinds = TYPEOF(seed) == INTSXP && XLENGTH(seed) ? INTEGER_ELT(seed, 0) : -1;
+  if (kinds >= 0 && kinds == approved_kinds) return true;
+  if (!Rf_asLogical(CALL_PACKAGE("can_rewind_stream", NULL))) return false;
+  approved_kinds = kinds;
+  return true;
+}
+
+static SEXP current_seed(void) { return member(R_GlobalEnv, ".Random.seed"); }
+
 bool open_stream(Run *run, const Node *draw) {
   if (run->has_drawn) return true;
-  if (!Rf_asLogical(call_package("can_rewind_stream", (const SEXP[]){NULL}))) {
+  if (!can_rewind(current_seed())) {
     trap_at(run, draw, "this `RNGkind()` keeps some of its state outside `.Random.seed`");
     return false;
   }
-  run->seed = arena_keep(run->arena, member(R_GlobalEnv, ".Random.seed"));
+  run->seed = arena_keep(run->arena, current_seed());
   MARK_NOT_MUTABLE(run->seed);
   hold_stream();
   rejects = R_sample_kind() == REJECTION;
@@ -71,9 +84,12 @@ bool open_stream(Run *run, const Node *draw) {
 void close_stream(Run *run) {
   if (!run->has_drawn) return;
   yield_stream();
-  SEXP advanced = PROTECT(CALL_PACKAGE("swap_seed", run->seed));
-  run->seed = arena_keep(run->arena, advanced);
-  UNPROTECT(1);
+  SEXP advanced = arena_keep(run->arena, current_seed());
+  if (run->seed == R_NilValue)
+    R_removeVarFromFrame(R_SeedsSymbol, R_GlobalEnv);
+  else
+    Rf_defineVar(R_SeedsSymbol, run->seed, R_GlobalEnv);
+  run->seed = advanced;
 }
 
 // Replaces probabilities with counts. R would raise an error unless they add up to 1.

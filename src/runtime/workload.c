@@ -13,6 +13,7 @@
 #include "bytecode/dispatch.h"
 #include "bytecode/read.h"
 #include "runtime/gauging.h"
+#include "runtime/output.h"
 
 static const double LEAST_START = 1.5; // of the work of a statement that may start a region
 enum { MAX_STEPS = 4000, MAX_BODY_STEPS = 50000 };
@@ -157,7 +158,7 @@ static Item walk_callee(Walk *w, Item callee, const Operands *x) {
     if (w->open[i] == callee.body) return walk_recursion(w, calls_below(w, i, x), x);
   if (w->depth == MAX_CALL_DEPTH) return walk_recursion(w, INFINITY, x);
   w->total.has_parts = true;
-  w->total.work += PER_CALL;
+  add_known_work(w, PER_CALL);
   Scope scope;
   open_scope(&scope, callee.maker, callee.sighting);
   bool was_new_callee = w->is_new_callee;
@@ -274,7 +275,7 @@ Item apply_functions(Walk *w, const Operands *x, Size trips, Item argument) {
 
 Item walk_unknown(Walk *w, const Operands *x) {
   Item result = without_value(largest(x));
-  w->total.work += PER_UNKNOWN_CALL;
+  add_known_work(w, PER_UNKNOWN_CALL);
   w->total.has_unknown_call = true;
   worked(w, result, PER_ELEMENT);
   result.size.is_guess = true;
@@ -289,11 +290,17 @@ static void find_obstacle(Walk *w, SEXP name, Item callee) {
   if (TYPEOF(name) == SYMSXP && (is_compiled_name(name) || (w->loop_count && is_pure_name(name))))
     return;
   w->has_stranger = true;
-  if (w->total.obstacle || TYPEOF(name) != SYMSXP || callee.sighting < 0) return;
-  SEXP function = w->seen->list.at[callee.sighting].function;
-  if (!function || !is_own_function(name, function)) return;
+  const bool is_qualified =
+      TYPEOF(name) == LANGSXP && CAR(name) == R_DoubleColonSymbol && is_output_name(CADDR(name));
+  if (is_qualified) name = CADDR(name);
+  SEXP function = callee.sighting < 0 ? NULL : w->seen->list.at[callee.sighting].function;
+  if (w->total.obstacle || TYPEOF(name) != SYMSXP) return;
+  if (!is_qualified && (!function || !is_own_function(name, function))) return;
   w->has_gap = true;
-  if (!w->doubts) *(w->periodic_ifs ? &w->total.interruption : &w->total.obstacle) = name;
+  if (w->doubts) return;
+  const bool prints = !w->periodic_ifs && w->loop_count == 1 && !w->depth && is_output_name(name);
+  *(w->periodic_ifs || prints ? &w->total.interruption : &w->total.obstacle) = name;
+  w->total.prints |= prints;
 }
 
 static Item field(Walk *w, Scope *scope, SEXP arguments) {
@@ -380,7 +387,7 @@ static Item walk_call(Walk *w, Scope *scope, SEXP head, SEXP arguments) {
   if (habit > HABIT_FUNCTION && is_users_name(w, scope, head)) habit = HABIT_UNKNOWN;
   if (TYPEOF(head) == LANGSXP && CAR(head) == R_DoubleColonSymbol && habit_of(CADDR(head)))
     head = CADDR(head), habit = habit_of(head);
-  w->total.work += PER_OPERATION;
+  add_known_work(w, PER_OPERATION);
   w->total.has_parts |= head == R_BraceSymbol;
   switch (habit) {
   case HABIT_IDLE: return number(NAN, 0);
@@ -471,6 +478,7 @@ static Workload walk_statements(Walk *w, const SEXP *statements, int count, bool
     walk(w, &scope, statements[first.usable]);
     if (!may_join(w, &before, first.has_start)) break;
     first.together = w->total.work;
+    first.sure_work = w->total.sure_work;
     first.callee_size = w->total.callee_size;
   }
   first.steps = w->total.steps;

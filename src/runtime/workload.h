@@ -10,10 +10,12 @@ typedef struct {
   double part;          // the same, but with only one iteration if the code is a loop
   double trips;         // of that loop
   double together;      // with those that follow and would go well in one region with it
+  double sure_work;     // of that, what lies outside loops and ifs and is no guess
   int usable;           // how many statements that is
   SEXP obstacle;        // the name of a function of R's that it is sure to call and that cannot be
                         // compiled, or NULL
   SEXP interruption;    // the same, but only now and then, as for a line of progress
+  bool prints;          // in every iteration, which is an interruption too
   int steps;            // that gauging it took
   int callee_size;      // about how many names there are in the user's functions that they call
   bool is_guess;        // some length or count that matters is not known yet

@@ -123,6 +123,7 @@ random_calls <- list(
   .ragged = alist(sequence(.index %% 3L), utf8ToInt(sprintf("%d", .i %% 11L)), pretty(p) %/% 1),
   .update = alist(
     if (.i %% 7L == 0L) cat(.i, .s, "\n"), if (.test) message(toString(.vector)), cat(.index),
+    cat(.v[.i], .s, length(.v)), print(.vector), cat(sprintf("%d", .number)),
     .v[.i] <- .number %% 8L, .s <- .s + .number %% 8L
   )
 )

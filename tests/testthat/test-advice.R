@@ -48,8 +48,7 @@ convergence <- function(x) {
 }
 talking <- function(x) {
   for (i in seq_along(x)) {
-    x[i] <- x[i]^2
-    cat(x[i], "\n")
+    x[i] <- print(x[i]^2)
   }
   x
 }
@@ -73,6 +72,13 @@ follow("output", talking, function(x) {
   cat(x, sep = "\n")
 })
 
+follow("output", talking, function(x) {
+  for (i in seq_along(x)) {
+    x[i] <- x[i]^2
+    print(x[i])
+  }
+  x
+})
 follow("output", talking, function(x) {
   for (i in seq_along(x)) {
     x[i] <- x[i]^2

@@ -75,14 +75,14 @@ test_that("the host steps a recurrence that has much parallel work inside", {
 test_that("a loop that stays in R still has its inner work compiled", {
   g <- expect_same_as_r(function(x) {
     for (step in 1:2) {
-      cat("step", step, "\n")
+      Sys.sleep(0)
       for (i in seq_along(x)) x[i] <- x[i] * step
     }
     x
   }, list(x), on_device = FALSE)
   report <- gpuExplain(g)
   expect_identical(report$where, c("R", "parallel"))
-  expect_match(report$reason[1], "`cat()`", fixed = TRUE)
+  expect_match(report$reason[1], "`Sys.sleep()`", fixed = TRUE)
 })
 
 test_that("statements of vector arithmetic fuse into one kernel", {

@@ -59,7 +59,7 @@ test_that("any sequence can be cut into spans, and is evaluated once", {
 })
 
 test_that("R is left the rest of a loop whose gaps are dense, or that may break", {
-  dense <- function(x) for (v in x) if (v > -0.5) cat(".")
+  dense <- function(x) for (v in x) if (v > -0.5) Sys.sleep(0)
   expect_identical(where_after(dense, list(x)), "R")
   breaks <- function(x) {
     for (i in seq_along(x)) {
