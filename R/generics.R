@@ -101,6 +101,47 @@ inherited_method <- function(generic, classes) {
   if (length(methods) == 1) methods[[1]]
 }
 
+# Whether an S4 function does nothing but dispatch, and stands for none of R's (src/bytecode/s4.c).
+is_users_generic <- function(fun) {
+  identical(c(class(fun)), "standardGeneric") && length(statements_of(body(fun))) == 1 &&
+    !is.null(dispatch_of(fun)) && !"..." %in% fun@signature && is.character(identify_builtin(fun, ""))
+}
+
+# The names under which a generic's table has its method for these `classes`, or NULL if it has not
+# just one. In that list NULL is for a missing argument, and NA for either kind of number.
+s4_labels <- function(generic, classes) {
+  numbers <- list("numeric", "integer")
+  choices <- lapply(classes, function(class) if (identical(class, NA)) numbers else list(class))
+  if (prod(lengths(choices)) > 16 || any(lengths(classes) > 1)) {
+    return(NULL)
+  }
+  picks <- asplit(expand.grid(lapply(choices, seq_along)), 1)
+  signatures <- lapply(picks, function(pick) Map(`[[`, choices, pick))
+  labels <- vapply(signatures, function(x) paste(replace(x, !lengths(x), "missing"), collapse = "#"), "")
+  methods <- Map(signatures, labels, f = function(signature, label) {
+    known <- environment(generic)$.AllMTable[[label]]
+    if (is.null(known)) unambiguous_method(generic, signature, label) else known
+  })
+  is_same <- function(method) identical(method@.Data, methods[[1]]@.Data)
+  is_readable <- all(vapply(methods, inherits, NA, "MethodDefinition")) &&
+    all(vapply(methods, is_same, NA)) && !has_hidden_default(methods[[1]], generic)
+  if (is_readable) unname(labels)
+}
+
+# R tells of a choice among several methods when it first makes it, so that is left to R.
+unambiguous_method <- function(generic, signature, label) {
+  tryCatch(inherited_method(generic, signature), condition = function(condition) {
+    suppressWarnings(rm(list = label, envir = environment(generic)$.AllMTable))
+    pass_on_time_limit(condition)
+  })
+}
+
+# R uses a method's default only where the generic has one too.
+has_hidden_default <- function(method, generic) {
+  has_default <- function(fun) vapply(formals(fun), function(x) !identical(x, quote(expr = )), NA)
+  !identical(has_default(method), has_default(generic))
+}
+
 # R's message for an error in an argument that S4 dispatch evaluates. The first two are symbols.
 selection_failure <- function(argument, generic, condition) {
   text <- "error in evaluating the argument '%s' in selecting a method for function '%s': %s"

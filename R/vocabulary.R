@@ -86,7 +86,7 @@ call_graph <- new_call_graph(c(
 # R's; or a string that says why it cannot be used. `symbol` is the name that it was found under.
 identify_builtin <- function(fun, symbol) {
   name <- as.character(symbol)
-  if (isS4(fun)) {
+  if (isS4(fun) && !inherits(fun, "MethodDefinition")) {
     masked <- if (is_plain_kronecker(fun)) quote(kronecker) else masked_function(fun)
     return(if (is.null(masked)) sprintf("`%s()` is an S4 generic", name) else masked)
   }

@@ -61,6 +61,12 @@ inherits <- function(x, what) {
   .assume(has_none, "the class of an object is not known beforehand")
 }
 
+# The same for an S4 generic (src/bytecode/s4.c).
+.check_numbers <- function(x) {
+  .check_no_class(x)
+  .assume(is.numeric(x) && !is.array(x), "the class of an object is not known beforehand")
+}
+
 # What other attributes an object has is not known, so they cannot be handed back.
 unclass <- function(x) {
   if (.is(x, "odd")) {

@@ -130,6 +130,9 @@ Value call_function(Reader *r, const Call *call) {
     force(r, call->arguments.at[i].value);
   if (r->is_dead) return no_value(r);
   r->visible = r_logical(r, true);
+  const Value answer = call->function->scope == &vocabulary_scope ? ask_object(r, call)
+                                                                  : (Value){.kind = VALUE_MISSING};
+  if (answer.kind != VALUE_MISSING) return answer;
   if (!call->function->intrinsic) return call_closure(r, call);
   Value result = call->function->intrinsic(r, call);
   if (call->function->op == OP_R_MATH) blame_math(r, result.node);

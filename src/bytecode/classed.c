@@ -63,14 +63,32 @@ static Type odd_type(const Field *fields) {
       .kinds = KIND_ODD, .labelled = true, .field_count = ODD_FIELD_COUNT, .fields = fields};
 }
 
+static bool has_only_users_classes(SEXP object) {
+  return !Rf_asLogical(CALL_PACKAGE("is_known_to_r", Rf_getAttrib(object, R_ClassSymbol)));
+}
+
 // Of an odd vector. Guards need not ask, since they check its classes (inputs.c).
 static bool has_harmless_classes(SEXP object) {
   return !Rf_isObject(object) || !Rf_isArray(object) || is_of_class(object, "table") ||
-         !Rf_asLogical(CALL_PACKAGE("is_known_to_r", Rf_getAttrib(object, R_ClassSymbol)));
+         has_only_users_classes(object);
+}
+
+Seal seal_of(SEXP object) {
+  if (TYPEOF(object) == S4SXP) return SEAL_S4;
+  return Rf_isVector(object) && Rf_isObject(object) && !Rf_isS4(object) ? SEAL_S3 : SEAL_NONE;
+}
+
+static bool is_to_be_sealed(Arena *arena, SEXP object, SEXP frame) {
+  if (seal_of(object) != SEAL_S3) return seal_of(object) == SEAL_S4;
+  if (is_readable_instance(object, frame)) return false;
+  const bool is_beyond_types =
+      Rf_isArray(object) ? has_own("[", object, frame) : describe(arena, object).kinds == KIND_ANY;
+  return is_beyond_types && has_only_users_classes(object);
 }
 
 Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
-  if (has_variables_for_fields(object, frame)) return type_opaque();
+  if (has_variables_for_fields(object, frame) || is_to_be_sealed(arena, object, frame))
+    return type_opaque();
   Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
   if (is_odd(object, odd) && has_harmless_classes(object)) return odd_type(odd);
   if (!is_readable_instance(object, frame)) return describe(arena, object);

@@ -3,12 +3,14 @@
 #ifndef GPUCOMPILE_CLASSED_H
 #define GPUCOMPILE_CLASSED_H
 
-#include "ir/type.h"
+#include "bytecode/lookup.h"
 
 // As describe(), for code that runs in the frame.
 Type describe_variable(Arena *arena, SEXP object, SEXP frame);
 // Whether code for a type from describe_variable() can take this object. Guards call it, so it
 // allocates nothing that lasts.
 bool is_described_by(SEXP object, Type type, SEXP frame);
+// What the object would be if it were opaque.
+Seal seal_of(SEXP object);
 
 #endif

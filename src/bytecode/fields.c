@@ -28,7 +28,8 @@ static Scope *scope_of(Reader *r, const Node *input) {
 // NULL unless the value is an environment. On the other paths it is checked to be the same one.
 static Scope *as_environment(Reader *r, Node *object) {
   Node *input = first_source(object);
-  if (!input || input->type->kinds != KIND_OPAQUE) return NULL;
+  if (!input || input->type->kinds != KIND_OPAQUE || r->reading.lookups.at[input->which].seal)
+    return NULL;
   if (input != object) {
     Node *is_same = BUILD(&r->b, OP_R_IS_SAME, object, input);
     BUILD(&r->b, OP_R_ASSUME, is_same,
@@ -136,6 +137,8 @@ Value get_element(Reader *r, Value list, Value key) {
 }
 
 Value get_field(Reader *r, Node *object, SEXP name) {
+  const Value dispatched = field_of_object(r, object, name);
+  if (dispatched.kind != VALUE_MISSING) return dispatched;
   const int at = count_elements(r, object) ? type_field(*object->type, symbol_text(name)) : -1;
   if (is_looked_up(r, object, at)) return look_up_element(r, object, at);
   Scope *environment = as_environment(r, object);

@@ -2,6 +2,8 @@
 //
 // The classes of an input are known, and guards check them. Any other object must turn out to have
 // none. Its type is not known yet, so there is an arm for each implicit class that has a method.
+#include <string.h>
+
 #include "bytecode/reader.h"
 #include "bytecode/s3.h"
 
@@ -30,8 +32,7 @@ void pin_classes(Reader *r, int at) {
   resolve_name(r, (Lookup){.mode = LOOKUP_CLASSES, .from = at, .symbol = R_ClassSymbol});
 }
 
-// The lookup that found the value, or -1.
-static int lookup_of(const Reader *r, Value value) {
+int lookup_of(const Reader *r, Value value) {
   if (value.kind == VALUE_DATA) {
     const Node *node = resolve(value.node);
     return node->op == OP_INPUT && node->type->kinds != KIND_UNSET ? node->which : -1;
@@ -54,6 +55,8 @@ static const Class *classes_of(Reader *r, Value object) {
   const int at = lookup_of(r, object);
   const bool has_classes = at >= 0 && Rf_isObject(r->found.at[at].value);
   if (has_classes || (at >= 0 && object.kind == VALUE_FUNCTION)) pin_classes(r, at);
+  if (has_classes && Rf_isS4(r->found.at[at].value))
+    refuse(r, "an S3 generic is given an S4 object");
   if (has_classes) return own_classes(r, r->found.at[at].value);
   if (object.kind == VALUE_FUNCTION) return function_classes;
   call_with(r, builtin_named(r, Rf_install(".check_no_class")), object);
@@ -111,8 +114,19 @@ static Value dispatch(Reader *r, Dispatching d) {
     return class.test ? call_if(r, class.test, method.function, d)
                       : call_method(r, method.function, d);
   }
-  return r->is_dead ? no_value(r)
-                    : REFUSE(r, "`%s()` has no method to call", d.call->function->name);
+  if (r->is_dead) return no_value(r);
+  const Function *generic = d.call->function;
+  return generic->intrinsic == call_generic
+             ? REFUSE(r, "`%s()` has no method to call", generic->name)
+             : generic->intrinsic(r, d.call);
+}
+
+Value dispatch_on(Reader *r, const Call *call, Value object, bool is_indirect) {
+  Dispatching d = {call, object, r->scope, .is_indirect = is_indirect || r->scope->is_vocabulary};
+  while (d.caller->is_vocabulary) d.caller = d.caller->caller;
+  d.classes = classes_of(r, object);
+  r->scope->looks_unshareable = true;
+  return dispatch(r, d);
 }
 
 static Value object_of(Reader *r, const Call *call) {
@@ -126,12 +140,8 @@ static Value object_of(Reader *r, const Call *call) {
 Value call_generic(Reader *r, const Call *call) {
   Call *kept = NEW(r->arena, Call, 1);
   *kept = *call;
-  Dispatching d = {kept, object_of(r, call), r->scope, .is_indirect = r->scope->is_vocabulary};
-  if (r->is_dead) return no_value(r);
-  while (d.caller->is_vocabulary) d.caller = d.caller->caller;
-  d.classes = classes_of(r, d.object);
-  r->scope->looks_unshareable = true;
-  return dispatch(r, d);
+  const Value object = object_of(r, call);
+  return r->is_dead ? no_value(r) : dispatch_on(r, kept, object, false);
 }
 
 // As `predict <- function(object, ...) UseMethod("predict")` does.
@@ -173,10 +183,18 @@ const Function *generic_behind(Reader *r, const Call *call) {
   return is_first && has_users_method(r, own, name, force(r, argument(call, 0))) ? generic : NULL;
 }
 
+// As `NextMethod("[")` does.
+static bool names_only(Reader *r, const Call *call, const Function *generic) {
+  if (call->arguments.count != 1 || call->arguments.at[0].tag) return !call->arguments.count;
+  const Node *name = as_data(r, argument(call, 0));
+  return is_const(name) && name->type->text && !strcmp(name->type->text, generic->name);
+}
+
 // The next method is given the same promises.
 Value next_method(Reader *r, const Call *call) {
   const Call *current = r->scope->call;
-  if (!current || !current->dispatching || call->arguments.count)
+  if (!current || !current->dispatching ||
+      !names_only(r, call, current->dispatching->call->function))
     return refuse(r, "`NextMethod()` is given arguments, or its generic was called by R");
   for (SEXP formal = current->function->formals; formal != R_NilValue; formal = CDR(formal))
     if (own_variable(r->scope, TAG(formal))->changed_at)

@@ -41,7 +41,8 @@ static bool is_inlined(SEXP value, SEXP symbol) {
 // The type of an odd array does not say which classes it has.
 static void note_classes(Reader *r, int at) {
   SEXP value = r->found.at[at].value, classes = Rf_getAttrib(value, R_ClassSymbol);
-  if (!Rf_isArray(value) ||
+  if (r->reading.lookups.at[at].seal) pin_classes(r, at);
+  if (r->reading.lookups.at[at].seal || !Rf_isArray(value) ||
       !(Rf_isObject(value) || r->reading.lookups.at[at].type.kinds == KIND_ODD))
     return;
   pin_classes(r, at);
@@ -185,10 +186,23 @@ static Value new_generic(Reader *r, SEXP dispatch, SEXP formals, Scope *scope) {
                                            : refuse(r, "`UseMethod` has been redefined");
 }
 
+static Value new_s4_generic(Reader *r, int at) {
+  Function *generic = NEW(r->arena, Function, 1);
+  *generic = (Function){.name = symbol_text(r->reading.lookups.at[at].symbol),
+                        .intrinsic = call_s4_generic,
+                        .formals = R_ClosureFormals(r->found.at[at].value),
+                        .scope = NEW(r->arena, Scope, 1)};
+  generic->scope->from = at;
+  return function_value(generic);
+}
+
 static Value define_function(Reader *r, int at) {
   const Lookup *lookup = &r->reading.lookups.at[at];
   SEXP function = r->found.at[at].value;
   const char *name = symbol_text(lookup->symbol);
+  if (!lookup->formals && Rf_isS4(function) &&
+      Rf_asLogical(CALL_PACKAGE("is_users_generic", function)))
+    return new_s4_generic(r, at);
   if (!lookup->formals)
     return identified_builtin(
         r, arena_keep(r->arena, CALL_PACKAGE("identify_builtin", function, lookup->symbol)));

@@ -223,14 +223,11 @@ static const Call *pop_subscripts(Reader *r, Cursor *c) {
   return call;
 }
 
-// `second` is the value to assign, or for a subset the default of `drop`.
-static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node *second,
-                             int flags) {
+Value subscripted(Reader *r, Op op, Value x, const Call *call, Node *second, int flags) {
   Nodes operands = {0};
   const Node *drop = NULL;
   r->scope->looks_unshareable |= !r->scope->is_vocabulary;
-  check_subscript_order(r, *peek(c, 0), call);
-  PUSH(r->arena, operands, as_data(r, pop(c)));
+  PUSH(r->arena, operands, as_data(r, x));
   PUSH(r->arena, operands, second);
   for (int i = 0; i < call->arguments.count; i++) {
     Argument argument = call->arguments.at[i];
@@ -249,14 +246,21 @@ static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node
   Node *result = build_bare(&r->b, op, REP_R);
   result->args = operands;
   result->flags = flags;
-  push(r, c, data(result));
+  return data(result);
+}
+
+static void push_subscripted(Reader *r, Cursor *c, Op op, const Call *call, Node *second,
+                             int flags) {
+  check_subscript_order(r, *peek(c, 0), call);
+  push(r, c, subscripted(r, op, pop(c), call, second, flags));
 }
 
 HANDLER(subset) {
   const Call *subscripts = pop_subscripts(r, c);
   const bool takes_one = detail & FLAG_EXACT && subscripts->arguments.count == 1;
-  const Value element = takes_one ? get_element(r, *peek(c, 0), argument(subscripts, 0))
-                                  : (Value){.kind = VALUE_MISSING};
+  Value element = subset_object(r, *peek(c, 0), subscripts, detail & FLAG_EXACT);
+  if (element.kind == VALUE_MISSING && takes_one)
+    element = get_element(r, *peek(c, 0), argument(subscripts, 0));
   if (element.kind != VALUE_MISSING)
     pop(c), push(r, c, element);
   else if (detail & FLAG_EXACT && names_member(r, *peek(c, 0), subscripts))

@@ -187,6 +187,9 @@ static const Function intrinsics[] = {
     {.name = ".as_function", .intrinsic = as_function},
     // generics.c
     {.name = "NextMethod", .intrinsic = next_method},
+    // primitives.c
+    {.name = "@", .intrinsic = get_slot},
+    {.name = "attr", .intrinsic = get_attribute},
     // recursion.c
     {.name = "Recall", .intrinsic = recall},
     // with.c

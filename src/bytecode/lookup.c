@@ -140,6 +140,20 @@ static Found find_field(SEXP object, SEXP name) {
   return binding.state == BINDING_VALUE ? found_value(binding.value, object) : found_nothing();
 }
 
+// R copies no long vector for this.
+static Found find_unclassed(SEXP object) {
+  SEXP plain = Rf_eval(PROTECT(Rf_lang2(Rf_install("unclass"), object)), R_BaseEnv);
+  UNPROTECT(1);
+  return found_value(plain, R_EmptyEnv);
+}
+
+// attr() would go on to match a part of the name. A slot that is NULL holds a symbol.
+static Found find_attribute(SEXP object, SEXP name) {
+  SEXP value = Rf_getAttrib(object, name);
+  return value == R_NilValue || TYPEOF(value) == SYMSXP ? found_nothing()
+                                                        : found_value(value, R_EmptyEnv);
+}
+
 // Loading the package is like forcing a promise.
 static Found find_export(const Lookup *lookup) {
   SEXP function = CALL_PACKAGE("find_export", lookup->package, lookup->symbol,
@@ -173,10 +187,14 @@ Found look_up(const Lookup *lookup, SEXP frame, const Found *earlier) {
   if (lookup->mode == LOOKUP_EXPORT) return find_export(lookup);
   if (lookup->mode == LOOKUP_CLASSES)
     return found_value(classes_key(earlier[lookup->from].value), R_EmptyEnv);
+  if (lookup->mode == LOOKUP_UNCLASSED) return find_unclassed(earlier[lookup->from].value);
+  if (lookup->mode == LOOKUP_ATTRIBUTE)
+    return find_attribute(earlier[lookup->from].value, lookup->symbol);
   if (lookup->from >= 0 && !environment_of(earlier[lookup->from].value))
     return find_field(earlier[lookup->from].value, lookup->symbol);
   SEXP start = lookup->from >= 0            ? environment_of(earlier[lookup->from].value)
                : lookup->from == FROM_FRAME ? frame
+               : lookup->from == FROM_BASE  ? R_BaseNamespace
                                             : R_ParentEnv(frame);
   if (lookup->mode == LOOKUP_DOTS) return find_dots(start);
   if (lookup->mode == LOOKUP_REGISTERED)
@@ -211,6 +229,7 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   if (found.state != FOUND_VALUE) return;
   lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
   lookup->type = describe_variable(arena, found.value, frame);
+  lookup->seal = lookup->type.kinds == KIND_OPAQUE ? seal_of(found.value) : SEAL_NONE;
   lookup->methods = sum_of_methods(found.value);
   lookup->is_long = is_long(found.value);
   lookup->is_formula = formula_environment(found.value) != NULL;
@@ -260,6 +279,7 @@ bool is_as_expected(const Lookup *lookup, Found found, SEXP frame, const Found *
            is_same_code(CDR(found.value), CDR(lookup->same));
   if (lookup->same)
     return found.value == lookup->same && sum_of_methods(found.value) == lookup->methods;
+  if (lookup->seal) return seal_of(found.value) == lookup->seal;
   if (lookup->is_any_list) return TYPEOF(found.value) == VECSXP;
   return found.state == FOUND_NOTHING || (is_long(found.value) == lookup->is_long &&
                                           is_described_by(found.value, lookup->type, frame));

@@ -17,13 +17,18 @@ typedef enum {
   LOOKUP_EXPORT,     // finds the function `package::symbol`
   LOOKUP_REGISTERED, // finds the S3 method `symbol` of the generic `package`
   LOOKUP_CLASSES,    // finds a symbol that spells the classes of what `from` found
+  LOOKUP_UNCLASSED,  // finds that without its classes
+  LOOKUP_ATTRIBUTE,  // finds its attribute or slot `symbol`
   LOOKUP_MISSING,    // finds the answer of missing()
   LOOKUP_DOTS        // finds a symbol that spells the tags in `...`
 } LookupMode;
 
 // A lookup starts from one of these, or from the environment of the closure that an earlier
 // lookup found, given by its position. If that found an environment or a list, it is of a field.
-enum { FROM_FRAME = -1, FROM_ENCLOSURE = -2 };
+enum { FROM_FRAME = -1, FROM_ENCLOSURE = -2, FROM_BASE = -3 };
+
+// An object that is opaque but for the methods of its classes (primitives.c).
+typedef enum { SEAL_NONE, SEAL_S3, SEAL_S4 } Seal;
 
 // Which promises can be forced before the region runs, with the value that R would get later.
 typedef enum {
@@ -58,7 +63,8 @@ typedef struct {
   // What is expected:
   FoundState state;
   bool in_frame, in_base, is_long;
-  Type type;           // of data
+  Type type; // of data
+  Seal seal;
   bool is_any_list;    // whatever that says
   SEXP same;           // what must be found again: a function, its body, or a constant of base R
   uintptr_t methods;   // a checksum of them, if that is an S4 generic

@@ -36,7 +36,7 @@ void evaluate_column_first(Reader *r, Value x, SEXP call) {
   if (is_variable && TAG(cell) == R_NilValue) get_variable(r, r->scope, j);
 }
 
-static bool has_assigned_since(const Reader *r, int time) {
+bool has_assigned_since(const Reader *r, int time) {
   for (int i = 0; i < r->variables.count; i++)
     if (r->variables.at[i]->changed_at > time) return true;
   return false;

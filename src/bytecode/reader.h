@@ -271,6 +271,8 @@ Node *settled(Reader *r, Node *node);
 Value read_range(Reader *r, const Code *code, int from, int to);
 void push(Reader *r, Cursor *c, Value value);
 Value pop(Cursor *c);
+// `second` is the value to assign, or for a subset the default of `drop`.
+Value subscripted(Reader *r, Op op, Value x, const Call *call, Node *second, int flags);
 
 // read.c
 // Notes the user's call for an operation that runs just once, so that the host can warn for it.
@@ -379,8 +381,24 @@ Intrinsic call_generic, next_method;
 // The generic of R's that a definition in the vocabulary stands for, if this call of it leads to a
 // method of the user's. Otherwise NULL.
 const Function *generic_behind(Reader *r, const Call *call);
+// For a primitive, which is the call's function if no method is found. It `is_indirect` if one of
+// R's functions calls it.
+Value dispatch_on(Reader *r, const Call *call, Value object, bool is_indirect);
+// The lookup that found the value, or -1.
+int lookup_of(const Reader *r, Value value);
 // Has guards check that what this lookup finds has the same classes again.
 void pin_classes(Reader *r, int at);
+
+// primitives.c
+// These three are missing unless the object is an input for which R would dispatch.
+Value subset_object(Reader *r, Value object, const Call *subscripts, bool is_exact);
+Value field_of_object(Reader *r, Node *object, SEXP name);
+// For a call of length(), unclass(), attr() or their like.
+Value ask_object(Reader *r, const Call *call);
+Intrinsic get_slot, get_attribute;
+
+// s4.c
+Intrinsic call_s4_generic;
 
 // lists.c
 // Call once all is read.
@@ -420,6 +438,7 @@ bool is_live_cell(const Reader *r, const Variable *variable);
 void evaluate_on_entry(Reader *r, const Scope *scope);
 // Call before reading the subscripts of `x`, with the R call that has them.
 void evaluate_column_first(Reader *r, Value x, SEXP call);
+bool has_assigned_since(const Reader *r, int time);
 // Call before subscripting `x`, which is the value from the stack.
 void check_subscript_order(Reader *r, Value x, const Call *subscripts);
 

@@ -31,7 +31,7 @@ SEXP classes_key(SEXP object) {
 static bool is_home_of(SEXP generic, SEXP home) {
   const Found named = look_up(
       &(Lookup){.mode = LOOKUP_FUNCTION, .from = FROM_FRAME, .symbol = generic}, home, NULL);
-  return named.state == FOUND_NOTHING ||
+  return named.state == FOUND_NOTHING || (home == R_BaseNamespace && named.environment == home) ||
          (TYPEOF(named.value) == CLOSXP &&
           top_environment(R_ClosureEnv(named.value)) == top_environment(home));
 }

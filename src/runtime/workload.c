@@ -361,11 +361,10 @@ static Item walk_function_call(Walk *w, Scope *scope, Habit habit, SEXP head, SE
   if (callee.body) return walk_callee(w, callee, &x);
   if (head == Rf_install("Recall"))
     return walk_recursion(w, calls_below(w, w->depth ? w->depth - 1 : 0, &x), &x);
-  // A method may hold any loop, and one for S3 may be compiled.
-  const bool is_s3 = head == Rf_install("UseMethod");
-  if (is_s3 || head == Rf_install("standardGeneric"))
-    w->total.is_guess = w->total.has_open_loop = true;
-  if (!is_s3) find_obstacle(w, head, callee);
+  if (head == Rf_install("UseMethod") || head == Rf_install("standardGeneric"))
+    w->total.is_guess = w->total.has_open_loop = true; // a method may hold any loop
+  else
+    find_obstacle(w, head, callee);
   return walk_unknown(w, &x);
 }
 

@@ -127,3 +127,103 @@ test_that("a vector is not changed in place while it is also read through its li
   g <- gpuCompile(f, offload = "always")
   for (i in 1:3) expect_identical(suppressMessages(g(5000)), f(5000))
 })
+
+# Classes that have methods for R's primitives
+
+test_that("the methods of `[`, `[[`, `$`, length() and dim() are read", {
+  `[.band` <- function(x, i, j) if (abs(i - j) > attr(x, "width")) 0 else unclass(x)[i, j - i + 2]
+  dim.band <- function(x) rep(nrow(unclass(x)), 2)
+  `[.ring` <- function(x, i) unclass(x)[(i - 1) %% length(x) + 1]
+  `[.outer` <- function(x, i, j) x$a[i] * x$b[j]
+  length.stack <- function(x) x$top
+  `[[.stack` <- function(x, i) x$cells[[i]]
+  `$.stack` <- function(x, name) if (name == "top") 3L else NextMethod()
+  `[.doubled` <- function(x, ...) 2 * NextMethod("[")
+  band <- structure(matrix(sin(1:18), 6), class = "band", width = 1)
+  cells <- function(m) {
+    s <- 0
+    for (i in seq_len(dim(m)[1])) for (j in seq_len(dim(m)[2])) s <- s / 2 + m[i, j]
+    s
+  }
+  doubled <- structure(matrix(1:6, 2), class = c("doubled", "other"))
+  expect_same_on_host(cells, list(band), list(`attr<-`(band, "width", 0)), list(doubled))
+  # R's nrow() cannot see a local method.
+  columns <- function(m) sapply(1:2, function(i) i * ncol(m))
+  expect_same_on_host(columns, list(doubled))
+  expect_same_on_host(columns, list(band), on_device = FALSE)
+  expect_same_on_host(
+    function(x) vapply(1:9, function(i) x[i] + x[i + 1], 0), list(structure(1:4 / 2, class = "ring"))
+  )
+  expect_same_on_host(
+    function(x) sapply(1:3, function(i) sum(x[i, 1:2])),
+    list(structure(list(a = 1:3, b = c(2, 5)), class = "outer"))
+  )
+  expect_same_on_host(
+    function(x) sapply(seq_along(x), function(i) x[[i]]),
+    list(structure(list(cells = 1:9 * 2), class = "stack"))
+  )
+  expect_same_on_host(
+    function(m) for (i in 1:2) m <- m[i, , drop = FALSE], list(doubled), on_device = FALSE
+  )
+})
+
+test_that("a method of a primitive that comes or changes later is the one that is called", {
+  f <- function(x) {
+    s <- 0
+    for (i in seq_along(x)) s <- s + x[i]
+    s
+  }
+  g <- compile_for_host(f)
+  x <- structure(c(1, 2, 4), class = "weights")
+  expect_identical(g(x), 7)
+  expect_on_device(g)
+  `[.weights` <- function(x, i) -NextMethod()
+  expect_identical(g(x), -7)
+  `[.weights` <- function(x, i) i
+  length.weights <- function(x) 2L
+  expect_identical(g(x), 3)
+  expect_identical(g(structure(c(1, 2, 4), class = "other")), 7)
+  expect_identical(g(list2env(list(a = 1))[["a"]]), 1)
+})
+
+test_that("an object with a class keeps it where R's would", {
+  x <- structure(c(a = 1, b = 2), class = "kept", unit = "m")
+  bodies <- alist(x[], x, x * 2, rev(x), unclass(x), x[1], x[["b"]], attr(x, "un"), x$a, x[-1])
+  for (code in bodies) {
+    f <- eval(bquote(function(x) {
+      for (i in 1:2) y <- .(code)
+      y
+    }))
+    expect_same_on_host(f, list(x), on_device = FALSE)
+  }
+})
+
+test_that("slots, and the methods of the user's S4 generics, are read", {
+  where <- environment()
+  methods::setClass("Box", methods::representation(w = "numeric", h = "numeric"), where = where)
+  methods::setClass("Cube", contains = "Box", where = where)
+  suppressMessages(methods::setGeneric("size", function(x, k) standardGeneric("size"), where = where))
+  withr::defer({
+    methods::removeGeneric("size", where)
+    for (name in c("Cube", "Box")) methods::removeClass(name, where)
+  })
+  define <- function(signature, method) methods::setMethod("size", signature, method, where = where)
+  define(c("Box", "numeric"), function(x, k) x@w[k] * x@h[k])
+  define(c("Box", "missing"), function(x, k) sum(x@w))
+  define(c("numeric", "missing"), function(x, k) -x)
+  f <- function(x) {
+    s <- 0
+    for (k in seq_along(x@w)) s <- s / 2 + size(x, k) + size(x) + size(s)
+    s
+  }
+  box <- methods::new("Box", w = c(1, 2, 3), h = c(4, 5, 7))
+  cube <- methods::new("Cube", w = 1:2, h = c(3, 9))
+  g <- expect_same_on_host(f, list(box), list(cube))
+  define(c("Box", "numeric"), function(x, k) x@h[k])
+  expect_identical(g(box), f(box))
+  expect_identical(g(cube), f(cube))
+  expect_on_device(g)
+  define(c("Cube", "integer"), function(x, k) 100)
+  expect_identical(g(cube), f(cube))
+  expect_identical(observe_call(g, list(list(w = 1))), observe_call(f, list(list(w = 1))))
+})
