@@ -35,7 +35,7 @@ static double seconds_to_borrow(const Node *object) {
 
 // What a run costs however little it does. A long stretch of code on short vectors is mostly this.
 static double seconds_to_enter(const Func *fn) {
-  const double per_run = 2e-6, per_node = 15e-9, per_allocation = 250e-9, to_open_stream = 2e-6;
+  const double per_run = 2e-6, per_node = 5e-9, per_allocation = 150e-9, to_open_stream = 2e-6;
   double seconds = per_run;
   bool draws = false;
   EACH_NODE_OF (node, fn) {

@@ -15,10 +15,12 @@ Node *guess_length(Guesser *g, Node *integer) {
 }
 
 // Only running a `while` loop tells how long it is, and the host should be the one to try.
+// Those of the vocabulary's own, such as a continued fraction, soon end.
 static Node *all_trips(Guesser *g, const Node *loop) {
   if (!is_int(arg(loop, 0), UNBOUNDED)) return guess_length(g, arg(loop, 0));
   g->is_rough = true;
-  return const_int(g->builder.fn, enclosing_loop(loop) ? UNKNOWN_TRIPS : UNKNOWN_OUTERMOST_TRIPS);
+  const bool may_be_long = !enclosing_loop(loop) && loop->flags & (FLAG_WRITTEN | FLAG_RECURSIVE);
+  return const_int(g->builder.fn, may_be_long ? UNKNOWN_OUTERMOST_TRIPS : UNKNOWN_TRIPS);
 }
 
 // A loop over blocks is taken to have just one, with room for everything.

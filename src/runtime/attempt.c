@@ -197,12 +197,9 @@ static Attempt after_trap(const Run *run, const Site *site, Forecast forecast) {
 // The host raises warnings once all the work is done, which is too late for a handler that looks at
 // the frame or changes what the region has read.
 static void check_warnings(Run *run, SEXP frame) {
-  EACH_NODE (node, &run->region->reading.fn->body) {
-    if (node->op != OP_WARN || !integer_of(run, node)) continue;
-    if (may_handlers_interfere(run->region, frame))
-      trap_at(run, node, "a handler of its warning may change what comes after");
-    return;
-  }
+  const Node *warning = first_warning(run);
+  if (warning && may_handlers_interfere(run->region, frame))
+    trap_at(run, warning, "a handler of its warning may change what comes after");
 }
 
 // Whatever takes over from a device that has failed keeps its shape, and so gives the same bits.

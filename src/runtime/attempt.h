@@ -34,6 +34,8 @@ Attempt attempt_region(Region *region, const Site *site, const Found *found, boo
 void report_refusal(Region *region, SEXP frame, const char *reason);
 
 // commit.c: for a run that has got to its end.
+// That it has to raise, or NULL.
+const Node *first_warning(const Run *run);
 Attempt commit(const Run *run, SEXP frame);
 
 #endif

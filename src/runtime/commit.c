@@ -35,6 +35,13 @@ static void deliver(const Run *run, const Node *output, SEXP frame, Attempt *att
   }
 }
 
+const Node *first_warning(const Run *run) {
+  const Nodes *endings = &run->region->endings;
+  for (int i = 0; i < endings->count; i++)
+    if (endings->at[i]->op == OP_WARN && integer_of(run, endings->at[i])) return endings->at[i];
+  return NULL;
+}
+
 Attempt commit(const Run *run, SEXP frame) {
   const Reading *reading = &run->region->reading;
   Attempt attempt = {.outcome = ATTEMPT_DONE};
@@ -42,7 +49,9 @@ Attempt commit(const Run *run, SEXP frame) {
   for (int i = 0; i < reading->lookups.count; i++)
     if (run->found[i].is_peeked) Rf_eval(reading->lookups.at[i].symbol, run->found[i].environment);
   if (run->has_drawn) Rf_defineVar(R_SeedsSymbol, run->seed, R_GlobalEnv);
-  EACH_NODE (node, &reading->fn->body) {
+  const Nodes *endings = &run->region->endings;
+  for (int i = 0; i < endings->count; i++) {
+    const Node *node = endings->at[i];
     if (node->op == OP_RANDOM_KEY) {
       draw_key();
       PutRNGstate();
@@ -51,8 +60,8 @@ Attempt commit(const Run *run, SEXP frame) {
   }
   Objects old_lists = find_owned_lists(run);
   redo_changes(run);
-  EACH_NODE (node, &reading->fn->body)
-    if (node->op == OP_OUTPUT) deliver(run, node, frame, &attempt);
+  for (int i = 0; i < endings->count; i++)
+    if (endings->at[i]->op == OP_OUTPUT) deliver(run, endings->at[i], frame, &attempt);
   empty_dead_lists(old_lists);
   run->region->successes++;
   return attempt;

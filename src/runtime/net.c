@@ -5,6 +5,7 @@
 #include "runtime/net.h"
 
 #include "bytecode/callback.h"
+#include "runtime/attempt.h"
 
 // A verdict holds for work within a factor of two or so.
 static uint64_t size_class(Forecast forecast) {
@@ -19,10 +20,7 @@ bool has_lost_to_r(const Region *region, Forecast forecast) {
 // R would raise a warning a second time, draw other numbers than a parallel stream does, and leave
 // a vector that the run has borrowed without an owner.
 static bool can_run_twice(const Run *run) {
-  const Reading *reading = &run->region->reading;
-  EACH_NODE (node, &reading->fn->body)
-    if (node->op == OP_WARN && integer_of(run, node)) return false;
-  return !reading->draw_count && !run->loans.count;
+  return !first_warning(run) && !run->region->reading.draw_count && !run->loans.count;
 }
 
 // The run's results may be its inputs, or parts of them, which R must not change in place.

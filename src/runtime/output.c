@@ -19,7 +19,8 @@ bool is_log_name(const char *name) { return !strncmp(name, "<log ", 5); }
 // The variables that the run is about to assign, as a pairlist.
 static SEXP assignments(const Run *run) {
   SEXP head = PROTECT(Rf_list1(R_NilValue));
-  EACH_NODE (node, &run->region->reading.fn->body) {
+  for (int i = 0; i < run->region->endings.count; i++) {
+    const Node *node = run->region->endings.at[i];
     if (node->op != OP_OUTPUT || !node->text || !slot_of(run, node)->object) continue;
     SETCDR(head, Rf_cons(slot_of(run, node)->object, CDR(head)));
     SET_TAG(CDR(head), Rf_install(node->text));

@@ -76,8 +76,9 @@ static const Path *path_to(const Run *run, const Node *object) {
 // An element of a list may be an input of its own (bytecode/fields.c).
 static bool has_other_input(const Run *run, const Path *path) {
   int count = 0;
-  EACH_NODE (node, &run->region->reading.fn->body)
-    count += node->op == OP_INPUT && run->found[node->which].value == path->value;
+  const Nodes *inputs = &run->region->inputs;
+  for (int i = 0; i < inputs->count; i++)
+    count += run->found[inputs->at[i]->which].value == path->value;
   return path->list ? count > 0 || has_other_input(run, path->list) : count > 1;
 }
 

@@ -194,6 +194,12 @@ static void number_nodes(Region *region) {
   find_users(fn);
   region->node_count = fn->body.last ? last_within(fn->body.last)->position + 1 : 0;
   region->wanted = NEW(region->arena, int64_t, region->node_count);
+  region->inputs.count = region->endings.count = 0;
+  EACH_NODE (node, &fn->body) {
+    if (node->op == OP_INPUT) PUSH(region->arena, region->inputs, node);
+    if (node->op == OP_OUTPUT || node->op == OP_WARN || node->op == OP_RANDOM_KEY)
+      PUSH(region->arena, region->endings, node);
+  }
 }
 
 static void prepare_forecast(Region *region) {

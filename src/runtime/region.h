@@ -91,6 +91,7 @@ typedef struct Region {
   bool is_interpreted, starts_on_host; // for tests: nothing is built, or every loop is handed over
   bool always_fixes_sizes;             // for tests too
   int node_count;
+  Nodes inputs, endings; // the latter are its outputs and warnings, and the key that it draws
 
   // In the units of the budget:
   double effort;     // what compiling it has cost
