@@ -93,8 +93,11 @@ with_only_method <- function(generic, label, method) {
 }
 
 # The method that R would find and put in the generic's table, or NULL. `classes` is a list, with
-# NULL for a missing argument.
+# NULL for a missing argument. R has rules of its own for an S3 object with several.
 inherited_method <- function(generic, classes) {
+  if (any(lengths(classes) > 1)) {
+    return(NULL)
+  }
   classes[lengths(classes) == 0] <- list(structure("missing", package = "methods"))
   find <- asNamespace("methods")$.findInheritedMethods
   methods <- find(classes, generic, environment(generic)$.AllMTable)

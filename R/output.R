@@ -139,7 +139,8 @@ is_plain_data <- function(x) {
   if (is.object(x)) {
     return(inherits(x, "connection") || is_own_bar(x))
   }
-  is.null(x) || is.atomic(x) || is.list(x) && all(vapply(x, is_plain_data, NA))
+  parts <- c(if (is.list(x)) unname(x), unname(attributes(x)))
+  (is.null(x) || is.atomic(x) || is.list(x)) && all(vapply(parts, is_plain_data, NA))
 }
 
 is_own_bar <- function(x) {
@@ -152,7 +153,7 @@ can_print_now <- function(output, logs, assigned, frame) {
   is_at_hand <- function(name) {
     value <- .Call(C_peek, as.name(name), frame, FALSE)
     is_stale <- if (name %in% output$assigned) length(value) > 1e7 else name %in% assigned
-    !is.null(value) && !is_stale && is_plain_data(value)
+    !is.null(value) && !is_stale && name != ".Random.seed" && is_plain_data(value)
   }
   is_own <- function(name) identical(peek_function(name, frame), own_function(name))
   all(vapply(output$variables, is_at_hand, NA), vapply(output$functions, is_own, NA)) &&

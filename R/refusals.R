@@ -65,7 +65,7 @@ computes_on_vectors <- function(code, frame) {
   while (calls(code, c("<-", "=", "return", "(")) && length(code) > 1) code <- code[[length(code)]]
   is_vector <- function(name) {
     value <- .Call(C_peek, as.name(name), frame, FALSE)
-    is.numeric(value) && length(value) > 1
+    typeof(value) %in% c("integer", "double") && length(unclass(value)) > 1
   }
   calls(code, c("+", "-", "*", "/", "^", "sum", "prod", "mean", "min", "max")) &&
     any(vapply(all.vars(code), is_vector, NA))

@@ -138,5 +138,19 @@ static inline bool claim_chunks(__global long *status, Claim *claim, uint first_
   stopped:                                                                                         \
   barrier(CLK_LOCAL_MEM_FENCE)
 
+// The index is a long as all integers are, but is counted in 32 bits.
+#define SHORT_FOR(index, from, to)                                                                 \
+  for (long index = (from); (int)index < (int)(to); index = (int)index + 1)
+
+// A plane's work-group takes rectangles, from a first column on (src/emit/plane.c).
+#define PLACE_IN_RECTANGLE()                                                                       \
+  const int group_rows = get_local_size(0), group_columns = get_local_size(1);                     \
+  const int own_row = get_local_id(0), own_column = get_local_id(1);                               \
+  const int item = own_row + group_rows * own_column, items = group_rows * group_columns
+#define EACH_RECTANGLE(first_column)                                                               \
+  for (long left = (first_column) + get_group_id(1) * group_columns; left * rows < last;           \
+       left += get_global_size(1))                                                                 \
+    for (long top = get_group_id(0) * group_rows; top < rows; top += get_global_size(0))
+
 #define ROW_FITS(width, room) (0 < (width) && (width) <= room)
 #define ROWS_THAT_FIT(width, room) (room / (ROW_FITS(width, room) ? (int)(width) : 1))

@@ -56,7 +56,11 @@ INLINE Int FN(to_index)(Real x) {
 }
 
 // Dividing as doubles is exact at these sizes, quicker than dividing integers, and cannot fault.
+// 32 bits are quicker where they will do, above all on a card that is slow with doubles.
 INLINE Int FN(quotient_int)(Int a, Int b) {
+#if LANES == 1
+  if ((a | b) >> 32 == 0 && b) return (unsigned)a / (unsigned)b;
+#endif
   Real quotient = FN(floor)(FN(to_real)(a) / FN(to_real)(b));
   return FN(from_whole)(b == 0 ? (Real)0 : quotient);
 }

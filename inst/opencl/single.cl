@@ -101,6 +101,9 @@ INLINE Real FN(quotient)(Real a, Real b) {
 }
 
 INLINE Int FN(quotient_int)(Int a, Int b) {
+#if LANES == 1
+  if ((a | b) >> 32 == 0 && b) return (unsigned)a / (unsigned)b;
+#endif
   Int divisor = b == 0 ? (Int)1 : b, quotient = a / divisor;
   quotient = quotient * divisor != a && (a ^ b) < 0 ? quotient - 1 : quotient;
   return b == 0 ? b : quotient;

@@ -67,6 +67,13 @@ inherits <- function(x, what) {
   .assume(is.numeric(x) && !is.array(x), "the class of an object is not known beforehand")
 }
 
+# R's length() makes an integer of a whole number that a method gives (src/bytecode/primitives.c).
+.as_length <- function(n) {
+  .assume(length(n) == 1L && .is_unlabelled(n) && is.numeric(n), "a length is not one number")
+  .assume(!is.na(n) && n >= 0 && n <= 2147483647 && n == floor(n), "a length is not a count")
+  as.integer(n)
+}
+
 # What other attributes an object has is not known, so they cannot be handed back.
 unclass <- function(x) {
   if (.is(x, "odd")) {

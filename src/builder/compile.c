@@ -55,7 +55,7 @@ static bool launch_idly(Program *program, const Order *order) {
   for (int i = 0; i < count; i++) arguments[i] = (KernelArgument){.memory = memory};
   if (order->is_frame_an_argument)
     arguments[0] = (KernelArgument){.value = zeros, .bytes = order->frame_bytes};
-  bool ran = memory && kernel_launch(kernel, arguments, count, order->items, order->group) &&
+  bool ran = memory && kernel_launch(kernel, arguments, count, order->range) &&
              await_launch(program->device);
   memory_release(memory);
   free(zeros);
@@ -79,8 +79,8 @@ static bool has_loaded(const char *part) {
 static bool compile_for_launch(const Program *program, const Order *order) {
   char launch[64], folder[sizeof launch + NAME_BYTES + 3];
   size_t bytes;
-  snprintf(launch, sizeof launch, "%zu-1-1-goffs0%s", order->group,
-           order->items < LARGE_GRID ? "-smallgrid" : "");
+  snprintf(launch, sizeof launch, "%zu-1-1-goffs0%s", order->range.group[0],
+           order->range.items[0] < LARGE_GRID ? "-smallgrid" : "");
   snprintf(folder, sizeof folder, "/%s/%s/", order->kernel, launch);
   setenv("POCL_BINARY_SPECIALIZE_WG", launch, true);
   if (!ask_of(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes)) return false;
@@ -90,7 +90,7 @@ static bool compile_for_launch(const Program *program, const Order *order) {
 
 static bool fill_cache(Program *program, const Order *order) {
   if (order->kind == SOURCE_OURS) return launch_idly(program, order);
-  return order->items == 0 || compile_for_launch(program, order);
+  return order->range.items[0] == 0 || compile_for_launch(program, order);
 }
 
 static Reply *finish(Program *program, const Order *order) {

@@ -32,7 +32,7 @@ static Request *next_request(void) {
 
 // The launch of a user's kernel needs a new process, for the reasons that compile.c gives.
 static bool answer(const Request *request) {
-  bool is_users_launch = request->order.kind == SOURCE_USERS && request->order.items > 0;
+  bool is_users_launch = request->order.kind == SOURCE_USERS && request->order.range.items[0] > 0;
   Reply *reply = is_users_launch ? ask_once(request) : ask_compiler(&compiler, request);
   if (reply->doubts_cache && !has_r_gone()) {
     free(reply);

@@ -87,8 +87,9 @@ static bool is_to_be_sealed(Arena *arena, SEXP object, SEXP frame) {
 }
 
 Type describe_variable(Arena *arena, SEXP object, SEXP frame) {
-  if (has_variables_for_fields(object, frame) || is_to_be_sealed(arena, object, frame))
-    return type_opaque();
+  if (has_variables_for_fields(object, frame)) return type_opaque();
+  if (is_to_be_sealed(arena, object, frame))
+    return (Type){.kinds = KIND_OPAQUE, .labelled = true, .variety = VARIETY_SEALED};
   Field *odd = NEW(arena, Field, ODD_FIELD_COUNT);
   if (is_odd(object, odd) && has_harmless_classes(object)) return odd_type(odd);
   if (!is_readable_instance(object, frame)) return describe(arena, object);

@@ -229,7 +229,7 @@ void expect(Arena *arena, Lookup *lookup, Found found, SEXP frame) {
   if (found.state != FOUND_VALUE) return;
   lookup->in_base = found.environment == R_BaseEnv || found.environment == R_BaseNamespace;
   lookup->type = describe_variable(arena, found.value, frame);
-  lookup->seal = lookup->type.kinds == KIND_OPAQUE ? seal_of(found.value) : SEAL_NONE;
+  lookup->seal = lookup->type.variety == VARIETY_SEALED ? seal_of(found.value) : SEAL_NONE;
   lookup->methods = sum_of_methods(found.value);
   lookup->is_long = is_long(found.value);
   lookup->is_formula = formula_environment(found.value) != NULL;

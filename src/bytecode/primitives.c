@@ -141,7 +141,8 @@ static Question question_of(const Call *call) {
 
 static Value answer(Reader *r, Question question, Value object) {
   switch (question) {
-  case ASK_LENGTH: return dispatch_primitive(r, "length", object, NULL);
+  case ASK_LENGTH:
+    return call_builtin(r, ".as_length", dispatch_primitive(r, "length", object, NULL));
   case ASK_DIM: return dispatch_primitive(r, "dim", object, NULL);
   case ASK_ROWS: return extent_of(r, object, 1);
   case ASK_COLUMNS: return extent_of(r, object, 2);

@@ -39,7 +39,8 @@ static double time_launch(const Bench *bench, Kernel *kernel, size_t items, cl_i
   const KernelArgument arguments[] = {{.memory = bench->cells},
                                       {.value = &rounds, .bytes = sizeof rounds}};
   const double start = seconds_now();
-  const bool ran = kernel && kernel_launch(kernel, arguments, 2, items, items > 1 ? GROUP : 1) &&
+  const bool ran = kernel &&
+                   kernel_launch(kernel, arguments, 2, line_of(items, items > 1 ? GROUP : 1)) &&
                    succeeded_on(bench->device, clFinish(bench->device->queue), "time a kernel");
   return ran ? seconds_now() - start : NAN;
 }

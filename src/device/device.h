@@ -81,6 +81,13 @@ enum { ANY_PROCESSOR = -1 };
 // With no source, the device is only set up and probed.
 typedef enum { SOURCE_NONE, SOURCE_OURS, SOURCE_USERS } SourceKind;
 
+// So many work-items in groups of so many, or of the driver's choice for 0.
+typedef struct {
+  size_t items[2], group[2]; // the second is 0 in a line
+} NDRange;
+
+static inline NDRange line_of(size_t items, size_t group) { return (NDRange){{items}, {group}}; }
+
 typedef struct {
   int device;
   SourceKind kind;
@@ -89,7 +96,7 @@ typedef struct {
 
   // A launch that is then to need no compiler, unless it has no items:
   char kernel[NAME_BYTES];
-  size_t items, group;
+  NDRange range;
   size_t frame_bytes; // of one of ours (src/emit/emit.h)
   bool is_frame_an_argument;
 } Order;
@@ -142,9 +149,8 @@ typedef struct {
   size_t bytes;
 } KernelArgument;
 
-// Queues `items` work-items in groups of `group`, or of the driver's choice for 0.
-bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, size_t items,
-                   size_t group);
+// Queues it.
+bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, NDRange range);
 
 typedef enum { LAUNCH_FINISHED, LAUNCH_RUNNING, LAUNCH_FAILED } LaunchState;
 

@@ -35,15 +35,15 @@ static bool set_arguments(const Kernel *kernel, const KernelArgument *arguments,
   return true;
 }
 
-bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, size_t items,
-                   size_t group) {
+bool kernel_launch(Kernel *kernel, const KernelArgument *arguments, int count, NDRange range) {
   if (!require_own_process()) return false;
-  if (items == 0) return true;
+  if (range.items[0] == 0) return true;
   if (!set_arguments(kernel, arguments, count)) return false;
   Device *device = kernel->device;
   cl_event launch;
-  cl_int status = clEnqueueNDRangeKernel(device->queue, kernel->handle, 1, NULL, &items,
-                                         group ? &group : NULL, 0, NULL, &launch);
+  cl_int status =
+      clEnqueueNDRangeKernel(device->queue, kernel->handle, range.items[1] ? 2 : 1, NULL,
+                             range.items, range.group[0] ? range.group : NULL, 0, NULL, &launch);
   if (!succeeded_on(device, status, "launch a kernel")) return false;
   forget_launch(device); // the queue is in order, so the last launch ends last
   device->last_launch = launch;

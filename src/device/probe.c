@@ -85,7 +85,8 @@ static bool ask(Device *device, Kernel *kernel, Probe *answer) {
   *p = question();
   Memory *memory = memory_wrap(device, p, sizeof *p);
   p->term = 4;
-  bool ran = memory && kernel_launch(kernel, &(KernelArgument){.memory = memory}, 1, 1, 1) &&
+  bool ran = memory &&
+             kernel_launch(kernel, &(KernelArgument){.memory = memory}, 1, line_of(1, 1)) &&
              succeeded(clFinish(device->queue), "run a test kernel");
   device->shares_memory = ran && device->info.kind == DEVICE_CPU && p->sum == 1 + 4;
   ran = ran && memory_read(memory, 0, sizeof *answer, answer);

@@ -28,6 +28,7 @@ static KernelLayout lay_out(Emitter *e, Node *loop) {
   bool *is_written = NEW(e->arena, bool, k.shared.count);
   for (int i = 0; i < k.shared.count; i++) is_written[i] = writes_to(loop, k.shared.at[i]);
   k.is_written = is_written;
+  k.rows = loop->schedule.rounds == ROUNDS_PLANAR ? rows_of_plane(loop) : NULL;
   k.combines_in_groups = combines_in_groups(e->target, loop);
   return k;
 }
@@ -75,7 +76,8 @@ static void emit_unpacking(Emitter *e, const KernelLayout *k) {
   if (is_frame_an_argument(k)) LINE(e, "const long *frame = passed.words;");
   for (int i = 0; i < k->scalars.count; i++) {
     const Node *scalar = k->scalars.at[i];
-    LINE(e, "const %s %s = %s;", type_name(e, scalar->rep, false), variable_of(e, scalar),
+    LINE(e, "const %s %s = %s%s;", type_name(e, scalar->rep, false), variable_of(e, scalar),
+         fits_32_bits(e, scalar) ? "(int)" : "",
          from_word(e, scalar->rep, FORMAT(e, "frame[%d]", FRAME_SCALARS + i)));
   }
   for (int i = 0; i < k->shared.count; i++) {

@@ -33,6 +33,7 @@ enum {
   FRAME_CHUNKS,
   FRAME_CHUNK_SIZE,
   FRAME_SHARED_GRIDS = FRAME_CHUNK_SIZE, // in a serial kernel: a bit for each that is to be shared
+  FRAME_FIRST_COLUMN = FRAME_CHUNK_SIZE, // in a plane
   FRAME_FIRST_TICKET,
   FRAME_ITEM_BYTES, // of scratch memory
   FRAME_SCALARS
@@ -43,11 +44,13 @@ enum {
 enum { FEW_ITERATIONS = 8 };
 
 enum { ARGUMENTS_BEFORE_SHARED = 3, GPU_GROUP = 128 };
+enum { RECTANGLE_ROWS = 16 }; // of a plane's work-group, unless the plane is narrow
 
 typedef struct KernelLayout {
   const char *name;
   const char *source; // a program of its own, but for the library that it calls
   Node *loop;
+  Node *rows;              // if it is launched as a plane (analysis/plane.h), or else NULL
   Nodes scalars;           // computed outside the loop
   Nodes shared;            // buffers from outside it
   const bool *is_written;  // for each of those

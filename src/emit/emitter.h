@@ -5,6 +5,7 @@
 #ifndef GPUCOMPILE_EMITTER_H
 #define GPUCOMPILE_EMITTER_H
 
+#include "analysis/plane.h"
 #include "analysis/sweep.h"
 #include "emit/emit.h"
 
@@ -22,6 +23,7 @@ typedef struct {
   const char *mask;      // the active lanes, or NULL outside a loop that has lanes
   int tallies;           // in this kernel
   Sweep sweep;
+  Stencil stencil;
   int labels; // so far, which numbers them
 } Emitter;
 
@@ -57,6 +59,8 @@ const char *mask_for(const Emitter *e, Rep rep, const char *mask);
 void declare_variable(Emitter *e, Rep rep, bool is_wide, const char *name, const char *value);
 // Gives a variable the value in the lanes of the mask.
 void assign_under(Emitter *e, const char *mask, Rep rep, const char *name, const char *value);
+// In the GPU's shape, where a 64-bit operation takes two or more.
+bool fits_32_bits(const Emitter *e, const Node *integer);
 // Whether it is written out where it is used, rather than given a variable.
 bool is_inlined(const Node *node);
 static inline bool is_wide(const Node *node) { return node->variance == VARYING; }
@@ -113,11 +117,22 @@ void open_tallies(Emitter *e);
 void close_tallies(Emitter *e);
 void emit_tally(Emitter *e, const Node *node);
 
+// plane.c
+void emit_plane(Emitter *e);
+// These two are NULL for any other node.
+const char *coordinate_of(const Emitter *e, const Node *node);
+const char *stencil_read(const Emitter *e, const Node *read);
+
 // tiles.c
 void declare_tiles(Emitter *e);
 // The expression for a read, given the one for global memory.
 const char *tiled_read(const Emitter *e, const Node *read, const char *untiled);
 void emit_sweep(Emitter *e);
+// The indices and coordinates that the read's subscript follows must have been declared.
+void fetch_into(Emitter *e, const char *cell, const Node *read);
+// Around the work between barriers.
+void begin_stretch(Emitter *e);
+void end_stretch(Emitter *e);
 // A line that opens or closes a block of a loop or an if.
 void emit_brace(Emitter *e, const Node *owner, const char *line);
 // The iterations of the work-item's chunk, in a kernel that has tiles.

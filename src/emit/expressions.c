@@ -81,6 +81,11 @@ const char *literal(const Emitter *e, Rep rep, Scalar value) {
   return FORMAT(e, value.integer < 0 ? "(%" PRId64 "L)" : "%" PRId64 "L", value.integer);
 }
 
+bool fits_32_bits(const Emitter *e, const Node *integer) {
+  return is_gpu(e) && integer->rep == REP_INT && integer->range.low >= INT_MIN &&
+         integer->range.high <= INT_MAX;
+}
+
 bool is_inlined(const Node *node) {
   enum { MAX_DEPTH = 4 };
   int depth = 0;
@@ -165,6 +170,7 @@ static const char *operation_for(const Emitter *e, const Node *node) {
     of[i] = value_as(e, arg(node, i), is_wide(node) && !is_test);
   }
   if (node->op == OP_ASSUME) return of[0];
+  if (coordinate_of(e, node)) return coordinate_of(e, node);
   if (is_wide(node) && is_short(node, LONGEST_CHAIN)) return short_operation(e, node, of);
   const Node *number = number_or_nothing(e, node);
   if (number) {

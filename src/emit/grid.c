@@ -93,6 +93,8 @@ static void emit_grid(Emitter *e) {
   LINE(e, "const long chunks = frame[%d];", FRAME_CHUNKS);
   if (!is_gpu(e))
     emit_claimed_chunks(e);
+  else if (e->kernel->rows)
+    emit_plane(e);
   else if (e->kernel->combines_in_groups || e->sweep.loop)
     emit_groups(e);
   else
@@ -107,7 +109,7 @@ static const Node *grid_around(const Node *loop) {
 static Sweep tiled_sweep(const Emitter *e) {
   EACH_NODE_WITHIN (node, e->kernel->loop)
     if (node->schedule.rounds == ROUNDS_TILED && grid_around(node) == e->kernel->loop)
-      return describe_sweep(e->arena, e->kernel->loop, node);
+      return describe_sweep(e->arena, e->kernel->loop, e->kernel->rows, node);
   return (Sweep){0};
 }
 

@@ -66,6 +66,16 @@ static Watch watch_of(const Emitter *e, const Node *loop) {
   return is_wide(loop) && !has_lanes(loop) ? WATCH_EACH_ROUND : WATCH_EACH_STRIP;
 }
 
+static const char *hint_for(const Node *loop) {
+  return loop->schedule.rounds == ROUNDS_ROLLED ? "NOT_UNROLLED " : "";
+}
+
+static void open_short_rounds(Emitter *e, const Node *loop, Span span) {
+  const char *i = variable_of(e, index_of(loop));
+  emit_brace(e, loop,
+             FORMAT(e, "%sSHORT_FOR(%s, %s, %s) {", hint_for(loop), i, span.from, span.to));
+}
+
 // Opens the rounds from `start`, which may be empty, while the index is below `to`.
 static void open_rounds(Emitter *e, const Node *loop, const char *start, const char *to,
                         const char *stride) {
@@ -76,8 +86,8 @@ static void open_rounds(Emitter *e, const Node *loop, const char *start, const c
     start = "";
     to = "strip_end";
   }
-  const char *hint = loop->schedule.rounds == ROUNDS_ROLLED ? "NOT_UNROLLED " : "";
-  emit_brace(e, loop, FORMAT(e, "%sfor (%s; %s < %s; %s += %s) {", hint, start, i, to, i, stride));
+  emit_brace(e, loop,
+             FORMAT(e, "%sfor (%s; %s < %s; %s += %s) {", hint_for(loop), start, i, to, i, stride));
 }
 
 static void close_rounds(Emitter *e, const Node *loop, const char *to) {
@@ -107,8 +117,11 @@ void emit_round(Emitter *e, const Node *loop, const char *mask) {
 }
 
 void emit_for(Emitter *e, const Node *loop, Span span) {
-  open_rounds(e, loop, FORMAT(e, "long %s = %s", variable_of(e, index_of(loop)), span.from),
-              span.to, span.stride);
+  if (loop != e->kernel->loop && fits_32_bits(e, arg(loop, 0)))
+    open_short_rounds(e, loop, span);
+  else
+    open_rounds(e, loop, FORMAT(e, "long %s = %s", variable_of(e, index_of(loop)), span.from),
+                span.to, span.stride);
   emit_body(e, loop);
   const char *goes_on = value_of(e, arg(loop, 1));
   if (arg(loop, 1)->op == OP_CARRY) { // which is about to change

@@ -81,6 +81,11 @@ static const char *lanes_within_bounds(const Emitter *e, const Node *access) {
                 size_of(e, arg(access, 0)));
 }
 
+// A subscript that is in bounds then has just 32 bits, and the driver's compiler computes no more.
+static const char *narrowing(const Emitter *e) {
+  return is_gpu(e) && !e->fn->has_long_vectors ? "(uint)" : "";
+}
+
 const char *index_within_bounds(const Emitter *e, const Node *read) {
   return FORMAT(e, "(%s ? %s : 0)", is_within_bounds(e, read), value_of(e, arg(read, 1)));
 }
@@ -91,7 +96,8 @@ static const char *scalar_index(const Emitter *e, const Node *read) {
 
 static const char *element_of(const Emitter *e, const Node *buffer, const char *index) {
   bool is_interleaved = is_gpu_grid(e) && !is_from_host(e, buffer);
-  return FORMAT(e, is_interleaved ? "%s[OWN(%s)]" : "%s[%s]", variable_of(e, buffer), index);
+  if (is_interleaved) return FORMAT(e, "%s[OWN(%s)]", variable_of(e, buffer), index);
+  return FORMAT(e, "%s[%s%s]", variable_of(e, buffer), narrowing(e), index);
 }
 
 const char *read_expression(const Emitter *e, const Node *read) {

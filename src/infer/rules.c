@@ -280,7 +280,17 @@ static RULE(output) {
       arena_format(fn->arena, "`%s` is not always numbers, or a list of them", node->text));
 }
 
+// A sealed object's type says nothing of it, so it can only be held in a variable.
+static bool misuses_object(const Node *node) {
+  if (node->op == OP_R_VARIABLE || node->op == OP_R_IS_UNSET || node->op == OP_OUTPUT) return false;
+  for (int i = 0; i < node->args.count; i++)
+    if (operand(node, i).variety == VARIETY_SEALED) return true;
+  return false;
+}
+
 Typing apply_rule(Func *fn, const Node *node) {
+  if (misuses_object(node))
+    return refuses_finally("an object with a class is used for more than its parts");
 #define AS_RULE(id, name, signature, properties, rule, lowering) [OP_##id] = rule_##rule,
   static Rule *const rules[OP_COUNT] = {[OP_OUTPUT] = rule_output, R_OPS(AS_RULE)};
   return rules[node->op](fn, node);

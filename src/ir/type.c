@@ -8,9 +8,9 @@ const char *const kind_names[] = {"void",    "unset",  "null", "logical", "integ
                                   "complex", "string", "text", "factor",  "list",    "series",
                                   "opaque",  "odd",    "time", "empty",   "any",     NULL};
 const char *const shape_names[] = {"scalar", "vector", "matrix", "array3", "array4", NULL};
-const char *const variety_names[] = {"none", "tbl_df",  "data.table", "wide", "dist",
-                                     "Date", "POSIXct", "secs",       "mins", "hours",
-                                     "days", "weeks",   "auto",       NULL};
+const char *const variety_names[] = {"none", "tbl_df",  "data.table", "wide",   "dist",
+                                     "Date", "POSIXct", "secs",       "mins",   "hours",
+                                     "days", "weeks",   "auto",       "sealed", NULL};
 
 Variety variety_named(const char *name) {
   for (int i = 0; variety_names[i]; i++)

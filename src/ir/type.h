@@ -66,7 +66,8 @@ typedef enum {
   VARIETY_HOURS,
   VARIETY_DAYS,
   VARIETY_WEEKS,
-  VARIETY_AUTO
+  VARIETY_AUTO,
+  VARIETY_SEALED // an opaque object that is no environment (bytecode/primitives.c)
 } Variety;
 
 // An array of rank r has the shape 1 << r.

@@ -299,9 +299,20 @@ static Attempt yield_to_method(Region *region, const Site *site, SEXP method) {
   return ends(ATTEMPT_DECLINED);
 }
 
+// R is to raise that error, at its own statement.
+static bool assigns_locked_variable(const Run *run) {
+  const Lookups *lookups = &run->region->reading.lookups;
+  for (int i = 0; i < lookups->count; i++)
+    if (lookups->at[i].is_assigned &&
+        R_BindingIsLocked(lookups->at[i].symbol, run->found[i].environment))
+      return true;
+  return false;
+}
+
 static Attempt run_compiled(Run *run, const Site *site, Forecast forecast, bool always_offloads) {
   Region *region = run->region;
   if (!has_types_throughout(region, run->found)) return ends(ATTEMPT_MISTYPED);
+  if (assigns_locked_variable(run)) return ends(ATTEMPT_LEFT_TO_R);
   SEXP method = method_in_the_way(region, site->frame, run->found);
   if (method) return yield_to_method(region, site, method);
   if (region->reading.drops_variables && is_frame_exposed(region, site, run->found)) {

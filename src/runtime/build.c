@@ -127,7 +127,9 @@ static Order order_for(const Region *region, const Build *build, int device) {
                  .calibrates = region->placing.has_choice && region->placing.is_on_card,
                  .frame_bytes = (size_t)frame_size(k) * sizeof(int64_t),
                  .is_frame_an_argument = is_frame_an_argument(k)};
-  order.items = order.group = has_groups ? GPU_GROUP : 1;
+  const size_t group = has_groups ? GPU_GROUP : 1, columns = GPU_GROUP / RECTANGLE_ROWS;
+  order.range = k->rows ? (NDRange){{RECTANGLE_ROWS, columns}, {RECTANGLE_ROWS, columns}}
+                        : line_of(group, group);
   snprintf(order.kernel, sizeof order.kernel, "%s", build->name);
   return order;
 }

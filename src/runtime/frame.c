@@ -39,6 +39,26 @@ static void plan_groups(Run *run, Launch *l, int64_t item_bytes) {
     fail_on_device(run, "The device's work-groups are too small for the kernel of a sum.");
 }
 
+static int64_t power_of_two_within(int64_t limit, int64_t wanted) {
+  int64_t power = 1;
+  while (power < least(limit, wanted)) power *= 2;
+  return power;
+}
+
+// A rectangle is no wider and no taller than it can fill.
+NDRange range_of(const Run *run, const Launch *l) {
+  if (!l->kernel->rows) return line_of((size_t)l->items, (size_t)l->group);
+  const int64_t rows = integer_of(run, l->kernel->rows),
+                columns = (l->to - 1) / rows - l->from / rows + 1;
+  const int64_t usual_rows = power_of_two_within(least(RECTANGLE_ROWS, l->group), rows),
+                group_columns = power_of_two_within(l->group / usual_rows, columns),
+                group_rows = l->group / group_columns;
+  const int64_t down = round_up(least(rows, most_chunks(run->region) / group_columns), group_rows),
+                across = round_up(least(columns, most(most_chunks(run->region) / down, 1)),
+                                  group_columns);
+  return (NDRange){{(size_t)down, (size_t)across}, {(size_t)group_rows, (size_t)group_columns}};
+}
+
 // Helpers come if the forecast sees a gain in any of the kernel's grids.
 static void plan_team(const Run *run, Launch *l, int64_t item_bytes) {
   const Nodes *gains = &l->loop->forecast.sharing_gains;
@@ -95,6 +115,7 @@ static void write_arguments(const Run *run, const Launch *l, int64_t *words) {
   words[FRAME_FUEL] = run->region->fuel;
   words[FRAME_CHUNKS] = l->chunks;
   words[FRAME_CHUNK_SIZE] = is_grid(k->loop) ? l->chunk_size : l->shared_grids;
+  if (k->rows) words[FRAME_FIRST_COLUMN] = l->from / integer_of(run, k->rows);
   for (int i = 0; i < k->scalars.count; i++)
     words[FRAME_SCALARS + i] = word_of(run, k->scalars.at[i]);
   for (int i = 0; i < k->shared.count; i++) {

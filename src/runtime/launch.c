@@ -44,8 +44,7 @@ static bool start(Run *run, const Launch *l) {
   }
   if (run->state != RUN_GOING) return false;
   Kernel *kernel = kernel_of(run->region, k->loop);
-  return device_did(run, kernel_launch(kernel, arguments, COUNT_OF(arguments), (size_t)l->items,
-                                       (size_t)l->group));
+  return device_did(run, kernel_launch(kernel, arguments, COUNT_OF(arguments), range_of(run, l)));
 }
 
 // Only a device that shares memory sees the flag. On any other, the queue is short.

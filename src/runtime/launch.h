@@ -47,6 +47,7 @@ int64_t scratch_limit(const Region *region);
 void reserve_for_kernel(Run *run, const Launch *launch);
 // Chooses the grid, and reserves its scratch memory.
 void fill_frame(Run *run, Launch *launch);
+NDRange range_of(const Run *run, const Launch *launch);
 
 // launch.c: queues the iterations, and leaves the carries' new values in their slots.
 void launch_once(Run *run, Launch *launch);

@@ -36,8 +36,31 @@ static bool meets_method(Printing *printing, SEXP frame) {
   return find_method(printing->arena, &printing->dispatch, frame) != NULL;
 }
 
+// As a progress bar's own variables do, and the locked one that a text connection writes to.
+static bool changes_by_printing(SEXP symbol, Found found) {
+  SEXP home = found.environment;
+  if (found.state != FOUND_VALUE || home == R_EmptyEnv || home == R_BaseEnv ||
+      R_EnvironmentIsLocked(home))
+    return false;
+  if (TYPEOF(found.value) == STRSXP && R_existsVarInFrame(home, symbol) &&
+      R_BindingIsLocked(symbol, home))
+    return true;
+  return is_own_namespace(R_ParentEnv(home));
+}
+
+static bool reads_what_printing_changes(const Run *run) {
+  const Lookups *lookups = &run->region->reading.lookups;
+  for (int i = 0; i < lookups->count; i++)
+    if (lookups->at[i].mode == LOOKUP_VARIABLE &&
+        changes_by_printing(lookups->at[i].symbol, run->found[i]))
+      return true;
+  return false;
+}
+
 bool print_logs(const Run *run, Printing *printing, SEXP frame) {
-  if (meets_method(printing, frame) || may_handlers_see_work(run->region, frame)) return false;
+  if (reads_what_printing_changes(run) || meets_method(printing, frame) ||
+      may_handlers_see_work(run->region, frame))
+    return false;
   SEXP assigned = PROTECT(assignments(run));
   const bool has_printed =
       Rf_asLogical(CALL_PACKAGE("print_logs", printing->plan, assigned, printing->values, frame));

@@ -35,8 +35,7 @@ SEXP ffi_build_own(SEXP source, SEXP device) {
 
 SEXP ffi_prepare_own(SEXP source, SEXP device, SEXP name, SEXP size, SEXP group) {
   Order order = users_order(device);
-  order.items = (size_t)Rf_asReal(size);
-  order.group = (size_t)Rf_asReal(group);
+  order.range = line_of((size_t)Rf_asReal(size), (size_t)Rf_asReal(group));
   snprintf(order.kernel, sizeof order.kernel, "%s", text_at(name, 0));
   SEXP job = PROTECT(start_job(&order, text_at(source, 0)));
   bool is_prepared = job_device(await_job(job));
@@ -112,7 +111,7 @@ static bool launch_on(Device *device, Kernel *kernel, SEXP values, SEXP paramete
     if (!arguments[i].memory) return false;
     copies->host_is_stale |= is_written;
   }
-  return kernel_launch(kernel, arguments, count, size, group) && wait_for(device);
+  return kernel_launch(kernel, arguments, count, line_of(size, group)) && wait_for(device);
 }
 
 // A forked process cannot reach the device, so results wait there only if the caller gave a

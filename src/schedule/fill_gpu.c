@@ -34,8 +34,8 @@ static bool collapse(Func *fn, Node *root) {
   if (depth == 1 || contains_op(root, OP_ACCUMULATE)) return false;
   Builder before = build_before(fn, root);
   for (int i = 0; i < depth; i++) {
-    counts[i] = loops[i] == root ? arg(root, 0) : BUILD(&before, OP_MAX, arg(loops[i], 0), one);
-    total = BUILD(&before, OP_MUL, total, counts[i]);
+    counts[i] = BUILD(&before, OP_MAX, arg(loops[i], 0), one);
+    total = BUILD(&before, OP_MUL, total, loops[i] == root ? arg(root, 0) : counts[i]);
   }
   Node *old_index = recount(fn, root, total), *rest = index_of(root);
   Builder b = build_at_start(fn, root);
@@ -45,7 +45,7 @@ static bool collapse(Func *fn, Node *root) {
     if (loops[i] == root)
       replace(old_index, index);
     else
-      restrict_loop(fn, loops[i], index, BUILD(&before, OP_MIN, arg(loops[i], 0), one));
+      replace(recount(fn, loops[i], BUILD(&before, OP_MIN, arg(loops[i], 0), one)), index);
   }
   return note_case(fn, "collapse");
 }
@@ -84,8 +84,28 @@ static bool is_long_serial_kernel(const Node *node) {
          has_carries(node) && can_be_long(node);
 }
 
+// A work-item has 255 registers of 32 bits. With more carries than these, the benchmarks spilled.
+static bool would_spill(const Node *kernel) {
+  enum { MOST_CARRIES = 32 };
+  for (const Node *node = kernel; node; node = following(node, kernel)) {
+    int carries = 0;
+    if (node->op == OP_LOOP)
+      EACH_CARRY (carry, node) carries++;
+    if (carries > MOST_CARRIES) return true;
+  }
+  return false;
+}
+
+static bool leave_to_host(Func *fn, Node *loop) {
+  loop->schedule.runner = RUNS_STEPPED;
+  loop->text = "it hands on more values than one of a graphics card's work-items has room for";
+  return note_case(fn, "host");
+}
+
 static bool fill_gpu(const Context *context, Node *loop) {
   if (!is_for_gpu(context)) return false;
+  if (is_kernel(loop) && !is_grid(loop) && would_spill(loop))
+    return leave_to_host(context->fn, loop);
   if (is_long_serial_kernel(loop)) return scan_in_parallel(context->fn, loop);
   if (!is_grid(loop)) return false;
   const bool is_collapsed = collapse(context->fn, loop);

@@ -2,8 +2,10 @@
 //
 // On a CPU, a small body would feel the mask of the last round, so the full rounds get a copy
 // without one. And a grid in a serial kernel is shared among threads, if it has no sum whose order
-// would then change. On a GPU, a kernel's costliest sweep goes through tiles. It has only one,
-// because PoCL's time to build doubles with each loop that holds a barrier.
+// would then change. On a GPU, a plane gets a two-dimensional range, and a kernel's costliest sweep
+// goes through tiles. It has only one, because PoCL's time to build doubles with each loop that
+// holds a barrier.
+#include "analysis/plane.h"
 #include "analysis/sweep.h"
 #include "analysis/variance.h"
 #include "schedule/pipeline.h"
@@ -46,16 +48,16 @@ static bool shape_rounds(Node *loop) {
   return loop->schedule.rounds >= ROUNDS_UNMASKED;
 }
 
-static bool tile_sweep(const Context *context, const Node *grid) {
+static bool tile_sweep(const Context *context, const Node *grid, const Node *rows) {
   if (has_carries(grid) && !combines_in_groups(context->target, grid)) return false;
-  Node *sweep = costliest_sweep(context->fn->arena, grid, grid).loop;
+  Node *sweep = costliest_sweep(context->fn->arena, grid, rows, grid).loop;
   if (sweep) sweep->schedule.rounds = ROUNDS_TILED;
   return sweep;
 }
 
 // A card's compiler would unroll them all, and run out of registers.
 static bool keep_rolled(const Node *kernel) {
-  enum { MOST_LOOPS = 16 };
+  enum { MOST_LOOPS = 12 };
   int loops = 0;
   EACH_NODE_WITHIN (node, kernel) loops += node->op == OP_LOOP;
   if (loops <= MOST_LOOPS) return false;
@@ -64,9 +66,19 @@ static bool keep_rolled(const Node *kernel) {
   return true;
 }
 
-static bool shape_for_gpu(const Context *context, const Node *grid) {
-  const bool is_tiled = tile_sweep(context, grid);
-  return keep_rolled(grid) || is_tiled;
+static void lay_out_plane(Func *fn, Node *grid, Node *rows) {
+  Builder b = build_before(fn, grid);
+  Node *zero = const_int(fn, 0), *is_empty = BUILD(&b, OP_LE, arg(grid, 0), zero);
+  build_check(&b, BUILD(&b, OP_OR, BUILD(&b, OP_LT, zero, rows), is_empty),
+              "an index is divided by 0");
+  grid->schedule.rounds = ROUNDS_PLANAR;
+}
+
+static bool shape_for_gpu(const Context *context, Node *grid) {
+  Node *rows = rows_of_plane(grid);
+  if (rows) lay_out_plane(context->fn, grid, rows);
+  const bool is_tiled = tile_sweep(context, grid, rows);
+  return keep_rolled(grid) || is_tiled || rows;
 }
 
 static bool can_be_shared(const Node *loop) {

@@ -171,9 +171,43 @@ test_that("rows and columns of a matrix are tiled where they fit", {
   }
   points <- function(n, p) matrix(sin(n * seq_len(n * p)^2), n)
   g <- on_gpu_shape(f, list(points(40, 10), points(60, 10)), list(points(3, 513), points(4, 513)))
-  expect_match(source_of(g), "= \\(ROW_FITS.{1,20} \\? tile")
-  expect_match(source_of(g), "== r_quotient_int\\(leader.{1,20} \\? tile")
+  expect_match(source_of(g), "= ROW_FITS.{1,20} \\? tile")
+  expect_match(source_of(g), "(?s)= tile[0-9]+\\[own_row.*= tile[0-9]+\\[own_column", perl = TRUE)
   expect_match(source_of(g), "d_[0-9]+\\[OWN")
+})
+
+test_that("a stencil is a two-dimensional range with a tile, whatever the matrix's shape", {
+  f <- function(u, limit) {
+    v <- u
+    for (j in 2:(ncol(u) - 1)) {
+      for (i in 3:(nrow(u) - 1)) {
+        v[i, j] <- sqrt(limit + u[i - 2, j] + u[i + 1, j] - u[i, j - 1] * u[i - 1, j + 1] + u[i, j])
+      }
+    }
+    v
+  }
+  cells <- function(rows, columns) list(matrix(sin(seq_len(rows * columns)^2), rows), 4)
+  g <- on_gpu_shape(f, cells(40, 21), cells(4, 300), cells(300, 3), tolerance = 0)
+  expect_match(source_of(g), "(?s)EACH_RECTANGLE.*= stencil\\[", perl = TRUE)
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_same_as_r(f, replace(cells(40, 21), 2, 1), on_device = FALSE)
+  # Launches that start and end within a column.
+  withr::local_options(gpucompile.hand_over = TRUE, gpucompile.small_blocks = TRUE)
+  expect_same_as_r(f, cells(77, 50), tolerance = 0)
+})
+
+test_that("work-items that each go down a column fetch their elements together", {
+  f <- function(m) {
+    level <- numeric(ncol(m))
+    for (j in seq_len(ncol(m))) {
+      s <- 0
+      for (i in seq_len(nrow(m))) s <- s / 2 + m[i, j]
+      level[j] <- s
+    }
+    level
+  }
+  g <- on_gpu_shape(f, list(matrix(sin(1:3510), 27)), list(matrix(1, 0, 3)), tolerance = 0)
+  expect_match(source_of(g), "= tile[0-9]+\\[item")
 })
 
 test_that("a sweep is not tiled if its length varies, or if what it reads is being written", {

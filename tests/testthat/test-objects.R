@@ -189,6 +189,7 @@ test_that("a method of a primitive that comes or changes later is the one that i
 test_that("an object with a class keeps it where R's would", {
   x <- structure(c(a = 1, b = 2), class = "kept", unit = "m")
   bodies <- alist(x[], x, x * 2, rev(x), unclass(x), x[1], x[["b"]], attr(x, "un"), x$a, x[-1])
+  bodies <- c(bodies, alist(is.numeric(x), is.atomic(x), is.list(x), unlist(x), list(x)))
   for (code in bodies) {
     f <- eval(bquote(function(x) {
       for (i in 1:2) y <- .(code)
@@ -198,6 +199,29 @@ test_that("an object with a class keeps it where R's would", {
   }
 })
 
+test_that("length() gives what R makes of a method's answer, and is not called for nothing", {
+  answer <- 2
+  length.odd <- function(x) answer
+  x <- structure(1:3, class = "odd")
+  g <- compile_for_host(f <- function(x) sapply(1:3, function(i) i * length(x)))
+  for (answer in list(2, 2L, 2.5, 3e9)) expect_identical(suppressMessages(g(x)), f(x))
+  length.odd <- function(x) stop("unknown")
+  adds <- function(x) for (i in 1:2) x <- 1 + as.numeric(x)[i]
+  expect_same_on_host(adds, list(x), on_device = FALSE)
+})
+
+test_that("a variable that is locked fails to be assigned in its turn", {
+  total <- 0
+  lockBinding("total", environment())
+  f <- function(x) {
+    for (v in x) {
+      cat(v)
+      if (v > 2) total <<- total + v
+    }
+  }
+  expect_same_on_host(f, list(1:5), on_device = FALSE)
+})
+
 test_that("slots, and the methods of the user's S4 generics, are read", {
   where <- environment()
   methods::setClass("Box", methods::representation(w = "numeric", h = "numeric"), where = where)
@@ -205,7 +229,7 @@ test_that("slots, and the methods of the user's S4 generics, are read", {
   suppressMessages(methods::setGeneric("size", function(x, k) standardGeneric("size"), where = where))
   withr::defer({
     methods::removeGeneric("size", where)
-    for (name in c("Cube", "Box")) methods::removeClass(name, where)
+    for (name in c("Cube", "Box", "old")) methods::removeClass(name, where)
   })
   define <- function(signature, method) methods::setMethod("size", signature, method, where = where)
   define(c("Box", "numeric"), function(x, k) x@w[k] * x@h[k])
@@ -225,5 +249,10 @@ test_that("slots, and the methods of the user's S4 generics, are read", {
   expect_on_device(g)
   define(c("Cube", "integer"), function(x, k) 100)
   expect_identical(g(cube), f(cube))
+  methods::setOldClass("old", where = where)
+  define(c("old", "missing"), function(x, k) 1)
+  calls_once <- function(x) size(x)
+  unknown <- list(structure(list(), class = c("new", "old")))
+  expect_identical(observe_call(gpuCompile(calls_once), unknown), observe_call(calls_once, unknown))
   expect_identical(observe_call(g, list(list(w = 1))), observe_call(f, list(list(w = 1))))
 })

@@ -115,7 +115,33 @@ test_that("printing is not put off where other code could tell", {
       cat(sum(x > 0.1), "")
     }
   }
-  for (f in list(reads_helpers_work, forces_late, has_method, prints_much)) {
+  asks_bar <- function(x) {
+    pb <- utils::txtProgressBar(0, length(x))
+    for (i in seq_along(x)) {
+      x[i] <- pb$getVal()
+      utils::setTxtProgressBar(pb, i)
+    }
+    x
+  }
+  counts_lines <- function(x) {
+    con <- textConnection("lines", "w", local = TRUE)
+    on.exit(close(con))
+    for (i in seq_along(x)) {
+      x[i] <- length(lines)
+      writeLines("a", con)
+    }
+    x
+  }
+  shows_seed <- function(x) {
+    for (i in seq_along(x)) {
+      x[i] <- runif(1)
+      cat(.Random.seed[2], "")
+    }
+  }
+  functions <- c(
+    reads_helpers_work, forces_late, has_method, prints_much, asks_bar, counts_lines, shows_seed
+  )
+  for (f in functions) {
     expect_identical(printed_where(f, list(x)), "R")
   }
 })
