@@ -20,6 +20,8 @@ enum { STATUS_QUEUES = 16, MOST_QUEUES = 16, WORDS_IN_LINE = 8 };
 // A kernel may be queued behind one that trapped. Launches take turns at two words, so that none
 // reads the word that it writes.
 #define STOP_NEXT_LAUNCH() atomic_or(STATUS_WORD(STATUS_BEHIND + !frame[FRAME_TURN]), 1)
+#define PASS_ON_ANY_TRAP()                                                                         \
+  (*STATUS_WORD(STATUS_BEHIND + frame[FRAME_TURN]) ? STOP_NEXT_LAUNCH() : 0)
 #define LEAVE_IF_BEHIND_A_TRAP()                                                                   \
   if (UNLIKELY(*STATUS_WORD(STATUS_BEHIND + frame[FRAME_TURN]))) {                                 \
     STOP_NEXT_LAUNCH();                                                                            \

@@ -61,6 +61,11 @@ typedef struct KernelLayout {
   int grid_count, job_words;        // the most that any of them takes in the status
 } KernelLayout;
 
+// A work-item that left by a check would miss its barriers.
+static inline bool is_one_group(const KernelLayout *k) {
+  return k->loop->schedule.rounds == ROUNDS_IN_GROUP && !contains_op(k->loop, OP_CHECK);
+}
+
 static inline int first_job_word(const Target *target, const KernelLayout *k) {
   return first_result(target) + k->carries.count;
 }

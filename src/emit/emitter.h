@@ -99,6 +99,8 @@ bool emit_shared_grid(Emitter *e, const Node *loop);
 
 // grid.c
 void emit_work(Emitter *e);
+// False unless the loop is one that the kernel's only work-group shares.
+bool emit_loop_in_group(Emitter *e, const Node *loop);
 
 // combine.c
 // Into the final values. See FEW_ITERATIONS.

@@ -33,6 +33,23 @@ static void emit_serial(Emitter *e) {
   leave_results(e, "0");
 }
 
+// It has no checks, so every work-item comes to each barrier. All work out the scalars between.
+static void emit_one_group(Emitter *e) {
+  LINE(e, "if (get_local_id(0) == 0) PASS_ON_ANY_TRAP();");
+  emit_loop(e, e->kernel->loop, (Span){"first", "last", "1", CARRIES_RESUME});
+}
+
+bool emit_loop_in_group(Emitter *e, const Node *loop) {
+  if (!is_one_group(e->kernel) || !is_independent(loop)) return false;
+  const char *i = variable_of(e, index_of(loop));
+  LINE(e, "for (long %s = get_local_id(0); %s < %s; %s += get_local_size(0)) {", i, i,
+       value_of(e, arg(loop, 0)), i);
+  emit_round(e, loop, NULL);
+  LINE(e, "}");
+  LINE(e, "barrier(CLK_GLOBAL_MEM_FENCE);");
+  return true;
+}
+
 static void emit_claimed_chunks(Emitter *e) {
   dismiss_spare_items(e);
   LINE(e, "const long chunk_size = frame[%d];", FRAME_CHUNK_SIZE);
@@ -120,6 +137,8 @@ void emit_work(Emitter *e) {
   open_tallies(e);
   if (is_grid(e->kernel->loop))
     emit_grid(e);
+  else if (is_one_group(e->kernel))
+    emit_one_group(e);
   else
     emit_serial(e);
   if (!e->kernel->combines_in_groups) LINE(e, "stopped:;");

@@ -141,7 +141,8 @@ void emit_statements(Emitter *e, const Node *first, const Node *end) {
     switch (node->op) {
     case OP_IF: emit_if(e, node); break;
     case OP_LOOP:
-      if (!emit_shared_grid(e, node)) emit_loop(e, node, whole_span(e, node));
+      if (!emit_shared_grid(e, node) && !emit_loop_in_group(e, node))
+        emit_loop(e, node, whole_span(e, node));
       break;
     case OP_EXIT: declare(e, node, final_value(e, arg(node, 1))); break;
     case OP_CHECK:

@@ -27,8 +27,8 @@ const char *const flag_names[] = {
     "rare",   "hoisted", "applies",  "trial",      "blocks",  "done",        "replaced", "overhead",
     "search", "filters", "harmless", "recursive",  "model",   "argument",    NULL};
 const char *const runner_names[] = {"stepped", "serial", "either", "grid", NULL};
-const char *const rounds_names[] = {"tiled",    "planar",      "rolled", "lanes",
-                                    "unmasked", "overlapping", NULL};
+const char *const rounds_names[] = {"tiled", "planar",   "in_group",    "rolled",
+                                    "lanes", "unmasked", "overlapping", NULL};
 
 const char *const *which_names(Op op) {
   static const char *const guesses[] = {

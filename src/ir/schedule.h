@@ -18,6 +18,7 @@ typedef enum {
   ROUNDS_SINGLE,
   ROUNDS_TILED,      // on a GPU: a sweep whose reads go through local memory
   ROUNDS_PLANAR,     // on a GPU: a grid that is launched in two dimensions
+  ROUNDS_IN_GROUP,   // on a GPU: a serial kernel whose independent loops one work-group shares
   ROUNDS_ROLLED,     // on a GPU: singly, and the driver's compiler is not to unroll it
   ROUNDS_LANES,      // on a CPU: several at once, in a vector register
   ROUNDS_UNMASKED,   // and the rounds that fill the lanes have a copy of the body

@@ -152,7 +152,7 @@ static bool remove_if_decided(Func *fn, Node *node) {
   else if (node->op == OP_LOOP && arg(node, 0)->range.high <= 0)
     remove_empty_loop(fn, node);
   else if (node->op == OP_LOOP && is_int(arg(node, 0), 1) && !(node->flags & FLAG_WRITTEN) &&
-           contains_op(node, OP_LOOP))
+           contains_op(node, OP_LOOP) && node->schedule.rounds != ROUNDS_IN_GROUP)
     inline_only_iteration(fn, node);
   else if (never_fires(node))
     discharge(fn, node);

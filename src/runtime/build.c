@@ -120,7 +120,7 @@ SEXP ffi_region_programs(SEXP handle) {
 
 static Order order_for(const Region *region, const Build *build, int device) {
   const KernelLayout *k = &build->layout;
-  bool has_groups = region->target.lanes == 1 && is_grid(k->loop);
+  bool has_groups = region->target.lanes == 1 && (is_grid(k->loop) || is_one_group(k));
   Order order = {.device = device,
                  .kind = SOURCE_OURS,
                  .is_awaited = region->builds->is_awaited,

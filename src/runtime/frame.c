@@ -74,6 +74,7 @@ static void plan_grid(Run *run, Launch *l, int64_t item_bytes) {
   int64_t count = l->to - l->from;
   const Node *loop = l->kernel->loop;
   l->chunks = l->items = l->group = l->parts = 1;
+  if (is_one_group(l->kernel)) l->items = l->group = largest_group(run->region, loop);
   if (!is_grid(loop)) {
     plan_team(run, l, item_bytes);
     return;

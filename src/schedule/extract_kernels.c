@@ -3,7 +3,6 @@
 // An independent loop that the host reaches is spread over a grid. A dependent one is a kernel of
 // one work-item. If it has parallel work inside, the host can also step it, launching that work
 // each time round; which is quicker depends on sizes, so the runtime chooses.
-#include "ir/tokens.h"
 #include "passes/nest.h"
 #include "passes/pass.h"
 
@@ -54,59 +53,7 @@ static bool extract_kernel(const Context *context, Node *loop) {
   return false; // only the schedule has changed
 }
 
-static bool is_small_work(const Node *node) {
-  if (node->blocks[0])
-    return !is_kernel(node) && !contains_op(node, OP_LOOP) && !contains_op(node, OP_RESERVE) &&
-           !contains_op(node, OP_MOVE) && !contains_op(node, OP_SORT_WITHIN) &&
-           !has_host_step(node);
-  return is_scalar_op(node->op) || node->op == OP_READ || node->op == OP_WRITE ||
-         node->op == OP_CHECK || node->op == OP_PHI || node->op == OP_EXIT;
-}
-
-static bool writes(const Node *node) { return node->op == OP_WRITE || contains_op(node, OP_WRITE); }
-
-static bool is_used_beyond(const Node *node, const Node *last) {
-  for (int i = 0; i < node->users.count; i++) {
-    const Node *user = node->users.at[i];
-    if (user->position > last_within(last)->position || user->position < node->position)
-      return true;
-  }
-  return false;
-}
-
-// The last write of the small work from `first`, if no value of all that is wanted afterwards.
-static Node *end_of_stretch(Node *first) {
-  Node *last = NULL;
-  for (Node *node = first; node && is_small_work(node); node = node->next)
-    if (writes(node)) last = node;
-  for (const Node *node = first; last && node != last->next; node = node->next)
-    if (is_used_beyond(node, last)) return NULL;
-  return last;
-}
-
-// If the host made a time loop's odd assignments, such as `u[1] <- u[2]`, it would wait for a
-// graphics card and copy an element at each step.
-static bool keep_on_device(const Context *context, Node *loop) {
-  if (!is_for_gpu(context) || loop->schedule.runner != RUNS_EITHER) return false;
-  find_users(context->fn);
-  for (Node *node = loop->blocks[0]->first; node; node = node->next) {
-    Node *last = is_join(node) ? NULL : end_of_stretch(node);
-    if (!last) continue;
-    Builder b = build_before(context->fn, node);
-    b.origin = loop->origin;
-    Node *kernel = build_loop(&b, const_int(b.fn, 1));
-    kernel->schedule.runner = RUNS_SERIAL;
-    kernel->text = loop->text;
-    while (kernel->blocks[0]->last != last) place(kernel->next, kernel->blocks[0], NULL);
-    node = kernel;
-    note_case(b.fn, "keep-on-device");
-  }
-  return false;
-}
-
 const Pass pass_extract_kernels = {.name = "extract-kernels",
                                    .forms = FORM_BUFFERS,
                                    .check = is_newly_reached_by_host,
-                                   .rewrite = extract_kernel,
-                                   .update = keep_on_device,
-                                   .finish = speculate};
+                                   .rewrite = extract_kernel};

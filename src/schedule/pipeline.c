@@ -41,7 +41,7 @@ static const Pass *const for_cpu[] = {
 
 // Folding would take the checks that these add for needless.
 static const Pass *const finishing[] = {
-    &pass_reassociate, &pass_single, &pass_dead_code, &pass_shape_loops, NULL};
+    &pass_reassociate, &pass_keep_on_device, &pass_single, &pass_dead_code, &pass_shape_loops, NULL};
 // clang-format on
 
 typedef struct {

@@ -7,8 +7,8 @@
 extern const Pass pass_lower, pass_inline, pass_simplify, pass_dead_code, pass_fuse, pass_merge,
     pass_narrow, pass_induction, pass_hoist, pass_tape, pass_unroll, pass_scalar_replacement,
     pass_logic, pass_idioms, pass_bufferize, pass_parallelise, pass_extract_kernels, pass_fill_gpu,
-    pass_unflatten, pass_peel, pass_tile, pass_vectorise, pass_sums, pass_reassociate, pass_single,
-    pass_shape_loops;
+    pass_unflatten, pass_peel, pass_tile, pass_vectorise, pass_sums, pass_reassociate,
+    pass_keep_on_device, pass_single, pass_shape_loops;
 
 // Called after each pass.
 typedef void Observer(Func *fn, const char *stage);

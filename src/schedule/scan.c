@@ -4,8 +4,8 @@
 //                                     for each part: where it starts, from the totals before it
 //                                     for each part, in parallel: the loop itself, from there
 //
-// The middle loop is a running total too, and is split once more, so that no work-item runs for
-// long. A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its
+// The middle loop is a running total too, and is split once more. One work-group scans what is then
+// left. A sum of doubles qualifies only if it carries its rounding error, and so hardly shows its
 // order.
 #include "analysis/dependence.h"
 #include "analysis/invariance.h"
@@ -13,12 +13,13 @@
 #include "ir/tokens.h"
 #include "passes/nest.h"
 #include "schedule/plan.h"
+#include "schedule/totals.h"
 
 typedef struct {
   Func *fn;
   Node *loop, *parts, *size;
-  Nodes carries;
-  Node *table; // for each part, a double for each carry
+  bool is_last; // so its first row is kept for the first values, and each total is a row further on
+  Totals totals;
 } Scan;
 
 // Sets how each is combined, in `which`.
@@ -55,10 +56,6 @@ static bool can_be_scanned(const Graph *graph) {
   return has_only_running_carries(graph->fn, loop);
 }
 
-static Node *cell_of(Builder *b, const Scan *s, Node *part, int carry) {
-  return BUILD(b, OP_OFFSET, part, s->parts, const_int(b->fn, carry));
-}
-
 // A grid over the parts, each of which runs its share of a copy of the loop. Returns the copy.
 static Node *over_parts(const Scan *s) {
   Builder b = build_before(s->fn, s->loop);
@@ -82,10 +79,10 @@ static void total_each_part(const Scan *s) {
     if (node->op == OP_CHECK && depends_on_carries(s->fn, node, copy)) remove_node(node);
   }
   Builder b = build_in(&(Builder){s->fn, .origin = copy->origin}, copy->parent);
-  for (int i = 0; i < s->carries.count; i++) {
-    Node *carry = s->carries.at[i]->copy;
+  for (int i = 0; i < s->totals.carries.count; i++) {
+    Node *carry = s->totals.carries.at[i]->copy;
     carry->args.at[0] = const_scalar(s->fn, carry->rep, combine_identity(carry));
-    build_write(&b, s->table, cell_of(&b, s, part, i), build_as_real(&b, build_exit(s->fn, carry)));
+    write_total(&b, &s->totals, build_plus(&b, part, s->is_last), i, build_exit(s->fn, carry));
   }
 }
 
@@ -93,39 +90,56 @@ static Node *as_rep(Builder *b, Node *real, Rep rep) {
   return rep == REP_REAL ? real : BUILD(b, OP_TO_INDEX, real);
 }
 
+static Nodes first_values(Builder *b, const Scan *s) {
+  Nodes firsts = {0};
+  EACH_CARRY (carry, s->loop) PUSH(s->fn->arena, firsts, build_as_real(b, arg(carry, 0)));
+  return firsts;
+}
+
+static void replace_exits(Builder *b, const Scan *s, Nodes ends) {
+  for (int i = 0; i < ends.count; i++) s->totals.carries.at[i]->copy = ends.at[i];
+  EACH_RESULT (exit, s->loop) replace(exit, as_rep(b, arg(exit, 1)->copy, exit->rep));
+}
+
 // Each total makes way for the start. The last part's end is the loop's. Returns the new loop.
-static Node *find_starts(const Scan *s) {
-  static const Op ops[] = {[COMBINE_SUM] = OP_ADD,
-                           [COMBINE_MIN] = OP_MIN,
-                           [COMBINE_MAX] = OP_MAX,
-                           [COMBINE_PARTNER] = OP_ADD};
+static Node *find_starts_in_turn(const Scan *s) {
   Builder before = build_before(s->fn, s->loop);
-  Node *loop = build_loop(&before, s->parts), *error = NULL;
-  loop->schedule.runner = RUNS_SERIAL;
-  Builder ahead = build_before(s->fn, loop), b = build_in(&before, loop->blocks[0]);
-  for (int i = 0; i < s->carries.count; i++) {
-    Node *carry = s->carries.at[i], *cell = cell_of(&b, s, index_of(loop), i);
-    Node *start = build_carry(s->fn, loop, build_as_real(&ahead, arg(carry, 0))),
-         *total = build_read(&b, s->table, cell);
-    build_write(&b, s->table, cell, start);
-    start->which = carry->which;
-    if (carry->which == COMBINE_PARTNER) {
-      total = BUILD(&b, OP_ADD, total, error);
-      add_arg(s->fn, arg(error, 0), start);
-    }
-    if (partner_of(carry)) error = BUILD(&b, OP_ADD_ERROR, start, total);
-    carry->copy = close_carry(s->fn, start, BUILD(&b, ops[carry->which], start, total));
+  const Nodes *carries = &s->totals.carries;
+  Nodes starts = first_values(&before, s);
+  Node *loop = build_loop(&before, s->parts);
+  Builder b = build_in(&before, loop->blocks[0]);
+  const Nodes totals = read_totals(&b, &s->totals, index_of(loop));
+  for (int i = 0; i < carries->count; i++) {
+    starts.at[i] = carries->at[i]->copy = build_carry(s->fn, loop, starts.at[i]);
+    starts.at[i]->which = carries->at[i]->which;
+    write_total(&b, &s->totals, index_of(loop), i, starts.at[i]);
   }
-  EACH_RESULT (exit, s->loop) replace(exit, as_rep(&before, arg(exit, 1)->copy, exit->rep));
+  const Nodes ends = build_combination(&b, &s->totals, starts, totals);
+  for (int i = 0; i < carries->count; i++) {
+    if (partner_of(carries->at[i])) add_arg(s->fn, starts.at[i], partner_of(carries->at[i])->copy);
+    ends.at[i] = close_carry(s->fn, starts.at[i], ends.at[i]);
+  }
+  replace_exits(&before, s, ends);
   return loop;
 }
 
+static int64_t middle_size(const Func *fn) { return block_size(fn, 256, 4); }
+
+static void find_starts_in_group(const Scan *s) {
+  Builder b = build_before(s->fn, s->loop);
+  const Nodes firsts = first_values(&b, s);
+  Builder group = build_group_kernel(&b);
+  build_group_scan(&group, &s->totals, firsts, s->totals.rows, middle_size(s->fn));
+  replace_exits(&b, s, read_totals(&b, &s->totals, s->parts));
+}
+
 static void run_from_starts(const Scan *s) {
+  const Nodes carries = s->totals.carries;
   Node *copy = over_parts(s), *part = index_of(owner_of(copy));
   Builder b = build_before(s->fn, copy);
-  for (int i = 0; i < s->carries.count; i++) {
-    Node *carry = s->carries.at[i]->copy;
-    carry->args.at[0] = as_rep(&b, build_read(&b, s->table, cell_of(&b, s, part, i)), carry->rep);
+  for (int i = 0; i < carries.count; i++) {
+    Node *carry = carries.at[i]->copy;
+    carry->args.at[0] = as_rep(&b, read_total(&b, &s->totals, part, i), carry->rep);
   }
 }
 
@@ -133,22 +147,25 @@ static void forget_combines(const Node *loop) {
   EACH_CARRY (carry, loop) carry->which = COMBINE_NONE;
 }
 
-// Returns the loop that is left to run in order.
-static Node *split(Func *fn, Node *loop, Node *size) {
+// Returns the loop that is left to run in order, unless this split is the last.
+static Node *split(Func *fn, Node *loop, Node *size, bool is_last) {
   Builder b = build_before(fn, loop);
-  Scan s = {fn, loop, .parts = build_ceiling_quotient(&b, arg(loop, 0), size), .size = size};
-  EACH_CARRY (carry, loop) PUSH(fn->arena, s.carries, carry);
-  s.table = build_bare(&b, OP_BUFFER, REP_REALS);
-  BUILD(&b, OP_RESERVE, s.table, BUILD(&b, OP_MUL, s.parts, const_int(fn, s.carries.count)));
+  Node *count = BUILD(&b, OP_MAX, arg(loop, 0), const_int(fn, 0)), *middle = NULL;
+  Scan s = {fn, loop, build_ceiling_quotient(&b, count, size), size, .is_last = is_last};
+  s.totals = build_totals(&b, loop, build_plus(&b, s.parts, is_last));
   total_each_part(&s);
-  Node *middle = find_starts(&s);
+  if (is_last)
+    find_starts_in_group(&s);
+  else
+    middle = find_starts_in_turn(&s);
   run_from_starts(&s);
   remove_node(loop);
   return middle;
 }
 
 bool scan_in_parallel(Func *fn, Node *loop) {
-  const int64_t least_size = block_size(fn, 16, 2), middle_size = block_size(fn, 256, 4);
+  const int64_t least_size = block_size(fn, 16, 2),
+                most_parts = middle_size(fn) * (middle_size(fn) - 1);
   refresh_users(fn);
   const Graph graph = find_dependences(fn, loop);
   if (!can_be_scanned(&graph)) {
@@ -157,8 +174,8 @@ bool scan_in_parallel(Func *fn, Node *loop) {
   }
   rely_on(&graph);
   Builder b = build_before(fn, loop);
-  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, middle_size * middle_size));
-  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, least_size)));
-  forget_combines(split(fn, middle, const_int(fn, middle_size)));
+  Node *size = build_ceiling_quotient(&b, arg(loop, 0), const_int(fn, most_parts));
+  Node *middle = split(fn, loop, BUILD(&b, OP_MAX, size, const_int(fn, least_size)), false);
+  split(fn, middle, const_int(fn, middle_size(fn)), true);
   return note_case(fn, "scan");
 }

@@ -32,6 +32,44 @@ test_that("a time loop neither copies nor waits at each step", {
   expect_lt(many$bytes_written + many$bytes_read, 2.01 * 8 * length(u))
 })
 
+test_that("nor does it wait for its sums, or for what follows from them", {
+  f <- function(u, steps) {
+    trace <- numeric(steps)
+    evidence <- 0
+    rate <- 1
+    for (t in seq_len(steps)) {
+      v <- u * rate + rev(u)
+      total <- sum(v)
+      if (total > max(v) * t) rate <- rate / 2
+      trace[t] <- evidence <- evidence + log(total)
+      u <- v / total
+    }
+    list(u, trace, rate, evidence)
+  }
+  u <- abs(sin(1:50000))
+  g <- on_gpu_shape(f, list(u, 3L), list(u[1:200], 300L), list(u, 0L))
+  expect_lt(traffic_of(g(u, 100L))$waits, 15)
+  withr::local_options(gpucompile.shape = "gpu")
+  expect_same_as_r(f, list(-u, 3L), list(numeric(), 2L), on_device = FALSE)
+})
+
+test_that("a time loop that a sum ends, or gives a length, still gives R's answer", {
+  converges <- function(u) {
+    repeat {
+      v <- (u + rev(u) / 2) / 2
+      v[1] <- v[2]
+      if (max(abs(v - u)) < 1e-2) break
+      u <- v
+    }
+    u
+  }
+  shrinks <- function(u) {
+    for (t in 1:3) u <- u[seq_len(sum(abs(u)))] + rev(u)[1] / 9
+    u
+  }
+  for (f in list(converges, shrinks)) on_gpu_shape(f, list(sin(1:30000)))
+})
+
 test_that("a trap stops the launches that are queued behind it", {
   f <- function(u, at) {
     for (t in 1:5) u <- u[at] + sqrt(u - t)
@@ -100,6 +138,8 @@ test_that("running totals and filters are spread over a grid", {
     tolerance = 1e-14
   )
   expect_gte(sum(kernels_of(g) == "parallel"), 2 * sum(kernels_of(g) == "serial"))
+  expect_match(source_of(g), "barrier(CLK_GLOBAL_MEM_FENCE)", fixed = TRUE)
+  expect_equal(g(rep(x, 30), k), f(rep(x, 30), k), tolerance = 1e-14)
   withr::local_options(gpucompile.shape = "gpu")
   expect_same_as_r(f, list(replace(x, 99, NA), abs(k) * 1000000L), on_device = FALSE)
 })
