@@ -130,6 +130,17 @@ static inline bool claim_chunks(__global long *status, Claim *claim, uint first_
 #define FLUSH_BINS(table, room)                                                                    \
   EACH_LOCAL_BIN(table, room) if (table##_bins[bin]) atomic_add(table + bin, table##_bins[bin])
 
+// Where Clang tracks the lifetimes of variables, it gives `goto stopped` a way past the barriers,
+// which is never taken but makes PoCL miscompile. It tracks none in a function with a computed
+// jump.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define FORGO_LIFETIMES()                                                                          \
+  started:                                                                                         \
+  if (0) goto *&&started
+#else
+#define FORGO_LIFETIMES()
+#endif
+
 // A work-group that shares tiles works in stretches between its barriers (src/emit/tiles.c). Each
 // has its own label for `stopped`, and a work-item that leaves by one skips all the later ones.
 #define BEGIN_STRETCH()                                                                            \

@@ -104,9 +104,7 @@ void declare_scratch(Emitter *e, const Node *loop) {
 
 static void emit_function(Emitter *e, const char *name, const char *first) {
   emit_signature(e, name, first);
-  // Clang tracks no lifetimes after a label. Otherwise it gives `goto stopped` a way past the
-  // barriers, which is never taken but makes PoCL miscompile the loops that it leaves.
-  if (is_gpu_grid(e)) LINE(e, "started:;");
+  if (is_gpu_grid(e)) LINE(e, "FORGO_LIFETIMES();");
   emit_unpacking(e, e->kernel);
   if (e->kernel->scratch.count && !is_gpu_grid(e))
     LINE(e, "scratch += %s * frame[%d];", item_number(e), FRAME_ITEM_BYTES);

@@ -117,6 +117,10 @@ static void take_every_so_many(Func *fn, Node *loop, Node *part, Node *parts) {
   replace(old, BUILD(&b, OP_OFFSET, part, parts, index_of(loop)));
 }
 
+static void replace_exits(const Node *carry, Node *by) {
+  for (Node *exit; (exit = exit_of(carry));) replace(exit, by);
+}
+
 static Node *identity_of(Func *fn, const Node *carry) {
   return const_scalar(fn, REP_REAL, combine_identity(carry));
 }
@@ -154,7 +158,7 @@ static void combine_on_card(const Keeping *k, Node *grid) {
   const Nodes totals = read_totals(&b, &shares, items);
   for (int i = 0; i < totals.count; i++) {
     totals.at[i]->mark = k->mark;
-    if (exit_of(parts.carries.at[i])) replace(exit_of(parts.carries.at[i]), totals.at[i]);
+    replace_exits(parts.carries.at[i], totals.at[i]);
   }
   Node *outer = part.block->owner;
   place(grid, part.block, NULL);
@@ -184,7 +188,7 @@ static void gather_small_work(Keeping *k) {
   Node *kernel = NULL;
   for (Node *node = build_at_start(k->fn, k->loop).before, *next; node; node = next) {
     next = node->next;
-    if (node->op == OP_PHI ? arg(node, 0)->mark == k->mark : node->mark == k->mark) {
+    if (statement_for(k, node)->mark == k->mark) {
       if (!kernel) kernel = new_small_kernel(k, build_before(k->fn, node));
       place(node, kernel->blocks[0], NULL);
     } else if (kernel && (is_scalar_op(node->op) || node->op == OP_CHECK)) {
@@ -231,8 +235,7 @@ static void hand_on_carries(Keeping *k) {
     Node *cell = cell_for(k, carry);
     store(&b, cell, arg(carry, 1));
     carry->args.at[1] = arg(carry, 0);
-    if (exit_of(carry))
-      replace(exit_of(carry), load(build_after(k->fn, k->loop), cell, carry->rep));
+    replace_exits(carry, load(build_after(k->fn, k->loop), cell, carry->rep));
   }
 }
 

@@ -261,6 +261,15 @@ test_that("a sweep is not tiled if its length varies, or if what it reads is bei
   expect_false(grepl("tile", source_of(g), fixed = TRUE))
 })
 
+test_that("a check within a loop within a tiled sweep leaves idle work-items idle", {
+  f <- function(x, u) {
+    m <- matrix(0, length(x), length(x))
+    for (i in seq_along(x)) for (j in seq_along(x)) m[i, j] <- sum(abs(u - x[i] * x[j])) %% 8L
+    list(m, i, j)
+  }
+  on_gpu_shape(f, list(c(3, -1.75, Inf, 4.75, -2, 2.75), logical(6)), list(1:40 / 4, logical(3)))
+})
+
 test_that("a trap within a triangular nest leaves the other work-items their barriers", {
   f <- function(x) {
     s <- 0
