@@ -28,20 +28,34 @@ enum { STATUS_QUEUES = 16, MOST_QUEUES = 16, WORDS_IN_LINE = 8 };
     goto stopped;                                                                                  \
   }
 
-// The first trap is the one reported. `wanted` is the size that a buffer turned out to need.
-#define TRAP(number, wanted)                                                                       \
-  do {                                                                                             \
-    if (atomic_cmpxchg(STATUS_WORD(STATUS_TRAP), 0, number) == 0)                                  \
-      status[STATUS_WANTED] = (wanted);                                                            \
-    STOP_NEXT_LAUNCH();                                                                            \
-    goto stopped;                                                                                  \
-  } while (0)
-
 #ifdef __clang__
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 #else
 #define UNLIKELY(condition) (condition)
 #endif
+
+// A work-item notes its trap in a variable, `trap`, and reports it where it stops. A report at each
+// check would cost a large kernel a hundred registers on a card. The first report stands.
+typedef struct {
+  uint number;
+  long wanted; // the size that a buffer turned out to need
+} Trap;
+
+#define TRAP(its_number, its_wanted)                                                               \
+  do {                                                                                             \
+    trap.number = its_number;                                                                      \
+    trap.wanted = its_wanted;                                                                      \
+    goto stopped;                                                                                  \
+  } while (0)
+
+#define STOPPED()                                                                                  \
+  stopped:                                                                                         \
+  if (UNLIKELY(trap.number != 0)) {                                                                \
+    if (atomic_cmpxchg(STATUS_WORD(STATUS_TRAP), 0, trap.number) == 0)                             \
+      status[STATUS_WANTED] = trap.wanted;                                                         \
+    STOP_NEXT_LAUNCH();                                                                            \
+  }                                                                                                \
+  trap.number = 0
 
 #define TRAP_IF(condition, number)                                                                 \
   if (UNLIKELY(condition)) TRAP(number, 0)
@@ -148,7 +162,7 @@ static inline bool claim_chunks(__global long *status, Claim *claim, uint first_
   is_running = false
 #define END_STRETCH()                                                                              \
   is_running = true;                                                                               \
-  stopped:                                                                                         \
+  STOPPED();                                                                                       \
   barrier(CLK_LOCAL_MEM_FENCE)
 
 // The index is a long as all integers are, but is counted in 32 bits.

@@ -30,6 +30,7 @@ static void open_function(Emitter *e, const Node *invoke) {
   LINE(e, "SHARED bool %s(__global long *status, long turn, long fuel,", name_of(e, invoke));
   LINE(e, "    %s%s *result) {", parameters.chars, type_name(e, invoke->rep, wide));
   LINE(e, "const long frame[] = {[%d] = turn, [%d] = fuel};", FRAME_TURN, FRAME_FUEL);
+  LINE(e, "Trap trap = {0, 0};");
 }
 
 static void define_function(Emitter *caller, const Node *invoke) {
@@ -46,7 +47,7 @@ static void define_function(Emitter *caller, const Node *invoke) {
   emit_statements(&e, function->blocks[0]->first, NULL);
   LINE(&e, "*result = %s;", value_as(&e, result_of(function), is_wide(invoke)));
   LINE(&e, "return true;");
-  LINE(&e, "stopped:");
+  LINE(&e, "STOPPED();");
   LINE(&e, "return false;");
   LINE(&e, "}");
   emit_line(&e, "");

@@ -76,7 +76,7 @@ static void emit_strided_chunks(Emitter *e) {
 }
 
 static void leave_results_of_group(Emitter *e) {
-  LINE(e, "stopped:");
+  LINE(e, "STOPPED();");
   combine_cells(e);
   LINE(e, "if (item == 0) {");
   for (int i = 0; i < e->kernel->carries.count; i++)
@@ -133,6 +133,7 @@ static Sweep tiled_sweep(const Emitter *e) {
 void emit_work(Emitter *e) {
   e->tallies = count_tallies(e);
   e->sweep = tiled_sweep(e);
+  LINE(e, "Trap trap = {0, 0};");
   LINE(e, "const long first = frame[%d], last = frame[%d];", FRAME_FROM, FRAME_TO);
   open_tallies(e);
   if (is_grid(e->kernel->loop))
@@ -141,7 +142,7 @@ void emit_work(Emitter *e) {
     emit_one_group(e);
   else
     emit_serial(e);
-  if (!e->kernel->combines_in_groups) LINE(e, "stopped:;");
+  if (!e->kernel->combines_in_groups) LINE(e, "STOPPED();");
   if (e->kernel->grid_count) LINE(e, "leave_team(status, &team);");
   close_tallies(e);
 }

@@ -51,10 +51,11 @@ static void define_span(Emitter *leader, const KernelLayout *grid) {
   LINE(&e, "SHARED void span_%d(", grid->loop->position);
   LINE(&e, "    __global long *status, %sframe, __global char *scratch, long from, long to%s) {",
        frame_type(leader), list_operands(&e, grid, AS_PARAMETERS));
+  LINE(&e, "Trap trap = {0, 0};");
   declare_scratch(&e, grid->loop);
   e.kernel = grid;
   emit_loop(&e, grid->loop, (Span){"from", "to", "1", CARRIES_START_AS_WRITTEN});
-  LINE(&e, "stopped:;");
+  LINE(&e, "STOPPED();");
   LINE(&e, "}");
   emit_line(&e, "");
   leader->out = e.out;
