@@ -8,7 +8,8 @@ model_classes <- local({
   given <- c("coef", "coefficients", "fitted", "fitted.values", "residuals", "resid")
   c(
     list(lm = fit, glm = c(fit, "glm", "summary.glm", "family")),
-    list(t.test = test, wilcox.test = test, cor.test = test),
+    list(aov = c(fit, "aov", "summary.aov", "listof", "anova"), anova = c(fit, "glm", "anova")),
+    list(t.test = test, wilcox.test = test, cor.test = test, kruskal.test = c(test, "factor")),
     sapply(given, function(name) c("lm", "glm"), simplify = FALSE)
   )
 })
@@ -16,7 +17,7 @@ model_classes <- local({
 groupings <- c("factor", "as.factor")
 formula_helpers <- c(
   ".list", ".object", ".column_or", ".model_variable", ".design", ".model_term", ".coded", ".ones",
-  ".has_factor", ".needs_no_margin", ".total", ".predictor", ".grouping", ".are_plain"
+  ".has_factor", ".needs_no_margin", ".total", ".predictor", ".grouping", ".are_plain", ".powers"
 )
 
 # A definition (bytecode.R) of a function of the data that gives a model frame, or a string that
@@ -36,7 +37,7 @@ define_formula <- function(report, purpose, formula, columns, weights, offset) {
   }
   formals <- formals_named(c(".data", formula_helpers))
   definition <- define(formals, frame_code(terms, purpose, weights, offset))
-  assumed <- c("~", intersect(c("I", groupings), all.names(code)))
+  assumed <- c("~", intersect(c("I", "poly", groupings), all.names(code)))
   definition$syntax <- c(definition$syntax, lapply(assumed, as.name))
   definition$key <- key
   report$formulas <- c(report$formulas, list(definition))
@@ -52,7 +53,7 @@ is_plain_code <- function(code) {
   variables <- all.vars(code)
   !any(c(statement_holders, "<-", "=", "<<-", "~", "return", "missing") %in% all.names(code)) &&
     !any(startsWith(all.names(code), ".")) &&
-    !any(variables %in% c("I", groupings, guard_words) | startsWith(variables, "*"))
+    !any(variables %in% c("I", "poly", groupings, guard_words) | startsWith(variables, "*"))
 }
 
 # NULL if R would fail or warn, or if the formula does not suit the purpose.
@@ -90,10 +91,9 @@ frame_code <- function(terms, purpose, weights, offset) {
   predictors <- names(variables)[setdiff(seq_along(variables), which(has_response))]
   variables <- c(variables, .weights = weights, .offset = offset)
   if (purpose == "predict") variables <- variables[-1]
-  steps <- lapply(names(variables), function(name) {
-    value <- variable_code(variables[[name]], name %in% predictors, purpose == "fit")
-    call("<-", as.name(name), call(".model_variable", value))
-  })
+  steps <- unlist(lapply(names(variables), function(name) {
+    variable_steps(name, variables[[name]], name %in% predictors, purpose)
+  }))
   frame <- as.call(c(
     quote(.object), quote(.list()),
     .variables = as.call(lapply(c(".list", names(variables)), as.name)),
@@ -105,6 +105,25 @@ frame_code <- function(terms, purpose, weights, offset) {
 }
 
 wraps <- function(code, names) calls(code, names) && length(code) == 2 && is.null(names(code))
+
+variable_steps <- function(name, code, is_predictor, purpose) {
+  assigning <- function(name, value) call("<-", as.name(name), call(".model_variable", value))
+  powers <- if (is_predictor && purpose != "test") poly_arguments(code)
+  if (is.null(powers)) {
+    return(assigning(name, variable_code(code, is_predictor, purpose == "fit")))
+  }
+  list(assigning(name, powers$x), assigning(paste0(name, ".degree"), powers$degree))
+}
+
+# Those of `poly(x, degree, raw)`, or NULL for any other code. The variable is x, and its term makes
+# the columns, since a prediction needs those of the fitted data.
+poly_arguments <- function(code) {
+  usage <- function(x, degree, ..., raw) NULL
+  given <- if (calls(code, "poly")) as.list(match.call(usage, code))[-1]
+  is_usual <- list(names(given)) %in% list(c("x", "degree"), c("x", "degree", "raw")) &&
+    (is.null(given$raw) || isTRUE(given$raw) || isFALSE(given$raw))
+  if (is_usual) given
+}
 
 variable_code <- function(code, is_predictor, is_fitted) {
   is_grouping <- wraps(code, groupings)
@@ -138,10 +157,11 @@ model_members <- function(terms, weights, offset) {
     lapply(seq_along(attr(terms, "order")), term_code, terms)
   ))
   list(
-    .has_intercept = has_intercept, .is_given_offset = !is.null(offset),
+    .outcome = deparse1(terms[[2]]), .has_intercept = has_intercept,
+    .is_given_offset = !is.null(offset),
     .has_offset = length(offsets) > 0, .weights = if (is.null(weights)) 1 else quote(.weights),
     .offset = as.call(c(quote(.total), offsets)),
-    .design = call("function", formals_named(".n"), design)
+    .design = call("function", formals_named(c(".n", ".fitted")), design)
   )
 }
 
@@ -161,7 +181,12 @@ term_code <- function(j, terms) {
     } else {
       call(".needs_no_margin", variable, has_margin, codings[i, j] == 1)
     }
-    call(".coded", variable, is_reduced)
+    powers <- poly_arguments(variables_of(terms)[[i]])
+    if (is.null(powers)) {
+      return(call(".coded", variable, is_reduced))
+    }
+    degree <- as.name(paste0(variable, ".degree"))
+    call(".powers", variable, degree, isTRUE(powers$raw), quote(.fitted), i)
   })
   as.call(c(quote(.model_term), coded))
 }
@@ -204,6 +229,7 @@ is_plain_fit <- function(fit) {
 }
 
 row_labels <- function(n) as.character(seq_len(n))
+proportion_labels <- function(count) paste("prop", seq_len(count))
 group_mean_labels <- function(levels) paste("mean in group", levels)
 
 percent_labels <- function(p) {

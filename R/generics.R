@@ -107,7 +107,8 @@ inherited_method <- function(generic, classes) {
 # Whether an S4 function does nothing but dispatch, and stands for none of R's (src/bytecode/s4.c).
 is_users_generic <- function(fun) {
   identical(c(class(fun)), "standardGeneric") && length(statements_of(body(fun))) == 1 &&
-    !is.null(dispatch_of(fun)) && !"..." %in% fun@signature && is.character(identify_builtin(fun, ""))
+    !is.null(dispatch_of(fun)) && !"..." %in% fun@signature &&
+    is.character(identify_builtin(fun, ""))
 }
 
 # The names under which a generic's table has its method for these `classes`, or NULL if it has not
@@ -120,7 +121,8 @@ s4_labels <- function(generic, classes) {
   }
   picks <- asplit(expand.grid(lapply(choices, seq_along)), 1)
   signatures <- lapply(picks, function(pick) Map(`[[`, choices, pick))
-  labels <- vapply(signatures, function(x) paste(replace(x, !lengths(x), "missing"), collapse = "#"), "")
+  label_of <- function(x) paste(replace(x, !lengths(x), "missing"), collapse = "#")
+  labels <- vapply(signatures, label_of, "")
   methods <- Map(signatures, labels, f = function(signature, label) {
     known <- environment(generic)$.AllMTable[[label]]
     if (is.null(known)) unambiguous_method(generic, signature, label) else known
@@ -141,7 +143,7 @@ unambiguous_method <- function(generic, signature, label) {
 
 # R uses a method's default only where the generic has one too.
 has_hidden_default <- function(method, generic) {
-  has_default <- function(fun) vapply(formals(fun), function(x) !identical(x, quote(expr = )), NA)
+  has_default <- function(fun) vapply(formals(fun), function(x) !identical(x, substitute()), NA)
   !identical(has_default(method), has_default(generic))
 }
 

@@ -65,7 +65,8 @@ discreet_functions <- local({
     simplify2array droplevels gl storage.mode storage.mode<- as.Date difftime
     backsolve forwardsolve chol2inv qr qr.solve determinant isSymmetric cov2cor mahalanobis dist
     as.dist hclust cutree kmeans prcomp lm.fit coef summary density ecdf approxfun spline lowess
-    filter convolve window t.test cor.test chisq.test wilcox.test p.adjust ppoints sample sample.int
+    filter convolve window acf t.test cor.test chisq.test wilcox.test prop.test binom.test var.test
+    fisher.test kruskal.test shapiro.test p.adjust ppoints sample sample.int rWishart
     rmultinom dmultinom rwilcox rsignrank logb I offset poly binomial poisson gaussian
     plot lines points abline segments polygon text title legend axis par grid hist barplot boxplot
     matplot image contour persp qqnorm qqline rgb rainbow png pdf dev.off file.path read.csv

@@ -1,10 +1,9 @@
 # Printing that a loop puts off until the end of a span of its iterations (src/runtime/output.c).
 #
-#   for (i in s) { x <- step(x); cat(i, x) }
-#
-# becomes a loop that prints nothing but logs `i` and `x`, which is compiled, and a loop over the
-# logs, which R runs in an environment of its own. That restores `i` and `x`, and evaluates the
-# statement as it was written. It changes nothing that the work reads, so the order is not seen.
+# A loop with `cat(i, x)` becomes two. One prints nothing but logs `i` and `x`, and is compiled. R
+# runs the other over the logs, in an environment of its own. That restores `i` and `x`, and
+# evaluates the statement as it was written. It changes nothing that the work reads, so the order is
+# not seen.
 
 output_words <- c("cat", "print", "message", "writeLines", "flush.console", "setTxtProgressBar")
 
@@ -94,7 +93,7 @@ callee_names <- function(code) {
   if (is.call(code)) c(callee_name(code), unlist(lapply(operands_of(code), callee_names)))
 }
 
-# The code that `step`, a function of a part and its entry in a log, gives for each of a statement's.
+# The code that `step(part, entry)` gives for each part of a statement and its entry in a log.
 for_each_part <- function(output, i, step) {
   numbers <- sum(lengths(output$parts)[seq_len(i - 1)]) + seq_along(output$parts[[i]])
   Map(function(part, k) step(part, bquote(.(log_name(k))[[`*count*`]])), output$parts[[i]], numbers)
@@ -110,11 +109,12 @@ logging_statements <- function(output, span) {
   body <- lapply(seq_along(output$statements), function(i) {
     if (output$is_put_off[[i]]) for_each_part(output, i, log) else marked[2 * i - 1:0]
   })
-  body <- as.call(c(quote(`{`), quote(`*count*` <- `*count*` + 1L), do.call(c, body)))
+  count <- quote(`*count*`)
+  body <- as.call(c(quote(`{`), call("<-", count, call("+", count, 1L)), do.call(c, body)))
   logs <- lapply(seq_len(sum(lengths(output$parts))), function(k) {
     bquote(.(log_name(k)) <- vector("list", length(.(span))))
   })
-  c(logs, quote(`*count*` <- 0L), call("for", output$plan$code[[2]], span, body))
+  c(logs, call("<-", count, 0L), call("for", output$plan$code[[2]], span, body))
 }
 
 # Unless it `*prints*`, the loop only checks that every part can be restored.
@@ -123,7 +123,9 @@ printing_loop <- function(output) {
     assignment <- call("<-", part, entry)
     if (is.name(part)) assignment else bquote(if (!identical(.(part), .(entry))) .(assignment))
   }
-  check <- function(part, entry) if (is.call(part)) bquote(if (!identical(.(part), .(entry))) stop())
+  check <- function(part, entry) {
+    if (is.call(part)) bquote(if (!identical(.(part), .(entry))) stop())
+  }
   steps <- lapply(which(output$is_put_off), function(i) {
     checks <- as.call(c(quote(`{`), for_each_part(output, i, check)))
     c(

@@ -20,7 +20,7 @@ define_vocabulary <- function(name, uses_stream) {
 
 base_function <- function(name) {
   for (package in c("base", "stats", "utils")) {
-    fun <- get0(name, asNamespace(package), inherits = FALSE)
+    fun <- get0(as.character(name), asNamespace(package), inherits = FALSE)
     if (!is.null(fun)) break
   }
   fun
@@ -97,6 +97,8 @@ identify_builtin <- function(fun, symbol) {
     alike <- names(which(unlist(as.list(signatures, sorted = TRUE)) == signature_of(fun)))
     name <- Find(function(x) identical(base_function(x), fun), alike)
   }
+  internal <- paste0(environmentName(environment(fun)), ":::", name)
+  if (isTRUE(internal %in% foreign_names)) name <- internal
   if (is.null(name)) sprintf("`%s()` cannot be compiled", as.character(symbol)) else as.name(name)
 }
 

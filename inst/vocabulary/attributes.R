@@ -79,6 +79,7 @@ colnames <- function(x) if (.is_table(x)) names(x) else .dimension_names(x, 2L)
 dimnames <- function(x) {
   .assume(.rank(x) <= 3L, "`dimnames()` is given an array of rank 4")
   if (!.has_dimnames(x)) {
+    .extras(x) # which makes sure that R has no list of NULLs
     NULL
   } else if (.rank(x) == 3L) {
     list(rownames(x), colnames(x), .dimension_names(x, 3L))
@@ -95,8 +96,7 @@ dimnames <- function(x) {
   .assume(is.list(value) && .names(value) == 0L, "dimnames are not a list without names")
   .assume(length(value) == .rank(x), "there are not dimnames for each dimension")
   x <- .with_labels(x, function(d) .dimension_labels(value[[d]], x, d))
-  .assume(.has_dimnames(x), "dimnames are all NULL")
-  x
+  .listed(x, .has_dimnames(x))
 }
 
 .with_dimension_names <- function(x, d, names) {
@@ -138,7 +138,7 @@ drop <- function(x) {
     x
   } else if (.expect(.extent(x, 1L) == 1L || .extent(x, 2L) == 1L)) {
     names <- .names(x[, ])
-    .with_extras(.relabel(.reshape(x), 1L, if (.is_unlabelled(x)) 0L else names), x)
+    .listed(.with_extras(.relabel(.reshape(x), 1L, if (.is_unlabelled(x)) 0L else names), x), TRUE)
   } else {
     x
   }
@@ -153,6 +153,9 @@ drop <- function(x) {
 .label_after <- function(handle, skipped) if (handle == 0L) 0L else handle + skipped
 
 .with_dimnames <- function(x, rows, columns) .relabel(.relabel(x, 1L, rows), 2L, columns)
+
+# For a function that does not pass on dimnames which are all NULL.
+.with_own_dimnames <- function(x, rows, columns) .listed(.with_dimnames(x, rows, columns), TRUE)
 
 # Whether the type rules out every attribute but `dim`. If it does not, the `if` may give NULL.
 .is_unlabelled <- function(x) .is_scalar(if (.labels(x, 1L) == 0L) TRUE)

@@ -8,7 +8,8 @@
 # - a method `.<class>_<op>`, which stands in for an op on other than numbers (src/infer/methods.c),
 # - or a helper, defined in one of these files.
 #
-# A function of another package is defined under the name `package::name`.
+# A function of another package is defined under the name `package::name`, and one that R does not
+# export under `package:::name`.
 #
 # The commonest are `.assume(condition, "cause")`, which hands the region back to R unless the
 # condition holds, and `.expect(condition)`, which is TRUE until data show otherwise. `.reshape(x)`

@@ -83,7 +83,7 @@ cor <- function(x, y, use = "everything", method = "pearson") {
     a <- .samples(.cases(x, x, y, use), method)
     .of_columns(a, if (is_alone) a else .samples(.cases(y, x, y, use), method), is_scaled, is_alone)
   }
-  .with_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
+  .with_own_dimnames(values, .dimnames(x, 2L), .dimnames(y, 2L))
 }
 
 .is_pairwise <- function(use) switch(use, pairwise = , pairwise.complete.obs = TRUE, FALSE)

@@ -70,11 +70,16 @@
   .as_double(.reshape(x))
 }
 
-# A block of columns has a `.width`, and gives the `.cell()` of a row and a column.
-
-.ones <- function() {
-  .object(.list(), .width = 1L, .cell = function(i, k) 1, .title = list(width = 1L, labels = NULL))
+# A block of columns has a `.width`, and gives the `.cell()` of a row and a column. Its `.title` is
+# what names them, and its `.outline` as much of that as no loop may change.
+.block <- function(width, cell, labels, steady_width = width) {
+  .object(.list(),
+    .width = width, .cell = cell, .title = list(width = width, labels = labels),
+    .outline = list(width = steady_width, labels = labels)
+  )
 }
+
+.ones <- function() .block(1L, function(i, k) 1, NULL)
 
 .is_discrete <- function(x) .is(x, "factor") | .is(x, "logical")
 .has_factor <- function(...) .fold(function(found, x) found || .is_discrete(x), FALSE, ...)
@@ -96,7 +101,42 @@
   cell <- function(i, k) {
     .as_double(if (is_discrete) values[[i]] == k + skipped else values[[i + rows * (k - 1L)]])
   }
-  .object(.list(), .width = width, .cell = cell, .title = list(width = width, labels = .legend(x)))
+  .block(width, cell, .legend(x))
+}
+
+# The block of poly(x, degree, raw). Variable `at` of those that were `fitted` decides its meaning.
+.powers <- function(x, degree, raw, fitted, at) {
+  .assume(is.numeric(x) && .rank(x) == 1L, "`poly()` is not given a vector of numbers")
+  .assume(is.numeric(degree) && degree >= 1 && degree == .size(degree), "a degree is not whole")
+  values <- .reshape(.as_double(x))
+  columns <- if (raw) {
+    .grid(length(x), .size(degree), function(i, k) values[[i]]^k)
+  } else {
+    .orthonormal_powers(values, .reshape(.as_double(fitted[[at]])), .size(degree))
+  }
+  .block(ncol(columns), function(i, k) columns[[i, k]], NULL, 1L)
+}
+
+# At x, the polynomials that are orthonormal over the points `over`, by Forsythe's recurrence (1957).
+# R orthogonalises the powers themselves, and loses digits as those come close to one another.
+.orthonormal_powers <- function(x, over, degree) {
+  n <- length(over)
+  points <- c(over, x) - mean(over)
+  total <- function(terms) sum(terms[seq_len(n)])
+  columns <- .reshape(double(length(x) * degree), length(x), degree)
+  before <- double(length(points))
+  now <- .filled(1, length(points))
+  previous <- square <- as.double(n)
+  for (k in seq_len(degree)) {
+    following <- (points - total(points * now^2) / square) * now - square / previous * before
+    before <- now
+    now <- following
+    previous <- square
+    square <- total(now^2)
+    .assume(square > 1e-9 * total(points^(2 * k)) & square < 1e200, "powers are all but dependent")
+    columns[, k] <- now[n + seq_along(x)] / sqrt(square)
+  }
+  columns
 }
 
 # Of a factor, one element. That tells R whether it is ordered, and is the same for every resample.
@@ -113,7 +153,8 @@
 .model_term <- function(...) {
   block <- .fold(.interaction, ...)
   .object(.list(),
-    .width = block$.width, .cell = block$.cell, .title = .map(list, function(x) x$.title, ...)
+    .width = block$.width, .cell = block$.cell, .title = .map(list, function(x) x$.title, ...),
+    .outline = .map(list, function(x) x$.outline, ...)
   )
 }
 
@@ -128,11 +169,12 @@
   p <- .fold(function(p, term) p + term$.width, 0L, ...)
   cells <- .map(c, function(term) .reshape(.grid(n, term$.width, term$.cell)), ...)
   titles <- .map(list, function(term) term$.title, ...)
-  signature <- .label_text(.made_labels("design_signature", titles), 1L)
+  outlines <- .map(list, function(term) term$.outline, ...)
+  signature <- .label_text(.made_labels("design_signature", outlines), 1L)
   .assume(!anyNA(signature), "a factor is ordered, or R's options for models are unusual")
   list(
     x = .reshape(cells, n, p), names = .made_labels("coefficient_labels", titles),
-    signature = signature
+    signature = signature, widths = .map(c, function(term) term$.width, ...)
   )
 }
 

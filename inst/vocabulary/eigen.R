@@ -1,6 +1,6 @@
 # The eigenvalues of symmetric matrices.
 
-# Only the values, since which vectors LAPACK picks cannot be foreseen.
+# Only the values. Which vectors LAPACK picks cannot be foreseen, so a loop asks R for those.
 eigen <- function(x, symmetric, only.values = FALSE) {
   x <- .square(as.matrix(x))
   n <- nrow(x)

@@ -24,6 +24,20 @@ factor <- function(x, levels) {
   .factor(.codes_among(x, levels), names, length(levels))
 }
 
+gl <- function(n, k, length = n * k, labels) {
+  .evaluates(n, k, length, labels)
+  count <- .size(n)
+  run <- .size(k)
+  .assume(count == n & run == k & count > 0L & run > 0L, "`gl()` is not given whole numbers")
+  codes <- .generate(.size(length), function(i) (i - 1L) %/% run %% count + 1L)
+  if (missing(labels)) {
+    return(.factor(codes, .made_labels("counting_labels", count), count))
+  }
+  .assume(is.character(labels) && .is_bare(labels) && NROW(labels) == count, "`labels` do not fit")
+  .assume(!anyNA(labels) && all(match(labels, labels) == seq_len(count)), "a level is repeated")
+  .factor(codes, .as_labels(labels), count)
+}
+
 .factor <- function(codes, names, count) {
   levels <- .label_text(names, count)
   .classed(codes, .made_labels("factor_model", levels), levels)
@@ -49,6 +63,7 @@ table <- function(..., exclude, useNA, dnn, deparse.level) {
   .assume(length(list(...)) == 1L || length(list(...)) == 2L, "`table()` is not given two factors")
   titles <- names(.titles(...))
   rows <- .table_groups(..1)
+  .slow_in_r(.assume(any(rows$sizes > 0L), "a table has nothing but NA"))
   if (length(list(...)) == 1L) {
     model <- .made_labels("table_model", list(titles, .level_names(rows)))
     return(.classed(.relabel(rows$sizes, 1L, rows$names), model))

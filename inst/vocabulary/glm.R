@@ -81,7 +81,7 @@ glm <- function(formula, family = gaussian, data = NULL, weights, subset, na.act
     xlevels = NA,
     .model = model, .deviance = deviance, .covariance = dispersion * unscaled,
     .parameters = parameters, .log_likelihood = likelihood, .is_linear = FALSE,
-    .summary = summary(),
+    .has_dispersion = family$.has_dispersion, .summary = summary(),
     .residuals = function(type) {
       family$.checked(fit$last, .generalised_residuals(sample, family, fit$mu, working, type))
     },

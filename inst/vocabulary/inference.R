@@ -55,7 +55,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   is_single <- paired || is.null(y)
   test <- if (is_single) .one_sample(a, paired) else .two_samples(a, .moments(y), var.equal)
   error <- sqrt(test$variance)
-  .assume(error > 1e-14 * max(abs(test$estimate)), "the data are all but constant")
+  .slow_in_r(.assume(error > 1e-14 * max(abs(test$estimate)), "the data are all but constant"))
   t <- (test$effect - .scalar(mu)) / error
   ends <- .scalar(mu) + error * .interval(t, 1, alternative, conf.level, function(p) qt(p, test$df))
   .htest(.instance(
@@ -118,7 +118,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   .assume(method == "pearson", "`cor.test()` is asked for ranks")
   .assume(is.numeric(x) && is.numeric(y) && n > 3L, "`cor.test()` is not given four numbers")
   r <- cor(as.double(x), as.double(y))
-  .assume(abs(r) < 0.9999, "a correlation is NA, or all but perfect")
+  .slow_in_r(.assume(abs(r) < 0.9999, "a correlation is NA, or all but perfect"))
   t <- sqrt(n - 2) * r / sqrt(1 - r^2)
   .htest(.instance(
     statistic = c(t = t), parameter = c(df = n - 2L), p.value = .t_p_value(t, n - 2, alternative),
@@ -134,7 +134,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   frame <- .model_frame("test", formula, data, data)
   .assume(!frame$.has_response, "a formula is not `~ x + y`")
   x <- frame$.variables
-  .slow_in_r(.assume(.frame_rows(frame) > 3L, "`cor.test()` is not given four numbers"))
+  .frame_rows(frame)
   cor.test(x[[1L]], x[[2L]], .effectless(alternative), .effectless(method), .effectless(conf.level))
 }
 
@@ -254,45 +254,6 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
     all <- all * power / i
   }
   sum(counts) / all
-}
-
-chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), length(x))) {
-  .evaluates(x)
-  counts <- if (is.null(.effectless(y))) .without_class(x) else .cross_counts(x, y)
-  .assume(is.numeric(counts) && .rank(counts) <= 2L, "`chisq.test()` is not given counts")
-  observed <- .reshape(.as_double(counts))
-  total <- sum(observed)
-  if (is.matrix(counts)) {
-    .assume(nrow(counts) > 1L && ncol(counts) > 1L, "a table has a single row or column")
-    rows <- .reshape(rowSums(counts))
-    columns <- .reshape(colSums(counts))
-    expected <- .reshape(outer(rows, columns)) / total
-    df <- (nrow(counts) - 1L) * (ncol(counts) - 1L)
-    yates <- if (.flag(.effectless(correct)) && df == 1L) min(0.5, abs(observed - expected)) else 0
-  } else {
-    .assume(length(.effectless(p)) == length(x) && length(x) > 1L, "`p` does not fit the counts")
-    .assume(abs(sum(.numbers(p)) - 1) < 1e-8, "probabilities do not add up to 1")
-    expected <- total * .reshape(p)
-    df <- length(x) - 1
-    yates <- 0
-  }
-  are_large <- all(observed >= 0 & expected >= 5) & total < 2e9
-  .slow_in_r(.assume(are_large, "an expected count is small"))
-  statistic <- sum((abs(observed - expected) - yates)^2 / expected)
-  result <- .instance(
-    statistic = c(`X-squared` = statistic), parameter = c(df = df),
-    p.value = pchisq(statistic, df, lower.tail = FALSE), method = .unknown()
-  )
-  .object(result, data.name = NA, observed = NA, expected = NA, residuals = NA, stdres = NA)
-}
-
-# An unused level gives an expected count of 0, so it is left to R.
-.cross_counts <- function(x, y) {
-  .assume(.rank(x) == 1L && .rank(y) == 1L, "`chisq.test()` is given a matrix and a factor")
-  .assume(!anyNA(x) && !anyNA(y) && !anyNA(levels(x)) && !anyNA(levels(y)), "a factor has NA")
-  rows <- .groups(x)
-  columns <- .groups(y)
-  .reshape(.crossed(rows, columns)$sizes, length(rows$sizes), length(columns$sizes))
 }
 
 lm.fit <- function(x, y) {

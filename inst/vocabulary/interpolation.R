@@ -18,13 +18,21 @@ approxfun <- function(x, y, method = "linear", yleft, yright, rule = 1, f = 0, t
   .assume(is.numeric(rule) && length(rule) <= 2L, "`rule` is not one or two numbers")
   left <- if (missing(yleft)) .beyond(values[[1L]], rule[[1L]]) else yleft
   right <- if (missing(yright)) .beyond(values[[last]], rule[[length(rule)]]) else yright
-  .curve(knots, values, as.double(.scalar(left)), as.double(.scalar(right)), method, f)
+  is_linear <- method == "linear"
+  .assume(is_linear || method == "constant", "`method` is not spelled out")
+  .curve(knots, values, as.double(.scalar(left)), as.double(.scalar(right)), is_linear, f)
 }
 
 .beyond <- function(end, rule) if (rule == 1) NA_real_ else end
 
-.curve <- function(knots, values, left, right, method, f) {
-  .assume(method == "linear" || method == "constant" && (f == 0 | f == 1), "a step is part way")
+# What the functions call that approxfun(), ecdf() and stepfun() have made in R.
+`stats:::.approxfun` <- function(x, y, v, method, yleft, yright, f, na.rm) {
+  .assume(is.double(x) && is.double(y) && na.rm, "a curve keeps its NA")
+  .curve(x, y, .scalar(yleft), .scalar(yright), method == 1L, f)(as.double(v))
+}
+
+.curve <- function(knots, values, left, right, is_linear, f) {
+  .assume(is_linear || f == 0 | f == 1, "a step is part way")
   force(left)
   force(right)
   at <- function(v) {
@@ -33,7 +41,7 @@ approxfun <- function(x, y, method = "linear", yleft, yright, rule = 1, f = 0, t
       if (k == 0L) left else right
     } else if (v == knots[[k]]) {
       values[[k]]
-    } else if (method == "linear") {
+    } else if (is_linear) {
       share <- (v - knots[[k]]) / (knots[[k + 1L]] - knots[[k]])
       values[[k]] + (values[[k + 1L]] - values[[k]]) * share
     } else {

@@ -8,7 +8,18 @@ lm <- function(formula, data = NULL, subset, weights, na.action, offset) {
   frame <- .model_frame("fit", formula, data, data, weights, offset)
   model <- .model(frame, data, function(new) .model_frame("predict", formula, new, data))
   y <- .plain_vector(model$.response)
-  .linear_fit(model, y, .least_squares(model$.x, y - model$.offset, model$.weights))
+  .linear_fit(model, y, .least_squares(model$.x, y - model$.offset, model$.weights), FALSE)
+}
+
+# R evaluates `data` twice.
+aov <- function(formula, data = NULL) {
+  .evaluates()
+  .assume(.is_direct(data), "`aov()` is given its data through `...`")
+  .effectless(data)
+  frame <- .model_frame("fit", formula, data, data)
+  model <- .model(frame, data, function(new) .model_frame("predict", formula, new, data))
+  y <- .plain_vector(model$.response)
+  .linear_fit(model, y, .least_squares(model$.x, y - model$.offset, 1), TRUE)
 }
 
 offset <- function(object) object
@@ -18,7 +29,7 @@ offset <- function(object) object
 # What lm() and glm() have in common. `frame_of(new)` evaluates the predictors for new data.
 .model <- function(frame, data, frame_of) {
   n <- .frame_rows(frame)
-  design <- frame$.design(n)
+  design <- frame$.design(n, frame$.variables)
   .assume(n > ncol(design$x), "a model has no degrees of freedom left")
   is_narrow <- ncol(design$x) <= 20L | .is_small_work(n, ncol(design$x), 4 * ncol(design$x))
   .assume(is_narrow, "R's own code is quicker for a large model")
@@ -26,25 +37,27 @@ offset <- function(object) object
   response <- frame$.variables[[1L]]
   .object(.list(),
     .frame = frame, .x = design$x, .response = response, .names = design$names,
+    .widths = design$widths,
     .weights = .plain_vector(frame$.weights), .offset = frame$.offset,
     .n = n, .p = ncol(design$x), .df = n - ncol(design$x),
     .by_row = function(x) .named_by_row(x, data, frame$.is_plain),
     .predict = function(new, value) {
       .assume(!frame$.is_given_offset, "a model predicts whose offset is not in its formula")
-      .predicted(frame_of, new, value, design$signature)
+      .predicted(frame_of, new, value, frame$.variables, design)
     }
   )
 }
 
 # `value(x, offset)` predicts from a design matrix.
 # R remembers how scale() and its like made a matrix, where this would make it afresh.
-.predicted <- function(frame_of, new, value, signature) {
+.predicted <- function(frame_of, new, value, fitted, like) {
   .assume(is.list(new) && length(new) > 0L, "`newdata` is not a data frame")
   frame <- frame_of(new)
   n <- .frame_rows(frame, if (.is_table(new)) nrow(new) else length(new[[1L]]))
-  design <- frame$.design(n)
+  design <- frame$.design(n, fitted)
   .assume(.all_variables(frame, function(x) .rank(x) == 1L), "a matrix is made afresh")
-  .assume(all(design$signature == signature), "`newdata` has other types or levels")
+  is_alike <- all(design$signature == like$signature) & all(design$widths == like$widths)
+  .assume(is_alike, "`newdata` has other types or levels")
   .named_by_row(value(design$x, frame$.offset), new, frame$.is_plain)
 }
 
@@ -110,18 +123,22 @@ offset <- function(object) object
   value
 }
 
-.linear_fit <- function(model, y, solution, b = solution$coefficients,
+.linear_fit <- function(model, y, solution, is_aov, b = solution$coefficients,
                         fitted = .combination(model$.x, b) + model$.offset,
                         residuals = .inexact(solution, y - fitted),
                         rss = .inexact(solution, solution$rss),
                         unscaled = .unscaled_covariance(solution$upper, model$.names)) {
+  table <- function(as_df) .sequential_table(model, solution$upper, rss, fitted, as_df)
+  summary <- function() {
+    if (is_aov) .instance(table(as.double)) else .linear_summary(model, b, fitted, rss, unscaled)
+  }
   .object(.model_record(coefficients = .relabel(b, 1L, model$.names)),
     residuals = model$.by_row(residuals), fitted.values = model$.by_row(fitted), rank = model$.p,
     df.residual = model$.df, effects = NA, assign = NA, qr = NA, weights = NA, offset = NA,
     contrasts = NA, xlevels = NA, call = NA, terms = NA, model = NA,
     .model = model, .deviance = rss, .covariance = rss / model$.df * unscaled,
     .parameters = model$.p + 1, .log_likelihood = .normal_log_likelihood(model, rss),
-    .is_linear = TRUE, .summary = .linear_summary(model, b, fitted, rss, unscaled),
+    .is_linear = TRUE, .summary = summary(), .variance_table = table,
     .residuals = function(type) .linear_residuals(residuals, model$.weights, type),
     .usual_residuals = "working", .predictor = fitted, .response = function(eta, type) {
       .assume(type == "response", "`predict()` is asked for terms")
@@ -229,6 +246,10 @@ predict <- function(object, newdata, ..., type) {
 }
 
 summary <- function(object) .fitted_here(object)$.summary
+model.matrix <- function(object) {
+  model <- .fitted_here(object)$.model
+  .obscure(.with_dimnames(model$.x, .names(model$.by_row(double(model$.n))), model$.names))
+}
 deviance <- function(object) .fitted_here(object)$.deviance
 df.residual <- function(object) .fitted_here(object)$df.residual
 nobs <- function(object) .fitted_here(object)$.model$.n

@@ -13,6 +13,10 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial, 
     .assume(!decreasing & is_usual, "a partial sort has other options")
     return(.partly_sorted(x, .effectless(partial)))
   }
+  if (.is(x, "odd")) {
+    .assume(.companion(x) && is_usual && !anyNA(.unwrap(x)), "a time series or a matrix is sorted")
+    return(.classed(.unwrap(x)[order(.unwrap(x), decreasing = decreasing)], -1L))
+  }
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }

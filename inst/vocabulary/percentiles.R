@@ -71,7 +71,7 @@ fivenum <- function(x) {
 }
 
 ecdf <- function(x) {
-  .assume(!all(is.na(.numbers(x))), "`ecdf()` is given nothing")
+  .slow_in_r(.assume(!all(is.na(.numbers(x))), "`ecdf()` is given nothing"))
   function(v) {
     if (.is_scalar(.numbers(v))) {
       return(if (is.na(v)) as.double(v) else mean(x <= .scalar(v), na.rm = TRUE))

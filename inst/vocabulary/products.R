@@ -15,7 +15,7 @@
     nrow(a), ncol(b), inner, function(i, k) a[[i, k]], function(k, j) b[[k, j]],
     function(size) .in_r("a %*% b", size, a, b)
   )
-  .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 2L))
+  .with_own_dimnames(product, .dimnames(x, 1L), .dimnames(y, 2L))
 }
 
 crossprod <- function(x, y = NULL) {
@@ -29,7 +29,7 @@ crossprod <- function(x, y = NULL) {
     ncol(a), ncol(b), nrow(a), function(i, k) a[[k, i]], function(k, j) b[[k, j]],
     function(size) .in_r("crossprod(a, if (!identical(a, b)) b)", size, a, b)
   )
-  .with_dimnames(product, .dimnames(x, 2L), .dimnames(y, 2L))
+  .with_own_dimnames(product, .dimnames(x, 2L), .dimnames(y, 2L))
 }
 
 tcrossprod <- function(x, y = NULL) {
@@ -44,7 +44,7 @@ tcrossprod <- function(x, y = NULL) {
     nrow(a), nrow(b), ncol(a), function(i, k) a[[i, k]], function(k, j) b[[j, k]],
     function(size) .in_r("tcrossprod(a, if (!identical(a, b)) b)", size, a, b)
   )
-  .with_dimnames(product, .dimnames(x, 1L), .dimnames(y, 1L))
+  .with_own_dimnames(product, .dimnames(x, 1L), .dimnames(y, 1L))
 }
 
 .check_factors <- function(x, y) {

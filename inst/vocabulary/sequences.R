@@ -109,3 +109,25 @@ seq.int <- function(from, to, by, length.out, along.with) {
   is_whole <- is.integer(from) && is.integer(to) && has_integer_length && step == trunc(step)
   if (is_whole) as.integer(x) else finish(x, from, step)
 }
+
+combn <- function(x, m, FUN = NULL) {
+  .evaluates(m, x)
+  .assume(is.null(FUN), "`combn()` is given a function")
+  .assume(is.numeric(x) && .is_bare(x), "`combn()` is not given plain numbers")
+  is_count <- .is_scalar(x)
+  .assume(if (is_count) x >= 1 && x == .size(x) else length(x) > 1L, "there is nothing to choose")
+  n <- if (is_count) .size(x) else length(x)
+  k <- .size(m)
+  .assume(k == m & k >= 1L & k <= n & choose(n, k) * k < 2e9, "there are no subsets, or too many")
+  chosen <- seq_len(k) + 0L
+  subsets <- .reshape(integer(k * .size(choose(n, k))), k, .size(choose(n, k)))
+  for (j in seq_len(ncol(subsets))) {
+    .applies()
+    subsets[, j] <- chosen
+    last <- k
+    while (last > 1L && chosen[[last]] == n - k + last) last <- last - 1L
+    first <- chosen[[last]] + 1L - last
+    for (i in last:k) chosen[[i]] <- first + i
+  }
+  if (is_count) subsets else .reshape(x[.reshape(subsets)], k, ncol(subsets))
+}

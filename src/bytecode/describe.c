@@ -16,6 +16,13 @@ bool has_extras(SEXP vector) {
                                         has_attribute(vector, R_DimNamesSymbol);
 }
 
+bool has_null_dimnames(SEXP vector) {
+  SEXP dimnames = Rf_getAttrib(vector, R_DimNamesSymbol);
+  for (int i = 0; i < Rf_length(dimnames); i++)
+    if (VECTOR_ELT(dimnames, i) != R_NilValue) return false;
+  return dimnames != R_NilValue;
+}
+
 // Compiled code keeps one vector of bare strings for each dimension, and nothing more.
 static bool has_plain_labels(SEXP vector, int rank) {
   SEXP names = Rf_getAttrib(vector, R_NamesSymbol),
@@ -23,12 +30,9 @@ static bool has_plain_labels(SEXP vector, int rank) {
   if (rank == 0) return !ANY_ATTRIB(names);
   if (names != R_NilValue || ANY_ATTRIB(dimnames) || ANY_ATTRIB(Rf_getAttrib(vector, R_DimSymbol)))
     return false;
-  bool has_labels = false;
-  for (int i = 0; i < Rf_length(dimnames); i++) {
+  for (int i = 0; i < Rf_length(dimnames); i++)
     if (ANY_ATTRIB(VECTOR_ELT(dimnames, i))) return false;
-    has_labels |= VECTOR_ELT(dimnames, i) != R_NilValue;
-  }
-  return has_labels || dimnames == R_NilValue;
+  return true;
 }
 
 static Type describe_vector(SEXP vector, Kind kind) {
@@ -125,7 +129,10 @@ static Type describe_if_known(SEXP object, int nesting) {
 // Without the fields of a list.
 static Type describe_outline(SEXP object, int nesting) {
   Type type = describe_if_known(object, nesting);
-  return nesting && type.kinds == KIND_ANY ? type_opaque() : type;
+  // Only an input of its own is tested for them (lower/boxes.c).
+  const bool is_known =
+      type.kinds != KIND_ANY && !(type.labelled && may_have_dim(type) && has_null_dimnames(object));
+  return nesting && !is_known ? type_opaque() : type;
 }
 
 const char *field_name(SEXP list, int i) {

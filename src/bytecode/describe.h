@@ -31,6 +31,7 @@ bool can_be_packed(Type element);
 const char *describe_in_words(Arena *arena, SEXP object);
 // True if it has attributes other than names, dim and dimnames.
 bool has_extras(SEXP vector);
+bool has_null_dimnames(SEXP vector);
 
 static inline bool has_attribute(SEXP object, SEXP name) {
   return Rf_getAttrib(object, name) != R_NilValue;

@@ -311,6 +311,11 @@ const Call *get_input_dots(Reader *r, Scope *root) {
 }
 
 // The bytecode takes `+`, `[`, `if` and their like to be base R's.
+static SEXP own_function(SEXP name) {
+  return R_existsVarInFrame(R_BaseEnv, name) ? Rf_findFun(name, R_BaseEnv)
+                                             : CALL_PACKAGE("base_function", name);
+}
+
 void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
   SEXP symbols = member(definition, "syntax");
   for (int i = 0; i < Rf_length(symbols); i++) {
@@ -318,7 +323,7 @@ void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
         .mode = LOOKUP_FUNCTION, .from = scope->from, .symbol = VECTOR_ELT(symbols, i)};
     int at = resolve_name(r, lookup);
     add_function(r->arena, &r->reading.dispatch, lookup.symbol);
-    if (r->found.at[at].value != Rf_findFun(lookup.symbol, R_BaseEnv))
+    if (r->found.at[at].value != own_function(lookup.symbol))
       REFUSE(r, "`%s` has been redefined", symbol_text(lookup.symbol));
   }
 }

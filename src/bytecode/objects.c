@@ -62,7 +62,7 @@ Value get_member(Reader *r, Node *record, const char *name) {
     call_function(r, &(Call){.function = check});
   }
   const int at = full ? find_member(members, full) : -1;
-  if (at < 0) return data(BUILD(&r->b, OP_R_FIELD, record, r_string(r, full ? full : name)));
+  if (at < 0) return data(build_field(r, record, full ? full : name));
   if (is_left_out(argument(members, at)))
     return REFUSE(r, "the element `%s` of a model or a test is not compiled", full);
   const Value value = force(r, argument(members, at));

@@ -68,12 +68,27 @@ Value inline_or_leave_to_r(Reader *r, const Call *call) {
   return result;
 }
 
+static SEXP call_behind(const Reading *reading, const Node *node) {
+  SEXP call = NULL;
+  for (int i = 0; i < reading->attributions.count; i++)
+    if (reading->attributions.at[i].first_node <= node->site)
+      call = reading->attributions.at[i].call;
+  return call;
+}
+
+// The vocabulary may leave out an element of a result, such as the vectors of eigen().
+Node *build_field(Reader *r, Node *record, const char *name) {
+  const Node *maker = resolve(record);
+  while (maker->op == OP_R_VARIABLE) maker = arg(maker, 0);
+  SEXP call = call_behind(&r->reading, maker), outer = call ? attribute_nodes(r, call) : NULL;
+  Node *field = BUILD(&r->b, OP_R_FIELD, record, r_string(r, name));
+  if (call) attribute_nodes(r, outer);
+  return field;
+}
+
 bool leave_call_to_r(const Reading *reading, const Node *blocker, Symbols *left_to_r) {
   enum { MOST_READINGS = 6 };
   if (!blocker || left_to_r->count == MOST_READINGS) return false;
-  SEXP call = NULL;
-  for (int i = 0; i < reading->attributions.count; i++)
-    if (reading->attributions.at[i].first_node <= blocker->site)
-      call = reading->attributions.at[i].call;
+  SEXP call = call_behind(reading, blocker);
   return call && add_symbol(reading->fn->arena, left_to_r, call);
 }

@@ -465,6 +465,7 @@ const Function *pure_function(SEXP name, Arena *arena);
 Value inline_or_leave_to_r(Reader *r, const Call *call);
 // The nodes from now on are for this call of a pure function, or NULL. Gives the one before.
 SEXP attribute_nodes(Reader *r, SEXP call);
+Node *build_field(Reader *r, Node *record, const char *name);
 
 // sharing.c
 Value inline_or_share(Reader *r, const Call *call);

@@ -17,6 +17,9 @@ Node *settle_by_rule(Func *fn, const Node *node);
 // The functions that must be inlined instead, once there are types (see instances.c).
 Nodes find_misfits(Func *fn);
 
+// Once there are types: a call that must be left to R with all that leads to it, or NULL.
+const Node *find_fragile_call(Func *fn);
+
 // Whether any operand of a typed R operation may be longer than 1.
 bool takes_vector(const Node *node);
 

@@ -49,6 +49,16 @@ static unsigned attribute_needs(const Func *fn, const Node *node, int operand) {
   return operand == 1 && takes_first_labels(fn, node) ? need & NEED_EXTRAS : need;
 }
 
+// An array's dimnames pass to other arrays, directly or by way of their handles.
+static unsigned dimnames_need(const Node *node, int operand) {
+  if (node->op == OP_R_EXTRAS || node->op == OP_R_IS_SAME) return NEED_DIMNAMES;
+  if (!node->type || node->op == OP_R_LISTED || (is_subscripting(node) && operand > 0)) return 0;
+  const bool passes_on = may_have_dim(*node->type) ||
+                         node->type->kinds & (KINDS_LISTS | KIND_ODD) || node->op == OP_R_LABELS ||
+                         (is_scalar(*node->type) && is_scalar(*arg(node, operand)->type));
+  return passes_on ? node->need & NEED_DIMNAMES : 0;
+}
+
 // An operation may signal a condition, so it wants its operands even if nothing wants it.
 static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_OUTPUT || node->op == OP_R_EVALUATE) return NEED_ALL;
@@ -58,7 +68,7 @@ static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (is_join(node)) return node->need;
   Kinds kinds = arg(node, operand)->type->kinds | (node->type ? node->type->kinds : 0);
   bool holds_values = kinds & (KINDS_LISTS | KIND_ODD);
-  return NEED_VALUE | (holds_values ? node->need : 0) |
+  return NEED_VALUE | (holds_values ? node->need : 0) | dimnames_need(node, operand) |
          (kind_matters(node, operand) ? NEED_TYPE : 0) | attribute_needs(fn, node, operand);
 }
 

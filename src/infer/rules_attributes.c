@@ -75,6 +75,11 @@ RULE(relabel) {
 
 RULE(obscure) { return with_attributes(node, operand(node, 0).shapes, true); }
 
+RULE(listed) {
+  const Type x = operand(node, 0), is_plain = operand(node, 1);
+  return with_attributes(node, x.shapes, x.labelled || !is_plain.constant || is_plain.value != 1);
+}
+
 RULE(made_labels) { return gives(type_of(KIND_INTEGER, SHAPE_SCALAR)); }
 
 // Only numbers are held by rows. The methods for the rest call t().

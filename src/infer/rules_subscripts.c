@@ -62,6 +62,8 @@ static Shapes subset_shapes(const Func *fn, const Node *node) {
 RULE(subset) {
   Type x = operand(node, 0);
   if (takes_element_of_list(node) && !is_table(x)) return rule_field(fn, node);
+  if (node->flags & FLAG_EXACT && x.kinds == KIND_NULL)
+    return (Typing){.refusal = "an element is taken from NULL", .is_error = true};
   if (subscript_fault(node)) return refuses(subscript_fault(node));
   if (count_subscripts(node) == 1 && subscript_at(node, 0).kinds == KIND_EMPTY) return gives(x);
   Type type = type_of(numeric_kinds(x.kinds), subset_shapes(fn, node));

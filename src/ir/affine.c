@@ -64,7 +64,8 @@ Range find_range(const Node *node) {
   case OP_PART:
     return node->which == PART_DATA
                ? node->range
-               : (Range){0, node->flags & FLAG_LONG ? MAX_LONG_LENGTH : MAX_LENGTH};
+               : (Range){-(node->which == PART_EXTRAS),
+                         node->flags & FLAG_LONG ? MAX_LONG_LENGTH : MAX_LENGTH};
   default: return node->range;
   }
 }

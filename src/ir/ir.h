@@ -129,7 +129,8 @@ typedef enum {
   NEED_TYPE = 1 << 1,
   NEED_LABELS = 1 << 2,
   NEED_EXTRAS = 1 << 3,
-  NEED_ALL = 15
+  NEED_DIMNAMES = 1 << 4, // whether an array without labels has a list of NULLs for them
+  NEED_ALL = 31
 } Need;
 
 // How a value differs between the lanes of a vector: not at all, by 1 from each to the next, or so.

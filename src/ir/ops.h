@@ -203,6 +203,8 @@ typedef enum {
   X(R_OBSCURE,     "r.obscure",     "r>r",    PRIMITIVE,              obscure,     attributes) \
   /* x, whose names are right only if the condition holds */ \
   X(R_NAMED_IF,    "r.named_if",    "rr>r",   PRIMITIVE,              obscure,     attributes) \
+  /* the array x, which R gives a list of NULLs for dimnames unless the condition holds */ \
+  X(R_LISTED,      "r.listed",      "rr>r",   PRIMITIVE,              listed,      attributes) \
   /* the handle of what this function of the package gives for a value */ \
   X(R_MADE_LABELS, "r.made_labels", "rr>r",   PRIMITIVE,              made_labels, made_labels) \
   /* t() of a matrix that is then held by rows, and of one that is to be; neither moves data */ \

@@ -60,10 +60,9 @@ static void copy_attributes(Builder *b, Parts *result, const Parts *model) {
   result->of[PART_EXTRAS] = model->of[PART_EXTRAS];
 }
 
-static void check_names_are_known(Builder *b, const Node *node) {
+static void check_is_known(Builder *b, const Node *node, const char *cause) {
   Node *condition = only_element(b, parts_of(b, arg(node, 1)), REP_INT);
-  Node *check =
-      build_check(b, build_equals(b, condition, 1), "the names of a model's rows are used");
+  Node *check = build_check(b, build_equals(b, condition, 1), cause);
   if (check) check->flags = FLAG_UNSUPPORTED;
 }
 
@@ -71,10 +70,11 @@ Parts *lower_attributes(Builder *b, const Node *node) {
   Parts *x = parts_of(b, arg(node, 0));
   if (node->op == OP_R_SCALAR) only_element(b, x, rep_of_element(x->type));
   x = coerce(b, x, *node->type);
-  if (node->op == OP_R_NAMED_IF) {
-    if (node->need & (NEED_LABELS | NEED_EXTRAS)) check_names_are_known(b, node);
-    return x;
-  }
+  if (node->op == OP_R_NAMED_IF && node->need & (NEED_LABELS | NEED_EXTRAS))
+    check_is_known(b, node, "the names of a model's rows are used");
+  if (node->op == OP_R_LISTED && node->need & NEED_DIMNAMES)
+    check_is_known(b, node, "a matrix is kept whose dimnames are all NULL");
+  if (node->op == OP_R_NAMED_IF || node->op == OP_R_LISTED) return x;
   if (node->op == OP_R_OBSCURE) {
     x->of[PART_EXTRAS] = const_int(b->fn, -1);
     return x;

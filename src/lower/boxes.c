@@ -45,9 +45,17 @@ Parts *take_apart(Builder *b, Node *object, Type type) {
   return x;
 }
 
+static void check_dimnames(Builder *b, const Parts *x) {
+  Node *check = build_check(b, BUILD(b, OP_LE, const_int(b->fn, 0), x->of[PART_EXTRAS]),
+                            "a matrix is kept whose dimnames are all NULL");
+  if (check) check->flags = FLAG_UNSUPPORTED;
+}
+
 Parts *lower_input(Builder *b, const Node *node) {
   if (node->type->kinds == KIND_UNSET) return NULL;
   Parts *x = take_apart(b, (Node *)node, *node->type);
+  if (node->need & NEED_DIMNAMES && may_have_dim(*node->type) && node->type->kinds != KIND_ODD)
+    check_dimnames(b, x);
   if (node->type->columns) // which tells `simplify` the width
     build_check(b, build_equals(b, x->of[PART_EXTENT + 1], node->type->columns),
                 "a matrix has changed its width");

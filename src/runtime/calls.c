@@ -116,6 +116,14 @@ static SEXP home_of_functions(void) {
   return home;
 }
 
+// The function is pure, so a call whose arguments have not changed is not made again.
+static SEXP last_value(const Run *run, const Node *node, SEXP arguments) {
+  enum { BIT_FOR_BIT = 1 | 2 | 4 };
+  SEXP kept = VECTOR_ELT(run->kept, node->position);
+  return kept != R_NilValue && R_compute_identical(CAR(kept), arguments, BIT_FOR_BIT) ? CADR(kept)
+                                                                                      : NULL;
+}
+
 static SEXP evaluate_in_r(Run *run, const Node *node, SEXP arguments) {
   SEXP home = home_of_functions(), call = PROTECT(call_with_arguments(node->text, arguments));
   const bool held_stream = yield_stream();
@@ -124,6 +132,7 @@ static SEXP evaluate_in_r(Run *run, const Node *node, SEXP arguments) {
   run->calling = NULL;
   forget_for_node(run, node);
   keep_for_node(run, node, value);
+  keep_for_node(run, node, arguments);
   if (held_stream) hold_stream();
   UNPROTECT(1);
   return value;
@@ -138,6 +147,7 @@ void evaluate_call(Run *run, const Node *call) {
     trap_at(run, call, arena_format(lasting, "`%s()` is given an object with a class", call->text));
     return;
   }
+  if ((slot_of(run, call)->object = last_value(run, call, arguments))) return;
   SEXP value = slot_of(run, call)->object = evaluate_in_r(run, call, arguments);
   const Type *known = learnt_result(run->region->reading.fn, call->site);
   if (known && fits(value, *known)) return;

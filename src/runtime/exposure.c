@@ -400,7 +400,7 @@ static bool is_discreet_fit(Scope *scope, SEXP code) {
   if (calls(code, words.tilde)) return !scope->is_trusted && is_discreet_term(scope, code);
   if (calls_own(scope, code, (const char *const[]){"summary", NULL}))
     return CDDR(code) == R_NilValue && is_discreet_fit(scope, CADR(code));
-  return is_given_formula(scope, code, (const char *const[]){"lm", "glm", NULL});
+  return is_given_formula(scope, code, (const char *const[]){"lm", "glm", "aov", NULL});
 }
 
 static bool may_name_formula(SEXP field) {
@@ -410,14 +410,23 @@ static bool may_name_formula(SEXP field) {
   return TYPEOF(field) != SYMSXP;
 }
 
+// Or else discreet code, as options are.
+static bool are_discreet_fits(Scope *scope, SEXP cells) {
+  for (; cells != R_NilValue; cells = CDR(cells))
+    if (!is_discreet_fit(scope, CAR(cells)) && !is_discreet_code(scope, CAR(cells))) return false;
+  return true;
+}
+
 static bool is_discreet_use_of_model(Scope *scope, SEXP code) {
-  static const char *const tests[] = {"t.test", "wilcox.test", "cor.test", NULL};
+  static const char *const tests[] = {"t.test", "wilcox.test", "cor.test", "kruskal.test", NULL};
   static const char *const readers[] = {
-      "coef",    "coefficients", "fitted",  "fitted.values", "resid",       "residuals",
-      "predict", "vcov",         "confint", "deviance",      "df.residual", "sigma",
-      "nobs",    "logLik",       "AIC",     "BIC",           NULL};
+      "coef",    "coefficients", "fitted",  "fitted.values", "resid",        "residuals",
+      "predict", "vcov",         "confint", "deviance",      "df.residual",  "sigma",
+      "nobs",    "logLik",       "AIC",     "BIC",           "model.matrix", NULL};
   if (calls(code, words.field))
     return !may_name_formula(CADDR(code)) && is_discreet_fit(scope, CADR(code));
+  if (calls_own(scope, code, (const char *const[]){"anova", NULL}))
+    return are_discreet_fits(scope, CDR(code));
   if (calls_own(scope, code, readers))
     return is_discreet_fit(scope, CADR(code)) && are_discreet(scope, CDDR(code));
   return is_given_formula(scope, code, tests) ||

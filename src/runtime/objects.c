@@ -27,8 +27,10 @@ static Kind kind_of(SEXP vector) {
   }
 }
 
-// A data frame has none if it has just automatic row names.
+// A data frame has none if it has just automatic row names. Dimnames that are all NULL cannot be
+// made again, so they count as unknown.
 static int64_t extras_of(Run *run, SEXP object) {
+  if (Rf_isArray(object) && has_null_dimnames(object)) return -1;
   if (!has_extras(object)) return 0;
   if (time_variety(object)) return shared_handle(run, object);
   const bool is_plain = is_data_frame(object) && can_be_record(object) &&

@@ -131,7 +131,7 @@ static const Node *read_and_infer(Region *region, const Source *source, WrongGue
   const Node *blocker = infer_types(fn);
   observe(fn, "infer");
   region->effort += PER_READ_NODE * fn->node_count;
-  return blocker;
+  return blocker ? blocker : find_fragile_call(fn);
 }
 
 static int count_nodes(Func *fn) {

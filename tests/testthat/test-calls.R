@@ -181,3 +181,36 @@ test_that("a function that a string names has its effects once", {
   g <- compile_for_host(f)
   for (ties in c("ordered", "first")) expect_identical(suppressMessages(g(30, ties)), f(30, ties))
 })
+
+test_that("a call is made again just when its arguments change", {
+  expect_calls_r(list(c(0, 0, -0, NA, NaN, NaN, 2)), f = function(x) {
+    out <- character(length(x))
+    for (i in seq_along(x)) out[i] <- sprintf("%f", x[i])
+    out
+  })
+  expect_calls_r(list(x), f = function(x) {
+    s <- 0
+    for (i in 1:5) {
+      smooth <- runmed(x, 3)
+      smooth[i] <- 0
+      s <- s / 2 + sum(smooth)
+    }
+    s
+  })
+})
+
+test_that("eigenvectors are R's, and are asked for only of a matrix that is R's to the bit", {
+  root <- function(s) eigen(s, symmetric = TRUE)$vectors %*% 1:3
+  expect_calls_r(list(c(0.1, 0.4)), f = function(rho) {
+    out <- matrix(0, 3, 2)
+    for (k in 1:2) out[, k] <- root(rho[k] + diag(3) * (1 - rho[k]))
+    out
+  })
+  f <- function(rho) {
+    out <- matrix(0, 3, length(rho))
+    for (k in seq_along(rho)) out[, k] <- root(solve(rho[k] + diag(3)))
+    out
+  }
+  g <- suppressMessages(expect_same_on_host(f, list(0.3), on_device = FALSE, tolerance = Inf))
+  expect_match(gpuExplain(g)$reason[[1]], "eigenvectors would rest on the last bits")
+})

@@ -45,6 +45,33 @@ test_that("what is asked of a linear model is R's", {
   expect_model(function(d) sapply(1:2, function(k) resid(lm(mpg ~ I(wt^k), d))), mtcars)
 })
 
+test_that("models are compared as anova() does", {
+  expect_model(bootstrap_of({
+    small <- lm(y ~ x, d[i, ], weights = w)
+    large <- lm(y ~ x * g, d[i, ], weights = w)
+    table <- anova(small, large)
+    c(table$Res.Df, table$RSS, table[2, "Sum of Sq"], table$F, anova(large, small)[2, 6])
+  }), trial)
+  expect_model(bootstrap_of({
+    table <- anova(glm(k ~ 1, poisson, d[i, ]), glm(k ~ x + g, poisson, d[i, ]), test = "Chisq")
+    c(table[[1]], table[[2]], table$Df, table$Deviance, table[["Pr(>Chi)"]])
+  }), trial)
+  unlike <- bootstrap_of(anova(lm(y ~ x, d[i, ]), lm(w ~ 1, d[i, ]))$F)
+  whole <- function(d) lapply(1:2, function(i) anova(lm(y ~ g, d[-i, ])))
+  for (f in c(unlike, whole)) expect_model(f, trial, is_compiled = FALSE)
+})
+
+test_that("a prediction uses the polynomials of the fitted data", {
+  expect_model(bootstrap_of(coef(lm(y ~ poly(x, 3) * s + poly(w, 2, raw = TRUE), d[i, ]))), trial)
+  expect_model(trial, f = function(d) {
+    sapply(1:4, function(k) as.vector(predict(lm(y ~ poly(x, k), d[-(1:5), ]), d[1:5, ])))
+  })
+  expect_model(bootstrap_of(coef(lm(y ~ poly(b, 2), d[i, ]))), trial, is_compiled = FALSE)
+  poly <- function(x, degree) x^degree
+  f <- function(d) sapply(1:2, function(i) coef(lm(y ~ poly(x, 2), d[-i, ])))
+  expect_model(f, trial, is_compiled = FALSE)
+})
+
 test_that("glm() takes R's steps", {
   expect_model(bootstrap_of({
     fit <- try(glm(b ~ x + g, binomial, d[i, ]))

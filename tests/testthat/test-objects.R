@@ -152,7 +152,8 @@ test_that("the methods of `[`, `[[`, `$`, length() and dim() are read", {
   expect_same_on_host(columns, list(doubled))
   expect_same_on_host(columns, list(band), on_device = FALSE)
   expect_same_on_host(
-    function(x) vapply(1:9, function(i) x[i] + x[i + 1], 0), list(structure(1:4 / 2, class = "ring"))
+    function(x) vapply(1:9, function(i) x[i] + x[i + 1], 0),
+    list(structure(1:4 / 2, class = "ring"))
   )
   expect_same_on_host(
     function(x) sapply(1:3, function(i) sum(x[i, 1:2])),
@@ -226,7 +227,9 @@ test_that("slots, and the methods of the user's S4 generics, are read", {
   where <- environment()
   methods::setClass("Box", methods::representation(w = "numeric", h = "numeric"), where = where)
   methods::setClass("Cube", contains = "Box", where = where)
-  suppressMessages(methods::setGeneric("size", function(x, k) standardGeneric("size"), where = where))
+  suppressMessages(
+    methods::setGeneric("size", function(x, k) standardGeneric("size"), where = where)
+  )
   withr::defer({
     methods::removeGeneric("size", where)
     for (name in c("Cube", "Box", "old")) methods::removeClass(name, where)

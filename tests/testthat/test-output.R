@@ -109,6 +109,12 @@ test_that("printing is not put off where other code could tell", {
     }
     x
   }
+  for (f in c(reads_helpers_work, forces_late, has_method)) {
+    expect_identical(printed_where(f, list(x)), "R")
+  }
+})
+
+test_that("printing is not put off if it has work, or if the loop reads what it changes", {
   prints_much <- function(x) {
     for (i in 1:40) {
       x <- x / 2
@@ -138,10 +144,7 @@ test_that("printing is not put off where other code could tell", {
       cat(.Random.seed[2], "")
     }
   }
-  functions <- c(
-    reads_helpers_work, forces_late, has_method, prints_much, asks_bar, counts_lines, shows_seed
-  )
-  for (f in functions) {
+  for (f in c(prints_much, asks_bar, counts_lines, shows_seed)) {
     expect_identical(printed_where(f, list(x)), "R")
   }
 })

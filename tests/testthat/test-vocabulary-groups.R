@@ -37,3 +37,8 @@ test_that("groups are found inside a parallel loop", {
   f <- function(x, g) sapply(1:20, function(i) max(ave(x, (g + i) %/% 4L, FUN = cumsum)))
   expect_parallel(expect_same_as_r(f, list(x, 1:60)))
 })
+
+test_that("a table is sorted by its counts", {
+  f <- function(m) apply(m, 2, function(x) as.vector(sort(table(x), decreasing = TRUE)[1]))
+  expect_grouped_as_r(f, list(cbind(matrix(codes[10:49], 5), 2L)))
+})

@@ -51,3 +51,14 @@ test_that("the results of tests and fits are read by name", {
   expect_same_as_r(f, list(m[, 1], m[, 2]))
   expect_same_as_r(function(x) t.test(x * 2), list(m[, 1]), on_device = FALSE)
 })
+
+test_that("a curve that R has made is compiled", {
+  at <- c(seq(-1, 5, 0.25), NA, NaN, Inf)
+  f <- function(curve, at) vapply(at, function(v) curve(v) + sum(curve(c(1, 2))), 0)
+  curves <- list(
+    approxfun(c(3, 0, 1, 1), c(2, 5, 4, 7), ties = mean), approxfun(0:3, 4:1, rule = 2:1),
+    approxfun(0:3, c(1, NA, 5, 2), "constant", f = 1), ecdf(c(1, 2, 2, 4)),
+    stepfun(1:2, c(5, 3, 8)), stepfun(1:2, c(5, 3, 8), right = TRUE)
+  )
+  for (curve in curves) expect_same_on_host(f, list(curve, at))
+})

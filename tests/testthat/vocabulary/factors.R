@@ -7,3 +7,7 @@ entry(
   f(x = Strings, levels = Strings(k))
 )
 entry("table", f(Group, ?Group), f(a = Group, b = ?Group))
+entry(
+  "gl", f(n = Count(1, 4), k = Count(1, 4), length = ?Count(0, 20)),
+  f(n = Given(k), k = Count(1, 4), labels = Either(Given(letters[1:k]), Strings(k)))
+)

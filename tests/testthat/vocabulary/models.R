@@ -23,3 +23,9 @@ entry(
   tolerance = 1e-9, scale = largest_result, signed_zero = FALSE
 )
 entry("offset", f(Vector))
+entry("model.matrix", f(Fit)[1:3, 1])
+entry(
+  "aov", coef(f(formula = Formula, data = Data)), summary(f(Formula, Data))[[1]][["F value"]],
+  summary(f(Formula, Data))[[1]]$Df,
+  tolerance = 1e-9, scale = largest_result, signed_zero = FALSE
+)

@@ -24,3 +24,7 @@ entry("rwilcox", f(nn = Draws, m = Trials, n = Trials))
 entry("rsignrank", f(nn = Draws, n = Trials))
 entry("rmultinom", f(n = Count, size = Trials, prob = Chance))
 entry("set.seed", f(seed = Either(Count, Number)))
+entry(
+  "rWishart", f(n = Count(1, 3), df = Positive(3, 9), Sigma = Given(diag(k) + Probability)),
+  tolerance = 1e-13, scale = largest_result
+)

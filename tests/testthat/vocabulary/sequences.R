@@ -14,3 +14,4 @@ entry(
   f(from = ?End, to = ?End, along.with = Vector),
   f(Either(Counts, Strings, NULL))
 )
+entry("combn", f(x = Either(Count(3, 7), Numbers(m + 1)), m = Count(1, 3)))
