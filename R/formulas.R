@@ -17,7 +17,8 @@ model_classes <- local({
 groupings <- c("factor", "as.factor")
 formula_helpers <- c(
   ".list", ".object", ".column_or", ".model_variable", ".design", ".model_term", ".coded", ".ones",
-  ".has_factor", ".needs_no_margin", ".total", ".predictor", ".grouping", ".are_plain", ".powers"
+  ".has_factor", ".needs_no_margin", ".total", ".predictor", ".grouping", ".are_plain", ".powers",
+  ".rows_without_na", ".is_complete", ".without_omitted"
 )
 
 # A definition (bytecode.R) of a function of the data that gives a model frame, or a string that
@@ -94,11 +95,13 @@ frame_code <- function(terms, purpose, weights, offset) {
   steps <- unlist(lapply(names(variables), function(name) {
     variable_steps(name, variables[[name]], name %in% predictors, purpose)
   }))
+  if (purpose != "predict") steps <- c(steps, omitting_steps(variables, predictors, purpose))
   frame <- as.call(c(
     quote(.object), quote(.list()),
     .variables = as.call(lapply(c(".list", names(variables)), as.name)),
     .has_response = has_response,
     .is_plain = plainness_code(variables, setdiff(predictors, paste0(".v", attr(terms, "offset")))),
+    .is_complete = if (purpose == "predict") TRUE else quote(.complete),
     if (purpose != "test") model_members(terms, weights, offset)
   ))
   among_columns(as.call(c(quote(`{`), steps, frame)), all.vars(as.expression(variables)))
@@ -107,12 +110,29 @@ frame_code <- function(terms, purpose, weights, offset) {
 wraps <- function(code, names) calls(code, names) && length(code) == 2 && is.null(names(code))
 
 variable_steps <- function(name, code, is_predictor, purpose) {
-  assigning <- function(name, value) call("<-", as.name(name), call(".model_variable", value))
+  assigning <- function(name, value, may_have_na = FALSE) {
+    call("<-", as.name(name), call(".model_variable", value, may_have_na))
+  }
   powers <- if (is_predictor && purpose != "test") poly_arguments(code)
   if (is.null(powers)) {
-    return(assigning(name, variable_code(code, is_predictor, purpose == "fit")))
+    value <- variable_code(code, is_predictor, purpose == "fit")
+    return(assigning(name, value, purpose != "predict"))
   }
   list(assigning(name, powers$x), assigning(paste0(name, ".degree"), powers$degree))
+}
+
+# Leave out the rows that have NA. R makes the columns of poly() before it does.
+omitting_steps <- function(variables, predictors, purpose) {
+  symbols <- lapply(names(variables), as.name)
+  may_omit <- !"poly" %in% all.names(as.expression(variables))
+  kept <- lapply(symbols, function(symbol) {
+    is_coded <- purpose == "fit" && as.character(symbol) %in% predictors
+    call("<-", symbol, call(".without_omitted", symbol, quote(.kept), is_coded))
+  })
+  c(
+    call("<-", quote(.kept), as.call(c(quote(.rows_without_na), may_omit, symbols))),
+    call("<-", quote(.complete), quote(.is_complete(.kept))), kept
+  )
 }
 
 # Those of `poly(x, degree, raw)`, or NULL for any other code. The variable is x, and its term makes
@@ -222,6 +242,8 @@ has_usual_na_action <- function() {
 # Each is "" for yes, and NA for no.
 answer <- function(is_so) if (is_so) "" else NA_character_
 keeps_complete_rows <- function(unused) answer(has_usual_na_action())
+approximates_ties <- function(unused) answer(getRversion() < "4.6.0")
+omits_rows <- function(unused) answer(identical(getOption("na.action"), "na.omit"))
 allows_abbreviations <- function(unused) answer(!isTRUE(getOption("warnPartialMatchDollar")))
 is_plain_lm <- function(fit) answer(identical(class(fit), "lm") && is.null(fit$na.action))
 is_plain_fit <- function(fit) {

@@ -14,6 +14,12 @@ result_labels <- function(count) paste0("result.", seq_len(max(count, 0)))
 
 predictor_labels <- function(positions) paste0("x", positions)
 
+# What unlist() makes of the names of a list, and those of its single numbers.
+nested_labels <- function(both) {
+  numbers <- lapply(both[[2]], function(name) `names<-`(0, name))
+  names(unlist(`names<-`(numbers, both[[1]])))
+}
+
 # A symbol stands for its name, many times over (src/runtime/labels.c).
 repeated_label <- function(name) if (isTRUE(nzchar(name))) as.name(name) else ""
 

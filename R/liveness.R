@@ -31,7 +31,7 @@ discreet_functions <- local({
   applying <- c(
     "lapply", "sapply", "vapply", "apply", "mapply", "Map", "Reduce", "Filter", "Find", "Position",
     "outer", "sweep", "tapply", "do.call", "optim", "optimize", "optimise", "nlm", "uniroot",
-    "nlminb", "integrate", "aggregate", "by", "tryCatch", "withCallingHandlers"
+    "nlminb", "integrate", "aggregate", "by", "tryCatch", "withCallingHandlers", "ks.test"
   )
   plain <- "
     { ( if for while repeat break next return switch <- = <<- && || : [ [[ $ [<- [[<- $<-
@@ -68,6 +68,7 @@ discreet_functions <- local({
     filter convolve window acf t.test cor.test chisq.test wilcox.test prop.test binom.test var.test
     fisher.test kruskal.test shapiro.test p.adjust ppoints sample sample.int rWishart
     rmultinom dmultinom rwilcox rsignrank logb I offset poly binomial poisson gaussian
+    quasibinomial quasipoisson Gamma
     plot lines points abline segments polygon text title legend axis par grid hist barplot boxplot
     matplot image contour persp qqnorm qqline rgb rainbow png pdf dev.off file.path read.csv
     write.csv write.table readLines saveRDS

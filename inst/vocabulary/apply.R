@@ -77,8 +77,12 @@ Map <- function(f, ...) {
   if (is.matrix(values)) {
     return(.with_dimnames(values, if (results$is_named) results$names[[1L]] else 0L, names))
   }
-  .assume(names == 0L || !results$is_named, "two sets of names are pasted together")
-  .relabel(values, 1L, if (results$is_named) .new_labels(results$names) else names)
+  own <- if (results$is_named) .new_labels(results$names) else names
+  if (.expect(names == 0L || !results$is_named)) {
+    return(.relabel(values, 1L, own))
+  }
+  both <- list(.label_text(names, length(values)), .label_text(own, length(values)))
+  .relabel(values, 1L, .made_labels("nested_labels", both))
 }
 
 # The columns of `values`, each made an array like `model`.

@@ -20,7 +20,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
     df <- length(x) - 1
     yates <- 0
   }
-  are_large <- all(observed >= 0 & expected >= 5) & total < 2e9
+  are_large <- all(observed >= 0 & .is_expected_enough(expected)) & total < 2e9
   .slow_in_r(.assume(are_large, "an expected count is small"))
   statistic <- sum((abs(observed - expected) - yates)^2 / expected)
   result <- .instance(
@@ -29,6 +29,8 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   )
   .object(result, data.name = NA, observed = NA, expected = NA, residuals = NA, stdres = NA)
 }
+
+.is_expected_enough <- function(count) if (.is_muffled()) count > 0 else count >= 5
 
 # An unused level gives an expected count of 0, so it is left to R.
 .cross_counts <- function(x, y) {
@@ -70,23 +72,33 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
   }
   .assume(length(successes) == length(trials) && all(successes <= trials), "counts do not fit")
   level <- .level(conf.level)
-  yates <- .flag(correct) / 2
-  if (.is_scalar(counts)) {
-    .one_proportion(successes, trials, .null_chance(if (is.null(p)) 0.5 else p), alternative,
-                    level, yates)
-  } else {
-    .assume(is.null(p) && length(trials) > 1L, "several proportions are compared with `p`")
-    .equal_proportions(successes, trials, alternative, level, yates)
+  is_single <- .is_scalar(counts)
+  is_pair <- length(trials) == 2L
+  .assume(is_single || is.null(p) && length(trials) > 1L, "`p` is given for several proportions")
+  .assume(is_single | is_pair | alternative == "two.sided", "many proportions have no sides")
+  shares <- successes / trials
+  pooled <- sum(successes) / sum(trials)
+  chance <- if (!is_single) pooled else if (is.null(p)) 0.5 else .null_chance(p)
+  excess <- shares[[1L]] - if (is_single) chance else shares[[2L]]
+  yates <- (.flag(correct) & (is_single | is_pair)) * min(0.5, abs(excess) / sum(1 / trials))
+  ends <- function(z = qnorm(if (alternative == "two.sided") (1 + level) / 2 else level)) {
+    if (is_single) {
+      return(.wilson_interval(successes[[1L]], trials[[1L]], z, yates, alternative))
+    }
+    .assume(is_pair, "over two proportions have no interval")
+    reach <- z * sqrt(sum(shares * (1 - shares) / trials)) + yates * sum(1 / trials)
+    .bounded(excess - reach, excess + reach, -1, alternative)
   }
+  names <- if (is_single) .as_labels("p") else .made_labels("proportion_labels", length(trials))
+  .proportion_test(
+    .score(successes, trials, chance, yates), if (is_single) 1L else length(trials) - 1, excess,
+    alternative, .relabel(shares, 1L, names), ends()
+  )
 }
 
-# The interval is Wilson's, with the correction for continuity (Newcombe, 1998).
-.one_proportion <- function(x, n, p, alternative, level, yates) {
-  x <- x[[1L]]
-  n <- n[[1L]]
-  yates <- min(yates, abs(x - n * p))
+# With the correction for continuity (Newcombe, 1998).
+.wilson_interval <- function(x, n, z, yates, alternative) {
   end <- function(side) {
-    z <- qnorm(if (alternative == "two.sided") (1 + level) / 2 else level)
     centre <- (x + side * yates) / n
     pull <- z^2 / (2 * n)
     if (centre <= 0 & side < 0 | centre >= 1 & side > 0) {
@@ -94,32 +106,12 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
     }
     (centre + pull + side * z * sqrt(centre * (1 - centre) / n + pull / (2 * n))) / (1 + 2 * pull)
   }
-  .proportion_test(
-    .score(x, n, p, yates), 1L, x / n - p, alternative, c(p = x / n),
-    .bounded(end(-1), end(1), 0, alternative)
-  )
-}
-
-.equal_proportions <- function(x, n, alternative, level, yates) {
-  is_pair <- length(n) == 2L
-  .assume(is_pair || alternative == "two.sided", "over two proportions are tested on one side")
-  shares <- x / n
-  difference <- shares[[1L]] - shares[[2L]]
-  yates <- if (is_pair) min(yates, abs(difference) / sum(1 / n)) else 0
-  interval <- function() {
-    .assume(is_pair, "over two proportions have no interval")
-    z <- qnorm(if (alternative == "two.sided") (1 + level) / 2 else level)
-    reach <- z * sqrt(sum(shares * (1 - shares) / n)) + yates * sum(1 / n)
-    .bounded(difference - reach, difference + reach, -1, alternative)
-  }
-  .proportion_test(
-    .score(x, n, sum(x) / sum(n), yates), length(n) - 1, difference, alternative,
-    .relabel(shares, 1L, .made_labels("proportion_labels", length(n))), interval()
-  )
+  .bounded(end(-1), end(1), 0, alternative)
 }
 
 .score <- function(x, n, p, yates) {
-  .slow_in_r(.assume(all(n * p >= 5 & n * (1 - p) >= 5), "an expected count is small"))
+  are_large <- .is_expected_enough(n * p) & .is_expected_enough(n * (1 - p))
+  .slow_in_r(.assume(all(are_large), "an expected count is small"))
   sum((abs(x - n * p) - yates)^2 / (n * p * (1 - p)))
 }
 

@@ -9,10 +9,29 @@
   if (is.null(.unwrap(data)[[name]])) otherwise else .unwrap(data)[[name]]
 }
 
-.model_variable <- function(x) {
+.model_variable <- function(x, may_have_na) {
   .assume(!.is(x, "null") & .rank(x) <= 2L, "a variable of a model is NULL or an array")
-  .assume(!.any(FALSE, .is_na(x)), "a variable of a model has NA")
+  if (!may_have_na) .assume(!.any(FALSE, .is_na(x)), "a variable of a model has NA")
   x
+}
+
+# NULL while there is no NA.
+.rows_without_na <- function(may_omit, ...) {
+  if (.expect(!.fold(function(found, x) found | .any(FALSE, .is_na(x)), FALSE, ...))) {
+    return(NULL)
+  }
+  .assume(may_omit && .r_says("omits_rows"), "a variable of a model has NA")
+  which(complete.cases(...))
+}
+
+.is_complete <- function(rows) is.null(rows)
+
+.without_omitted <- function(x, rows, is_coded) {
+  if (is.null(rows)) {
+    return(x)
+  }
+  kept <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+  if (is_coded) .categories(kept, 0L, TRUE) else kept
 }
 
 # x may be the column `name`. Methods are read only for the types that need them.
@@ -183,14 +202,14 @@
 # Names x after the rows of `data`, as far as those are known. R makes up those of a resample.
 .named_by_row <- function(x, data, is_plain, taken = .taken_from(data)) {
   if (!.is_table(data)) {
-    return(.named_if(.relabel(x, 1L, .made_labels("row_labels", length(x))), is_plain))
+    return(.named_if(.relabel(x, 1L, .made_labels("row_labels", NROW(x))), is_plain))
   }
   is_one_row <- !is.null(taken) && !.is_foreign_table(data) && .is_row_number(taken$rows)
   whole <- if (is_one_row) taken$whole else data
   given <- .labels(whole, 2L)
   names <- if (given > 0L) given else .made_labels("row_labels", nrow(whole))
   skipped <- if (is_one_row) .as_integer(.scalar(taken$rows)) - 1L else 0L
-  is_known <- is_plain & given >= 0L & nrow(data) == length(x) & skipped < nrow(whole)
+  is_known <- is_plain & given >= 0L & nrow(data) == NROW(x) & skipped < nrow(whole)
   .named_if(.relabel(x, 1L, names + skipped), is_known)
 }
 

@@ -91,7 +91,7 @@ try <- function(expr, silent = FALSE) {
 }
 suppressWarnings <- function(expr) {
   .evaluates()
-  .caught(expr)
+  .caught(expr, TRUE)
 }
 suppressMessages <- function(expr) {
   .evaluates()

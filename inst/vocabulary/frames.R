@@ -37,10 +37,9 @@ data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
 
 .stacked_tables <- function(tables, first) {
   n <- length(tables)
-  .assume(.names(tables) == 0L, "data frames with names are joined")
   count_rows <- function(i) {
     table <- tables[[i]]
-    .assume(is.null(table) || .is_plain_table(table) && nrow(table) > 0L, "rows have names")
+    .assume(is.null(table) || .is_base_table(table) && nrow(table) > 0L, "no rows are joined")
     if (is.null(table)) 0L else nrow(table)
   }
   rows <- sum(.generate(n, count_rows))
@@ -48,7 +47,9 @@ data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
     .assume(.is_bare(column), "columns with attributes are joined")
     .concatenated(n, function(i) if (!is.null(tables[[i]])) .unwrap(tables[[i]])[[k]])
   }
-  .as_table(.map_fields(stacked, first), rows, 0L)
+  is_numbered <- function(i) is.null(tables[[i]]) || .extras(tables[[i]]) == 0L
+  are_numbered <- .names(tables) == 0L && all(.generate(n, is_numbered))
+  .as_table(.map_fields(stacked, first), rows, if (are_numbered) 0L else -1L)
 }
 
 # Each column grows in place.
@@ -66,7 +67,8 @@ data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
   .as_table(columns, nrow(new) + if (is_first) 0L else nrow(old), 0L)
 }
 
-.is_plain_table <- function(x) .is_table(x) && !.is_foreign_table(x) && .extras(x) == 0L
+.is_base_table <- function(x) .is_table(x) && !.is_foreign_table(x)
+.is_plain_table <- function(x) .is_base_table(x) && .extras(x) == 0L
 .is_foreign_table <- function(x) .is(x, "tbl_df") || .is(x, "data.table")
 
 # Arithmetic goes column by column.

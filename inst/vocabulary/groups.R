@@ -5,7 +5,9 @@ split <- function(x, f, drop = FALSE) {
   drop <- .effectless(drop)
   .assume(!.flag(drop), "`split()` drops levels")
   groups <- .groups(f)
-  .relabel(.list_of(length(groups$sizes), .members(x, groups)), 1L, groups$names)
+  members <- .members(if (.is_table(x)) seq_len(nrow(x)) else x, groups)
+  part <- function(k) if (.is_table(x)) x[members(k), , drop = FALSE] else members(k)
+  .relabel(.list_of(length(groups$sizes), part), 1L, groups$names)
 }
 
 tapply <- function(X, INDEX, FUN, ..., default, simplify = TRUE) {

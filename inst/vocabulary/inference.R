@@ -111,11 +111,15 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   )
 }
 
-cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.level = 0.95) {
+cor.test <- function(x, y, alternative = "two.sided", method = "pearson", exact = NULL,
+                     conf.level = 0.95) {
   .evaluates(x, alternative, method, y)
   n <- length(x)
   .assume(.rank(x) == 1L && .rank(y) == 1L, "`cor.test()` is given a matrix")
-  .assume(method == "pearson", "`cor.test()` is asked for ranks")
+  if (method == "spearman") {
+    return(.spearman_test(.sample_of(x), .sample_of(y), alternative, .effectless(exact)))
+  }
+  .assume(method == "pearson" && is.null(.effectless(exact)), "`cor.test()` is asked for Kendall's")
   .assume(is.numeric(x) && is.numeric(y) && n > 3L, "`cor.test()` is not given four numbers")
   r <- cor(as.double(x), as.double(y))
   .slow_in_r(.assume(abs(r) < 0.9999, "a correlation is NA, or all but perfect"))
@@ -128,132 +132,16 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
 }
 
 .formula_cor.test <- function(formula, data = NULL, subset, na.action, alternative = "two.sided",
-                              method = "pearson", conf.level = 0.95) {
+                              method = "pearson", exact = NULL, conf.level = 0.95) {
   .evaluates()
   .check_test_call(.is_direct(data) && missing(subset) && missing(na.action), data)
   frame <- .model_frame("test", formula, data, data)
   .assume(!frame$.has_response, "a formula is not `~ x + y`")
   x <- frame$.variables
   .frame_rows(frame)
-  cor.test(x[[1L]], x[[2L]], .effectless(alternative), .effectless(method), .effectless(conf.level))
-}
-
-wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
-                        exact = NULL, correct = TRUE) {
-  .evaluates(x, alternative, mu, y)
-  .assume(.is_bare(mu) && is.numeric(mu) && is.finite(mu), "`mu` is not a plain number")
-  is_single <- .flag(.effectless(paired)) || is.null(y)
-  .assume(!paired || length(x) == length(y), "the values are not in pairs")
-  shifted <- (if (paired) .sample_of(x) - .sample_of(y) else .sample_of(x)) - .scalar(mu)
-  .assume(all(abs(shifted) < Inf), "a difference overflows")
-  test <- if (is_single) .signed_ranks(shifted) else .rank_sum(shifted, .sample_of(y))
-  is_exact <- if (is.null(.effectless(exact))) test$size < 50 else .flag(exact)
-  p <- if (is_exact) {
-    .assume(test$is_untied && test$size < 100, "an exact test has ties, or is large")
-    .exact_p_value(test, alternative)
-  } else {
-    .normal_p_value(test, alternative, .flag(.effectless(correct)))
-  }
-  .htest(
-    .instance(statistic = test$statistic, parameter = NULL, p.value = p, null.value = .unknown())
+  cor.test(
+    x[[1L]], x[[2L]], .effectless(alternative), .effectless(method), exact, .effectless(conf.level)
   )
-}
-
-.formula_wilcox.test <- function(formula, data = NULL, subset, na.action, alternative = "two.sided",
-                                 mu = 0, exact = NULL, correct = TRUE) {
-  .evaluates()
-  .check_test_call(.is_direct(data) && missing(subset) && missing(na.action), data)
-  groups <- .two_groups(.model_frame("test", formula, data, data))
-  wilcox.test(
-    groups$.first, groups$.second, .effectless(alternative), .effectless(mu), FALSE, exact, correct
-  )
-}
-
-.sample_of <- function(x) {
-  .assume(is.numeric(x) && length(x) > 0L && all(is.finite(x)), "a sample is empty or not finite")
-  .reshape(.as_double(x))
-}
-
-# The sum of the ranks of the keys that are `counted()`, and of t^3 - t over each run of t ties.
-.rank_totals <- function(keys, counted) {
-  positions <- .order(keys, seq_along(keys))
-  total <- ties <- run <- found <- 0
-  for (k in seq_along(keys)) {
-    run <- run + 1
-    found <- found + counted(positions[[k]])
-    if (k < length(keys) && keys[[positions[[k + 1L]]]] == keys[[positions[[k]]]]) next
-    total <- total + found * (k - (run - 1) / 2)
-    ties <- ties + run * (run * run - 1)
-    run <- found <- 0
-  }
-  .slow_in_r(.assume(total >= 0, "a sample is not finite"))
-  list(total = total, ties = ties)
-}
-
-# A test has the `mean` and `variance` of its statistic. Its distribution without ties has the
-# generating function prod((1 - q^(first + stride * i)) / (1 - q^i)), over so many `factors`.
-.rank_sum <- function(x, y) {
-  m <- as.double(length(x))
-  n <- as.double(length(y))
-  ranks <- .rank_totals(c(x, y), function(i) i <= m)
-  list(
-    statistic = c(W = ranks$total - m * (m + 1) / 2), mean = m * n / 2,
-    variance = m * n / 12 * (m + n + 1 - ranks$ties / ((m + n) * (m + n - 1))),
-    size = max(m, n), is_untied = ranks$ties == 0, factors = min(m, n), first = max(m, n),
-    stride = 1
-  )
-}
-
-.signed_ranks <- function(differences) {
-  x <- differences[differences != 0]
-  n <- as.double(length(x))
-  ranks <- .rank_totals(abs(x), function(i) x[[i]] > 0)
-  list(
-    statistic = c(V = ranks$total), mean = n * (n + 1) / 4,
-    variance = n * (n + 1) * (2 * n + 1) / 24 - ranks$ties / 48,
-    size = n, is_untied = ranks$ties == 0 && n == length(differences), factors = n, first = 0,
-    stride = 2
-  )
-}
-
-.normal_p_value <- function(test, alternative, correct) {
-  .assume(test$variance > 0, "all the values are tied")
-  excess <- test$statistic[[1L]] - test$mean
-  side <- .side(alternative, excess)
-  p <- pnorm(-side * (excess - side * correct / 2) / sqrt(test$variance))
-  if (alternative == "two.sided") 2 * min(p, 1 - p) else p
-}
-
-.side <- function(alternative, excess) {
-  switch(alternative,
-    two.sided = sign(excess),
-    less = -1,
-    greater = 1,
-    .unsupported("`alternative` is not spelled out")
-  )
-}
-
-# The distribution is symmetric, so only the shorter tail is counted.
-.exact_p_value <- function(test, alternative) {
-  excess <- test$statistic[[1L]] - test$mean
-  reach <- test$mean - .side(alternative, excess) * excess
-  is_long <- reach > test$mean
-  tail <- .lower_tail(test, as.integer(if (is_long) 2 * test$mean - reach - 1 else reach))
-  if (alternative == "two.sided") min(2 * tail, 1) else if (is_long) 1 - tail else tail
-}
-
-.lower_tail <- function(test, last) {
-  counts <- .generate(last + 1L, function(k) as.double(k == 1L))
-  all <- 1
-  for (i in seq_len(test$factors)) {
-    power <- as.integer(test$first + test$stride * i)
-    for (k in seq_len(max(last + 1L - power, 0L))) {
-      counts[[last + 2L - k]] <- counts[[last + 2L - k]] - counts[[last + 2L - k - power]]
-    }
-    for (k in seq_len(max(last + 1L - i, 0L))) counts[[k + i]] <- counts[[k + i]] + counts[[k]]
-    all <- all * power / i
-  }
-  sum(counts) / all
 }
 
 lm.fit <- function(x, y) {

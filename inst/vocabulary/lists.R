@@ -38,9 +38,9 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
     return(values)
   }
   is_plain <- function(i) length(x[[i]]) == 1L && .names(x[[i]]) == 0L
-  .assume(.names(x) == 0L || all(.generate(n, is_plain)), "`unlist()` makes up new names")
+  are_known <- .names(x) == 0L || all(.generate(n, is_plain)) # or else R makes up new ones
   own <- .joined_names(n, function(i) .names(x[[i]]), function(i) length(x[[i]]))
-  .relabel(values, 1L, if (.names(x) != 0L) .names(x) else own)
+  .named_if(.relabel(values, 1L, if (.names(x) != 0L) .names(x) else own), are_known)
 }
 
 # What as.numeric() and its like start from.

@@ -40,7 +40,7 @@ offset <- function(object) object
     .widths = design$widths,
     .weights = .plain_vector(frame$.weights), .offset = frame$.offset,
     .n = n, .p = ncol(design$x), .df = n - ncol(design$x),
-    .by_row = function(x) .named_by_row(x, data, frame$.is_plain),
+    .by_row = function(x) .named_by_row(x, data, frame$.is_plain & frame$.is_complete),
     .predict = function(new, value) {
       .assume(!frame$.is_given_offset, "a model predicts whose offset is not in its formula")
       .predicted(frame_of, new, value, frame$.variables, design)
@@ -139,6 +139,7 @@ offset <- function(object) object
     .model = model, .deviance = rss, .covariance = rss / model$.df * unscaled,
     .parameters = model$.p + 1, .log_likelihood = .normal_log_likelihood(model, rss),
     .is_linear = TRUE, .summary = summary(), .variance_table = table,
+    .leverages = function(x) .leverages(x, solution$upper),
     .residuals = function(type) .linear_residuals(residuals, model$.weights, type),
     .usual_residuals = "working", .predictor = fitted, .response = function(eta, type) {
       .assume(type == "response", "`predict()` is asked for terms")
@@ -198,94 +199,4 @@ offset <- function(object) object
     table[[i, 4L]] <- 2 * lower_tail(-abs(b[[i]] / error))
   }
   .with_dimnames(table, .labels(covariance, 1L), .as_labels(titles))
-}
-
-# What can be asked of a fit. One that R has made is an input, and has only its fields.
-
-.fitted_here <- function(object) {
-  .assume(.has_member(object, ".model"), "a model was not fitted in this compiled code")
-  object
-}
-
-.fitted_by_r <- function(object, question) {
-  .assume(.is_instance(object) && .r_says(question, object), "an object is not a plain model")
-  object
-}
-
-coef <- coefficients <- function(object) {
-  if (!.has_member(object, ".covariance")) .fitted_by_r(object, "is_plain_fit")
-  object$coefficients
-}
-
-fitted <- fitted.values <- function(object) {
-  if (!.has_member(object, ".model")) .fitted_by_r(object, "is_plain_fit")
-  object$fitted.values
-}
-
-residuals <- resid <- function(object, type) {
-  .evaluates(object)
-  if (!.has_member(object, ".model")) {
-    .assume(missing(type), "a model that R has fitted is asked for a type of residuals")
-    return(.fitted_by_r(object, "is_plain_lm")$residuals)
-  }
-  object$.model$.by_row(object$.residuals(if (missing(type)) object$.usual_residuals else type))
-}
-
-predict <- function(object, newdata, ..., type) {
-  .evaluates(object)
-  .assume(length(list(...)) == 0L, "`predict()` is asked for more than the fitted values")
-  fit <- .fitted_here(object)
-  on_scale <- if (missing(type)) identity else function(eta) fit$.response(eta, .effectless(type))
-  if (missing(newdata)) {
-    fit$.model$.by_row(on_scale(fit$.predictor))
-  } else {
-    fit$.model$.predict(newdata, function(x, offset) {
-      on_scale(.combination(x, fit$coefficients) + offset)
-    })
-  }
-}
-
-summary <- function(object) .fitted_here(object)$.summary
-model.matrix <- function(object) {
-  model <- .fitted_here(object)$.model
-  .obscure(.with_dimnames(model$.x, .names(model$.by_row(double(model$.n))), model$.names))
-}
-deviance <- function(object) .fitted_here(object)$.deviance
-df.residual <- function(object) .fitted_here(object)$df.residual
-nobs <- function(object) .fitted_here(object)$.model$.n
-logLik <- function(object) .obscure(.fitted_here(object)$.log_likelihood)
-BIC <- function(object) AIC(object, k = log(nobs(object)))
-
-AIC <- function(object, ..., k = 2) {
-  .evaluates(object, k)
-  .assume(length(list(...)) == 0L, "`AIC()` is given several models")
-  -2 * .fitted_here(object)$.log_likelihood + k * object$.parameters
-}
-
-sigma <- function(object) {
-  .assume(.fitted_here(object)$.is_linear, "`sigma()` of a `glm()` depends on the version of R")
-  sqrt(object$.deviance / object$df.residual)
-}
-
-vcov <- function(object) {
-  .assume(.has_member(object, ".covariance"), "a model was not fitted in this compiled code")
-  object$.covariance
-}
-
-confint <- function(object, parm, level = 0.95) {
-  .evaluates(object, parm)
-  .assume(.fitted_here(object)$.is_linear, "`confint()` profiles a likelihood")
-  .assume(.is_bare(.effectless(level)) && level > 0 && level < 1, "`level` is unusual")
-  tails <- c((1 - level) / 2, 1 - (1 - level) / 2)
-  quantiles <- qt(tails, object$df.residual)
-  b <- object$coefficients
-  covariance <- object$.covariance
-  ends <- .grid(length(b), 2L, function(i, j) b[[i]] + sqrt(covariance[[i, i]]) * quantiles[[j]])
-  ends <- .with_dimnames(ends, .names(b), .made_labels("percent_labels", tails))
-  if (missing(parm)) {
-    return(ends)
-  }
-  .assume(.is_bare(parm) && (is.numeric(parm) || is.character(parm)), "`parm` is unusual")
-  .assume(length(parm) > 0L && !anyNA(parm), "`parm` is empty or NA")
-  ends[parm, , drop = FALSE]
 }

@@ -88,53 +88,6 @@ var.test <- function(x, y, ratio = 1, alternative = "two.sided", conf.level = 0.
 
 .is_spread <- function(a) a$variance > 1e-12 * a$mean^2 & a$variance > 1e-100 & a$variance < 1e100
 
-kruskal.test <- function(x, g) {
-  .assume(.rank(x) == 1L && .rank(g) == 1L && length(x) == length(g), "groups do not fit the data")
-  .assume(!anyNA(g) && !anyNA(levels(g)), "a group is NA")
-  values <- .sample_of(x)
-  groups <- .groups(g)
-  n <- as.double(length(values))
-  ranks <- .mid_ranks(values)
-  totals <- .reshape(.sums_into(ranks$of, groups$slots, groups$count, FALSE))[groups$kept]
-  df <- sum(groups$sizes > 0L) - 1L
-  .slow_in_r(.assume(df > 0L & ranks$ties < n^3 - n, "all the groups or values are the same"))
-  spread <- 12 * sum(totals^2 / .pmax(groups$sizes, 1L)) / (n * (n + 1)) - 3 * (n + 1)
-  statistic <- spread / (1 - ranks$ties / (n^3 - n))
-  .object(
-    .instance(
-      statistic = c(`Kruskal-Wallis chi-squared` = statistic), parameter = c(df = df),
-      p.value = pchisq(statistic, df, lower.tail = FALSE)
-    ),
-    method = NA, data.name = NA
-  )
-}
-
-.formula_kruskal.test <- function(formula, data = NULL, subset, na.action) {
-  .evaluates()
-  .check_test_call(.is_direct(data) && missing(subset) && missing(na.action), data)
-  frame <- .model_frame("test", formula, data, data)
-  .assume(frame$.has_response, "a formula is not `response ~ group`")
-  kruskal.test(frame$.variables[[1L]], frame$.variables[[2L]])
-}
-
-# With the sum of t^3 - t over each run of t ties. R finds those by their first 15 digits.
-.mid_ranks <- function(x) {
-  positions <- .order(x, seq_along(x))
-  ranks <- double(length(x))
-  ties <- run <- 0
-  for (k in seq_along(x)) {
-    run <- run + 1
-    value <- x[[positions[[k]]]]
-    gap <- if (k < length(x)) x[[positions[[k + 1L]]]] - value else Inf
-    if (gap == 0) next
-    .assume(gap > 1e-13 * abs(value), "values are all but tied")
-    for (j in seq_len(run)) ranks[[positions[[k + 1L - j]]]] <- k - (run - 1) / 2
-    ties <- ties + run * (run * run - 1)
-    run <- 0
-  }
-  list(of = ranks, ties = ties)
-}
-
 # By Royston's approximations to the weights and to the distribution of W (1992; Algorithm AS R94).
 shapiro.test <- function(x) {
   values <- .sample_of(x)

@@ -74,15 +74,22 @@ append <- function(x, values, after = length(x)) {
 }
 
 head <- function(x, n = 6L) {
-  .assume(.rank(x) <= 2L, "`head()` is given an array")
   kept <- seq_len(.count_kept(NROW(x), n))
+  if (.is_table(x)) {
+    return(x[kept, , drop = FALSE])
+  }
+  .assume(.rank(x) <= 2L, "`head()` is given an array")
   if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
 }
 
 tail <- function(x, n = 6L) {
+  count <- .count_kept(NROW(x), n)
+  kept <- NROW(x) - count + seq_len(count)
+  if (.is_table(x)) {
+    return(x[kept, , drop = FALSE])
+  }
   .assume(.rank(x) == 1L, "`tail()` makes up row names")
-  count <- .count_kept(length(x), n)
-  x[length(x) - count + seq_len(count)]
+  x[kept]
 }
 
 # By head() or tail().

@@ -23,6 +23,10 @@ bool has_null_dimnames(SEXP vector) {
   return dimnames != R_NilValue;
 }
 
+static bool are_plain_labels(SEXP labels) {
+  return labels == R_NilValue || (XLENGTH(labels) > 0 && !ANY_ATTRIB(labels));
+}
+
 // Compiled code keeps one vector of bare strings for each dimension, and nothing more.
 static bool has_plain_labels(SEXP vector, int rank) {
   SEXP names = Rf_getAttrib(vector, R_NamesSymbol),
@@ -31,7 +35,7 @@ static bool has_plain_labels(SEXP vector, int rank) {
   if (names != R_NilValue || ANY_ATTRIB(dimnames) || ANY_ATTRIB(Rf_getAttrib(vector, R_DimSymbol)))
     return false;
   for (int i = 0; i < Rf_length(dimnames); i++)
-    if (ANY_ATTRIB(VECTOR_ELT(dimnames, i))) return false;
+    if (!are_plain_labels(VECTOR_ELT(dimnames, i))) return false;
   return true;
 }
 

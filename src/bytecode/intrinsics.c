@@ -103,14 +103,24 @@ static Value provided(Reader *r, const Call *call) {
   return value;
 }
 
-// .caught(x): x, under a handler that would not see what the host does on the region's behalf. So
-// the host may neither warn for it, nor force a promise.
+// .caught(x, muffles): x, under a handler that would not see what the host does on the region's
+// behalf. So the host may neither warn for it, nor force a promise.
 static Value caught(Reader *r, const Call *call) {
+  const bool was_muffled = r->is_muffled;
+  r->is_muffled = call->arguments.count > 1 && as_data(r, argument(call, 1)) == r->truth;
   r->handlers++;
   r->reading.expects_conditions = true;
   Value value = force(r, argument(call, 0));
   r->handlers--;
+  r->is_muffled = was_muffled;
   return value;
+}
+
+// .is_muffled(): whether nothing would come of a warning.
+static Value is_muffled(Reader *r, const Call *call) {
+  (void)call;
+  r->effects += r->is_muffled && r->template; // so that the function around it is inlined instead
+  return data(r_logical(r, r->is_muffled));
 }
 
 // .in_loop(): whether the call will be made many times over.
@@ -169,6 +179,7 @@ static const Function intrinsics[] = {
     {.name = ".probe", .intrinsic = probe},
     {.name = ".provided", .intrinsic = provided},
     {.name = ".caught", .intrinsic = caught},
+    {.name = ".is_muffled", .intrinsic = is_muffled},
     // arguments.c
     {.name = "*default*", .intrinsic = bind_default},
     {.name = "missing", .intrinsic = ask_missing},

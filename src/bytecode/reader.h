@@ -230,6 +230,7 @@ struct Reader {
   int effects;         // draws from R's stream, and promises of R's that are to be forced
   int doubts;          // how many arguments are being evaluated that R might leave alone
   int handlers;        // how many tryCatch() and the like are around this point
+  bool is_muffled;     // the innermost of them is suppressWarnings()
   int timed_at;        // when a timed promise was last read
   int drew_at;         // when R's stream was last drawn on
   bool has_assigned;   // the statement has, so far, changed a variable of R's

@@ -495,7 +495,11 @@ Value call_recursive(Reader *r, const Call *call) {
   const Call *arguments = match_call(r, call);
   if (!arguments || (!is_under_way(r, function) && must_be_lazy(r, arguments, lessons)))
     return inline_call(r, call, &(const Scope *){NULL});
-  return call_eagerly(r, function, arguments, lessons);
+  const bool was_muffled = r->is_muffled;
+  r->is_muffled = false; // the body is read once, and its own call may stand under another handler
+  const Value result = call_eagerly(r, function, arguments, lessons);
+  r->is_muffled = was_muffled;
+  return result;
 }
 
 static Value frames_function(Reader *r) {

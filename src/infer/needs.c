@@ -62,6 +62,7 @@ static unsigned dimnames_need(const Node *node, int operand) {
 // An operation may signal a condition, so it wants its operands even if nothing wants it.
 static unsigned need_of_operand(const Func *fn, const Node *node, int operand) {
   if (node->op == OP_OUTPUT || node->op == OP_R_EVALUATE) return NEED_ALL;
+  if (node->op == OP_R_MADE_LABELS) return NEED_VALUE | NEED_TYPE | NEED_EXTRAS;
   if (node->op == OP_INVOKE) return parameter_for(node, operand)->need;
   if (node->op == OP_RECURSE) return formal_at(callee_of(node), operand - 1)->need;
   if (node->op == OP_RECURSION) return result_at(outer_call(node), operand)->need;

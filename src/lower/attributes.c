@@ -71,7 +71,7 @@ Parts *lower_attributes(Builder *b, const Node *node) {
   if (node->op == OP_R_SCALAR) only_element(b, x, rep_of_element(x->type));
   x = coerce(b, x, *node->type);
   if (node->op == OP_R_NAMED_IF && node->need & (NEED_LABELS | NEED_EXTRAS))
-    check_is_known(b, node, "the names of a model's rows are used");
+    check_is_known(b, node, "names are used that R would make up");
   if (node->op == OP_R_LISTED && node->need & NEED_DIMNAMES)
     check_is_known(b, node, "a matrix is kept whose dimnames are all NULL");
   if (node->op == OP_R_NAMED_IF || node->op == OP_R_LISTED) return x;

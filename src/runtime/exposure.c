@@ -420,9 +420,12 @@ static bool are_discreet_fits(Scope *scope, SEXP cells) {
 static bool is_discreet_use_of_model(Scope *scope, SEXP code) {
   static const char *const tests[] = {"t.test", "wilcox.test", "cor.test", "kruskal.test", NULL};
   static const char *const readers[] = {
-      "coef",    "coefficients", "fitted",  "fitted.values", "resid",        "residuals",
-      "predict", "vcov",         "confint", "deviance",      "df.residual",  "sigma",
-      "nobs",    "logLik",       "AIC",     "BIC",           "model.matrix", NULL};
+      "coef",           "coefficients",    "fitted",      "fitted.values",
+      "resid",          "residuals",       "predict",     "vcov",
+      "confint",        "deviance",        "df.residual", "sigma",
+      "nobs",           "logLik",          "AIC",         "BIC",
+      "model.matrix",   "hatvalues",       "rstandard",   "rstudent",
+      "cooks.distance", "confint.default", NULL};
   if (calls(code, words.field))
     return !may_name_formula(CADDR(code)) && is_discreet_fit(scope, CADR(code));
   if (calls_own(scope, code, (const char *const[]){"anova", NULL}))

@@ -56,7 +56,7 @@ static const char *const names[HABIT_COUNT] = {
     [HABIT_PAIRS] = "outer %o% dist tcrossprod",
     [HABIT_PRODUCT] = "%*% crossprod solve",
     [HABIT_MODEL] = ("lm glm aov t.test wilcox.test chisq.test cor.test prop.test binom.test "
-                     "fisher.test var.test kruskal.test shapiro.test acf arima.sim"),
+                     "fisher.test var.test kruskal.test shapiro.test ks.test acf arima.sim"),
     [HABIT_APPLY] =
         ("sapply lapply vapply mapply Map Reduce Filter map map_dbl map_int map_lgl map_chr map2 "
          "map2_dbl map2_int map2_lgl map2_chr walk reduce accumulate"),

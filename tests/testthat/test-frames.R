@@ -126,10 +126,10 @@ test_that("ordinary code keeps no temporary", {
 })
 
 test_that("R's functions that are taken to leave their caller's frame alone do not ask for it", {
-  # These only evaluate the code of their own arguments there.
+  # These only evaluate the code of their own arguments there, or look up a function that one names.
   evaluating <- c(
     "match.arg", "stopifnot", "with", "local", "replicate", "do.call", "write.csv", "tryCatch",
-    "withCallingHandlers"
+    "withCallingHandlers", "acf", "ks.test"
   )
   asking <- c("parent.frame", "eval.parent", "as.environment", "sys.frame", "sys.frames", "dynGet")
   names <- setdiff(names(discreet_functions), evaluating)

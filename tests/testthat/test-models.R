@@ -32,6 +32,15 @@ test_that("terms are coded and named as in R", {
   expect_model(f, as.matrix(trial[1:4]))
 })
 
+test_that("a factor that an `if` has chosen names its coefficients", {
+  expect_model(trial, f = function(d) {
+    sapply(1:2, function(j) {
+      group <- if (j > 1) d$g else d$g[48:1]
+      coef(lm(d$y ~ group))
+    })
+  })
+})
+
 test_that("what is asked of a linear model is R's", {
   expect_model(bootstrap_of({
     fit <- lm(y ~ x + g, d[i, ], weights = w)
@@ -64,12 +73,65 @@ test_that("models are compared as anova() does", {
 test_that("a prediction uses the polynomials of the fitted data", {
   expect_model(bootstrap_of(coef(lm(y ~ poly(x, 3) * s + poly(w, 2, raw = TRUE), d[i, ]))), trial)
   expect_model(trial, f = function(d) {
-    sapply(1:4, function(k) as.vector(predict(lm(y ~ poly(x, k), d[-(1:5), ]), d[1:5, ])))
+    sapply(1:4, function(j) as.vector(predict(lm(y ~ poly(x, j), d[-(1:5), ]), d[1:5, ])))
   })
   expect_model(bootstrap_of(coef(lm(y ~ poly(b, 2), d[i, ]))), trial, is_compiled = FALSE)
   poly <- function(x, degree) x^degree
   f <- function(d) sapply(1:2, function(i) coef(lm(y ~ poly(x, 2), d[-i, ])))
   expect_model(f, trial, is_compiled = FALSE)
+})
+
+test_that("rows with NA are left out", {
+  gappy <- within(trial, {
+    y[c(3, 20)] <- NA
+    g[7] <- NA
+    w[11] <- NaN
+  })
+  expect_model(bootstrap_of({
+    fit <- lm(y ~ x + g, d[i, ], weights = w)
+    c(coef(fit), nobs(fit), sigma(fit), t.test(y ~ s, d[i, ])$p.value)
+  }), gappy)
+  expect_model(bootstrap_of(coef(glm(cbind(k, b + 1) ~ y, binomial, d[i, ]))), gappy)
+  resids <- function(d) lapply(1:2, function(k) resid(lm(y ~ I(x^k), d)))
+  powers <- bootstrap_of(coef(lm(y ~ poly(x, 2), d[i, ])))
+  for (f in c(resids, powers)) expect_model(f, gappy, is_compiled = FALSE)
+  slopes <- function(d) sapply(1:2, function(k) coef(lm(y ~ I(x^k) + g, d)))
+  expect_model(slopes, within(trial, y[g == "b"] <- NA), is_compiled = FALSE)
+  for (action in c("na.fail", "na.exclude")) {
+    withr::local_options(na.action = action)
+    expect_model(bootstrap_of(length(resid(lm(y ~ x, d)))), gappy, is_compiled = FALSE)
+  }
+})
+
+test_that("predictions have R's intervals, and rows their influence", {
+  expect_model(trial, f = function(d) {
+    lapply(1:2, function(k) {
+      fit <- lm(y ~ I(x^k) + g, d)
+      predict(fit, d, interval = "prediction") +
+        predict(fit, d, interval = "confidence", level = 0.8)
+    })
+  })
+  expect_model(bootstrap_of({
+    fit <- lm(y ~ x * g, d[i, ], weights = w)
+    as.vector(hatvalues(fit) + rstandard(fit) + rstudent(fit) + cooks.distance(fit))
+  }), trial)
+})
+
+test_that("a model is fitted to each part of a split data frame", {
+  slopes <- function(d) sapply(split(d, d$s), function(part) coef(lm(y ~ x, part))[2])
+  expect_model(slopes, trial[c("y", "x", "s")])
+  expect_model(trial[1:2], f = function(d) {
+    replicate(2, mean(do.call(rbind, lapply(sample(5), function(i) tail(head(d, 9 * i), 4)))$y))
+  })
+})
+
+test_that("a test may warn under suppressWarnings() alone", {
+  small <- function(k) chisq.test(matrix(k + 1:4, 2))$p.value
+  muffled <- function(k) suppressWarnings(small(k))
+  caught <- function(k) suppressWarnings(tryCatch(small(k), warning = function(w) -1))
+  each <- function(f) sapply(1:2, f)
+  expect_model(each, muffled)
+  for (f in c(caught, function(k) muffled(k) + small(k))) expect_model(each, f, is_compiled = FALSE)
 })
 
 test_that("glm() takes R's steps", {
@@ -124,7 +186,7 @@ test_that("a fit that leaves the function keeps the frame's variables", {
 test_that("R fits whatever is not covered", {
   slopes <- bootstrap_of(coef(lm(y ~ x + g, d[i, ])))
   unusual <- list(
-    transform(trial, g = as.ordered(g)), transform(trial, x = c(NA, x[-1])),
+    transform(trial, g = as.ordered(g)), transform(trial, x = c(Inf, x[-1])),
     transform(trial, x = as.numeric(g == "b")), transform(trial, g = factor(g, letters[1:4]))
   )
   for (d in unusual) expect_model(slopes, d, is_compiled = FALSE)

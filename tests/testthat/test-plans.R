@@ -71,7 +71,7 @@ test_that("fill-gpu makes one grid of a nest, and scan two sweeps of a running t
     ))
     independent_loops(ir)
   }
-  expect_identical(c(running("max"), running("mul")), c(4L, 0L))
+  expect_identical(c(running("max"), running("mul")), c(6L, 0L))
 })
 
 test_that("unflatten finds the columns of a loop over cells", {

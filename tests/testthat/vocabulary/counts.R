@@ -5,6 +5,7 @@ Interval <- function(test) test$conf.int[1:2]
 entry(
   "chisq.test",
   f(x = Either(Matrix(k, 2, Counts(n, 9, 30)), Counts(n, 5, 30)), correct = ?Flag)$p.value,
+  suppressWarnings(f(x = Matrix(k, 2, Counts), correct = ?Flag))$p.value,
   f(x = Counts(2, 9, 30), p = Given(c(0.4, 0.6)))$parameter,
   f(x = Logicals(60), y = Either(Logicals(60), Factor(60), Strings(60)))$statistic,
   tolerance = 1e-12, scale = unit_scale

@@ -3,6 +3,7 @@ Side <- Either("two.sided", "less", "greater", "g")
 Numeric <- function(test) {
   list(test$statistic, test$parameter, test$p.value, test$estimate, test$conf.int[1:2])
 }
+Ranked <- function(test) list(test$statistic, test$parameter, test$p.value, test$estimate)
 Groups <- Frame(Sample, Either(Logicals(n + 3), Factor(n + 3), Strings(n + 3)))
 Parts <- function(fit) {
   list(fit$coefficients, fit$residuals, fit$fitted.values, fit$rank, fit$df.residual)
@@ -24,16 +25,12 @@ entry(
     x = Sample, y = Sample, alternative = ?Side, method = ?Either("pearson", "spearman"),
     conf.level = ?Probability
   )),
+  (Ranked)(f(
+    x = Doubles(n + 9), y = Given(runif(n + 9)), alternative = ?Side, method = "spearman",
+    exact = ?Flag
+  )),
+  suppressWarnings(f(x = Numbers(n + 9), y = Numbers(n + 9), method = "spearman"))$p.value,
   tolerance = 1e-12, scale = unit_scale
-)
-entry(
-  "wilcox.test",
-  f(
-    x = Sample, y = ?Either(Sample, NULL), alternative = ?Side, mu = ?Number, paired = ?Flag,
-    exact = ?Flag, correct = ?Flag
-  )$p.value,
-  f(a ~ b, data = Groups, alternative = ?Side, mu = ?Number, exact = ?Flag)$statistic,
-  tolerance = 1e-12
 )
 entry(
   "lm.fit",

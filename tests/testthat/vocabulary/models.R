@@ -12,7 +12,8 @@ entry(
 entry(
   c(
     "coef", "coefficients", "fitted", "fitted.values", "residuals", "resid", "predict", "vcov",
-    "deviance", "df.residual", "nobs", "sigma", "AIC", "BIC", "confint"
+    "deviance", "df.residual", "nobs", "sigma", "AIC", "BIC", "confint", "confint.default",
+    "hatvalues", "rstandard", "rstudent", "cooks.distance"
   ),
   f(Fit),
   tolerance = 1e-9, scale = largest_result, signed_zero = FALSE

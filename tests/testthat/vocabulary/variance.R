@@ -6,7 +6,6 @@ Columns <- function(table) list(table[[1]], table[[2]], table[[3]], table[[4]], 
 Values <- Tame(Doubles(n + 12))
 Data <- Frame(Values, Values, Either(Values, Logicals(n + 12), Strings(n + 12)))
 Formula <- Either(a ~ b, a ~ ., a ~ 0 + c + b, a ~ b * c, a ~ c + offset(b), a ~ 1)
-Group <- Either(Counts(n + 3, 1, 3), Factor(n + 3), Strings(n + 3), Logicals(n + 3))
 
 entry(
   "anova", (Columns)(f(lm(Formula, Data))),
@@ -15,11 +14,6 @@ entry(
 entry(
   "var.test", (Numeric)(f(x = Sample, y = Sample, ratio = ?Positive, alternative = ?Side)),
   (Estimates)(f(x = Sample, y = Sample, alternative = ?Side, conf.level = ?Probability)),
-  tolerance = 1e-11, scale = unit_scale
-)
-entry(
-  "kruskal.test", (Numeric)(f(x = Numbers(n + 3), g = Group)),
-  (Numeric)(f(a ~ b, data = Frame(Numbers(n + 3), Group))),
   tolerance = 1e-11, scale = unit_scale
 )
 entry("shapiro.test", f(x = Sample)$statistic, f(x = Sample)$p.value, tolerance = 1e-9)
