@@ -77,6 +77,10 @@ Map <- function(f, ...) {
   if (is.matrix(values)) {
     return(.with_dimnames(values, if (results$is_named) results$names[[1L]] else 0L, names))
   }
+  .named_numbers(values, results, names)
+}
+
+.named_numbers <- function(values, results, names) {
   own <- if (results$is_named) .new_labels(results$names) else names
   if (.expect(names == 0L || !results$is_named)) {
     return(.relabel(values, 1L, own))

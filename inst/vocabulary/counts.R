@@ -101,7 +101,7 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
   end <- function(side) {
     centre <- (x + side * yates) / n
     pull <- z^2 / (2 * n)
-    if (centre <= 0 & side < 0 | centre >= 1 & side > 0) {
+    if (if (side < 0) centre <= 0 else centre >= 1) {
       return(max(side, 0))
     }
     (centre + pull + side * z * sqrt(centre * (1 - centre) / n + pull / (2 * n))) / (1 + 2 * pull)

@@ -42,7 +42,13 @@
 }
 
 .whole <- function(x, data, name) {
-  .column_or(if (name != "") .resampled(data), name, .resampled(x))
+  given <- if (name != "") .or_else(.source(data), data)
+  .or_else(.source(data, name), .column_or(given, name, .or_else(.source(x), x)))
+}
+
+.or_else <- function(x, otherwise) {
+  .evaluates(x)
+  if (is.null(x)) otherwise else x
 }
 
 .text_categories <- function(.op, x, whole, is_fitted) {
@@ -62,7 +68,7 @@
 .factor_like <- function(x, whole) {
   .assume(.is_bare(x) && is.character(x) == is.character(whole), "groups have attributes")
   .assume(is.double(x) == is.double(whole) && is.logical(x) == is.logical(whole), "groups change")
-  groups <- factor(.reshape(whole))
+  groups <- .factor_of(.groups(.reshape(whole), NULL))
   values <- .reshape(whole)[seq_len(nlevels(groups))]
   values[.unwrap(groups)] <- .reshape(whole)
   codes <- match(x, values)
@@ -136,7 +142,7 @@
   .block(ncol(columns), function(i, k) columns[[i, k]], NULL, 1L)
 }
 
-# At x, the polynomials that are orthonormal over the points `over`, by Forsythe's recurrence (1957).
+# At x, the polynomials that are orthonormal on the points `over`, by Forsythe's recurrence (1957).
 # R orthogonalises the powers themselves, and loses digits as those come close to one another.
 .orthonormal_powers <- function(x, over, degree) {
   n <- length(over)

@@ -1,7 +1,7 @@
 # Making data frames, and arithmetic on them.
 #
 # `.as_table(columns, rows, handle)` is a data frame with automatic row names if the handle is 0.
-# With -1 its row names are not known, and it cannot be handed back.
+# With -1 its row names are not known, and it cannot be handed back. With -2 nor is its class.
 
 data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
                        stringsAsFactors = FALSE) {
@@ -67,7 +67,7 @@ data.frame <- function(..., row.names, check.rows, check.names, fix.empty.names,
   .as_table(columns, nrow(new) + if (is_first) 0L else nrow(old), 0L)
 }
 
-.is_base_table <- function(x) .is_table(x) && !.is_foreign_table(x)
+.is_base_table <- function(x) .is_table(x) && !.is_foreign_table(x) && .extras(x) != -2L
 .is_plain_table <- function(x) .is_base_table(x) && .extras(x) == 0L
 .is_foreign_table <- function(x) .is(x, "tbl_df") || .is(x, "data.table")
 

@@ -1,4 +1,4 @@
-# Splitting a vector into groups, and summarising each. factors.R finds the groups.
+# Splitting a vector into groups, and summarising each. levels.R finds the groups.
 
 split <- function(x, f, drop = FALSE) {
   .evaluates(x, f)

@@ -13,6 +13,7 @@
 as.list <- function(x) {
   if (is.list(x)) {
     length(x) # which is refused if a data frame may lack columns
+    .assume(!.is_table(x) || .extras(x) != -2L, "`as.list()` is given attributes")
     return(if (.is_table(x)) .unwrap(x) else x)
   }
   .assume(.is_unlabelled(x), "`as.list()` is given attributes")

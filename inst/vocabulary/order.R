@@ -14,13 +14,21 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto", partial, 
     return(.partly_sorted(x, .effectless(partial)))
   }
   if (.is(x, "odd")) {
-    .assume(.companion(x) && is_usual && !anyNA(.unwrap(x)), "a time series or a matrix is sorted")
-    return(.classed(.unwrap(x)[order(.unwrap(x), decreasing = decreasing)], -1L))
+    return(.sorted_table(x, decreasing, is_usual))
   }
   if (is.factor(x) || !.is_unlabelled(x) || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing, method = method)])
   }
   .check_sort_method(method)
+  .sorted_numbers(x, decreasing)
+}
+
+.sorted_table <- function(x, decreasing, is_usual) {
+  .assume(.companion(x) && is_usual && !anyNA(.unwrap(x)), "a time series or a matrix is sorted")
+  .classed(.unwrap(x)[order(.unwrap(x), decreasing = decreasing)], -1L)
+}
+
+.sorted_numbers <- function(x, decreasing) {
   .only_in_loops("R sorts a single vector more quickly")
   sign <- if (decreasing) -1 else 1
   keys <- sign * .reshape(x)

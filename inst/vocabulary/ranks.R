@@ -202,7 +202,7 @@ kruskal.test <- function(x, g) {
   min(max(pnorm(side * x) - side * x * b * series / exp(x^2 / 2), 0), 1)
 }
 
-# Only where R's p-value is exact. Its limit for large samples is summed differently by each version.
+# Only where R's p-value is exact, since versions of R sum its limit in different ways.
 ks.test <- function(x, y, ..., alternative = "two.sided") {
   .evaluates(x, alternative, y)
   .assume(alternative == "two.sided", "`ks.test()` is asked for one side")
@@ -217,9 +217,14 @@ ks.test <- function(x, y, ..., alternative = "two.sided") {
     if (is_pair) .smirnov_probability(steps, n, length(y)) else .kolmogorov_probability(distance, n)
   }
   .object(.instance(statistic = c(D = distance), `*members*` = .unknown()),
-    p.value = min(max(1 - probability(), 0), 1), alternative = NA, method = NA, data.name = NA,
+    p.value = .complement(probability()), alternative = NA, method = NA, data.name = NA,
     data = NA, exact = NA
   )
+}
+
+.complement <- function(p) {
+  .assume(p < 1 - 1e-12, "R's p-value is rounding error")
+  min(1 - p, 1)
 }
 
 .distance_from <- function(.x, .f, ...) {

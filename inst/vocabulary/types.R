@@ -46,7 +46,7 @@ inherits <- function(x, what) {
   .assume(.is(what, "string") && !is.function(x), "a class is asked for")
   .assume(!is.factor(x) && !.is(x, "odd"), "a class is asked for")
   if (.is_table(x)) {
-    .assume(!.is_foreign_table(x) || what == "data.frame", "a class is asked for")
+    .assume(what == "data.frame" || .is_base_table(x), "a class is asked for")
     return(what == "data.frame")
   }
   .assume(is.list(x) || .is_unlabelled(x) || what == "try-error", "a class is asked for")

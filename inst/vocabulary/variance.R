@@ -1,6 +1,6 @@
 # Analyses of variance, and other tests of spread and shape.
 
-# Their tables have unknown row names, so they can be read but not handed back.
+# Their tables have a class and row names that are not known, so they can only be read.
 anova <- function(object, other, test) {
   fit <- .fitted_here(object)
   if (missing(other)) {
@@ -25,7 +25,7 @@ anova <- function(object, other, test) {
   .as_table(list(
     `Resid. Df` = df, `Resid. Dev` = deviances, Df = c(NA, -diff(df)),
     Deviance = c(NA, -diff(deviances)), `Pr(>Chi)` = c(NA, p)
-  ), 2L, -1L)
+  ), 2L, -2L)
 }
 
 .compared_by_f <- function(df, rss, gain) {
@@ -34,7 +34,7 @@ anova <- function(object, other, test) {
   .as_table(list(
     Res.Df = df, RSS = rss, Df = c(NA, -diff(df)), `Sum of Sq` = c(NA, -diff(rss)), F = c(NA, f),
     `Pr(>F)` = c(NA, pf(f, abs(diff(df)), df[[larger]], lower.tail = FALSE))
-  ), 2L, -1L)
+  ), 2L, -2L)
 }
 
 # Each column of the design explains its part of y, once those before it have been removed.
@@ -56,7 +56,7 @@ anova <- function(object, other, test) {
     Df = as_df(c(df, model$.df)), `Sum Sq` = c(squares, rss),
     `Mean Sq` = c(squares / df, rss / model$.df), `F value` = c(f, NA),
     `Pr(>F)` = c(pf(f, df, model$.df, lower.tail = FALSE), NA)
-  ), length(df) + 1L, -1L)
+  ), length(df) + 1L, -2L)
 }
 
 var.test <- function(x, y, ratio = 1, alternative = "two.sided", conf.level = 0.95) {

@@ -55,33 +55,6 @@ static Value given_for(const Reader *r, const Call *call, int i) {
   return own_variable(scope, symbol)->value;
 }
 
-static bool takes_rows(const Node *node) {
-  return node->op == OP_R_SUBSET && !(node->flags & FLAG_EXACT) &&
-         (node->args.count == 3 || arg(node, node->args.count - 1)->type->kinds == KIND_EMPTY);
-}
-
-// sample() takes elements in the second arm of an if.
-static Node *source_of(Node *x) {
-  if (takes_rows(x) || x->op == OP_R_SET_FIELD) return source_of(arg(x, 0));
-  if (x->op == OP_R_VARIABLE && source_of(arg(x, 0)) != arg(x, 0)) return source_of(arg(x, 0));
-  const bool may_be_sample = x->op == OP_PHI && takes_rows(arg(x, 2));
-  Node *source = may_be_sample ? source_of(arg(x, 2)) : x;
-  return may_be_sample && is_within(source, arg(x, 0)) ? x : source;
-}
-
-// .resampled(x): what x seems to be a resample or a changed copy of, or else x itself.
-Value resampled(Reader *r, const Call *call) {
-  return data(source_of(as_data(r, argument(call, 0))));
-}
-
-// .taken_from(x): if x is written `whole[rows, ]`, a list of those two. Otherwise NULL.
-Value taken_from(Reader *r, const Call *call) {
-  const Node *x = as_data(r, argument(call, 0));
-  if (!takes_rows(x) || x->args.count != 4) return read_constant(r, R_NilValue);
-  return data(
-      BUILD(&r->b, OP_R_LIST, r_string(r, "whole"), arg(x, 0), r_string(r, "rows"), arg(x, 2)));
-}
-
 // Those of an input, or of some of its rows. Other types are not known while reading.
 static SEXP column_names(Reader *r, const Node *table) {
   while (table->op == OP_R_VARIABLE || (takes_rows(table) && table->args.count == 4))

@@ -210,12 +210,13 @@ static const Function intrinsics[] = {
     {.name = ".has_member", .intrinsic = has_member},
     // formulas.c
     {.name = ".model_frame", .intrinsic = model_frame},
-    {.name = ".resampled", .intrinsic = resampled},
-    {.name = ".taken_from", .intrinsic = taken_from},
     {.name = ".evaluate_again", .intrinsic = evaluate_again},
     {.name = ".written_name", .intrinsic = written_name},
     {.name = ".is_direct", .intrinsic = is_direct},
     {.name = ".slow_in_r", .intrinsic = slow_in_r},
+    // resamples.c
+    {.name = ".source", .intrinsic = find_source},
+    {.name = ".taken_from", .intrinsic = taken_from},
     // draws.c
     {.name = ".uniform", .intrinsic = draw_uniform},
     {.name = ".is_timed", .intrinsic = is_timed},

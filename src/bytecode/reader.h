@@ -520,7 +520,12 @@ bool names_member(const Reader *r, Value x, const Call *subscripts);
 Value get_member(Reader *r, Node *record, const char *name);
 
 // formulas.c
-Intrinsic model_frame, resampled, taken_from, evaluate_again, written_name, is_direct, slow_in_r;
+Intrinsic model_frame, evaluate_again, written_name, is_direct, slow_in_r;
+
+// resamples.c
+// Whether it is `x[i]` or `x[i, ]`.
+bool takes_rows(const Node *node);
+Intrinsic find_source, taken_from;
 // The same call of the vocabulary's `.formula_<name>`, if there is one and it starts with a
 // formula.
 const Call *dispatch_on_formula(Reader *r, const Call *call);

@@ -101,7 +101,8 @@ Parts *lower_rewrap(Builder *b, const Node *node) {
   x->of[PART_EXTENT] =
       has_new_rows ? count_from(b, parts_of(b, arg(node, 2))) : model->of[PART_EXTENT];
   x->of[PART_LABELS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_LABELS];
-  x->of[PART_EXTRAS] = has_new_rows ? const_int(b->fn, -1) : model->of[PART_EXTRAS];
+  x->of[PART_EXTRAS] = model->of[PART_EXTRAS];
+  if (has_new_rows) x->of[PART_EXTRAS] = BUILD(b, OP_MIN, x->of[PART_EXTRAS], const_int(b->fn, -1));
   return x;
 }
 

@@ -67,7 +67,9 @@ test_that("models are compared as anova() does", {
   }), trial)
   unlike <- bootstrap_of(anova(lm(y ~ x, d[i, ]), lm(w ~ 1, d[i, ]))$F)
   whole <- function(d) lapply(1:2, function(i) anova(lm(y ~ g, d[-i, ])))
-  for (f in c(unlike, whole)) expect_model(f, trial, is_compiled = FALSE)
+  classed <- bootstrap_of(inherits(anova(lm(y ~ g, d[i, ]))[1:2, ], "anova"))
+  listed <- function(d) lapply(1:2, function(i) as.list(anova(lm(y ~ g, d[-i, ]))))
+  for (f in c(unlike, whole, classed, listed)) expect_model(f, trial, is_compiled = FALSE)
 })
 
 test_that("a prediction uses the polynomials of the fitted data", {

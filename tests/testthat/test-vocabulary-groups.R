@@ -42,3 +42,22 @@ test_that("a table is sorted by its counts", {
   f <- function(m) apply(m, 2, function(x) as.vector(sort(table(x), decreasing = TRUE)[1]))
   expect_grouped_as_r(f, list(cbind(matrix(codes[10:49], 5), 2L)))
 })
+
+test_that("text that changes in a loop takes its levels from its source", {
+  expect_drawn_as_r <- function(code, ...) {
+    f <- eval(bquote(function(x, g) lapply(1:4, function(i) .(substitute(code)))))
+    expect_same_on_host(f, list(x, rep(c("b", "A", "a", NA), 15)), ...)
+  }
+  expect_drawn_as_r(tapply(x, sample(g), sum)[["a"]])
+  expect_drawn_as_r(as.vector(table(sample(g, 4 + i))))
+  expect_drawn_as_r(as.integer(factor(ifelse(x > i, "up", "down"))))
+  expect_drawn_as_r(tolerance = 1e-10, {
+    d <- data.frame(arm = sample(c("t", "c"), 60, TRUE))
+    d$y <- x
+    coef(lm(y ~ arm, d))
+  })
+  suppressMessages({
+    expect_drawn_as_r(names(table(sample(g[1:3], 2))), on_device = FALSE)
+    expect_drawn_as_r(as.vector(table(if (i > 2) "z" else sample(g))), on_device = FALSE)
+  })
+})

@@ -4,7 +4,8 @@ entry("as.factor", f(x = Group))
 entry(
   "factor",
   f(x = Group), f(x = Counts, levels = Either(Given(1:k), Counts(k))),
-  f(x = Strings, levels = Strings(k))
+  f(x = Strings, levels = Strings(k)),
+  f(x = Counts(n + 9, 1, 2), levels = ?Given(2:1), labels = Either(Given(c("u", "t")), Strings(2)))
 )
 entry("table", f(Group, ?Group), f(a = Group, b = ?Group))
 entry(
