@@ -49,10 +49,19 @@ Node *fact_for(const Node *condition, bool value, const Node *node) {
   return branch ? branch : deciding_check(condition, value, node);
 }
 
+static bool is_made_of(const Node *whole, const Node *part, int depth) {
+  for (int i = 0; depth > 0 && is_scalar_op(whole->op) && i < whole->args.count; i++)
+    if (arg(whole, i) == part || is_made_of(arg(whole, i), part, depth - 1)) return true;
+  return false;
+}
+
 // Of two equal integers, the one to keep: a constant, the one that varies less, or else the one
-// that has been used more so far.
+// that has been used more so far. Folding would take an operand out of the other again, for ever.
 static bool is_preferred(const Node *a, const Node *b) {
+  enum { FOLDED_DEPTH = 4 };
   if (is_const(a) || is_const(b)) return is_const(a);
+  if (is_made_of(a, b, FOLDED_DEPTH)) return false;
+  if (is_made_of(b, a, FOLDED_DEPTH)) return true;
   if (a->parent != b->parent) return block_encloses(a->parent, b->parent);
   return a->users.count >= b->users.count;
 }

@@ -13,6 +13,7 @@ static Node *source_within(Reader *r, Node *x, int depth);
 
 static Node *source_or_self(Reader *r, Node *x, int depth) {
   Node *source = source_within(r, x, depth);
+  x = resolve(x);
   return source ? source : is_const(x) || block_encloses(x->parent, r->b.block) ? x : NULL;
 }
 

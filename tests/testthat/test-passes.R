@@ -43,6 +43,14 @@ test_that("simplify drops the checks that a range or an earlier check settles", 
   expect_identical(count_of("check.replay", ir), 1L)
 })
 
+test_that("simplify does not replace an integer by a choice that it is an arm of", {
+  ir <- run_stages(after_inputs(
+    "%7 = lt %4, 0.0", "%8 = select %7, %6, %2", "%9 = mul %8, %8", "%10 = mul %8, %9",
+    "%11 = eq %8, %6", "%12 = check.replay %11, true", "%13 = select %7, %6, 7"
+  ), "simplify")
+  expect_match(tail(ir, 1), "select %7, %6, 7")
+})
+
 test_that("simplify turns a small if into a select, and its check applies only in its arm", {
   ir <- run_stages(after_inputs("
     %7 = lt %4, 0.0
