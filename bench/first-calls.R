@@ -1,10 +1,10 @@
 #!/usr/bin/env Rscript
 # Times what gpuCompile(f) with default options gives for the functions in published.R, or for the
-# loops in posts.R. Each runs in a process of its own with none of its kernels cached: as plain R,
-# on its first compiled call, gpuCompile() included, and warm. Exits 1 unless every compiled call
-# gives R's result.
+# loops in posts.R or everyday.R. Each runs in a process of its own with none of its kernels cached:
+# as plain R, on its first compiled call, gpuCompile() included, and warm. Exits 1 unless every
+# compiled call gives R's result.
 #
-#   first-calls.R [--set=published|posts] [--only=REGEX]
+#   first-calls.R [--set=published|posts|everyday] [--only=REGEX]
 #
 # Packages that R lacks are installed from CRAN into the folder that GPUCOMPILE_BENCH_LIBRARY names,
 # or else into a temporary one.
