@@ -75,24 +75,6 @@
   .relabel(counts, 1L, .names(prob))
 }
 
-# By Bartlett's decomposition.
-.stream_rWishart <- function(n, df, Sigma) {
-  .assume(is.double(Sigma) && is.matrix(Sigma), "`Sigma` is not a matrix of doubles")
-  root <- chol(.reshape(Sigma, nrow(Sigma), ncol(Sigma)))
-  p <- nrow(root)
-  .assume(is.numeric(df) && df >= p && df < Inf && n >= 1, "`df` or `n` is too small")
-  draws <- .reshape(double(p * p * .size(n)), p, p, .size(n))
-  for (k in seq_len(.size(n))) {
-    upper <- .reshape(double(p * p), p, p)
-    for (j in seq_len(p)) {
-      upper[[j, j]] <- sqrt(rchisq(1L, .scalar(df) - (j - 1L)))
-      for (i in seq_len(j - 1L)) upper[[i, j]] <- rnorm(1L)
-    }
-    draws[, , k] <- crossprod(upper %*% root)
-  }
-  draws
-}
-
 .stream_set.seed <- function(seed) {
   .only_in_loops("`set.seed()` is compiled only in a loop")
   .variate("seed", .as_double(.scalar(.numbers(seed))))
