@@ -20,7 +20,7 @@ define_vocabulary <- function(name, uses_stream) {
 
 base_function <- function(name) {
   for (package in c("base", "stats", "utils")) {
-    fun <- get0(as.character(name), asNamespace(package), inherits = FALSE)
+    fun <- get0(name, asNamespace(package), inherits = FALSE)
     if (!is.null(fun)) break
   }
   fun

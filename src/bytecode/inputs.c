@@ -310,12 +310,7 @@ const Call *get_input_dots(Reader *r, Scope *root) {
   return dots;
 }
 
-// The bytecode takes `+`, `[`, `if` and their like to be base R's.
-static SEXP own_function(SEXP name) {
-  return R_existsVarInFrame(R_BaseEnv, name) ? Rf_findFun(name, R_BaseEnv)
-                                             : CALL_PACKAGE("base_function", name);
-}
-
+// The bytecode takes `+`, `[`, `if` and their like to be R's own.
 void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
   SEXP symbols = member(definition, "syntax");
   for (int i = 0; i < Rf_length(symbols); i++) {
@@ -323,7 +318,8 @@ void check_syntax(Reader *r, const Scope *scope, SEXP definition) {
         .mode = LOOKUP_FUNCTION, .from = scope->from, .symbol = VECTOR_ELT(symbols, i)};
     int at = resolve_name(r, lookup);
     add_function(r->arena, &r->reading.dispatch, lookup.symbol);
-    if (r->found.at[at].value != own_function(lookup.symbol))
+    if (r->found.at[at].state != FOUND_VALUE ||
+        !is_own_function(lookup.symbol, r->found.at[at].value))
       REFUSE(r, "`%s` has been redefined", symbol_text(lookup.symbol));
   }
 }

@@ -521,14 +521,14 @@ Value get_member(Reader *r, Node *record, const char *name);
 
 // formulas.c
 Intrinsic model_frame, evaluate_again, written_name, is_direct, slow_in_r;
+// The same call of the vocabulary's `.formula_<name>`, if there is one and it starts with a
+// formula.
+const Call *dispatch_on_formula(Reader *r, const Call *call);
 
 // resamples.c
 // Whether it is `x[i]` or `x[i, ]`.
 bool takes_rows(const Node *node);
 Intrinsic find_source, taken_from;
-// The same call of the vocabulary's `.formula_<name>`, if there is one and it starts with a
-// formula.
-const Call *dispatch_on_formula(Reader *r, const Call *call);
 
 // intrinsics.c
 const Function *find_intrinsic(const char *name);
